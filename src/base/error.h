@@ -1,0 +1,36 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+#include <utility>
+
+namespace smart_tests {
+
+// Something that the user can put right. The message is one line that names the file or option and the cause.
+class Error : public std::runtime_error {
+ public:
+  template <typename... Args>
+  explicit Error(fmt::format_string<Args...> format, Args&&... args)
+      : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
+};
+
+// The store cannot be opened, read or written. `subset` answers this with its fallback.
+class StoreError : public Error {
+ public:
+  using Error::Error;
+};
+
+// Runs `work`, and puts `subject` (a file, an option, a line) in front of the message of any Error.
+template <typename Work>
+auto about(std::string_view subject, const Work& work) {
+  try {
+    return work();
+  } catch (const StoreError&) {
+    throw;
+  } catch (const Error& error) {
+    throw Error("{}: {}", subject, error.what());
+  }
+}
+
+}  // namespace smart_tests

@@ -1,0 +1,71 @@
+#include "base/packing.h"
+
+#include <zstd.h>
+
+#include <memory>
+
+#include "base/error.h"
+
+namespace smart_tests {
+namespace {
+
+constexpr std::uint64_t k_more = 0x80;
+constexpr std::uint64_t k_largest_value = std::uint64_t{1} << 32;
+
+[[noreturn]] void damaged() {
+  throw StoreError("the store holds a damaged value");
+}
+
+}  // namespace
+
+void Packer::put_number(std::uint64_t number) {
+  for (; number >= k_more; number >>= 7) bytes_ += static_cast<char>(number | k_more);
+  bytes_ += static_cast<char>(number);
+}
+
+void Packer::put(const std::string& text) {
+  put_number(text.size());
+  bytes_ += text;
+}
+
+std::string Packer::compressed() const {
+  const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, 1);
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
+  std::string frame(ZSTD_compressBound(bytes_.size()), '\0');
+  const auto size = ZSTD_compress2(context.get(), frame.data(), frame.size(), bytes_.data(), bytes_.size());
+  if (ZSTD_isError(size) != 0) throw StoreError("cannot compress a value: {}", ZSTD_getErrorName(size));
+  frame.resize(size);
+  return frame;
+}
+
+Unpacker::Unpacker(std::string_view compressed) {
+  const auto size = ZSTD_getFrameContentSize(compressed.data(), compressed.size());
+  if (size > k_largest_value) damaged();
+  bytes_.resize(size);
+  if (ZSTD_decompress(bytes_.data(), bytes_.size(), compressed.data(), compressed.size()) != size) damaged();
+}
+
+std::uint64_t Unpacker::get_number() {
+  std::uint64_t number = 0;
+  for (int shift = 0; shift < 64 && next_ < bytes_.size(); shift += 7) {
+    const std::uint64_t byte = static_cast<unsigned char>(bytes_[next_++]);
+    number |= (byte & ~k_more) << shift;
+    if (byte < k_more) return number;
+  }
+  damaged();
+}
+
+std::size_t Unpacker::get_length() {
+  const auto length = get_number();
+  if (length > bytes_.size() - next_) damaged();
+  return length;
+}
+
+void Unpacker::get(std::string& text) {
+  const auto length = get_length();
+  text.assign(bytes_, next_, length);
+  next_ += length;
+}
+
+}  // namespace smart_tests

@@ -1,0 +1,107 @@
+#include "base/text.h"
+
+#include <fmt/core.h>
+
+#include <cctype>
+#include <charconv>
+#include <cmath>
+
+namespace smart_tests {
+namespace {
+
+template <typename Number>
+std::optional<Number> parse_whole(std::string_view text) {
+  Number number{};
+  const auto [end, error] = std::from_chars(std::to_address(text.begin()), std::to_address(text.end()), number);
+  if (error != std::errc{} || end != std::to_address(text.end())) return std::nullopt;
+  return number;
+}
+
+}  // namespace
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view k_space = " \t\r\n";
+  const auto start = text.find_first_not_of(k_space);
+  if (start == std::string_view::npos) return {};
+  return text.substr(start, text.find_last_not_of(k_space) - start + 1);
+}
+
+std::vector<std::string_view> split(std::string_view text, std::string_view separator) {
+  std::vector<std::string_view> parts;
+  for (auto at = text.find(separator); at != std::string_view::npos; at = text.find(separator)) {
+    parts.push_back(text.substr(0, at));
+    text.remove_prefix(at + separator.size());
+  }
+  parts.push_back(text);
+  return parts;
+}
+
+std::string join(std::span<const std::string> items, std::string_view separator) {
+  std::string joined;
+  for (const auto& item : items) {
+    if (&item != items.data()) joined += separator;
+    joined += item;
+  }
+  return joined;
+}
+
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
+  std::string replaced;
+  for (auto at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
+    replaced.append(text.substr(0, at)).append(to);
+    text.remove_prefix(at + from.size());
+  }
+  replaced += text;
+  return replaced;
+}
+
+std::string lower(std::string_view text) {
+  std::string lowered(text);
+  for (char& letter : lowered) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return lowered;
+}
+
+std::string_view before_first(std::string_view text, std::string_view separator) {
+  return text.substr(0, text.find(separator));
+}
+
+std::string_view after_last(std::string_view text, std::string_view separator) {
+  const auto at = text.rfind(separator);
+  return at == std::string_view::npos ? text : text.substr(at + separator.size());
+}
+
+std::vector<std::string_view> lines_of(std::string_view text) {
+  auto lines = split(text, "\n");
+  if (lines.back().empty()) lines.pop_back();
+  for (auto& line : lines) {
+    if (line.ends_with('\r')) line.remove_suffix(1);
+  }
+  return lines;
+}
+
+std::optional<std::int64_t> parse_integer(std::string_view text) {
+  return parse_whole<std::int64_t>(text);
+}
+
+std::optional<double> parse_number(std::string_view text) {
+  const auto number = parse_whole<double>(text);
+  return number && std::isfinite(*number) ? number : std::nullopt;
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string printable(std::string_view text) {
+  std::string shown;
+  for (const char letter : text) {
+    if (std::iscntrl(static_cast<unsigned char>(letter)) != 0) {
+      shown += fmt::format("\\x{:02x}", static_cast<int>(letter));
+    } else {
+      shown += letter;
+    }
+  }
+  return shown;
+}
+
+}  // namespace smart_tests

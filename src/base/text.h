@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace smart_tests {
+
+std::string_view trim(std::string_view text);
+std::vector<std::string_view> split(std::string_view text, std::string_view separator);
+std::string join(std::span<const std::string> items, std::string_view separator);
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+std::string lower(std::string_view text);
+
+// The text before the first, or after the last, `separator`; all of it if there is none.
+std::string_view before_first(std::string_view text, std::string_view separator);
+std::string_view after_last(std::string_view text, std::string_view separator);
+
+// Every line, without its LF or CRLF.
+std::vector<std::string_view> lines_of(std::string_view text);
+
+// Nothing unless the whole text is one finite number.
+std::optional<std::int64_t> parse_integer(std::string_view text);
+std::optional<double> parse_number(std::string_view text);
+
+// "1 test", "2 tests".
+std::string counted(std::size_t count, std::string_view noun);
+
+// Spells out control characters, so that users' text cannot steer a terminal or start a line of a CI log.
+std::string printable(std::string_view text);
+
+}  // namespace smart_tests

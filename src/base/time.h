@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace smart_tests {
+
+using Instant = std::int64_t;  // Milliseconds since 1970, UTC.
+using Micros = std::int64_t;   // A length of time. Whole numbers add up alike in any order.
+
+constexpr Micros k_second = 1'000'000;
+
+// Nothing if negative, or longer than a year, which no test takes and which keeps sums in range.
+std::optional<Micros> micros_from_seconds(double seconds);
+double seconds_of(Micros length);
+
+// ISO 8601: a date, or a date and time with an optional zone. No zone means the local one.
+std::optional<Instant> parse_timestamp(std::string_view text);
+std::string format_timestamp(Instant instant);
+
+// "0.25 s", "3 min 20 s", "1 h 5 min".
+std::string format_duration(Micros length);
+
+}  // namespace smart_tests

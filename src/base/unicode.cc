@@ -1,0 +1,32 @@
+#include "base/unicode.h"
+
+#include <unicode/ucnv.h>
+#include <unicode/unistr.h>
+
+#include "base/error.h"
+
+namespace smart_tests {
+
+std::string decode_text(std::string_view bytes) {
+  if (bytes.empty()) return {};
+  UErrorCode status = U_ZERO_ERROR;
+  std::int32_t mark = 0;
+  const auto size = static_cast<std::int32_t>(bytes.size());
+  const char* encoding = ucnv_detectUnicodeSignature(std::to_address(bytes.begin()), size, &mark, &status);
+  const icu::LocalUConverterPointer converter(ucnv_open(encoding != nullptr ? encoding : "UTF-8", &status));
+  ucnv_setToUCallBack(converter.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &status);
+  std::string text;
+  icu::UnicodeString(bytes.data() + mark, size - mark, converter.getAlias(), status).toUTF8String(text);
+  if (U_FAILURE(status) != 0 || text.contains('\0')) {
+    throw Error("not text in UTF-8, or in UTF-16 with a byte order mark");
+  }
+  return text;
+}
+
+std::string valid_utf8(std::string_view bytes) {
+  std::string text;
+  icu::UnicodeString::fromUTF8(icu::StringPiece(bytes)).toUTF8String(text);
+  return text;
+}
+
+}  // namespace smart_tests

@@ -1,0 +1,9 @@
+#pragma once
+
+#include <string_view>
+
+namespace smart_tests {
+
+std::string_view version();
+
+}  // namespace smart_tests

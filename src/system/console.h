@@ -1,0 +1,19 @@
+#pragma once
+
+// Standard output carries only what a script reads. Everything for people goes to standard error, one line at a time,
+// with control characters spelled out.
+
+#include <string_view>
+
+namespace smart_tests {
+
+// Throws Error if it cannot be written: a list that is cut short must not pass for a whole one.
+void print(std::string_view text);
+
+void say(std::string_view line);
+void warn(std::string_view line);
+void complain(std::string_view line);
+
+bool input_is_terminal();
+
+}  // namespace smart_tests
