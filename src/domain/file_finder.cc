@@ -1,0 +1,133 @@
+#include "domain/file_finder.h"
+
+#include "base/sorted.h"
+#include "base/text.h"
+#include "domain/file_names.h"
+
+namespace smart_tests {
+namespace {
+
+enum class Naming : std::uint8_t { path, module };
+
+// Real class names have a dozen parts at most; the search is cubic in their number.
+constexpr std::size_t k_most_parts = 32;
+
+// `a/b/c`, `b/c`, `c`.
+std::vector<std::string_view> tails_of(std::string_view text, char separator) {
+  std::vector<std::string_view> tails{text};
+  for (auto at = text.find(separator); at != std::string_view::npos; at = text.find(separator, at + 1)) {
+    tails.push_back(text.substr(at + 1));
+  }
+  keep_last(tails, k_most_parts);
+  return tails;
+}
+
+}  // namespace
+
+class FileFinder::Index {
+ public:
+  explicit Index(std::vector<std::string> files) : files_(std::move(files)) { sort_unique(files_); }
+
+  std::optional<std::string> whole(Naming naming, std::string_view name) {
+    if (naming == Naming::module) return look_up(modules_, naming, false, name);
+    return sorted_contains(files_, name) ? std::optional<std::string>(name) : std::nullopt;
+  }
+
+  std::optional<std::string> ending_in(Naming naming, std::string_view name) {
+    return look_up(naming == Naming::path ? path_tails_ : module_tails_, naming, true, name);
+  }
+
+ private:
+  using Table = StringMap<const std::string*>;  // Null where several files fit.
+
+  std::optional<std::string> look_up(Table& table, Naming naming, bool by_tail, std::string_view name) {
+    if (table.empty()) {
+      for (const auto& file : files_) {
+        if (naming == Naming::module && !base_name(file).contains('.')) continue;
+        for (const auto tail : by_tail ? tails_of(file, '/') : std::vector<std::string_view>{file}) {
+          const auto [entry, added] =
+              table.emplace(naming == Naming::path ? std::string(tail) : module_name(tail), &file);
+          if (!added) entry->second = nullptr;
+        }
+      }
+    }
+    const auto entry = table.find(name);
+    if (entry == table.end() || entry->second == nullptr) return std::nullopt;
+    return *entry->second;
+  }
+
+  std::vector<std::string> files_;
+  Table modules_;
+  Table path_tails_;
+  Table module_tails_;
+};
+
+FileFinder::FileFinder(std::string folder, std::vector<std::string> candidates, Lister list_checkout)
+    : folder_(std::move(folder)),
+      list_checkout_(std::move(list_checkout)),
+      candidates_(std::make_unique<Index>(std::move(candidates))) {}
+
+FileFinder::~FileFinder() = default;
+
+const std::optional<std::string>& FileFinder::find_file(std::string_view path) {
+  if (const auto known = found_files_.find(path); known != found_files_.end()) return known->second;
+  return found_files_[std::string(path)] = search_file(normal_path(path));
+}
+
+const std::optional<FileFinder::ClassLocation>& FileFinder::find_class(std::string_view dotted) {
+  if (const auto known = found_classes_.find(dotted); known != found_classes_.end()) return known->second;
+  return found_classes_[std::string(dotted)] = search_class(replace_all(dotted, "$", "."));
+}
+
+std::optional<std::string> FileFinder::in_either(const Lookup& lookup) {
+  if (auto file = lookup(*candidates_)) return file;
+  if (!checkout_) checkout_ = std::make_unique<Index>(list_checkout_());
+  return lookup(*checkout_);
+}
+
+std::optional<std::string> FileFinder::search_file(const std::string& path) {
+  if (path.empty()) return std::nullopt;
+  const bool absolute = is_absolute_path(path);
+  const std::string from_folder = absolute || folder_.empty() ? path : normal_path(folder_ + "/" + path);
+  auto file = in_either([&](Index& index) {
+    const auto nearby = index.whole(Naming::path, from_folder);
+    return nearby ? nearby : index.whole(Naming::path, path);
+  });
+  if (file) return file;
+  if (!absolute && !path.starts_with("../")) {
+    return in_either([&](Index& index) { return index.ending_in(Naming::path, path); });
+  }
+  for (const auto tail : tails_of(path, '/')) {
+    file = in_either([&](Index& index) { return index.whole(Naming::path, tail); });
+    if (file) return file;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> FileFinder::search_module(Index& index, std::string_view module) const {
+  const std::string here = folder_.empty() ? "" : replace_all(folder_, "/", ".") + ".";
+  if (auto file = index.whole(Naming::module, here + std::string(module))) return file;
+  if (auto file = index.whole(Naming::module, module)) return file;
+  // The runner's root lies below the repository's.
+  if (auto file = index.ending_in(Naming::module, module)) return file;
+  // Or above it. A bare name is then too little to go by, unless it is a test's.
+  for (const auto tail : tails_of(module, '.')) {
+    auto file = index.whole(Naming::module, tail);
+    if (file && is_source_file(*file) && (tail.contains('.') || looks_like_test_file(*file))) return file;
+  }
+  return std::nullopt;
+}
+
+// The module is the longest start of the name that is a file's.
+std::optional<FileFinder::ClassLocation> FileFinder::search_class(const std::string& dotted) {
+  if (dotted.empty() || split(dotted, ".").size() > k_most_parts) return std::nullopt;
+  for (auto length = dotted.size(); length != std::string::npos && length > 0; length = dotted.rfind('.', length - 1)) {
+    const auto module = std::string_view(dotted).substr(0, length);
+    if (auto file = in_either([&](Index& index) { return search_module(index, module); })) {
+      return ClassLocation{.file = std::move(*file), .inner = dotted.substr(std::min(dotted.size(), length + 1))};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace smart_tests

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/string_map.h"
+
+namespace smart_tests {
+
+// Finds the repository file that a report means, however the report spells it.
+// An exact name beats a partial one, a candidate beats another file, and a name that fits two files finds neither.
+class FileFinder {
+ public:
+  using Lister = std::function<std::vector<std::string>()>;
+
+  struct ClassLocation {
+    std::string file;
+    std::string inner;  // What follows the module: `Outer.Inner` of `tests.test_a.Outer.Inner`.
+  };
+
+  // `folder` is where the runner probably ran, relative to the repository. `list_checkout` is called at most once,
+  // and only if the candidates do not suffice.
+  FileFinder(std::string folder, std::vector<std::string> candidates, Lister list_checkout);
+  FileFinder(const FileFinder&) = delete;
+  FileFinder& operator=(const FileFinder&) = delete;
+  ~FileFinder();
+
+  // `path` is relative to the folder, to the repository or to some folder in it, or absolute in another checkout.
+  const std::optional<std::string>& find_file(std::string_view path);
+
+  // `tests.test_a.TestCart`, or `com.example.CartTest$Empty`.
+  const std::optional<ClassLocation>& find_class(std::string_view dotted);
+
+ private:
+  class Index;
+  using Lookup = std::function<std::optional<std::string>(Index&)>;
+
+  std::optional<std::string> in_either(const Lookup& lookup);
+  std::optional<std::string> search_file(const std::string& path);
+  std::optional<std::string> search_module(Index& index, std::string_view module) const;
+  std::optional<ClassLocation> search_class(const std::string& dotted);
+
+  std::string folder_;
+  Lister list_checkout_;
+  std::unique_ptr<Index> candidates_;
+  std::unique_ptr<Index> checkout_;
+  StringMap<std::optional<std::string>> found_files_;
+  StringMap<std::optional<ClassLocation>> found_classes_;
+};
+
+}  // namespace smart_tests

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "base/time.h"
+
+namespace smart_tests {
+
+struct Goal {
+  enum class Kind : std::uint8_t { confidence, target, time };
+
+  Kind kind = Kind::confidence;
+  double share = 0.9;  // For `confidence` and `target`.
+  Micros time = 0;
+  bool stated = false;  // False for the default goal.
+
+  [[nodiscard]] std::string describe() const;
+};
+
+enum class Fallback : std::uint8_t { run_all, stop, random_sample };
+
+// All that a request says about how many tests to choose.
+struct Policy {
+  Goal goal;
+  Fallback fallback = Fallback::run_all;
+  double sample_share = 0;
+  bool force_all = false;
+  bool observation = false;
+};
+
+// Bin `number` of `count`, from 1.
+struct Bin {
+  std::size_t number = 1;
+  std::size_t count = 1;
+};
+
+// These throw Error. "12.5%" gives 0.125; "1h30m" and "5400" give the same time; "2/4" gives a bin.
+double parse_percent(std::string_view text);
+Micros parse_duration(std::string_view text);
+Bin parse_bin(std::string_view text);
+
+std::string format_percent(double share);
+
+}  // namespace smart_tests

@@ -1,0 +1,287 @@
+#include "domain/json.h"
+
+#include <algorithm>
+#include <array>
+#include <nlohmann/json.hpp>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace smart_tests {
+namespace {
+
+constexpr int k_deepest_json = 200;
+
+// Each type names its fields once, for both directions.
+template <typename Value, typename Plain>
+concept Is = std::is_same_v<std::remove_const_t<Value>, Plain>;
+
+void fields(Is<Rename> auto& self, auto field) {
+  field("from", self.from);
+  field("to", self.to);
+}
+
+void fields(Is<Change> auto& self, auto field) {
+  field("known", self.known);
+  field("paths", self.paths);
+  field("deleted", self.deleted);
+  field("renames", self.renames);
+  field("description", self.description);
+}
+
+void fields(Is<Link> auto& self, auto field) {
+  field("title", self.title);
+  field("url", self.url);
+  field("kind", self.kind);
+}
+
+void fields(Is<Repository> auto& self, auto field) {
+  field("name", self.name);
+  field("commit", self.commit);
+  field("branch", self.branch);
+  field("folder", self.folder);
+  field("parent_folder", self.parent_folder);
+}
+
+void fields(Is<PullRequest> auto& self, auto field) {
+  field("base_branch", self.base_branch);
+  field("base_commit", self.base_commit);
+}
+
+void fields(Is<Build> auto& self, auto field) {
+  field("name", self.name);
+  field("branch", self.branch);
+  field("repositories", self.repositories);
+  field("links", self.links);
+  field("pull_request", self.pull_request);
+  field("edits", self.edits);
+  field("edits_digest", self.edits_digest);
+  field("token", self.token);
+  field("time", self.time);
+  field("position", self.position);
+}
+
+void fields(Is<Session> auto& self, auto field) {
+  field("id", self.id);
+  field("uid", self.uid);
+  field("suite", self.suite);
+  field("flavors", self.flavors);
+  field("links", self.links);
+  field("observation", self.observation);
+  field("whole_suite", self.whole_suite);
+  field("started_at", self.started_at);
+  field("change", self.change);
+}
+
+void fields(Is<FileChange> auto& self, auto field) {
+  field("path", self.path);
+  field("path_to", self.path_to);
+  field("added", self.lines_added);
+  field("deleted", self.lines_deleted);
+}
+
+void fields(Is<Parent> auto& self, auto field) {
+  field("hash", self.hash);
+  field("changes", self.changes);
+}
+
+void fields(Is<Signature> auto& self, auto field) {
+  field("email_sha256", self.email_sha256);
+  field("when", self.when);
+  field("zone_minutes", self.zone_minutes);
+}
+
+void fields(Is<Commit> auto& self, auto field) {
+  field("hash", self.hash);
+  field("author", self.author);
+  field("committer", self.committer);
+  field("shallow", self.shallow);
+  field("parents", self.parents);
+}
+
+void fields(Is<RankedTest> auto& self, auto field) {
+  field("path", self.path);
+  field("priority", self.priority);
+  field("new", self.is_new);
+  field("micros", self.expected);
+  field("probability", self.probability);
+  field("depth", self.depth);
+  field("reason", self.reason);
+}
+
+void fields(Is<Plan> auto& self, auto field) {
+  field("uid", self.uid);
+  field("key", self.key);
+  field("suite", self.suite);
+  field("code", self.code);
+  field("break_depths", self.break_depths);
+  field("has_history", self.has_history);
+  field("change_known", self.change_known);
+  field("change", self.change);
+  field("run_all_trigger", self.run_all_trigger);
+  field("seed", self.seed);
+  field("learning_run", self.learning_run);
+}
+
+void fields(Is<Bin> auto& self, auto field) {
+  field("number", self.number);
+  field("count", self.count);
+}
+
+void fields(Is<Subset> auto& self, auto field) {
+  field("id", self.id);
+  field("uid", self.uid);
+  field("goal", self.policy.goal.kind);
+  field("goal_share", self.policy.goal.share);
+  field("goal_micros", self.policy.goal.time);
+  field("goal_stated", self.policy.goal.stated);
+  field("fallback", self.policy.fallback);
+  field("sample_share", self.policy.sample_share);
+  field("force_all", self.policy.force_all);
+  field("observation", self.policy.observation);
+  field("bin", self.bin);
+  field("basis", self.selection.basis);
+  field("explanation", self.selection.explanation);
+}
+
+// In the order of the enumerators.
+auto names_of(Goal::Kind /*any*/) {
+  return std::array{"confidence", "target", "time"};
+}
+auto names_of(Fallback /*any*/) {
+  return std::array{"run-all", "stop", "random-sample"};
+}
+auto names_of(Priority /*any*/) {
+  return std::array{"required", "urgent", "normal", "hollow"};
+}
+auto names_of(Basis /*any*/) {
+  return std::array{"goal", "forced", "run-all-path", "learning-run", "untrained", "random-sample"};
+}
+
+template <typename Value>
+concept Native = std::is_arithmetic_v<Value> || Is<Value, std::string> || Is<Value, Flavors>;
+
+template <typename Value>
+Json write(const Value& value) {
+  if constexpr (Native<Value>) {
+    return value;
+  } else if constexpr (Is<Value, TestPath>) {
+    return value.text();
+  } else if constexpr (std::is_enum_v<Value>) {
+    return names_of(value).at(static_cast<std::size_t>(value));
+  } else if constexpr (requires { value.has_value(); }) {
+    return value ? write(*value) : Json();
+  } else if constexpr (std::ranges::range<Value>) {
+    Json list = Json::array();
+    for (const auto& item : value) list.push_back(write(item));
+    return list;
+  } else {
+    Json object;
+    fields(value, [&](const char* key, const auto& member) { object[key] = write(member); });
+    return object;
+  }
+}
+
+template <typename Value>
+void read(const Json& json, Value& value) {
+  if constexpr (Native<Value>) {
+    json.get_to(value);
+  } else if constexpr (Is<Value, TestPath>) {
+    value = TestPath::parse(json.get<std::string>());
+  } else if constexpr (std::is_enum_v<Value>) {
+    const auto names = names_of(value);
+    const auto index = static_cast<std::size_t>(std::ranges::find(names, json.get<std::string>()) - names.begin());
+    if (index == names.size()) throw Error("unknown value {}", json_text(json));
+    value = static_cast<Value>(index);
+  } else if constexpr (requires { value.has_value(); }) {
+    if (!json.is_null()) read(json, value.emplace());
+  } else if constexpr (std::ranges::range<Value>) {
+    for (const auto& item : json.get_ref<const Json::array_t&>()) read(item, value.emplace_back());
+  } else {
+    if (!json.is_object()) throw Error("expected an object, not {}", json.type_name());
+    fields(value, [&](const char* key, auto& member) {
+      if (const auto found = json.find(key); found != json.end()) read(*found, member);
+    });
+  }
+}
+
+std::string_view cause_of(const Json::exception& error) {
+  const std::string_view message = error.what();
+  return before_first(message.substr(message.find("] ") + 2), "; last read");
+}
+
+// Copying and printing a value recurse, so depth must be bounded before anything is built.
+void check_nesting(std::string_view text) {
+  int depth = 0;
+  bool quoted = false;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char letter = text[at];
+    if (letter == '\\') ++at;
+    if (letter == '"') quoted = !quoted;
+    if (quoted) continue;
+    if (letter == ']' || letter == '}') --depth;
+    if ((letter == '[' || letter == '{') && ++depth > k_deepest_json) {
+      throw Error("JSON nested deeper than the limit of {}", k_deepest_json);
+    }
+  }
+}
+
+}  // namespace
+
+std::string json_text(const Json& json, int indent) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+Json parse_json(std::string_view text) {
+  check_nesting(text);
+  try {
+    return Json::parse(text);
+  } catch (const Json::exception& error) {
+    throw Error("not valid JSON: {}", cause_of(error));
+  }
+}
+
+template <typename Value>
+Json to_json_value(const Value& value) {
+  return write(value);
+}
+
+template <typename Value>
+Value from_json_value(const Json& json) {
+  try {
+    Value value;
+    read(json, value);
+    return value;
+  } catch (const Json::exception& error) {
+    throw Error("{}", cause_of(error));
+  }
+}
+
+template <typename Value>
+std::string to_json_text(const Value& value) {
+  return json_text(write(value));
+}
+
+template <typename Value>
+Value from_json_text(std::string_view text) {
+  return from_json_value<Value>(parse_json(text));
+}
+
+std::string_view basis_name(Basis basis) {
+  return names_of(basis).at(static_cast<std::size_t>(basis));
+}
+
+#define SMART_TESTS_JSON_VALUE(Value)                 \
+  template Json to_json_value(const Value&);          \
+  template Value from_json_value<Value>(const Json&); \
+  template std::string to_json_text(const Value&);    \
+  template Value from_json_text<Value>(std::string_view)
+
+SMART_TESTS_JSON_VALUE(Build);
+SMART_TESTS_JSON_VALUE(Commit);
+SMART_TESTS_JSON_VALUE(Plan);
+SMART_TESTS_JSON_VALUE(RankedTest);
+SMART_TESTS_JSON_VALUE(Session);
+SMART_TESTS_JSON_VALUE(Subset);
+
+}  // namespace smart_tests

@@ -1,0 +1,37 @@
+#pragma once
+
+// The JSON form of domain values, shared by the store and by `export`. Users' data rests on these keys: add, but never
+// rename. A missing key reads as the default.
+
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <string_view>
+
+#include "domain/session_record.h"
+
+namespace smart_tests {
+
+using Json = nlohmann::ordered_json;
+
+// On one line, or indented by `indent`. Bytes that are not UTF-8, which Git allows in file names, become U+FFFD.
+std::string json_text(const Json& json, int indent = -1);
+
+// Throws Error, with the position, for text that is not JSON or is nested more than 200 deep.
+Json parse_json(std::string_view text);
+
+// For Build, Commit, Session (without its build), Plan (without its tests), Subset (without its plan and ranks) and
+// RankedTest. `from_json_value` throws Error for a value of the wrong shape.
+template <typename Value>
+Json to_json_value(const Value& value);
+template <typename Value>
+Value from_json_value(const Json& json);
+
+// The same as text, for callers that need not compile the JSON library.
+template <typename Value>
+std::string to_json_text(const Value& value);
+template <typename Value>
+Value from_json_text(std::string_view text);
+
+std::string_view basis_name(Basis basis);
+
+}  // namespace smart_tests

@@ -1,0 +1,132 @@
+#include "domain/run.h"
+
+#include <algorithm>
+#include <map>
+#include <unordered_map>
+
+#include "base/digest.h"
+#include "base/sorted.h"
+
+namespace smart_tests {
+namespace {
+
+// What one report says of a case.
+struct Mention {
+  const CaseResult* result = nullptr;
+  bool passed = false;
+  bool failed = false;
+  bool retried = false;
+  std::optional<Micros> duration;
+};
+
+// What all reports say of it. Sessions count from 1.
+struct Verdict {
+  const CaseResult* result = nullptr;
+  std::size_t last_pass = 0;
+  std::size_t last_failure = 0;
+  std::optional<Micros> duration;
+
+  [[nodiscard]] Outcome outcome() const {
+    if (last_failure > last_pass) return Outcome::failed;
+    if (last_failure > 0) return Outcome::flaky;
+    return last_pass > 0 ? Outcome::passed : Outcome::skipped;
+  }
+};
+
+using Verdicts = std::unordered_map<std::string_view, Verdict>;
+
+void add_time(std::optional<Micros>& total, const std::optional<Micros>& more) {
+  if (more) total = total.value_or(0) + *more;
+}
+
+void add_report(const Report& report, std::size_t session, Verdicts& verdicts) {
+  std::unordered_map<std::string_view, Mention> mentions;
+  mentions.reserve(report.cases.size());
+  for (const auto& result : report.cases) {
+    Mention& mention = mentions[result.path.text()];
+    mention.result = &result;
+    mention.passed |= result.status == Status::passed;
+    mention.failed |= result.status == Status::failed;
+    mention.retried |= result.status == Status::retried;
+    add_time(mention.duration, result.duration);
+  }
+  if (verdicts.empty()) verdicts.reserve(mentions.size());
+  for (const auto& [path, mention] : mentions) {
+    Verdict& verdict = verdicts[path];
+    if (verdict.result == nullptr || mention.result->source > verdict.result->source) verdict.result = mention.result;
+    if (mention.failed || mention.retried) verdict.last_failure = session;
+    if (mention.passed && !mention.failed) verdict.last_pass = session;
+    verdict.duration = std::max(verdict.duration, mention.duration);
+  }
+}
+
+void roll_up(const Verdicts& verdicts, const Altitude& altitude, Run& run) {
+  std::vector<std::pair<std::string_view, const Verdict*>> by_test;
+  by_test.reserve(verdicts.size());
+  for (const auto& [path, verdict] : verdicts) by_test.emplace_back(altitude.test_of(verdict.result->path), &verdict);
+  std::ranges::sort(by_test, {}, [](const auto& entry) { return entry.first; });
+  for (const auto& [name, verdict] : by_test) {
+    if (run.tests.empty() || run.tests.back().path.text() != name) {
+      run.tests.push_back({.path = TestPath::from_canonical(name)});
+    }
+    TestOutcome& test = run.tests.back();
+    const Outcome outcome = verdict->outcome();
+    test.outcome = std::max(test.outcome, outcome);
+    test.source = std::max(test.source, verdict->result->source);
+    add_time(test.duration, verdict->duration);
+    if (outcome == Outcome::skipped) continue;
+    (outcome == Outcome::failed ? test.failed_cases : run.passed_cases)
+        .push_back(stable_hash(verdict->result->path.text()));
+  }
+  for (auto& test : run.tests) sort_unique(test.failed_cases);
+  sort_unique(run.passed_cases);
+}
+
+// A broken report is made good by a sound one of the same name.
+bool lost_a_report(const SessionRecord& record) {
+  return std::ranges::any_of(record.reports, [&](const Report& broken) {
+    return !broken.error.empty() && std::ranges::none_of(record.reports, [&](const Report& sound) {
+      return sound.error.empty() && sound.name == broken.name;
+    });
+  });
+}
+
+Run run_of(const std::string& flavor, const std::vector<const SessionRecord*>& sessions, const Altitude& altitude) {
+  Run run{.flavor = flavor};
+  Verdicts verdicts;
+  std::size_t number = 0;
+  for (const SessionRecord* record : sessions) {
+    ++number;
+    for (const auto& report : record->reports) add_report(report, number, verdicts);
+    std::ranges::copy_if(record->subsets, std::back_inserter(run.subsets),
+                         [](const Subset& subset) { return !subset.handed.empty(); });
+    run.change.include(record->session.change);
+    run.change.known |= record->session.change.known;
+    run.whole_suite |= record->session.whole_suite;
+    run.lost_reports |= lost_a_report(*record);
+  }
+  roll_up(verdicts, altitude, run);
+  return run;
+}
+
+}  // namespace
+
+const TestOutcome* Run::find(const TestPath& path) const {
+  const auto found = std::ranges::lower_bound(tests, path, {}, &TestOutcome::path);
+  return found != tests.end() && found->path == path ? &*found : nullptr;
+}
+
+std::vector<Run> runs_of(std::span<const SessionRecord> sessions, const Altitude& altitude) {
+  std::map<std::string, std::vector<const SessionRecord*>> by_flavor;
+  for (const auto& record : sessions) {
+    if (!record.reports.empty()) by_flavor[flavor_label(record.session.flavors)].push_back(&record);
+  }
+  std::vector<Run> runs;
+  for (const auto& [flavor, records] : by_flavor) {
+    Run run = run_of(flavor, records, altitude);
+    if (!run.tests.empty()) runs.push_back(std::move(run));
+  }
+  return runs;
+}
+
+}  // namespace smart_tests

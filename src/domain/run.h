@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "domain/altitude.h"
+#include "domain/session_record.h"
+
+namespace smart_tests {
+
+// From best to worst: a test takes the worst outcome of its cases.
+enum class Outcome : std::uint8_t { skipped, passed, flaky, failed };
+
+using CaseId = std::uint64_t;  // A hash of the case's path.
+
+struct TestOutcome {
+  TestPath path;
+  Outcome outcome = Outcome::skipped;
+  std::optional<Micros> duration;
+  std::string source;
+  std::vector<CaseId> failed_cases;
+};
+
+// What the sessions of one build, suite and flavor did together, rolled up to an altitude.
+// It does not depend on the order of the reports, or on how the results were divided among them.
+struct Run {
+  std::string flavor;
+  Change change;
+  std::vector<TestOutcome> tests;    // Sorted by path.
+  std::vector<CaseId> passed_cases;  // Sorted.
+  std::vector<Subset> subsets;       // Those that were handed to a runner.
+  bool whole_suite = false;
+  bool lost_reports = false;
+
+  [[nodiscard]] const TestOutcome* find(const TestPath& path) const;
+};
+
+// The runs of one build, by flavor. `sessions` are those of one suite, oldest first.
+//
+// A case that failed is a flake if it passed in another report of that session or in a later session.
+// Two cases of one name in one report are two cases, so there a failure stands.
+std::vector<Run> runs_of(std::span<const SessionRecord> sessions, const Altitude& altitude);
+
+}  // namespace smart_tests

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/time.h"
+#include "domain/build.h"
+#include "domain/change.h"
+
+namespace smart_tests {
+
+using Flavors = std::map<std::string, std::string>;
+
+// `browser=firefox,os=linux`. The key `flavor` alone gives its bare value, as history files have it.
+std::string flavor_label(const Flavors& flavors);
+Flavors flavors_from_label(std::string_view label);
+
+// The id of a session or subset, as users see it. It is drawn at random, so that copies of a store do not hand out
+// the same one.
+using PublicId = std::int64_t;
+
+// One job's run of a suite against a build.
+struct Session {
+  PublicId id = 0;
+  std::string uid;  // The same in every copy of the store.
+  std::string suite;
+  Flavors flavors;
+  std::vector<Link> links;
+  bool observation = false;
+  bool whole_suite = false;  // Declared to be a full run, as the lines of a plain history file are.
+  Instant started_at = 0;
+  Change change;
+  Build build;
+};
+
+}  // namespace smart_tests

@@ -1,0 +1,158 @@
+#include "domain/test_path.h"
+
+#include <algorithm>
+#include <charconv>
+#include <utility>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "base/unicode.h"
+#include "domain/file_names.h"
+
+namespace smart_tests {
+namespace {
+
+void append_escaped(std::string& text, std::string_view value) {
+  for (const char letter : value) {
+    if (letter == '%' || letter == '=' || letter == '#' || letter == '&') {
+      text += fmt::format("%{:02X}", static_cast<int>(letter));
+    } else {
+      text += letter;
+    }
+  }
+}
+
+void append_pair(std::string& text, std::string_view key, std::string_view value) {
+  append_escaped(text, key);
+  text += '=';
+  append_escaped(text, value);
+}
+
+std::string unescaped(std::string_view text) {
+  if (!text.contains('%')) return std::string(text);
+  std::string plain;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    unsigned char byte = 0;
+    const char* digits = text.data() + at + 1;
+    if (text[at] == '%' && at + 2 < text.size() && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2) {
+      plain += static_cast<char>(byte);
+      at += 2;
+    } else {
+      plain += text[at];
+    }
+  }
+  return valid_utf8(plain);
+}
+
+TestPath::Component parse_component(std::string_view text) {
+  TestPath::Component component;
+  if (text == "&") return component;
+  bool leading = true;
+  for (const auto pair : split(text, "&")) {
+    const bool is_type_and_name = std::exchange(leading, false);
+    if (is_type_and_name && text.starts_with('&')) continue;
+    const auto sides = split(pair, "=");
+    if (sides.size() != 2) throw Error("malformed test path: '{}' needs exactly one '='", pair);
+    if (is_type_and_name) {
+      component["type"] = unescaped(sides[0]);
+      component["name"] = unescaped(sides[1]);
+    } else {
+      component[unescaped(sides[0])] = unescaped(sides[1]);
+    }
+  }
+  return component;
+}
+
+std::string format_component(TestPath::Component component) {
+  std::erase_if(component, [](const auto& pair) { return pair.second.empty(); });
+  std::string text;
+  if (component.contains("type") && component.contains("name")) {
+    append_pair(text, component["type"], component["name"]);
+    component.erase("type");
+    component.erase("name");
+  }
+  for (const auto& [key, value] : component) append_pair(text += '&', key, value);
+  return text;
+}
+
+}  // namespace
+
+TestPath TestPath::parse(std::string_view text) {
+  return from_components(from_canonical(text).components());
+}
+
+TestPath TestPath::from_components(const std::vector<Component>& components) {
+  TestPath path;
+  for (const auto& component : components) {
+    const std::string text = format_component(component);
+    if (!text.empty() && !path.empty()) path.text_ += '#';
+    path.text_ += text;
+  }
+  return path;
+}
+
+TestPath TestPath::of_file(std::string_view file) {
+  TestPath path;
+  path.add("file", file);
+  return path;
+}
+
+TestPath TestPath::from_canonical(std::string_view text) {
+  TestPath path;
+  path.text_ = text;
+  return path;
+}
+
+TestPath& TestPath::add(std::string_view type, std::string_view name) {
+  if (name.empty()) return *this;
+  if (!empty()) text_ += '#';
+  append_pair(text_, type, name);
+  return *this;
+}
+
+std::size_t TestPath::depth() const {
+  return empty() ? 0 : std::ranges::count(text_, '#') + 1;
+}
+
+std::vector<TestPath::Component> TestPath::components() const {
+  std::vector<Component> all;
+  if (empty()) return all;
+  for (const auto text : split(text_, "#")) all.push_back(parse_component(text));
+  return all;
+}
+
+std::string_view TestPath::prefix(std::size_t count) const {
+  std::size_t end = 0;
+  for (; count > 0 && end != std::string::npos; --count) end = text_.find('#', end + 1);
+  return std::string_view(text_).substr(0, end);
+}
+
+std::string TestPath::name_of(std::string_view type) const {
+  for (std::string_view rest = text_; !rest.empty();) {
+    const auto component = before_first(rest, "#");
+    if (before_first(component, "=") == type) return unescaped(before_first(component.substr(type.size() + 1), "&"));
+    rest.remove_prefix(std::min(rest.size(), component.size() + 1));
+  }
+  return {};
+}
+
+TestPath TestPath::moved_to(std::string_view file) const {
+  const std::string old_file = this->file();
+  if (old_file == file) return *this;
+  const std::string old_module = module_name(old_file);
+  auto all = components();
+  for (auto& component : all) {
+    std::string& name = component["name"];
+    if (component["type"] == "file" && name == old_file) name = file;
+    if (component["type"] == "class" && (name == old_module || name.starts_with(old_module + "."))) {
+      name.replace(0, old_module.size(), module_name(file));
+    }
+  }
+  return from_components(all);
+}
+
+std::string TestPath::display() const {
+  return unescaped(text_);
+}
+
+}  // namespace smart_tests

@@ -1,0 +1,76 @@
+#include "predict/history.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "base/packing.h"
+
+namespace smart_tests {
+
+std::optional<std::uint32_t> TestStats::runs_since_failure() const {
+  if (recent_failures != 0) return std::countr_zero(recent_failures);
+  if (older_failure != 0) return runs - older_failure;
+  return std::nullopt;
+}
+
+const FlavorStats* TestStats::in(std::optional<FlavorIndex> flavor) const {
+  const auto found = std::ranges::find_if(flavors, [&](const FlavorStats& stats) { return stats.flavor == flavor; });
+  return found != flavors.end() ? &*found : nullptr;
+}
+
+History History::unpacked(std::string_view bytes) {
+  auto history = unpack<History>(bytes);
+  history.index_.reserve(history.tests_.size());
+  for (TestIndex index = 0; index < history.tests_.size(); ++index) {
+    history.index_.emplace(history.tests_[index].path.text(), index);
+  }
+  return history;
+}
+
+std::string History::packed() const {
+  return pack(*this);
+}
+
+std::optional<TestIndex> History::index_of(const TestPath& path) const {
+  const auto found = index_.find(path.text());
+  return found != index_.end() ? std::optional(found->second) : std::nullopt;
+}
+
+std::optional<TestIndex> History::index_of(const TestPath& path, const Change& change) const {
+  const auto own = index_of(path);
+  if (own || change.renames.empty()) return own;
+  const std::string file = path.file();
+  const auto rename = std::ranges::lower_bound(change.renames, file, {}, &Rename::to);
+  if (rename == change.renames.end() || rename->to != file) return std::nullopt;
+  return index_of(path.moved_to(rename->from));
+}
+
+TestIndex History::add(TestStats stats) {
+  const auto index = static_cast<TestIndex>(tests_.size());
+  index_.emplace(stats.path.text(), index);
+  tests_.push_back(std::move(stats));
+  return index;
+}
+
+std::optional<FlavorIndex> History::flavor_index(std::string_view label) const {
+  const auto found = std::ranges::find(flavors, label, &FlavorHistory::label);
+  if (found == flavors.end()) return std::nullopt;
+  return static_cast<FlavorIndex>(found - flavors.begin());
+}
+
+FlavorIndex History::add_flavor(std::string_view label) {
+  if (const auto known = flavor_index(label)) return *known;
+  flavors.push_back({.label = std::string(label)});
+  return static_cast<FlavorIndex>(flavors.size() - 1);
+}
+
+std::span<const TestIndex> History::red_on(std::string_view line, std::string_view flavor) const {
+  const auto index = flavor_index(flavor);
+  if (!index) return {};
+  const auto& lines = flavors[*index].red_lines;
+  const auto found = std::ranges::find(lines, line, &RedLine::line);
+  if (found == lines.end()) return {};
+  return found->tests;
+}
+
+}  // namespace smart_tests

@@ -1,0 +1,44 @@
+#include "select/answer.h"
+
+#include <fmt/core.h>
+
+#include "base/text.h"
+
+namespace smart_tests {
+
+SubsetAnswer hand_out(Subset subset, const std::optional<Split>& split) {
+  SubsetAnswer answer{.subset = std::move(subset)};
+  const Plan& plan = *answer.subset.plan;
+  Ranks& chosen = answer.subset.selection.chosen;
+  const bool observation = answer.subset.policy.observation;
+  if (!split) {
+    answer.subset.handed = observation ? plan.all() : chosen;
+    if (!observation) answer.rest = plan.all_but(chosen);
+    return answer;
+  }
+
+  const Binner binner(plan, split->bin, split->division, split->same_bins);
+  const std::size_t for_the_goal = chosen.size();
+  if (!observation) chosen = binner.grown(std::move(chosen));
+  answer.subset.bin = split->bin;
+  answer.subset.handed = binner.part_of(observation ? plan.all() : chosen);
+  if (!observation) answer.rest = binner.part_of(plan.all_but(chosen));
+
+  if (chosen.size() > for_the_goal) {
+    answer.notes.push_back(
+        fmt::format("added {} so that no bin is empty", counted(chosen.size() - for_the_goal, "test")));
+  }
+  if (split->division == Division::by_name) {
+    answer.notes.emplace_back(
+        "bins are divided by test name, not by time, because each CI machine has its own store; for even bins, hand "
+        "one job's store and --input-snapshot-id to the workers");
+  }
+  if (!binner.unmatched().empty()) {
+    answer.notes.push_back(fmt::format("--same-bin: no candidate for {}, such as {}",
+                                       counted(binner.unmatched().size(), "line"),
+                                       binner.unmatched().front().display()));
+  }
+  return answer;
+}
+
+}  // namespace smart_tests

@@ -1,0 +1,107 @@
+#include "select/bins.h"
+
+#include <algorithm>
+#include <map>
+#include <queue>
+#include <set>
+
+#include "base/digest.h"
+#include "base/error.h"
+#include "base/sorted.h"
+#include "base/text.h"
+
+namespace smart_tests {
+namespace {
+
+using RanksByName = std::map<std::string_view, Rank>;
+
+RanksByName tests_under(const RanksByName& all, const TestPath& path) {
+  RanksByName found;
+  const auto take = [&](const std::string& from, const std::string& before) {
+    found.insert(all.lower_bound(from), all.lower_bound(before));
+  };
+  const std::string& text = path.text();
+  take(text, text + '\x01');
+  take(text + '#', text + '$');
+  if (after_last(text, "#").starts_with("class=")) take(text + '.', text + '/');  // Its inner classes.
+  return found;
+}
+
+}  // namespace
+
+Binner::Binner(const Plan& plan, Bin bin, Division division, std::span<const SameBin> same_bins)
+    : plan_(plan), bin_(bin), division_(division), leaders_(plan.all()) {
+  if (same_bins.empty()) return;
+  RanksByName by_name;
+  for (const Rank rank : plan.all()) by_name.emplace(plan.tests[rank].path.text(), rank);
+  std::vector<bool> grouped(plan.tests.size());
+  for (const auto& group : same_bins) {
+    RanksByName members;
+    for (const auto& path : group) {
+      const auto found = tests_under(by_name, path);
+      members.insert(found.begin(), found.end());
+      if (found.empty()) unmatched_.push_back(path);
+    }
+    for (const auto& [name, rank] : members) {
+      if (grouped[rank]) throw Error("--same-bin: {} is in two files", plan.tests[rank].path.display());
+      grouped[rank] = true;
+      leaders_[rank] = members.begin()->second;
+    }
+  }
+}
+
+bool Binner::named_into_this_bin(Rank rank) const {
+  return stable_hash(plan_.tests[leaders_[rank]].path.text()) % bin_.count == bin_.number - 1;
+}
+
+Ranks Binner::grown(Ranks chosen) const {
+  const auto counts = [&](Rank rank) {
+    return plan_.tests[rank].priority != Priority::hollow &&
+           (division_ == Division::by_time || named_into_this_bin(rank));
+  };
+  const std::size_t needed = division_ == Division::by_time ? bin_.count : 1;
+  std::set<Rank> groups;
+  for (const Rank rank : chosen) {
+    if (groups.size() < needed && counts(rank)) groups.insert(leaders_[rank]);
+  }
+  for (const Rank rank : plan_.all_but(chosen)) {
+    if (groups.size() < needed && counts(rank) && groups.insert(leaders_[rank]).second) chosen.push_back(rank);
+  }
+  sort_unique(chosen);
+  return chosen;
+}
+
+std::vector<bool> Binner::leaders_timed_into_this_bin(std::span<const Rank> ranks) const {
+  std::vector<Micros> weights(plan_.tests.size());
+  Ranks leaders;
+  for (const Rank rank : ranks) {
+    weights[leaders_[rank]] += plan_.tests[rank].expected;
+    leaders.push_back(leaders_[rank]);
+  }
+  sort_unique(leaders);
+  std::ranges::stable_sort(leaders, std::greater<>(), [&](Rank leader) { return weights[leader]; });
+
+  using Load = std::pair<Micros, std::size_t>;
+  std::priority_queue<Load, std::vector<Load>, std::greater<>> lightest;
+  for (std::size_t number = 1; number <= bin_.count; ++number) lightest.emplace(0, number);
+  std::vector<bool> here(plan_.tests.size());
+  for (const Rank leader : leaders) {
+    const auto [load, number] = lightest.top();
+    // What holds no tests must not have a bin to itself: the runner would fail for finding none.
+    here[leader] = (weights[leader] == 0 ? 1 : number) == bin_.number;
+    lightest.pop();
+    lightest.emplace(load + weights[leader], number);
+  }
+  return here;
+}
+
+Ranks Binner::part_of(std::span<const Rank> ranks) const {
+  const auto here = division_ == Division::by_time ? leaders_timed_into_this_bin(ranks) : std::vector<bool>();
+  Ranks part;
+  std::ranges::copy_if(ranks, std::back_inserter(part), [&](Rank rank) {
+    return division_ == Division::by_time ? here[leaders_[rank]] : named_into_this_bin(rank);
+  });
+  return part;
+}
+
+}  // namespace smart_tests
