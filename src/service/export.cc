@@ -1,0 +1,94 @@
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "base/error.h"
+#include "base/sorted.h"
+#include "service/archive.h"
+#include "service/lookup.h"
+#include "store/checkpoints.h"
+#include "store/commits.h"
+#include "store/reports.h"
+
+namespace smart_tests {
+namespace {
+
+class Exporter {
+ public:
+  Exporter(Store store, const ExportFilter& filter) : store_(store), filter_(filter) {}
+
+  // So that the export of one build carries only the commits that it added.
+  void leave_out_commits_before(RowId first) {
+    for (const RowId id : all_builds(store_)) {
+      if (id == first) break;
+      for (auto& hash : load_build(store_, id).commits()) passed_commits_.insert(std::move(hash));
+    }
+    for (const auto& hash : load_build(store_, first).commits()) passed_commits_.erase(hash);
+  }
+
+  std::vector<SessionRecord> records_of(RowId build) {
+    PlanCache plans(store_);
+    std::vector<SessionRecord> records;
+    for (auto& stored : sessions_of(store_, build)) {
+      if (filter_.suite && stored.session.suite != *filter_.suite) continue;
+      const Catalog& catalog = catalogs_.try_emplace(stored.suite, store_, stored.suite).first->second;
+      const auto altitudes = altitudes_of(store_, stored.suite);
+      records.push_back(
+          {.session = std::move(stored.session),
+           .subsets = subsets_of(store_, stored.id, plans),
+           .reports = reports_of(store_, stored.id, catalog, filter_.details ? Outputs::load : Outputs::omit),
+           .depth = altitudes.empty() ? 1 : altitudes.front().altitude.depth});
+    }
+    if (records.empty() && !filter_.suite) records.push_back({.session = {.build = load_build(store_, build)}});
+    if (!records.empty()) records.front().commits = commits_from(records.front().session.build.commits());
+    return records;
+  }
+
+  // These and their ancestors, each once in an export.
+  std::vector<Commit> commits_from(std::vector<std::string> waiting) {
+    std::vector<Commit> commits;
+    while (!waiting.empty() && filter_.details) {
+      const std::string hash = std::move(waiting.back());
+      waiting.pop_back();
+      auto commit = passed_commits_.insert(hash).second ? find_commit(store_, hash) : std::nullopt;
+      if (!commit) continue;
+      for (const auto& parent : commit->parents) waiting.push_back(parent.hash);
+      commits.push_back(std::move(*commit));
+    }
+    return commits;
+  }
+
+ private:
+  Store store_;
+  const ExportFilter& filter_;
+  std::map<RowId, Catalog> catalogs_;
+  std::set<std::string> passed_commits_;
+};
+
+}  // namespace
+
+void export_records(Store store, const ExportFilter& filter, const RecordSink& sink) {
+  if (filter.suite && !find_suite(store, *filter.suite))
+    throw Error("test suite '{}' is not in this store", *filter.suite);
+  Exporter exporter(store, filter);
+  auto builds = all_builds(store);
+  if (filter.build) {
+    require_build(store, *filter.build);
+    const auto named = builds_named(store, *filter.build);
+    std::erase_if(builds, [&](RowId id) { return !contains(named, id); });
+    exporter.leave_out_commits_before(builds.front());
+  }
+  const bool whole_store = !filter.build && !filter.suite;
+  for (const RowId build : builds) {
+    auto records = exporter.records_of(build);
+    if (whole_store && build == builds.back())
+      append(records.back().commits, exporter.commits_from(all_commit_hashes(store)));
+    for (auto& record : records) sink(std::move(record));
+  }
+  if (whole_store && builds.empty()) {
+    if (auto commits = exporter.commits_from(all_commit_hashes(store)); !commits.empty())
+      sink({.commits = std::move(commits)});
+  }
+}
+
+}  // namespace smart_tests

@@ -1,0 +1,109 @@
+#include <algorithm>
+#include <map>
+
+#include "base/sorted.h"
+#include "service/archive.h"
+#include "service/lookup.h"
+#include "service/suite_history.h"
+#include "store/commits.h"
+
+namespace smart_tests {
+namespace {
+
+class Importer {
+ public:
+  explicit Importer(Store store) : store_(store) {}
+
+  void add(SessionRecord& record) {
+    for (const auto& commit : record.commits) save_commit(store_, commit);
+    if (record.session.build.name.empty()) return;
+    const RowId build = merge_build(record.session.build);
+    if (record.session.uid.empty()) return;
+
+    ++counts_.sessions;
+    bool changed = false;
+    const StoredSession stored = merge_session(build, record.session, changed);
+    Suite& suite = suite_of(stored.suite);
+    suite.depth = std::max(suite.depth, record.depth);
+    for (auto& subset : record.subsets) changed |= merge_subset(stored, subset);
+    for (const auto& report : record.reports) {
+      if (!save_report(store_, stored.id, report, suite.history.catalog())) continue;
+      counts_.new_results += report.cases.size();
+      changed = true;
+    }
+    if (changed) suite.history.forget_from(record.session.build.position);
+  }
+
+  ImportCounts finish() {
+    for (auto& [id, suite] : suites_) suite.history.refresh(suite.depth);
+    return counts_;
+  }
+
+ private:
+  struct Suite {
+    SuiteHistory history;
+    std::size_t depth = 0;
+  };
+
+  Suite& suite_of(RowId id) { return suites_.try_emplace(id, Suite{.history = {store_, id}}).first->second; }
+
+  // Workers each record the build, at different times. It stands at the earliest. `build` becomes what is stored.
+  RowId merge_build(Build& build) {
+    const auto id = build_with_identity(store_, build.identity());
+    if (!id) {
+      // A file without times gives only an order, which continues the store's.
+      if (!build.time) build.position = std::max(build.position, latest_position(store_).value_or(0) + 1);
+      return save_build(store_, build, build.position);
+    }
+    Build merged = load_build(store_, *id);
+    for (const auto& link : build.links) {
+      if (!contains(merged.links, link)) merged.links.push_back(link);
+    }
+    if (build.time && build.position < merged.position) {
+      merged.position = build.position;
+      merged.time = build.time;
+      for (const auto& stored : sessions_of(store_, *id)) suite_of(stored.suite).history.forget_from(merged.position);
+    }
+    build = std::move(merged);
+    return save_build(store_, build, build.position);
+  }
+
+  StoredSession merge_session(RowId build, Session session, bool& changed) {
+    const auto id = session_with_uid(store_, session.uid);
+    if (!id) {
+      ++counts_.new_sessions;
+      session.id = free_session_id(store_, session.id);
+      return save_session(store_, build, std::move(session));
+    }
+    StoredSession stored = load_session(store_, *id);
+    Change merged = session.change.known && !stored.session.change.known ? session.change : stored.session.change;
+    merged.include(session.change);
+    merged.include(stored.session.change);
+    changed = merged != stored.session.change;
+    stored.session.change = std::move(merged);
+    return changed ? save_session(store_, stored.build, std::move(stored.session)) : stored;
+  }
+
+  bool merge_subset(const StoredSession& stored, Subset& subset) {
+    if (has_subset_uid(store_, subset.uid)) return false;
+    const RowId plan = save_plan(store_, stored.suite, *subset.plan);
+    if (subset.bin || subset.handed.empty()) share_plan(store_, plan);
+    subset.id = free_subset_id(store_, subset.id);
+    save_subset(store_, stored.id, plan, subset);
+    return true;
+  }
+
+  Store store_;
+  std::map<RowId, Suite> suites_;
+  ImportCounts counts_;
+};
+
+}  // namespace
+
+ImportCounts import_records(Store store, const RecordSource& source) {
+  Importer importer(store);
+  while (auto record = source()) importer.add(*record);
+  return importer.finish();
+}
+
+}  // namespace smart_tests

@@ -1,0 +1,25 @@
+#pragma once
+
+// From the names and ids that users hold to what is stored. An unknown one is an Error.
+
+#include <functional>
+#include <string>
+
+#include "service/service.h"
+#include "store/builds.h"
+#include "store/sessions.h"
+#include "store/subsets.h"
+
+namespace smart_tests {
+
+RowId require_build(Store store, const std::string& name);
+StoredSession require_session(Store store, const SessionName& name);
+StoredSubset require_subset(Store store, PublicId id);
+
+std::string new_uid();
+
+// `wanted` if it is a valid id and free, else a random one. Clients of the protocol take 31 bits, and never 0.
+PublicId free_session_id(Store store, PublicId wanted = 0);
+PublicId free_subset_id(Store store, PublicId wanted = 0);
+
+}  // namespace smart_tests

@@ -1,0 +1,70 @@
+#include "service/recording.h"
+
+#include <algorithm>
+
+#include "base/sorted.h"
+#include "service/lookup.h"
+#include "service/suite_history.h"
+#include "store/reports.h"
+#include "system/environment.h"
+
+namespace smart_tests {
+namespace {
+
+// Now, or just after the latest build if the clock has been set back.
+std::int64_t next_position(Store store) {
+  return std::max(now(), latest_position(store).value_or(0) + 1);
+}
+
+std::size_t depth_of(const Upload& upload) {
+  std::size_t depth = upload.depth;
+  if (depth != 0) return depth;
+  for (const auto& report : upload.reports) {
+    for (const auto& result : report.cases) depth = std::max(depth, result.path.depth());
+  }
+  return depth;
+}
+
+}  // namespace
+
+RowId add_build(Store store, Build build) {
+  const Instant named_at = next_position(store);
+  if (const auto id = build_with_identity(store, build.identity())) {
+    Build recorded = load_build(store, *id);
+    for (const auto& link : build.links) {
+      if (!contains(recorded.links, link)) recorded.links.push_back(link);
+    }
+    return save_build(store, recorded, named_at);
+  }
+  build.position = build.time.value_or(named_at);
+  while (position_taken(store, build.position)) ++build.position;
+  if (!build.time) build.time = now();
+  return save_build(store, build, named_at);
+}
+
+SessionName add_session(Store store, const NewSession& request) {
+  Session session = request.session;
+  const RowId build =
+      session.build.name.empty()
+          ? add_build(store, {.name = std::string(k_nameless_build), .token = new_uid(), .time = request.timestamp})
+          : require_build(store, session.build.name);
+  session.id = free_session_id(store);
+  session.uid = new_uid();
+  session.started_at = request.timestamp.value_or(std::max(now(), latest_session_start(store, build).value_or(0) + 1));
+  return {.build = load_build(store, build).name, .id = save_session(store, build, std::move(session)).session.id};
+}
+
+UploadReceipt add_upload(Store store, const Upload& upload) {
+  const StoredSession stored = require_session(store, upload.session);
+  SuiteHistory history(store, stored.suite);
+  UploadReceipt receipt;
+  for (const auto& report : upload.reports) {
+    if (!save_report(store, stored.id, report, history.catalog())) receipt.repeated_reports.push_back(report.name);
+  }
+  if (receipt.repeated_reports.size() == upload.reports.size()) return receipt;
+  history.forget_from(stored.session.build.position);
+  history.refresh(depth_of(upload));
+  return receipt;
+}
+
+}  // namespace smart_tests

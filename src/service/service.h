@@ -1,0 +1,130 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "domain/rules.h"
+#include "domain/session_record.h"
+#include "select/answer.h"
+
+namespace smart_tests {
+
+struct WorkspaceInfo {
+  std::string organization;
+  std::string workspace;
+};
+
+// A session as a script names it: `builds/<build>/test_sessions/<id>`.
+struct SessionName {
+  std::string build;
+  PublicId id = 0;
+};
+
+struct NewSession {
+  Session session;  // Of its build only the name is read; an empty one means that there is no build.
+  std::optional<Instant> timestamp;
+};
+
+enum class CandidateSource : std::uint8_t { given, previous_sessions, guess };
+
+struct SubsetRequest {
+  SessionName session;
+  std::string runner;
+  Policy policy;
+  Rules rules;
+  std::optional<Split> split;
+  bool id_only = false;  // Workers will ask again with the id, so nothing is handed out.
+
+  // Either a snapshot, or the rest.
+  std::optional<PublicId> snapshot;
+  CandidateSource source = CandidateSource::given;
+  std::vector<TestPath> candidates;
+  std::vector<TestPath> unloadable;  // Those of them that the runner failed to list.
+  std::optional<Change> change;      // As the checkout shows it now; else the session's is used.
+  std::string use_case;
+  std::string since;
+  std::string working_tree;  // Names the checkout's state, where that is not what the build recorded.
+};
+
+struct SubsetDetails {
+  Subset subset;
+  Session session;
+};
+
+struct Upload {
+  SessionName session;
+  std::string runner;
+  std::size_t depth = 0;  // The runner's altitude; 0 if it has none of its own.
+  std::size_t events_per_request = 1000;
+  std::vector<Report> reports;
+};
+
+struct UploadReceipt {
+  std::vector<std::string> repeated_reports;  // Recorded before, and not counted again.
+};
+
+struct ExportFilter {
+  std::optional<std::string> build;
+  std::optional<std::string> suite;
+  bool details = true;  // Commits and captured output.
+};
+
+struct ImportCounts {
+  std::size_t sessions = 0;
+  std::size_t new_sessions = 0;
+  std::size_t new_results = 0;
+};
+
+// The use cases. Commands are written against this alone. Each call is all or nothing, and an unknown build, session
+// or subset is an Error.
+class Service {
+ public:
+  Service() = default;
+  Service(const Service&) = delete;
+  Service& operator=(const Service&) = delete;
+  virtual ~Service() = default;
+
+  virtual WorkspaceInfo verify() = 0;
+
+  // Those of `hashes` that are not recorded yet.
+  virtual std::vector<std::string> missing_commits(std::span<const std::string> hashes) = 0;
+  // Returns how many were new.
+  virtual std::size_t record_commits(std::span<const Commit> commits) = 0;
+
+  virtual void record_build(const Build& build) = 0;
+  virtual Build find_build(const std::string& name) = 0;
+
+  // The commits of the latest full runs of the session's suite and flavors, but not of its own build. Sorted.
+  virtual std::vector<std::string> full_run_commits(const Session& session) = 0;
+
+  virtual SessionName record_session(const NewSession& request) = 0;
+  virtual Session find_session(const SessionName& name) = 0;
+
+  // The tests that earlier sessions ran, rolled up to `depth`; 0 means the depth that the suite last used.
+  virtual std::vector<TestPath> previous_tests(const SessionName& name, std::size_t depth) = 0;
+
+  // What results should match, sorted: the candidates of the session's subsets, or of the suite's last if `own` is
+  // false.
+  struct Candidates {
+    std::vector<TestPath> paths;
+    bool own = false;
+  };
+  virtual Candidates candidates_of(const SessionName& name) = 0;
+
+  virtual SubsetAnswer subset(const SubsetRequest& request) = 0;
+  // A bin of an earlier subset, under that subset's goal.
+  virtual SubsetAnswer split_subset(PublicId id, const Split& split) = 0;
+  virtual SubsetDetails find_subset(PublicId id) = 0;
+
+  virtual UploadReceipt record_tests(const Upload& upload) = 0;
+
+  virtual std::vector<std::string> suites() = 0;
+  virtual void export_sessions(const ExportFilter& filter, const RecordSink& sink) = 0;
+  virtual ImportCounts import_sessions(const RecordSource& source) = 0;
+};
+
+}  // namespace smart_tests

@@ -1,0 +1,168 @@
+#include "service/subsetting.h"
+
+#include <algorithm>
+
+#include "base/digest.h"
+#include "base/error.h"
+#include "base/sorted.h"
+#include "predict/ranking.h"
+#include "select/selection.h"
+#include "service/lookup.h"
+#include "service/suite_history.h"
+
+namespace smart_tests {
+namespace {
+
+struct ChosenPlan {
+  RowId id = 0;
+  std::shared_ptr<const Plan> plan;
+  bool reused = false;
+};
+
+// Workers must agree with each other, whatever is recorded between their requests.
+bool for_workers(const SubsetRequest& request) {
+  return request.split || request.id_only;
+}
+
+// The change is no part of the key: its base moves when a full run is recorded.
+std::string key_of(const SubsetRequest& request, const Session& session, std::span<const TestPath> candidates) {
+  Digest key;
+  // Workers go by their build, since a test may write to the checkout. Without a build, the checkout is all they share.
+  if (for_workers(request) && session.build.nameless() && !request.working_tree.empty()) {
+    key.add(request.working_tree);
+  } else {
+    key.add(session.build.code()).add(for_workers(request) ? "" : request.working_tree).add(session.build.line());
+  }
+  key.add(flavor_label(session.flavors)).add(request.rules.digest()).add(request.use_case).add(request.since);
+  // What earlier sessions ran changes as workers record.
+  if (request.source == CandidateSource::previous_sessions) return key.add(request.runner).hex();
+  for (const auto& candidate : candidates) key.add(candidate.text());
+  return key.hex();
+}
+
+// A plan that no worker relies on is kept only while it serves: it must have had the evidence for this goal, and must
+// not leave out a test that has failed since.
+bool still_serves(const Plan& plan, const Policy& policy, const History& history, const Question& question) {
+  const Selection selection = select_tests(plan, {.goal = policy.goal, .observation = true});
+  if (selection.basis == Basis::untrained) return false;
+  const auto red = history.red_on(question.line, question.flavor);
+  return std::ranges::none_of(plan.all_but(selection.chosen),
+                              [&](Rank rank) {
+                                const auto index = history.index_of(plan.tests[rank].path);
+                                return index && sorted_contains(red, *index) &&
+                                       plan.tests[rank].priority != Priority::urgent;
+                              }) &&
+         (plan.change_known || !question.change.known);
+}
+
+// The history learns from the session's change and subsets, so it must learn again if the session has results.
+void note_session_changed(Store store, const StoredSession& stored) {
+  if (!has_reports(store, stored.id)) return;
+  SuiteHistory keeper(store, stored.suite);
+  keeper.forget_from(stored.session.build.position);
+  keeper.refresh(0);
+}
+
+ChosenPlan plan_for_candidates(Store store, StoredSession& stored, const SubsetRequest& request) {
+  Session& session = stored.session;
+  auto candidates = request.candidates;
+  auto unloadable = request.unloadable;
+  sort_unique(candidates);
+  sort_unique(unloadable);
+  const std::string key = key_of(request, session, candidates);
+  PlanCache plans(store);
+  if (const auto id = for_workers(request) ? shared_plan(store, stored.suite, key) : std::nullopt) {
+    return {.id = *id, .plan = plans.get(*id), .reused = true};
+  }
+
+  std::vector<TestPath> loadable;
+  std::ranges::set_difference(candidates, unloadable, std::back_inserter(loadable));
+  SuiteHistory keeper(store, stored.suite);
+  const History history = keeper.at(keeper.altitude_of(loadable));
+  // A machine without the checkout knows less than the one that recorded the session.
+  const bool overridden = !request.use_case.empty() || !request.since.empty();
+  const bool fresher = request.change && (request.change->known || overridden || !session.change.known);
+  const Change change = fresher ? *request.change : session.change;
+  const Question question{.candidates = candidates,
+                          .change = change,
+                          .line = session.build.line(),
+                          .flavor = flavor_label(session.flavors)};
+  if (const auto id = latest_plan(store, stored.suite, key);
+      id && still_serves(*plans.get(*id), request.policy, history, question)) {
+    return {.id = *id, .plan = plans.get(*id), .reused = true};
+  }
+
+  Plan plan = make_plan(history, question, session.build, request.rules, unloadable, default_model());
+  plan.uid = new_uid();
+  plan.key = key;
+  plan.suite = session.suite;
+  if (change != session.change) {
+    session.change = change;
+    save_session(store, stored.build, session);
+  }
+  const RowId id = save_plan(store, stored.suite, plan);
+  return {.id = id, .plan = std::make_shared<Plan>(std::move(plan))};
+}
+
+ChosenPlan plan_of_snapshot(Store store, const Session& session, PublicId snapshot) {
+  StoredSubset stored = require_subset(store, snapshot);
+  if (stored.subset.plan->suite != session.suite) {
+    throw Error("snapshot {} is of test suite '{}', and this session is of '{}'", snapshot, stored.subset.plan->suite,
+                session.suite);
+  }
+  return {.id = stored.plan, .plan = std::move(stored.subset.plan)};
+}
+
+SubsetAnswer answer_from(Store store, const StoredSession& stored, const ChosenPlan& chosen,
+                         const SubsetRequest& request) {
+  Subset subset{.id = free_subset_id(store), .uid = new_uid(), .plan = chosen.plan, .policy = request.policy};
+  subset.policy.observation = stored.session.observation;
+  subset.selection = select_tests(*chosen.plan, subset.policy);
+  // A snapshot has no goal yet, so it cannot lack the evidence for one.
+  const bool is_snapshot = request.id_only && !request.policy.goal.stated;
+  if (subset.selection.basis == Basis::untrained && subset.policy.fallback == Fallback::stop && !is_snapshot) {
+    throw Error("untrained: {}; stopping, as --fallback-mode says", subset.selection.explanation);
+  }
+  SubsetAnswer answer =
+      request.id_only ? SubsetAnswer{.subset = std::move(subset)} : hand_out(std::move(subset), request.split);
+  if (for_workers(request)) share_plan(store, chosen.id);
+  save_subset(store, stored.id, chosen.id, answer.subset);
+  note_session_changed(store, stored);
+  if (chosen.reused)
+    answer.notes.emplace_back("the ranking is the one that was frozen by an earlier request for this code");
+  return answer;
+}
+
+}  // namespace
+
+SubsetAnswer answer_request(Store store, const SubsetRequest& request) {
+  StoredSession stored = require_session(store, request.session);
+  if (!request.snapshot) return answer_from(store, stored, plan_for_candidates(store, stored, request), request);
+  SubsetAnswer answer = answer_from(store, stored, plan_of_snapshot(store, stored.session, *request.snapshot), request);
+  if (answer.subset.plan->code != stored.session.build.code() && !stored.session.build.nameless()) {
+    answer.notes.push_back(
+        fmt::format("snapshot {} was ranked for other code than this session's build", *request.snapshot));
+  }
+  return answer;
+}
+
+SubsetAnswer answer_split(Store store, PublicId subset, const Split& split) {
+  const StoredSubset whole = require_subset(store, subset);
+  return answer_from(store, load_session(store, whole.session), {.id = whole.plan, .plan = whole.subset.plan},
+                     {.policy = whole.subset.policy, .split = split});
+}
+
+Service::Candidates candidates_for(Store store, const StoredSession& stored) {
+  PlanCache cache(store);
+  std::vector<std::shared_ptr<const Plan>> plans;
+  for (const auto& subset : subsets_of(store, stored.id, cache)) plans.push_back(subset.plan);
+  sort_unique(plans);
+  Service::Candidates candidates{.own = !plans.empty()};
+  if (const auto latest = latest_plan(store, stored.suite); latest && !candidates.own)
+    plans.push_back(cache.get(*latest));
+  for (const auto& plan : plans) append(candidates.paths, plan->paths(plan->all()));
+  sort_unique(candidates.paths);
+  return candidates;
+}
+
+}  // namespace smart_tests

@@ -1,0 +1,111 @@
+#include "service/suite_history.h"
+
+#include <algorithm>
+
+#include "base/sorted.h"
+#include "predict/coverage.h"
+#include "predict/learning.h"
+#include "store/subsets.h"
+
+namespace smart_tests {
+namespace {
+
+// The last two, and the last two multiples of 8 and of 128.
+bool worth_keeping(std::int64_t builds, std::int64_t latest) {
+  return std::ranges::any_of(std::array{1, 8, 128}, [&](std::int64_t step) {
+    return builds % step == 0 && builds <= latest && latest - builds < 2 * step;
+  });
+}
+
+}  // namespace
+
+Catalog& SuiteHistory::catalog() {
+  return catalog_ ? *catalog_ : catalog_.emplace(store_, suite_);
+}
+
+void SuiteHistory::learn(History& history, RowId build, const Altitude& altitude) {
+  PlanCache plans(store_);
+  std::vector<SessionRecord> records;
+  for (auto& stored : sessions_of(store_, build)) {
+    if (stored.suite != suite_ || !has_reports(store_, stored.id)) continue;
+    records.push_back({.session = std::move(stored.session),
+                       .subsets = subsets_of(store_, stored.id, plans),
+                       .reports = reports_of(store_, stored.id, catalog(), Outputs::omit)});
+  }
+  learn_build(history, records.front().session.build, runs_of(records, altitude), altitude, default_model());
+}
+
+History SuiteHistory::caught_up(const StoredAltitude& stored) {
+  const auto start = latest_checkpoint(store_, stored.id, k_history_version).value_or(Checkpoint());
+  History history = start.builds > 0 ? History::unpacked(start.history) : History();
+  const auto builds = reported_builds_after(store_, suite_, start.last);
+  if (builds.empty()) return history;
+
+  const std::int64_t latest = start.builds + std::ssize(builds);
+  for (const auto number : checkpoint_numbers(store_, stored.id)) {
+    if (!worth_keeping(number, latest)) drop_checkpoint(store_, stored.id, number);
+  }
+  std::int64_t learned = start.builds;
+  for (const auto& build : builds) {
+    learn(history, build.id, stored.altitude);
+    if (worth_keeping(++learned, latest)) {
+      save_checkpoint(store_, stored.id, k_history_version,
+                      {.builds = learned, .last = build.order, .history = history.packed()});
+    }
+  }
+  return history;
+}
+
+History SuiteHistory::at(const Altitude& altitude) {
+  return caught_up(use_altitude(store_, suite_, altitude));
+}
+
+Altitude SuiteHistory::altitude_of(std::span<const TestPath> candidates) {
+  Altitude altitude{.depth = deepest(candidates)};
+  if (std::ranges::any_of(candidates, [&](const TestPath& path) { return path.depth() < altitude.depth; })) {
+    const std::vector<TestPath> results(catalog().paths().begin(), catalog().paths().end());
+    altitude.groups = groups_among(candidates, altitude.depth, results);
+  }
+  return altitude;
+}
+
+std::optional<Altitude> SuiteHistory::last_altitude() const {
+  const auto altitudes = altitudes_of(store_, suite_);
+  return altitudes.empty() ? std::nullopt : std::optional(altitudes.front().altitude);
+}
+
+void SuiteHistory::forget_from(std::int64_t position) {
+  drop_checkpoints_from(store_, suite_, position);
+}
+
+void SuiteHistory::refresh(std::size_t depth) {
+  if (!last_altitude() && depth > 0) use_altitude(store_, suite_, {.depth = depth});
+  for (const auto& stored : altitudes_of(store_, suite_)) caught_up(stored);
+}
+
+std::vector<std::string> fully_tested_commits(Store store, const Session& session) {
+  const auto suite = find_suite(store, session.suite);
+  if (!suite) return {};
+  SuiteHistory keeper(store, *suite);
+  const auto altitude = keeper.last_altitude();
+  if (!altitude) return {};
+  const History history = keeper.at(*altitude);
+  const auto flavor = history.flavor_index(flavor_label(session.flavors));
+  if (!flavor) return {};
+  std::vector<std::string> commits;
+  const std::string own = session.build.identity();
+  for (const auto& run : history.flavors[*flavor].full_runs) {
+    if (run.build != own) append(commits, run.commits);
+  }
+  sort_unique(commits);
+  return commits;
+}
+
+std::vector<TestPath> tests_seen_before(Store store, const StoredSession& stored, std::size_t depth) {
+  SuiteHistory keeper(store, stored.suite);
+  const auto altitude = depth == 0 ? keeper.last_altitude() : Altitude{.depth = depth};
+  if (!altitude) return {};
+  return known_tests(keeper.at(*altitude), stored.session.build.line(), flavor_label(stored.session.flavors));
+}
+
+}  // namespace smart_tests

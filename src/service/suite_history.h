@@ -1,0 +1,55 @@
+#pragma once
+
+// Keeps a suite's learned history in step with its results.
+//
+// A history is the builds learned in order, but results arrive in any order: shards, slow jobs, merged stores. So a few
+// earlier states are kept beside the latest, densest near it. An upload drops the states that have learned its build,
+// and learns on from the newest one left: usually one build, and never anything for `subset` to do. The outcome is that
+// of a full recount by construction, which counters that are patched in place could not promise for calibration.
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "predict/history.h"
+#include "store/checkpoints.h"
+#include "store/reports.h"
+#include "store/sessions.h"
+
+namespace smart_tests {
+
+// Valid for one write transaction.
+class SuiteHistory {
+ public:
+  SuiteHistory(Store store, RowId suite) : store_(store), suite_(suite) {}
+
+  // The first use of an altitude learns every build; from then on it is kept up to date.
+  History at(const Altitude& altitude);
+
+  // The altitude of these sorted candidates.
+  Altitude altitude_of(std::span<const TestPath> candidates);
+  [[nodiscard]] std::optional<Altitude> last_altitude() const;
+
+  // To be called when anything about the build at this position has changed.
+  void forget_from(std::int64_t position);
+
+  // Learns what was forgotten, at each altitude in use, or at `depth` if there is none yet.
+  void refresh(std::size_t depth);
+
+  Catalog& catalog();
+
+ private:
+  History caught_up(const StoredAltitude& stored);
+  void learn(History& history, RowId build, const Altitude& altitude);
+
+  Store store_;
+  RowId suite_;
+  std::optional<Catalog> catalog_;
+};
+
+std::vector<std::string> fully_tested_commits(Store store, const Session& session);
+std::vector<TestPath> tests_seen_before(Store store, const StoredSession& stored, std::size_t depth);
+
+}  // namespace smart_tests

@@ -1,0 +1,63 @@
+#include "store/builds.h"
+
+#include "domain/json.h"
+
+namespace smart_tests {
+
+RowId save_build(Store store, const Build& build, Instant named_at) {
+  return store.database.insert(
+      "INSERT INTO builds (workspace_id, identity, name, position, named_at, details) VALUES (?, ?, ?, ?, ?, ?) "
+      "ON CONFLICT (workspace_id, identity) DO UPDATE SET position = excluded.position, details = excluded.details, "
+      "named_at = CASE WHEN excluded.named_at > builds.named_at THEN excluded.named_at ELSE builds.named_at END "
+      "RETURNING id",
+      {store.workspace, build.identity(), build.name, build.position, named_at, to_json_text(build)});
+}
+
+Build load_build(Store store, RowId id) {
+  return from_json_text<Build>(store.database.bytes("SELECT details FROM builds WHERE id = ?", {id}).value_or(""));
+}
+
+std::optional<RowId> build_with_identity(Store store, std::string_view identity) {
+  return store.database.integer("SELECT id FROM builds WHERE workspace_id = ? AND identity = ?",
+                                {store.workspace, identity});
+}
+
+std::vector<RowId> builds_named(Store store, std::string_view name) {
+  std::vector<RowId> ids;
+  store.database.query("SELECT id FROM builds WHERE workspace_id = ? AND name = ? ORDER BY named_at DESC, id DESC",
+                       {store.workspace, name}, [&](const Row& row) { ids.push_back(row.integer(0)); });
+  return ids;
+}
+
+std::optional<std::int64_t> latest_position(Store store) {
+  return store.database.integer("SELECT position FROM builds WHERE workspace_id = ? ORDER BY position DESC LIMIT 1",
+                                {store.workspace});
+}
+
+bool position_taken(Store store, std::int64_t position) {
+  return store.database
+      .integer("SELECT 1 FROM builds WHERE workspace_id = ? AND position = ?", {store.workspace, position})
+      .has_value();
+}
+
+std::vector<RowId> all_builds(Store store) {
+  std::vector<RowId> ids;
+  store.database.query("SELECT id FROM builds WHERE workspace_id = ? ORDER BY position, identity", {store.workspace},
+                       [&](const Row& row) { ids.push_back(row.integer(0)); });
+  return ids;
+}
+
+std::vector<BuildEntry> reported_builds_after(Store store, RowId suite, const BuildOrder& order) {
+  std::vector<BuildEntry> entries;
+  store.database.query(
+      "SELECT id, position, identity FROM builds WHERE workspace_id = ? AND (position, identity) > (?, ?) AND EXISTS ("
+      "SELECT 1 FROM sessions JOIN reports ON reports.session_id = sessions.id "
+      "WHERE sessions.build_id = builds.id AND sessions.suite_id = ?) ORDER BY position, identity",
+      {store.workspace, order.position, order.identity, suite}, [&](const Row& row) {
+        entries.push_back(
+            {.id = row.integer(0), .order = {.position = row.integer(1), .identity = std::string(row.bytes(2))}});
+      });
+  return entries;
+}
+
+}  // namespace smart_tests

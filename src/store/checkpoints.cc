@@ -1,0 +1,74 @@
+#include "store/checkpoints.h"
+
+#include "base/packing.h"
+
+namespace smart_tests {
+namespace {
+
+constexpr std::size_t k_altitudes_kept = 3;
+
+}  // namespace
+
+std::vector<StoredAltitude> altitudes_of(Store store, RowId suite) {
+  std::vector<StoredAltitude> altitudes;
+  store.database.query(
+      "SELECT id, altitude FROM altitudes WHERE suite_id = ? ORDER BY used_at DESC", {suite},
+      [&](const Row& row) { altitudes.push_back({.id = row.integer(0), .altitude = unpack<Altitude>(row.bytes(1))}); });
+  return altitudes;
+}
+
+StoredAltitude use_altitude(Store store, RowId suite, const Altitude& altitude) {
+  Database& database = store.database;
+  const auto known = altitudes_of(store, suite);
+  if (!known.empty() && known.front().altitude == altitude) return known.front();
+  const auto turn = database.integer("SELECT MAX(used_at) FROM altitudes WHERE suite_id = ?", {suite}).value_or(0) + 1;
+  for (const auto& each : known) {
+    if (each.altitude != altitude) continue;
+    database.execute("UPDATE altitudes SET used_at = ? WHERE id = ?", {turn, each.id});
+    return each;
+  }
+  if (known.size() >= k_altitudes_kept) database.execute("DELETE FROM altitudes WHERE id = ?", {known.back().id});
+  return {.id = database.insert("INSERT INTO altitudes (suite_id, used_at, altitude) VALUES (?, ?, ?) RETURNING id",
+                                {suite, turn, Blob{pack(altitude)}}),
+          .altitude = altitude};
+}
+
+std::optional<Checkpoint> latest_checkpoint(Store store, RowId altitude, std::int64_t version) {
+  std::optional<Checkpoint> found;
+  store.database.query(
+      "SELECT builds, position, identity, history FROM checkpoints WHERE altitude_id = ? AND version = ? "
+      "ORDER BY builds DESC LIMIT 1",
+      {altitude, version}, [&](const Row& row) {
+        found = {.builds = row.integer(0),
+                 .last = {.position = row.integer(1), .identity = std::string(row.bytes(2))},
+                 .history = std::string(row.bytes(3))};
+      });
+  return found;
+}
+
+std::vector<std::int64_t> checkpoint_numbers(Store store, RowId altitude) {
+  std::vector<std::int64_t> numbers;
+  store.database.query("SELECT builds FROM checkpoints WHERE altitude_id = ? ORDER BY builds", {altitude},
+                       [&](const Row& row) { numbers.push_back(row.integer(0)); });
+  return numbers;
+}
+
+void save_checkpoint(Store store, RowId altitude, std::int64_t version, const Checkpoint& checkpoint) {
+  drop_checkpoint(store, altitude, checkpoint.builds);
+  store.database.execute(
+      "INSERT INTO checkpoints (altitude_id, builds, position, identity, version, history) VALUES (?, ?, ?, ?, ?, ?)",
+      {altitude, checkpoint.builds, checkpoint.last.position, checkpoint.last.identity, version,
+       Blob{checkpoint.history}});
+}
+
+void drop_checkpoint(Store store, RowId altitude, std::int64_t builds) {
+  store.database.execute("DELETE FROM checkpoints WHERE altitude_id = ? AND builds = ?", {altitude, builds});
+}
+
+void drop_checkpoints_from(Store store, RowId suite, std::int64_t position) {
+  store.database.execute(
+      "DELETE FROM checkpoints WHERE position >= ? AND altitude_id IN (SELECT id FROM altitudes WHERE suite_id = ?)",
+      {position, suite});
+}
+
+}  // namespace smart_tests

@@ -1,0 +1,41 @@
+#pragma once
+
+// Learned histories, kept so that they need not be learned again. They are derived data: any may be dropped.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "domain/altitude.h"
+#include "store/builds.h"
+
+namespace smart_tests {
+
+struct StoredAltitude {
+  RowId id = 0;
+  Altitude altitude;
+};
+
+// The history of a suite at one altitude, after its first `builds` builds.
+struct Checkpoint {
+  std::int64_t builds = 0;
+  BuildOrder last;
+  std::string history;
+};
+
+// The one used last comes first.
+std::vector<StoredAltitude> altitudes_of(Store store, RowId suite);
+
+// Makes it the one used last. Beyond a few, the one unused longest is dropped with its checkpoints.
+StoredAltitude use_altitude(Store store, RowId suite, const Altitude& altitude);
+
+std::optional<Checkpoint> latest_checkpoint(Store store, RowId altitude, std::int64_t version);
+std::vector<std::int64_t> checkpoint_numbers(Store store, RowId altitude);
+void save_checkpoint(Store store, RowId altitude, std::int64_t version, const Checkpoint& checkpoint);
+void drop_checkpoint(Store store, RowId altitude, std::int64_t builds);
+
+// Drops those of the suite that have learned a build at or after this position.
+void drop_checkpoints_from(Store store, RowId suite, std::int64_t position);
+
+}  // namespace smart_tests

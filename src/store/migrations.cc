@@ -1,0 +1,142 @@
+#include "store/migrations.h"
+
+#include <array>
+
+#include "base/error.h"
+
+namespace smart_tests {
+namespace {
+
+// Migration n takes format n - 1 to format n. A released one is never edited. docs/data.md describes the columns.
+constexpr std::array k_migrations{R"sql(
+CREATE TABLE migrations (version INTEGER PRIMARY KEY);
+
+CREATE TABLE workspaces (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);
+INSERT INTO workspaces (id, name) VALUES (1, 'local/default');
+
+CREATE TABLE commits (
+  workspace_id BIGINT NOT NULL REFERENCES workspaces,
+  hash TEXT NOT NULL,
+  shallow INTEGER NOT NULL,
+  details TEXT NOT NULL,
+  PRIMARY KEY (workspace_id, hash));
+
+CREATE TABLE builds (
+  id INTEGER PRIMARY KEY,
+  workspace_id BIGINT NOT NULL REFERENCES workspaces,
+  identity TEXT NOT NULL,
+  name TEXT NOT NULL,
+  position BIGINT NOT NULL,
+  named_at BIGINT NOT NULL,
+  details TEXT NOT NULL,
+  UNIQUE (workspace_id, identity));
+CREATE INDEX builds_by_name ON builds (workspace_id, name, named_at);
+CREATE INDEX builds_in_order ON builds (workspace_id, position, identity);
+
+CREATE TABLE suites (
+  id INTEGER PRIMARY KEY,
+  workspace_id BIGINT NOT NULL REFERENCES workspaces,
+  name TEXT NOT NULL,
+  UNIQUE (workspace_id, name));
+
+CREATE TABLE tests (
+  suite_id BIGINT NOT NULL REFERENCES suites,
+  first_number BIGINT NOT NULL,
+  paths BLOB NOT NULL,
+  PRIMARY KEY (suite_id, first_number));
+
+CREATE TABLE sessions (
+  id INTEGER PRIMARY KEY,
+  workspace_id BIGINT NOT NULL REFERENCES workspaces,
+  public_id BIGINT NOT NULL,
+  uid TEXT NOT NULL,
+  build_id BIGINT NOT NULL REFERENCES builds,
+  suite_id BIGINT NOT NULL REFERENCES suites,
+  started_at BIGINT NOT NULL,
+  details TEXT NOT NULL,
+  UNIQUE (workspace_id, public_id),
+  UNIQUE (workspace_id, uid));
+CREATE INDEX sessions_by_build ON sessions (build_id, suite_id);
+
+CREATE TABLE reports (
+  id INTEGER PRIMARY KEY,
+  session_id BIGINT NOT NULL REFERENCES sessions,
+  digest TEXT NOT NULL,
+  name TEXT NOT NULL,
+  runner TEXT NOT NULL,
+  group_name TEXT NOT NULL,
+  error TEXT NOT NULL,
+  results BLOB NOT NULL,
+  UNIQUE (session_id, digest));
+
+CREATE TABLE outputs (
+  report_id BIGINT NOT NULL REFERENCES reports,
+  first_result BIGINT NOT NULL,
+  outputs BLOB NOT NULL,
+  PRIMARY KEY (report_id, first_result));
+
+CREATE TABLE plans (
+  id INTEGER PRIMARY KEY,
+  suite_id BIGINT NOT NULL REFERENCES suites,
+  uid TEXT NOT NULL,
+  question TEXT NOT NULL,
+  shared INTEGER NOT NULL,
+  details TEXT NOT NULL,
+  tests BLOB NOT NULL,
+  UNIQUE (suite_id, uid));
+CREATE INDEX plans_by_question ON plans (suite_id, question);
+
+CREATE TABLE subsets (
+  id INTEGER PRIMARY KEY,
+  workspace_id BIGINT NOT NULL REFERENCES workspaces,
+  public_id BIGINT NOT NULL,
+  uid TEXT NOT NULL,
+  session_id BIGINT NOT NULL REFERENCES sessions,
+  plan_id BIGINT NOT NULL REFERENCES plans,
+  details TEXT NOT NULL,
+  ranks BLOB NOT NULL,
+  UNIQUE (workspace_id, public_id),
+  UNIQUE (workspace_id, uid));
+CREATE INDEX subsets_by_session ON subsets (session_id);
+
+CREATE TABLE altitudes (
+  id INTEGER PRIMARY KEY,
+  suite_id BIGINT NOT NULL REFERENCES suites,
+  used_at BIGINT NOT NULL,
+  altitude BLOB NOT NULL);
+
+CREATE TABLE checkpoints (
+  altitude_id BIGINT NOT NULL REFERENCES altitudes ON DELETE CASCADE,
+  builds BIGINT NOT NULL,
+  position BIGINT NOT NULL,
+  identity TEXT NOT NULL,
+  version BIGINT NOT NULL,
+  history BLOB NOT NULL,
+  PRIMARY KEY (altitude_id, builds));
+)sql"};
+
+constexpr auto k_format = static_cast<std::int64_t>(k_migrations.size());
+
+std::int64_t format_of(Database& database, std::string_view name) {
+  if (!database.has_table("migrations")) return 0;
+  const auto format = database.integer("SELECT MAX(version) FROM migrations", {}).value_or(0);
+  if (format > k_format) {
+    throw Error("{} has store format {}, and this version reads up to {}: upgrade smart-tests", name, format, k_format);
+  }
+  return format;
+}
+
+}  // namespace
+
+void migrate(Database& database, std::string_view name) {
+  if (format_of(database, name) == k_format) return;
+  database.transact(Access::write, [&] {
+    // Read again: another process may have come first.
+    for (auto format = format_of(database, name); format < k_format; ++format) {
+      database.run_script(k_migrations.at(format));
+      database.execute("INSERT INTO migrations (version) VALUES (?)", {format + 1});
+    }
+  });
+}
+
+}  // namespace smart_tests

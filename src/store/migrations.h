@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string_view>
+
+#include "store/database.h"
+
+namespace smart_tests {
+
+// Brings the database to the current format, or throws Error if a newer version wrote it. `name` is for that message.
+void migrate(Database& database, std::string_view name);
+
+}  // namespace smart_tests

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "domain/report.h"
+#include "store/catalog.h"
+
+namespace smart_tests {
+
+enum class Outputs : std::uint8_t { omit, load };
+
+// False, and nothing changes, if the session already has a report with this digest.
+bool save_report(Store store, RowId session, const Report& report, Catalog& catalog);
+
+// In the order of their digests, which is the same in every copy of the store.
+std::vector<Report> reports_of(Store store, RowId session, const Catalog& catalog, Outputs outputs);
+
+bool has_reports(Store store, RowId session);
+
+}  // namespace smart_tests

@@ -1,0 +1,76 @@
+#include "store/sessions.h"
+
+#include "domain/json.h"
+#include "store/builds.h"
+
+namespace smart_tests {
+namespace {
+
+StoredSession session_from(const Row& row) {
+  return {.id = row.integer(0),
+          .suite = row.integer(1),
+          .build = row.integer(2),
+          .session = from_json_text<Session>(row.bytes(3))};
+}
+
+}  // namespace
+
+RowId ensure_suite(Store store, std::string_view name) {
+  if (const auto id = find_suite(store, name)) return *id;
+  return store.database.insert("INSERT INTO suites (workspace_id, name) VALUES (?, ?) RETURNING id",
+                               {store.workspace, name});
+}
+
+std::optional<RowId> find_suite(Store store, std::string_view name) {
+  return store.database.integer("SELECT id FROM suites WHERE workspace_id = ? AND name = ?", {store.workspace, name});
+}
+
+std::vector<std::string> suite_names(Store store) {
+  std::vector<std::string> names;
+  store.database.query("SELECT name FROM suites WHERE workspace_id = ? ORDER BY name", {store.workspace},
+                       [&](const Row& row) { names.emplace_back(row.bytes(0)); });
+  return names;
+}
+
+StoredSession save_session(Store store, RowId build, Session session) {
+  const RowId suite = ensure_suite(store, session.suite);
+  const RowId id = store.database.insert(
+      "INSERT INTO sessions (workspace_id, public_id, uid, build_id, suite_id, started_at, details) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (workspace_id, uid) DO UPDATE SET details = excluded.details RETURNING "
+      "id",
+      {store.workspace, session.id, session.uid, build, suite, session.started_at, to_json_text(session)});
+  return {.id = id, .suite = suite, .build = build, .session = std::move(session)};
+}
+
+StoredSession load_session(Store store, RowId id) {
+  StoredSession stored;
+  store.database.query("SELECT id, suite_id, build_id, details FROM sessions WHERE id = ?", {id},
+                       [&](const Row& row) { stored = session_from(row); });
+  stored.session.build = load_build(store, stored.build);
+  return stored;
+}
+
+std::optional<RowId> session_with_id(Store store, PublicId id) {
+  return store.database.integer("SELECT id FROM sessions WHERE workspace_id = ? AND public_id = ?",
+                                {store.workspace, id});
+}
+
+std::optional<RowId> session_with_uid(Store store, std::string_view uid) {
+  return store.database.integer("SELECT id FROM sessions WHERE workspace_id = ? AND uid = ?", {store.workspace, uid});
+}
+
+std::vector<StoredSession> sessions_of(Store store, RowId build) {
+  std::vector<StoredSession> sessions;
+  const Build details = load_build(store, build);
+  store.database.query(
+      "SELECT id, suite_id, build_id, details FROM sessions WHERE build_id = ? ORDER BY started_at, uid", {build},
+      [&](const Row& row) { sessions.emplace_back(session_from(row)).session.build = details; });
+  return sessions;
+}
+
+std::optional<Instant> latest_session_start(Store store, RowId build) {
+  return store.database.integer("SELECT started_at FROM sessions WHERE build_id = ? ORDER BY started_at DESC LIMIT 1",
+                                {build});
+}
+
+}  // namespace smart_tests

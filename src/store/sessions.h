@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "domain/session.h"
+#include "store/store.h"
+
+namespace smart_tests {
+
+struct StoredSession {
+  RowId id = 0;
+  RowId suite = 0;
+  RowId build = 0;
+  Session session;
+};
+
+RowId ensure_suite(Store store, std::string_view name);
+std::optional<RowId> find_suite(Store store, std::string_view name);
+std::vector<std::string> suite_names(Store store);
+
+// Inserts the session, or replaces the details of the one with its uid.
+StoredSession save_session(Store store, RowId build, Session session);
+
+StoredSession load_session(Store store, RowId id);
+std::optional<RowId> session_with_id(Store store, PublicId id);
+std::optional<RowId> session_with_uid(Store store, std::string_view uid);
+
+// Oldest first, of every suite.
+std::vector<StoredSession> sessions_of(Store store, RowId build);
+std::optional<Instant> latest_session_start(Store store, RowId build);
+
+}  // namespace smart_tests

@@ -1,0 +1,119 @@
+#include <sqlite3.h>
+
+#include <unordered_map>
+
+#include "base/error.h"
+#include "store/database.h"
+
+namespace smart_tests {
+namespace {
+
+// Long enough for a queue of large uploads, or one large import.
+constexpr int k_wait_milliseconds = 10 * 60 * 1000;
+
+class SqliteRow final : public Row {
+ public:
+  explicit SqliteRow(sqlite3_stmt* statement) : statement_(statement) {}
+
+  [[nodiscard]] std::int64_t integer(int column) const override { return sqlite3_column_int64(statement_, column); }
+
+  [[nodiscard]] std::string_view bytes(int column) const override {
+    const auto* start = static_cast<const char*>(sqlite3_column_blob(statement_, column));
+    return {start, static_cast<std::size_t>(sqlite3_column_bytes(statement_, column))};
+  }
+
+ private:
+  sqlite3_stmt* statement_;
+};
+
+// SQLite reads a null pointer as NULL, not as the empty string.
+const char* start_of(std::string_view bytes) {
+  return bytes.empty() ? "" : bytes.data();
+}
+
+int bind(sqlite3_stmt* statement, int index, std::int64_t number) {
+  return sqlite3_bind_int64(statement, index, number);
+}
+
+int bind(sqlite3_stmt* statement, int index, std::string_view text) {
+  return sqlite3_bind_text64(statement, index, start_of(text), text.size(), SQLITE_STATIC, SQLITE_UTF8);
+}
+
+int bind(sqlite3_stmt* statement, int index, Blob blob) {
+  return sqlite3_bind_blob64(statement, index, start_of(blob.bytes), blob.bytes.size(), SQLITE_STATIC);
+}
+
+class SqliteDatabase final : public Database {
+ public:
+  explicit SqliteDatabase(std::string path) : path_(std::move(path)) {
+    sqlite3* opened = nullptr;
+    const int status = sqlite3_open(path_.c_str(), &opened);
+    connection_.reset(opened);
+    check(status);
+    sqlite3_busy_timeout(opened, k_wait_milliseconds);
+    // Turning a new file to WAL does not wait for other processes that are doing the same.
+    int switched = SQLITE_BUSY;
+    for (int waited = 0; switched == SQLITE_BUSY && waited < k_wait_milliseconds;) {
+      switched = sqlite3_exec(opened, "PRAGMA journal_mode = WAL", nullptr, nullptr, nullptr);
+      if (switched == SQLITE_BUSY) waited += sqlite3_sleep(5);
+    }
+    check(switched);
+    run_script("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON");
+  }
+
+  void query(const char* sql, Parameters parameters, const RowVisitor& visit) override {
+    const Statement borrowed(prepared(sql), sqlite3_reset);
+    int index = 0;
+    for (const auto& parameter : parameters) {
+      check(std::visit([&](auto value) { return bind(borrowed.get(), ++index, value); }, parameter));
+    }
+    const SqliteRow row(borrowed.get());
+    int status = sqlite3_step(borrowed.get());
+    for (; status == SQLITE_ROW; status = sqlite3_step(borrowed.get())) visit(row);
+    if (status != SQLITE_DONE) check(status);
+  }
+
+  void run_script(const char* sql) override { check(sqlite3_exec(connection_.get(), sql, nullptr, nullptr, nullptr)); }
+
+  bool has_table(std::string_view name) override {
+    return integer("SELECT 1 FROM sqlite_schema WHERE type = 'table' AND name = ?", {name}).has_value();
+  }
+
+  void transact(Access access, const std::function<void()>& work) override {
+    run_script(access == Access::write ? "BEGIN IMMEDIATE" : "BEGIN");
+    try {
+      work();
+      run_script("COMMIT");
+    } catch (...) {
+      sqlite3_exec(connection_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
+      throw;
+    }
+  }
+
+ private:
+  using Statement = std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>;
+
+  void check(int status) const {
+    if (status != SQLITE_OK) throw StoreError("{}: {}", path_, sqlite3_errmsg(connection_.get()));
+  }
+
+  sqlite3_stmt* prepared(const char* sql) {
+    if (const auto known = statements_.find(sql); known != statements_.end()) return known->second.get();
+    sqlite3_stmt* statement = nullptr;
+    check(sqlite3_prepare_v2(connection_.get(), sql, -1, &statement, nullptr));
+    statements_.emplace(sql, Statement(statement, sqlite3_finalize));
+    return statement;
+  }
+
+  std::string path_;
+  std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_{nullptr, sqlite3_close};
+  std::unordered_map<const char*, Statement> statements_;  // SQL is always a literal, so its address names it.
+};
+
+}  // namespace
+
+std::unique_ptr<Database> open_sqlite(const std::string& path) {
+  return std::make_unique<SqliteDatabase>(path);
+}
+
+}  // namespace smart_tests

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "store/database.h"
+
+namespace smart_tests {
+
+constexpr RowId k_embedded_workspace = 1;
+
+// One workspace of a database. The functions of this folder take it, and run inside the caller's transaction.
+struct Store {
+  Database& database;
+  RowId workspace = k_embedded_workspace;
+};
+
+}  // namespace smart_tests

@@ -1,0 +1,112 @@
+#include "store/subsets.h"
+
+#include <numeric>
+
+#include "base/packing.h"
+#include "domain/json.h"
+
+namespace smart_tests {
+namespace {
+
+// Each rank as the step from the one before: mostly 1.
+struct RankSteps {
+  Ranks chosen;
+  Ranks handed;
+
+  static void fields(auto& self, auto& visit) { visit(self.chosen, self.handed); }
+};
+
+Ranks steps_of(Ranks ranks) {
+  std::adjacent_difference(ranks.begin(), ranks.end(), ranks.begin());
+  return ranks;
+}
+
+Ranks ranks_of(Ranks steps) {
+  std::partial_sum(steps.begin(), steps.end(), steps.begin());
+  return steps;
+}
+
+StoredSubset subset_from(const Row& row, PlanCache& plans) {
+  StoredSubset stored{
+      .session = row.integer(0), .plan = row.integer(1), .subset = from_json_text<Subset>(row.bytes(2))};
+  auto steps = unpack<RankSteps>(row.bytes(3));
+  stored.subset.selection.chosen = ranks_of(std::move(steps.chosen));
+  stored.subset.handed = ranks_of(std::move(steps.handed));
+  stored.subset.plan = plans.get(stored.plan);
+  return stored;
+}
+
+}  // namespace
+
+std::shared_ptr<const Plan> PlanCache::get(RowId id) {
+  auto& cached = plans_[id];
+  if (cached) return cached;
+  store_.database.query("SELECT details, tests FROM plans WHERE id = ?", {id}, [&](const Row& row) {
+    auto plan = from_json_text<Plan>(row.bytes(0));
+    plan.tests = unpack<std::vector<RankedTest>>(row.bytes(1));
+    cached = std::make_shared<Plan>(std::move(plan));
+  });
+  return cached;
+}
+
+RowId save_plan(Store store, RowId suite, const Plan& plan) {
+  if (const auto id = store.database.integer("SELECT id FROM plans WHERE suite_id = ? AND uid = ?", {suite, plan.uid}))
+    return *id;
+  return store.database.insert(
+      "INSERT INTO plans (suite_id, uid, question, shared, details, tests) VALUES (?, ?, ?, 0, ?, ?) RETURNING id",
+      {suite, plan.uid, plan.key, to_json_text(plan), Blob{pack(plan.tests)}});
+}
+
+void share_plan(Store store, RowId plan) {
+  store.database.execute("UPDATE plans SET shared = 1 WHERE id = ? AND shared = 0", {plan});
+}
+
+std::optional<RowId> shared_plan(Store store, RowId suite, std::string_view key) {
+  return store.database.integer(
+      "SELECT id FROM plans WHERE suite_id = ? AND question = ? AND shared = 1 ORDER BY id LIMIT 1", {suite, key});
+}
+
+std::optional<RowId> latest_plan(Store store, RowId suite, std::string_view key) {
+  return store.database.integer("SELECT id FROM plans WHERE suite_id = ? AND question = ? ORDER BY id DESC LIMIT 1",
+                                {suite, key});
+}
+
+std::optional<RowId> latest_plan(Store store, RowId suite) {
+  return store.database.integer("SELECT id FROM plans WHERE suite_id = ? ORDER BY id DESC LIMIT 1", {suite});
+}
+
+void save_subset(Store store, RowId session, RowId plan, const Subset& subset) {
+  const RankSteps steps{.chosen = steps_of(subset.selection.chosen), .handed = steps_of(subset.handed)};
+  store.database.execute(
+      "INSERT INTO subsets (workspace_id, public_id, uid, session_id, plan_id, details, ranks) VALUES (?, ?, ?, ?, ?, "
+      "?, ?)",
+      {store.workspace, subset.id, subset.uid, session, plan, to_json_text(subset), Blob{pack(steps)}});
+}
+
+bool has_subset_id(Store store, PublicId id) {
+  return store.database.integer("SELECT 1 FROM subsets WHERE workspace_id = ? AND public_id = ?", {store.workspace, id})
+      .has_value();
+}
+
+bool has_subset_uid(Store store, std::string_view uid) {
+  return store.database.integer("SELECT 1 FROM subsets WHERE workspace_id = ? AND uid = ?", {store.workspace, uid})
+      .has_value();
+}
+
+std::optional<StoredSubset> find_subset(Store store, PublicId id) {
+  std::optional<StoredSubset> found;
+  PlanCache plans(store);
+  store.database.query(
+      "SELECT session_id, plan_id, details, ranks FROM subsets WHERE workspace_id = ? AND public_id = ?",
+      {store.workspace, id}, [&](const Row& row) { found = subset_from(row, plans); });
+  return found;
+}
+
+std::vector<Subset> subsets_of(Store store, RowId session, PlanCache& plans) {
+  std::vector<Subset> subsets;
+  store.database.query("SELECT session_id, plan_id, details, ranks FROM subsets WHERE session_id = ? ORDER BY id",
+                       {session}, [&](const Row& row) { subsets.push_back(subset_from(row, plans).subset); });
+  return subsets;
+}
+
+}  // namespace smart_tests
