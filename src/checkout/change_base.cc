@@ -1,0 +1,110 @@
+#include "checkout/change_base.h"
+
+#include <algorithm>
+#include <array>
+
+#include "base/error.h"
+#include "base/sorted.h"
+#include "base/text.h"
+
+namespace smart_tests {
+namespace {
+
+constexpr std::array k_usual_default_branches{"main", "master", "trunk"};
+
+ChangeBase unknown(const Git& git, std::string_view problem, std::string_view cure) {
+  constexpr std::string_view k_deepen =
+      "this is a shallow clone; fetch its history (`git fetch --unshallow`, or `fetch-depth: 0` in GitHub Actions)";
+  return {.explanation = fmt::format("{}: {}", problem, git.is_shallow() ? k_deepen : cure)};
+}
+
+std::vector<std::string> tips_of(const Git& git, const std::string& branch) {
+  std::vector<std::string> tips;
+  for (const char* prefix : {"refs/remotes/origin/", "refs/remotes/upstream/", "refs/heads/"}) {
+    if (auto tip = git.commit(prefix + branch)) tips.push_back(std::move(*tip));
+  }
+  return tips;
+}
+
+std::string default_branch(const Git& git, const std::string& branch, const RangeRules& rules) {
+  if (!rules.default_branch.empty()) return rules.default_branch;
+  constexpr std::string_view k_remote = "refs/remotes/origin/";
+  const auto remote_head = git.line({"symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"});
+  if (remote_head && remote_head->starts_with(k_remote)) return remote_head->substr(k_remote.size());
+  if (contains(k_usual_default_branches, branch)) return branch;
+  const auto* usual =
+      std::ranges::find_if(k_usual_default_branches, [&](const char* name) { return !tips_of(git, name).empty(); });
+  return usual != k_usual_default_branches.end() ? *usual : "";
+}
+
+// Given several commits, Git takes the base with all of them merged: the nearest, however stale some are.
+std::optional<std::string> merge_base(const Git& git, const std::string& tip, std::vector<std::string> others) {
+  if (others.empty()) return std::nullopt;
+  others.insert(others.begin(), {"merge-base", tip});
+  return git.line(std::move(others));
+}
+
+ChangeBase since_last_full_run(const Git& git, const std::string& tip, const RangeRules& rules) {
+  if (rules.full_run_commits.empty()) return {.explanation = "this suite has no earlier full run to compare with"};
+  const std::string ancestors = git.require({"rev-list", "--date-order", "--max-count=20000", tip, "--"});
+  for (const auto ancestor : lines_of(ancestors)) {
+    // A build may have been recorded with an abbreviated hash.
+    const auto after = std::ranges::upper_bound(rules.full_run_commits, ancestor, std::less<>());
+    if (after != rules.full_run_commits.begin() && ancestor.starts_with(*std::prev(after))) {
+      return {.commit = std::string(ancestor), .explanation = "since the last full run"};
+    }
+  }
+  return unknown(git, "no ancestor of this commit has a full run of this suite",
+                 "record one with SMART_TESTS_RUN_ALL=1, or pass --since");
+}
+
+ChangeBase since_branching(const Git& git, const std::string& tip, const std::string& base_branch,
+                           const std::string& base_commit) {
+  auto tips = tips_of(git, base_branch);
+  // A local branch may be the pull request itself, checked out under the base's name.
+  if (tips.size() > 1 && tips.back() == tip) tips.pop_back();
+  if (auto named = base_commit.empty() ? std::nullopt : git.commit(base_commit)) {
+    std::erase(tips, tip);
+    tips.push_back(std::move(*named));
+  }
+  const std::string name = base_branch.empty() ? "the default branch" : base_branch;
+  if (auto base = merge_base(git, tip, tips))
+    return {.commit = std::move(base), .explanation = "since the merge base with " + name};
+  return unknown(git, "there is no merge base with " + name,
+                 "fetch that branch, or set default_branch in smart-tests.toml");
+}
+
+}  // namespace
+
+ChangeBase last_commit_base(const Git& git, const std::string& tip) {
+  if (auto parent = git.commit(tip + "^")) return {.commit = std::move(parent), .explanation = "the last commit"};
+  if (git.is_shallow()) return unknown(git, "the commit's parent is missing", "");
+  return {.commit = "", .explanation = "the first commit"};
+}
+
+ChangeBase change_base(const Git& git, const std::string& tip, const std::string& branch,
+                       const std::optional<PullRequest>& pull_request, const RangeRules& rules) {
+  if (const auto since = rules.since.empty() ? std::nullopt : git.commit(rules.since)) {
+    if (auto base = merge_base(git, tip, {*since}))
+      return {.commit = std::move(base), .explanation = "since " + rules.since};
+    return unknown(git, "there is no merge base with " + rules.since, "name an ancestor");
+  }
+  if (rules.use_case == "one-commit") return last_commit_base(git, tip);
+  if (rules.use_case == "recurring") return since_last_full_run(git, tip, rules);
+
+  const std::string trunk = default_branch(git, branch, rules);
+  if (pull_request) {
+    ChangeBase base = since_branching(git, tip, pull_request->base_branch.empty() ? trunk : pull_request->base_branch,
+                                      pull_request->base_commit);
+    if (base.commit != tip) return base;
+    return unknown(git, "the pull request's base cannot be told from its head",
+                   "fetch the base branch, or pass --since");
+  }
+  if (rules.use_case == "feature-branch") return since_branching(git, tip, trunk, "");
+  if (branch == trunk || trunk.empty()) return since_last_full_run(git, tip, rules);
+  const ChangeBase base = since_branching(git, tip, trunk, "");
+  // A detached commit that the default branch holds is a commit of that branch.
+  return branch.empty() && base.commit == tip ? since_last_full_run(git, tip, rules) : base;
+}
+
+}  // namespace smart_tests

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "checkout/change_base.h"
+#include "checkout/ci.h"
+#include "checkout/workspace.h"
+
+namespace smart_tests {
+
+// The files that the build changes, over all its repositories, with its uncommitted edits.
+// Throws Error if `rules.since` names no commit in any of them.
+Change change_under_test(const Workspace& workspace, const Build& build, const RangeRules& rules);
+
+// The build with the commits and edits that its repositories have now; nothing if they are not at hand.
+std::optional<Build> as_checked_out(const Workspace& workspace, Build build, const CiContext& ci);
+
+}  // namespace smart_tests

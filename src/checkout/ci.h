@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "domain/build.h"
+
+namespace smart_tests {
+
+// What the CI system's variables say. Empty where they say nothing.
+struct CiContext {
+  bool in_ci = false;
+  std::string branch;
+  std::string default_branch;
+  std::optional<PullRequest> pull_request;  // Or an entry of a merge queue.
+  std::vector<Link> links;
+};
+
+CiContext detect_ci();
+
+// `TITLE=URL` or `KIND|TITLE=URL`, from --link. Each replaces the automatic link of its kind. Throws Error.
+std::vector<Link> links_with(std::vector<Link> automatic,
+                             const std::vector<std::pair<std::string, std::string>>& given);
+
+}  // namespace smart_tests

@@ -1,0 +1,49 @@
+#include "checkout/git.h"
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace smart_tests {
+
+ProcessResult Git::run(std::vector<std::string> arguments, std::string_view input) const {
+  arguments.insert(arguments.begin(), {"git", "-C", directory_, "-c", "protocol.allow=never"});
+  // Inside a Git hook, the unset variables would point every call at the hook's repository.
+  return run_process(std::move(arguments), input,
+                     {"GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_TERMINAL_PROMPT=0", "LC_ALL=C", "GIT_DIR",
+                      "GIT_WORK_TREE", "GIT_INDEX_FILE"});
+}
+
+std::string Git::require(std::vector<std::string> arguments, std::string_view input) const {
+  const std::string action = arguments.front();
+  auto result = run(std::move(arguments), input);
+  if (result.exit_code != 0)
+    throw Error("{}: git {} failed: {}", directory_, action, before_first(result.errors, "\n"));
+  return std::move(result.output);
+}
+
+std::optional<std::string> Git::line(std::vector<std::string> arguments) const {
+  const auto result = run(std::move(arguments));
+  const auto first = before_first(result.output, "\n");
+  if (result.exit_code != 0 || first.empty()) return std::nullopt;
+  return std::string(first);
+}
+
+std::optional<std::string> Git::commit(std::string_view revision) const {
+  return line({"rev-parse", "--verify", "--quiet", "--end-of-options", fmt::format("{}^{{commit}}", revision)});
+}
+
+bool Git::is_shallow() const {
+  return line({"rev-parse", "--is-shallow-repository"}) == "true";
+}
+
+bool Git::is_partial() const {
+  return line({"config", "--get-regexp", R"(^(remote\..*\.promisor|extensions\.partialclone)$)"}).has_value();
+}
+
+std::vector<std::string_view> nul_separated(std::string_view output) {
+  auto fields = split(output, std::string_view("\0", 1));
+  fields.pop_back();
+  return fields;
+}
+
+}  // namespace smart_tests

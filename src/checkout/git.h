@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "system/process.h"
+
+namespace smart_tests {
+
+// Reads one repository through the `git` program. It never writes to it, and never lets it download.
+class Git {
+ public:
+  explicit Git(std::string directory) : directory_(std::move(directory)) {}
+
+  [[nodiscard]] const std::string& directory() const { return directory_; }
+
+  [[nodiscard]] ProcessResult run(std::vector<std::string> arguments, std::string_view input = {}) const;
+
+  // The output; throws Error with Git's own words if it fails.
+  [[nodiscard]] std::string require(std::vector<std::string> arguments, std::string_view input = {}) const;
+
+  // The first line of the output, or nothing if it fails or is empty.
+  [[nodiscard]] std::optional<std::string> line(std::vector<std::string> arguments) const;
+
+  // The full hash, if this clone has such a commit.
+  [[nodiscard]] std::optional<std::string> commit(std::string_view revision) const;
+
+  [[nodiscard]] bool is_shallow() const;
+
+  // A blobless or treeless clone, which would have to download file contents to compare them.
+  [[nodiscard]] bool is_partial() const;
+
+ private:
+  std::string directory_;
+};
+
+// The fields of `-z` output.
+std::vector<std::string_view> nul_separated(std::string_view output);
+
+}  // namespace smart_tests

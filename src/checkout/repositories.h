@@ -1,0 +1,31 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "checkout/ci.h"
+#include "checkout/workspace.h"
+#include "domain/build.h"
+
+namespace smart_tests {
+
+// The repository around `directory` at its HEAD, then its checked-out submodules, recursively. Throws Error.
+std::vector<Repository> repositories_at(const Workspace& workspace, const std::string& name,
+                                        const std::string& directory);
+
+struct Edits {
+  Change change;
+  std::string digest;  // Of the names and contents; empty if there are no edits.
+};
+
+// What is uncommitted in these repositories now.
+//
+// Untracked files count only if they are source code, and never in CI. A pipeline leaves lists and reports in the
+// checkout, and they must not make a retried job, or another worker, look like other code.
+Edits uncommitted_edits(const Workspace& workspace, std::span<const Repository> repositories, const CiContext& ci);
+
+// A path inside the repository in `folder`, as it is stored.
+std::string path_in(std::string_view folder, std::string_view path);
+
+}  // namespace smart_tests

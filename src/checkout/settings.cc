@@ -1,0 +1,94 @@
+#include "checkout/settings.h"
+
+#include <toml++/toml.h>
+
+#include "base/error.h"
+#include "base/sorted.h"
+#include "base/text.h"
+#include "domain/goal.h"
+#include "system/files.h"
+
+namespace smart_tests {
+namespace {
+
+constexpr const char* k_file_name = "smart-tests.toml";
+
+std::string place_of(const toml::node& node, std::string_view key) {
+  return fmt::format("{}:{}: {}", k_file_name, node.source().begin.line, key);
+}
+
+std::string text_at(const toml::node& node, std::string_view key) {
+  if (!node.is_string()) throw Error("{} must be text in quotes", place_of(node, key));
+  return node.as_string()->get();
+}
+
+const toml::table& table_at(const toml::node& node, std::string_view key) {
+  if (!node.is_table()) throw Error("{} must be a table", place_of(node, key));
+  return *node.as_table();
+}
+
+std::vector<std::string> patterns_at(const toml::node& node, std::string_view key) {
+  if (!node.is_array())
+    throw Error(R"({} must be a list of patterns, such as ["tests/smoke/**"])", place_of(node, key));
+  std::vector<std::string> patterns;
+  for (const auto& item : *node.as_array()) {
+    if (trim(patterns.emplace_back(text_at(item, key))).empty())
+      throw Error("{} holds an empty pattern", place_of(item, key));
+  }
+  return patterns;
+}
+
+void read_rule(std::string_view key, const toml::node& node, Rules& rules) {
+  if (key == "run_all") {
+    rules.run_all = patterns_at(node, key);
+  } else if (key == "learning_runs") {
+    const std::string share = text_at(node, key);
+    rules.learning_share = about(place_of(node, key), [&] { return parse_percent(share); });
+  } else if (key == "tags") {
+    for (const auto& [tag, patterns] : table_at(node, key)) {
+      if (tag != "critical")
+        throw Error("{} is not a known tag: only `critical` has a meaning", place_of(patterns, tag));
+      append(rules.critical, patterns_at(patterns, tag));
+    }
+  } else {
+    throw Error("{} is not a setting here", place_of(node, key));
+  }
+}
+
+toml::table parse_file(const std::string& path) {
+  try {
+    return toml::parse(read_text(path));
+  } catch (const toml::parse_error& error) {
+    throw Error("{}:{}: {}", k_file_name, error.source().begin.line, error.description());
+  }
+}
+
+}  // namespace
+
+const Rules& Settings::rules_for(const std::string& suite) const {
+  const auto own = suites.find(suite);
+  return own != suites.end() ? own->second : rules;
+}
+
+Settings load_settings(const std::string& root) {
+  Settings settings;
+  const std::string path = root + "/" + k_file_name;
+  if (!is_file(path)) return settings;
+  const toml::table file = parse_file(path);
+  for (const auto& [key, node] : file) {
+    if (key == "default_branch") {
+      settings.default_branch = text_at(node, key);
+    } else if (key != "suites") {
+      read_rule(key, node, settings.rules);
+    }
+  }
+  if (const toml::node* suites = file.get("suites")) {
+    for (const auto& [name, table] : table_at(*suites, "suites")) {
+      Rules& rules = settings.suites[std::string(name.str())] = settings.rules;
+      for (const auto& [key, node] : table_at(table, name)) read_rule(key, node, rules);
+    }
+  }
+  return settings;
+}
+
+}  // namespace smart_tests

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "domain/report.h"
+
+namespace smart_tests {
+
+// A case in the report's own terms. The runner's profile makes a test path of it.
+struct ReportedCase {
+  std::string suite;  // The innermost.
+  std::string file;
+  std::string class_name;
+  std::string name;
+  CaseResult result;  // Its path is set only by a format that states paths.
+};
+
+using CaseSink = std::function<void(ReportedCase)>;
+
+struct ReadOptions {
+  std::vector<std::string> file_attributes{"file", "filepath"};  // Of JUnit cases and suites, best first.
+};
+
+// Tells the format from the content. Throws an Error that names the file, and the line where there is one; the caller
+// must then drop the cases that it has been given.
+void read_report(const std::string& path, const ReadOptions& options, const CaseSink& sink);
+
+}  // namespace smart_tests
