@@ -1,0 +1,30 @@
+#include "cli/command.h"
+
+namespace smart_tests {
+
+Command root_command() {
+  return {.name = "smart-tests",
+          .help = "Picks the tests that a change is most likely to break, and splits them evenly across CI workers.",
+          .options = {{"--dry-run", "", "Show the requests that would be made, and store nothing"},
+                      {"--log-level", "LEVEL", "`audit` shows every request with its payload (warning)"},
+                      {"--skip-cert-verification", "", ""},
+                      {"--version", "", "Print the version"}},
+          .children = {verify_command(),
+                       {.name = "record",
+                        .help = "Record builds, sessions and results",
+                        .children = {record_build_command(), record_commit_command(), record_session_command(),
+                                     record_tests_command()},
+                        .not_built = {"attachment", "coverage", "deployment"}},
+                       subset_command(),
+                       split_subset_command(),
+                       {.name = "inspect",
+                        .help = "Look into what was decided",
+                        .children = {inspect_subset_command()},
+                        .not_built = {"model", "tests"}},
+                       evaluate_command(),
+                       import_command(),
+                       export_command()},
+          .not_built = {"--plugins", "analyze", "compare", "detect-flakes", "gate", "get", "stats", "update", "view"}};
+}
+
+}  // namespace smart_tests

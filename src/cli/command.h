@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/arguments.h"
+
+namespace smart_tests {
+
+class Context;
+
+// A word of the command line. Its options are legal anywhere after it.
+struct Command {
+  std::string name;
+  std::string help;
+  std::vector<OptionSpec> options;
+  std::string positionals;  // What the help calls them; empty if it takes none.
+  std::vector<Command> children;
+
+  // Gives the exit code. A runner profile has none, and runs its parent's.
+  int (*run)(Context&) = nullptr;
+
+  // Options and subcommands of CloudBees Smart Tests that this version lacks. They are refused by name.
+  std::vector<std::string> not_built;
+};
+
+Command root_command();
+
+// Each is defined in the file of its name.
+Command evaluate_command();
+Command export_command();
+Command import_command();
+Command inspect_subset_command();
+Command record_build_command();
+Command record_commit_command();
+Command record_session_command();
+Command record_tests_command();
+Command split_subset_command();
+Command subset_command();
+Command verify_command();
+
+}  // namespace smart_tests

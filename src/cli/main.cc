@@ -1,0 +1,21 @@
+#include <exception>
+
+#include "cli/context.h"
+#include "cli/parser.h"
+#include "system/console.h"
+
+int main(int argc, char** argv) {
+  using namespace smart_tests;
+  try {
+    const Invocation invocation = parse_command_line(root_command(), {argv, static_cast<std::size_t>(argc)});
+    if (invocation.run == nullptr) {
+      print(invocation.text);
+      return invocation.exit_code;
+    }
+    Context context(invocation.arguments);
+    return invocation.run(context);
+  } catch (const std::exception& error) {
+    complain(error.what());
+    return 1;
+  }
+}

@@ -1,0 +1,42 @@
+#include "base/sorted.h"
+#include "cli/context.h"
+#include "cli/subset_output.h"
+#include "cli/subset_summary.h"
+#include "cli/values.h"
+
+namespace smart_tests {
+namespace {
+
+int run(Context& context) {
+  const Arguments& arguments = context.arguments();
+  const Profile& profile = profile_named(arguments.command.back());
+  const auto id = arguments.parsed("--subset-id", parse_subset_id);
+  if (!id) throw Error("--subset-id is required");
+  Spelling spelling(context.workspace(), arguments.value("--base"), arguments.has("--no-base-path-inference"));
+  SubsetContext names{.arguments = arguments, .spelling = spelling};
+  const auto split = split_of(profile, names);
+  if (!split) throw Error("--bin is required");
+
+  context.audit([&] { return slice_requests(*id, *split); });
+  if (context.dry_run()) return 0;
+  const SubsetAnswer answer = context.service().split_subset(*id, *split);
+  summarise(answer, context.service().find_subset(*id).session, arguments);
+  deliver_selectors(answer, profile, names);
+  return 0;
+}
+
+}  // namespace
+
+Command split_subset_command() {
+  Command command{.name = "split-subset",
+                  .help = "Print one bin of what `subset --split` selected",
+                  .options = {{"--subset-id", "ID", "What `subset --split` printed, or @FILE (required)"}},
+                  .children = profile_commands(),
+                  .run = run,
+                  .not_built = {"--split-by-groups", "--split-by-groups-with-rest", "--split-by-groups-output-dir"}};
+  append(command.options, output_options());
+  for (auto& profile : command.children) profile.positionals.clear();
+  return command;
+}
+
+}  // namespace smart_tests

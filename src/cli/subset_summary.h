@@ -1,0 +1,11 @@
+#pragma once
+
+#include "base/arguments.h"
+#include "select/answer.h"
+
+namespace smart_tests {
+
+// Says on standard error what was selected and why, and writes the same to the --summary file.
+void summarise(const SubsetAnswer& answer, const Session& session, const Arguments& arguments);
+
+}  // namespace smart_tests

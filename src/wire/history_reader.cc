@@ -1,0 +1,223 @@
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <utility>
+
+#include "base/digest.h"
+#include "base/error.h"
+#include "base/sorted.h"
+#include "base/text.h"
+#include "domain/file_names.h"
+#include "domain/json.h"
+#include "wire/history_file.h"
+
+namespace smart_tests {
+namespace {
+
+const Json& optional_at(const Json& object, const char* key) {
+  static const Json k_null;
+  return object.contains(key) ? object[key] : k_null;
+}
+
+// Null is the empty list.
+const Json& list_at(const Json& object, const char* key) {
+  const Json& list = optional_at(object, key);
+  if (!list.is_array() && !list.is_null()) throw Error("\"{}\" must be a list", key);
+  return list;
+}
+
+std::string text_of(const Json& value, const char* key) {
+  if (value.is_number_integer()) return json_text(value);
+  if (!value.is_string() && !value.is_null()) throw Error("\"{}\" must hold text", key);
+  return value.is_null() ? "" : value.get<std::string>();
+}
+
+std::string text_at(const Json& object, const char* key) {
+  return text_of(optional_at(object, key), key);
+}
+
+// [name, seconds, verdict]; an export goes on with source, output and errors.
+CaseResult result_of(const Json& entry, TestPath (*path_of)(const std::string&)) {
+  if (!entry.is_array() || entry.size() < 3)
+    throw Error("a test must be [name, seconds, verdict], not {:.80}", json_text(entry));
+  const std::string name = text_of(entry[0], "tests");
+  CaseResult result{.path = path_of(name)};
+  if (result.path.empty()) throw Error("a test has no name");
+  const std::string verdict = entry[2].is_string() ? entry[2].get<std::string>() : "";
+  const auto status = verdict.size() == 1 ? std::string_view("PFSR").find(verdict) : std::string_view::npos;
+  if (status == std::string_view::npos)
+    throw Error(R"({}: the verdict is {:.80}, not "P", "F" or "S")", name, json_text(entry[2]));
+  result.status = static_cast<Status>(status);
+  if (entry[1].is_number()) result.duration = micros_from_seconds(entry[1]);
+  if (!entry[1].is_null() && !result.duration)
+    throw Error("{}: {:.80} is not null, or seconds from 0 to a year", name, json_text(entry[1]));
+  if (entry.size() > 3) result.source = text_of(entry[3], "cases");
+  if (entry.size() > 4) result.output = text_of(entry[4], "cases");
+  if (entry.size() > 5) result.errors = text_of(entry[5], "cases");
+  return result;
+}
+
+Build plain_build(const Json& line) {
+  Build build{.name = text_at(line, "build"), .branch = text_at(line, "branch")};
+  if (build.name.empty()) throw Error("\"build\" is missing");
+  for (const auto& commit : list_at(line, "commits"))
+    build.repositories.push_back({.name = ".", .commit = text_of(commit, "commits")});
+  const Json& time = optional_at(line, "time");
+  if (time.is_null()) return build;
+  constexpr double k_year_2200 = 7.26e9;
+  if (!time.is_number() || time < 0 || time > k_year_2200)
+    throw Error("\"time\" is {:.80}, not Unix seconds or null", json_text(time));
+  build.time = std::llround(time.get<double>() * 1000);
+  return build;
+}
+
+Change plain_change(const Json& line) {
+  Change change{.known = !optional_at(line, "changed").is_null()};
+  for (const auto& path : list_at(line, "changed")) change.paths.push_back(normal_path(text_of(path, "changed")));
+  sort_unique(change.paths);
+  change.description =
+      change.known ? counted(change.paths.size(), "file") : "unknown, because the imported history does not say";
+  return change;
+}
+
+SessionRecord plain_record(const Json& line, HistoryReader::Spellings& spellings) {
+  if (!line.contains("tests")) throw Error("\"tests\" is missing");
+  SessionRecord record{.session = {.flavors = flavors_from_label(text_at(line, "flavor")),
+                                   .whole_suite = true,
+                                   .change = plain_change(line),
+                                   .build = plain_build(line)}};
+  Report& report = record.reports.emplace_back();
+  std::vector<TestPath> passed;
+  for (const auto& entry : list_at(line, "tests")) {
+    const CaseResult& result = report.cases.emplace_back(result_of(entry, history_path));
+    if (result.status == Status::passed) passed.push_back(result.path);
+    record.depth = std::max(record.depth, result.path.depth());
+    std::string name = text_of(entry[0], "tests");
+    const auto [first, last] = spellings.equal_range(result.path);
+    if (std::none_of(first, last, [&](const auto& known) { return known.second == name; }))
+      spellings.emplace_hint(last, result.path, std::move(name));
+  }
+  // In this format a name that repeats was retried.
+  sort_unique(passed);
+  for (auto& result : report.cases) {
+    if (result.status == Status::failed && sorted_contains(passed, result.path)) result.status = Status::retried;
+  }
+  report.digest = content_digest(report);
+  return record;
+}
+
+Report exported_report(const Json& json) {
+  Report report{.name = text_at(json, "name"),
+                .runner = text_at(json, "runner"),
+                .group = text_at(json, "group"),
+                .error = text_at(json, "error"),
+                .digest = text_at(json, "digest")};
+  for (const auto& entry : list_at(json, "cases")) {
+    report.cases.push_back(result_of(entry, [](const std::string& text) { return TestPath::parse(text); }));
+  }
+  return report;
+}
+
+Ranks ranks_at(const Json& subset, const char* key, const Plan& plan) {
+  Ranks ranks;
+  for (const auto& rank : list_at(subset, key)) {
+    if (!rank.is_number_unsigned() || rank >= plan.tests.size())
+      throw Error("\"{}\" holds a rank that its plan lacks", key);
+    ranks.push_back(rank);
+  }
+  sort_unique(ranks);
+  return ranks;
+}
+
+SessionRecord exported_record(const Json& json, std::map<std::string, std::shared_ptr<const Plan>>& plans) {
+  if (optional_at(json, "format") != k_export_format)
+    throw Error("written by a newer version of smart-tests: upgrade to read it");
+  SessionRecord record{
+      .depth = static_cast<std::size_t>(std::max<std::int64_t>(0, parse_integer(text_at(json, "depth")).value_or(0)))};
+  if (json.contains("session")) record.session = from_json_value<Session>(json["session"]);
+  if (json.contains("build")) record.session.build = from_json_value<Build>(json["build"]);
+  for (const auto& commit : list_at(json, "commits")) record.commits.push_back(from_json_value<Commit>(commit));
+  for (const auto& report : list_at(json, "reports")) record.reports.push_back(exported_report(report));
+  for (const auto& entry : list_at(json, "plans")) {
+    auto plan = std::make_shared<Plan>(from_json_value<Plan>(entry));
+    for (const auto& test : list_at(entry, "tests")) plan->tests.push_back(from_json_value<RankedTest>(test));
+    plans[plan->uid] = plan;
+  }
+  for (const auto& entry : list_at(json, "subsets")) {
+    Subset& subset = record.subsets.emplace_back(from_json_value<Subset>(entry));
+    subset.plan = plans[text_at(entry, "plan")];
+    if (!subset.plan) throw Error("a subset's plan is on an earlier line of its build, which is missing");
+    subset.selection.chosen = ranks_at(entry, "chosen", *subset.plan);
+    subset.handed = ranks_at(entry, "handed", *subset.plan);
+  }
+  return record;
+}
+
+// `type=name`, or the `&key=value` of a component without them.
+bool looks_like_path_string(std::string_view name) {
+  const auto type = before_first(name.substr(name.starts_with('&') ? 1 : 0), "=");
+  const auto in_word = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_' || letter == '-'; };
+  return name.contains('=') && !type.empty() && std::ranges::all_of(type, in_word);
+}
+
+std::string normal_file(const std::string& name) {
+  std::string file = normal_path(name);
+  return file.empty() ? name : file;
+}
+
+}  // namespace
+
+TestPath history_path(const std::string& name) {
+  if (!looks_like_path_string(name)) return TestPath::of_file(normal_file(name));
+  try {
+    const TestPath path = TestPath::parse(name);
+    return path.moved_to(normal_file(path.file()));
+  } catch (const Error&) {
+    return TestPath::of_file(name);
+  }
+}
+
+std::string history_name(const TestPath& test) {
+  std::string file = test.file();
+  return TestPath::of_file(file) == test && !looks_like_path_string(file) ? file : test.text();
+}
+
+HistoryReader::HistoryReader(const std::string& path, std::optional<std::string> suite)
+    : path_(path), suite_(std::move(suite)), lines_(path) {}
+
+// The order of the file is the order of the history, whatever its times say.
+void HistoryReader::place_plain(SessionRecord& record) {
+  if (!suite_) throw Error("the line names no test suite: pass --test-suite");
+  Session& session = record.session;
+  Build& build = session.build;
+  const bool same_build = build.name == previous_.build.name;
+  build.position =
+      same_build ? previous_.build.position : std::max(build.time.value_or(0), previous_.build.position + 1);
+  session.started_at = same_build ? previous_.started_at + 1 : build.position;
+  session.suite = *suite_;
+  const std::string content =
+      digest_of({session.suite, build.identity(), flavor_label(session.flavors), record.reports.front().digest});
+  session.uid = digest_of({content, std::to_string(times_seen_[content]++)});
+}
+
+SessionRecord HistoryReader::parse_line(std::string_view line) {
+  const Json json = parse_json(line);
+  if (!json.is_object()) throw Error("a line must be a JSON object");
+  spellings_.clear();
+  const bool exported = json.contains(k_export_key);
+  const std::string build = text_at(json, "build");
+  if (std::exchange(previous_build_, build) != build) plans_.clear();
+  SessionRecord record = exported ? exported_record(json[k_export_key], plans_) : plain_record(json, spellings_);
+  if (!exported) place_plain(record);
+  previous_ = {.started_at = record.session.started_at, .build = record.session.build};
+  return record;
+}
+
+std::optional<SessionRecord> HistoryReader::next() {
+  for (std::string line; lines_.next(line);) {
+    ++line_number_;
+    if (!trim(line).empty()) return about(fmt::format("{}:{}", path_, line_number_), [&] { return parse_line(line); });
+  }
+  return std::nullopt;
+}
+
+}  // namespace smart_tests

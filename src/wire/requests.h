@@ -1,0 +1,37 @@
+#pragma once
+
+// The requests of the CloudBees Smart Tests protocol that each use case stands for.
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "service/service.h"
+
+namespace smart_tests {
+
+// What `record session --dry-run` prints in place of an id. As an id it is 0.
+constexpr std::string_view k_dry_run_session = "dry-run-session";
+
+struct WireRequest {
+  std::string method;
+  std::string route;  // Below /intake/organizations/{organization}/workspaces/{workspace}.
+  std::string body;   // JSON, or empty.
+  bool gzip = false;
+};
+
+using WireRequests = std::vector<WireRequest>;
+
+WireRequests verification_requests();
+WireRequests commit_requests(std::span<const Commit> commits);
+WireRequests build_requests(const Build& build);
+WireRequests session_requests(const NewSession& request);
+WireRequests session_lookup_requests(const SessionName& name);
+WireRequests subset_requests(const SubsetRequest& request);
+WireRequests slice_requests(PublicId subset, const Split& split);
+WireRequests subset_lookup_requests(PublicId subset);
+
+// `now` is the time of events whose report gives none.
+WireRequests event_requests(const Upload& upload, Instant now);
+
+}  // namespace smart_tests
