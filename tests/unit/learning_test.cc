@@ -1,0 +1,183 @@
+#include "predict/learning.h"
+
+#include "predict/calibration.h"
+#include "predict/ranking.h"
+#include "support.h"
+
+namespace smart_tests {
+namespace {
+
+class Learning : public testing::Test {
+ protected:
+  // A letter for each test: P, F or S; a space for one that did not run.
+  RunFindings run(const std::string& commit, std::string_view letters, SessionRecord record = {}) {
+    Build& build = record.session.build;
+    build.name = std::to_string(history.builds);
+    build.position += history.builds;
+    build.repositories = {{.commit = commit}};
+    Report& report = record.reports.emplace_back();
+    for (int test = 0; test < std::ssize(letters); ++test) {
+      if (letters[test] == ' ') continue;
+      report.cases.push_back({.path = file_number(test).add("testcase", case_name),
+                              .status = static_cast<Status>(std::string_view("PFS").find(letters[test])),
+                              .duration = seconds * k_second});
+    }
+    return learn_build(history, build, runs_of({&record, 1}, {}), {}, default_model()).at(0);
+  }
+
+  static SessionRecord on(std::string branch) { return {.session = {.build = {.branch = std::move(branch)}}}; }
+
+  static SessionRecord with_subset(int candidates, Ranks handed) {
+    auto plan = std::make_shared<Plan>();
+    for (int test = 0; test < candidates; ++test) plan->tests.push_back({.path = file_number(test)});
+    return {.subsets = {{.plan = plan, .handed = std::move(handed)}}};
+  }
+
+  const TestStats& stats(int test) { return history.tests()[*history.index_of(file_number(test))]; }
+
+  RankedTest ranked(const TestPath& test, const Change& change = {}, std::string branch = "") {
+    return rank_tests(history, {.candidates = {&test, 1}, .change = change, .line = std::move(branch)}, default_model(),
+                      Reasons::give)
+        .at(0);
+  }
+
+  History history;
+  std::string case_name = "x";
+  int seconds = 1;
+};
+
+TEST_F(Learning, AFailureIsNewOnlyOnce) {
+  run("a", "PP");
+  EXPECT_EQ(run("b", "FP").new_failures, std::vector{file_number(0)});
+  EXPECT_EQ(run("c", "FF").new_failures, std::vector{file_number(1)});
+  EXPECT_TRUE(run("d", "FF").new_failures.empty());
+  EXPECT_EQ(break_depths(history, true).size(), 2);
+}
+
+TEST_F(Learning, ATestStaysRedOnItsBranchWhileOthersPassIt) {
+  run("a", "PP", on("main"));
+  run("b", "FP", on("topic"));
+  run("c", "PP", on("main"));
+  EXPECT_EQ(ranked(file_number(0), {}, "topic").reason, "failed last time on this branch");
+  EXPECT_EQ(ranked(file_number(0), {}, "main").priority, Priority::normal);
+  EXPECT_TRUE(run("d", "FP", on("topic")).new_failures.empty());
+}
+
+TEST_F(Learning, APassOnTheSameCodeTakesAFailureBack) {
+  run("a", "PP");
+  run("b", "FP");
+  run("c", "PP");
+  EXPECT_EQ(stats(0).failures, 1);
+  run("b", "PP");
+  EXPECT_EQ(stats(0).failures, 0);
+  EXPECT_EQ(stats(0).flakes, 1);
+  EXPECT_FALSE(stats(0).runs_since_failure());
+  EXPECT_TRUE(history.breaks.empty());
+}
+
+TEST_F(Learning, APassInAnotherFlavorOrOfAnotherCaseTakesNothingBack) {
+  run("a", "PP");
+  run("b", "FP");
+  case_name = "y";
+  run("b", "PP");
+  EXPECT_TRUE(stats(0).red);
+  case_name = "x";
+  run("b", "PP", {.session = {.flavors = {{"os", "mac"}}}});
+  EXPECT_EQ(stats(0).failures, 1);
+  EXPECT_EQ(ranked(file_number(0)).priority, Priority::urgent);
+}
+
+TEST_F(Learning, ATestThatDidNotRunOrWasSkippedHasNotPassed) {
+  run("a", "FFP");
+  run("b", " SP");
+  EXPECT_TRUE(stats(0).red && stats(1).red);
+}
+
+TEST_F(Learning, PartOfASuiteDoesNotCalibrate) {
+  run("a", "PPPP");
+  EXPECT_FALSE(run("b", "FPP ").full);
+  EXPECT_FALSE(run("c", "PF  ", with_subset(4, {0, 1})).full);
+  EXPECT_FALSE(run("d", "PPFS", with_subset(4, {0, 1, 2})).full);
+  EXPECT_TRUE(history.breaks.empty());
+  EXPECT_TRUE(run("e", "FPPP", with_subset(4, {0, 1})).full);
+  EXPECT_EQ(history.breaks.size(), 1);
+}
+
+TEST_F(Learning, AFullRunNeedsNeitherDeletedTestsNorAnotherBranchs) {
+  run("a", "PPP", on("main"));
+  run("b", "PPPP", on("topic"));
+  EXPECT_TRUE(run("c", "PPP", on("main")).full);
+  EXPECT_TRUE(run("d", "PPP", on("other")).full);
+  SessionRecord deletion = on("main");
+  deletion.session.change = {.known = true, .paths = {"tests/t000.py"}, .deleted = {"tests/t000.py"}};
+  EXPECT_TRUE(run("e", " PP", deletion).full);
+}
+
+TEST_F(Learning, ASuiteThatStaysSmallerForWeeksHasShrunk) {
+  run("a", "PPPP");
+  for (const char* commit : {"b", "c", "d", "e", "f", "g"}) EXPECT_FALSE(run(commit, "PP").full);
+  EXPECT_TRUE(run("h", "PP", {.session = {.build = {.position = std::int64_t{15} * 86'400'000}}}).full);
+}
+
+TEST_F(Learning, ACandidateWithoutTestsStopsBeingNewOnceItHasRun) {
+  run("a", "PP");
+  EXPECT_TRUE(ranked(file_number(2)).is_new);
+  EXPECT_TRUE(run("b", "PP", with_subset(3, {0, 1, 2})).full);
+  EXPECT_EQ(ranked(file_number(2)).priority, Priority::hollow);
+  EXPECT_TRUE(ranked(file_number(2), {.known = true, .paths = {"tests/t002.py"}}).is_new);
+}
+
+TEST_F(Learning, ACandidateThatARunNeverReachedStaysNew) {
+  run("a", "PP");
+  run("b", "F ", with_subset(3, {0, 1, 2}));
+  run("c", "PF", with_subset(3, {0, 1, 2}));
+  EXPECT_TRUE(ranked(file_number(2)).is_new);
+}
+
+TEST_F(Learning, HistoryFollowsARenamedFile) {
+  seconds = 7;
+  run("a", "F");
+  const Change rename{.known = true, .renames = {{.to = "tests/t001.py", .from = "tests/t000.py"}}};
+  EXPECT_EQ(ranked(file_number(1), rename).expected, 7 * k_second);
+  run("b", " P", {.session = {.change = rename}});
+  EXPECT_EQ(stats(1).runs, 2);
+  EXPECT_EQ(stats(1).failures, 1);
+}
+
+TEST_F(Learning, AnEarlyFailureDoesNotMakeATestLookQuick) {
+  seconds = 60;
+  run("a", "P");
+  seconds = 1;
+  run("b", "F");
+  EXPECT_EQ(ranked(file_number(0)).expected, 60 * k_second);
+}
+
+// The counters are kept step by step. Here they are counted afresh from the whole record.
+TEST_F(Learning, CountersEqualAPlainRecount) {
+  for_seeds(40, [&](Dice& dice) {
+    history = {};
+    std::vector<std::pair<int, char>> record;  // Commit and letter.
+    for (int build = dice.between(1, 150), commit = 0; build > 0; --build) {
+      const int tested = dice.one_in(4) ? std::max(0, commit - dice.between(0, 3)) : ++commit;
+      const char letter = dice.one_in(record.size() < 10 ? 2 : 60) ? 'F' : 'P';
+      run(std::to_string(tested), std::string(1, letter));
+      record.emplace_back(tested, letter);
+    }
+    std::uint32_t failures = 0;
+    std::uint32_t flakes = 0;
+    std::optional<std::uint32_t> since;
+    for (auto entry = record.begin(); entry != record.end(); ++entry) {
+      if (entry->second != 'F') continue;
+      const bool passed_later = std::find(entry, record.end(), std::pair(entry->first, 'P')) != record.end();
+      ++(passed_later ? flakes : failures);
+      if (!passed_later) since = static_cast<std::uint32_t>(record.end() - entry - 1);
+    }
+    EXPECT_EQ(stats(0).runs, record.size());
+    EXPECT_EQ(stats(0).failures, failures);
+    EXPECT_EQ(stats(0).flakes, flakes);
+    EXPECT_EQ(stats(0).runs_since_failure(), since);
+  });
+}
+
+}  // namespace
+}  // namespace smart_tests

@@ -1,0 +1,178 @@
+#include "base/sorted.h"
+#include "predict/learning.h"
+#include "service/archive.h"
+#include "service/lookup.h"
+#include "service/recording.h"
+#include "service/subsetting.h"
+#include "service/suite_history.h"
+#include "store/migrations.h"
+#include "support.h"
+
+namespace smart_tests {
+namespace {
+
+class MemoryStore {
+ public:
+  MemoryStore() { migrate(*database_, "memory"); }
+
+  [[nodiscard]] Store store() const { return {.database = *database_}; }
+
+  [[nodiscard]] SessionName start(const SessionRecord& record) const {
+    add_build(store(), record.session.build);
+    return add_session(store(), {.session = record.session, .timestamp = record.session.started_at});
+  }
+
+  void upload(const SessionName& session, Report report) const {
+    report.digest = content_digest(report);
+    add_upload(store(), {.session = session, .depth = 1, .reports = {std::move(report)}});
+  }
+
+  // With the results out of reach, so that this fails unless the history was kept up to date.
+  [[nodiscard]] std::string history() const {
+    database_->run_script("BEGIN; UPDATE reports SET results = x'00'");
+    std::string packed = SuiteHistory(store(), ensure_suite(store(), "unit")).at({}).packed();
+    database_->run_script("ROLLBACK");
+    return packed;
+  }
+
+  [[nodiscard]] std::vector<SessionRecord> exported() const {
+    std::vector<SessionRecord> records;
+    export_records(store(), {}, [&](SessionRecord record) { records.push_back(std::move(record)); });
+    return records;
+  }
+
+  void import(std::vector<SessionRecord> records) const {
+    auto next = records.begin();
+    import_records(store(), [&] { return next == records.end() ? std::nullopt : std::optional(std::move(*next++)); });
+  }
+
+ private:
+  std::unique_ptr<Database> database_ = open_sqlite(":memory:");
+};
+
+Report random_report(Dice& dice, int tests) {
+  Report report{.name = "report.xml", .runner = "file"};
+  for (int test = 0; test < tests; ++test) {
+    for (const char* name : {"x", "y"}) {
+      Status status = dice.one_in(15) ? Status::failed : Status::passed;
+      if (dice.one_in(30)) status = Status::skipped;
+      report.cases.push_back({.path = file_number(test).add("testcase", name),
+                              .status = status,
+                              .duration = dice.between(50'000, 4'500'000)});
+    }
+  }
+  return report;
+}
+
+Build numbered_build(int number, int commit) {
+  const Instant time = Instant{1000} * number;
+  return {.name = std::to_string(number),
+          .repositories = {{.commit = std::to_string(commit)}},
+          .time = time,
+          .position = time};
+}
+
+// Builds on two branches and in two flavors, with retried jobs, reruns, and runs that were cut short.
+std::vector<std::vector<SessionRecord>> random_builds(Dice& dice) {
+  std::vector<std::vector<SessionRecord>> builds(dice.between(1, 30));
+  int number = 0;
+  for (auto& sessions : builds) {
+    ++number;
+    Build build = numbered_build(number, dice.one_in(4) ? number - 1 : number);
+    build.branch = dice.one_in(3) ? "topic" : "main";
+    for (int session = dice.between(1, 3); session > 0; --session) {
+      sessions.push_back({.session = {.suite = "unit",
+                                      .flavors = {{"os", dice.one_in(3) ? "mac" : "linux"}},
+                                      .started_at = std::ssize(sessions),
+                                      .change = {.known = true, .paths = {file_number(dice.between(0, 7)).file()}},
+                                      .build = build},
+                          .reports = {random_report(dice, dice.one_in(5) ? 3 : 8)}});
+    }
+  }
+  return builds;
+}
+
+std::string recounted(const std::vector<std::vector<SessionRecord>>& builds) {
+  History history;
+  for (const auto& sessions : builds)
+    learn_build(history, sessions[0].session.build, runs_of(sessions, {}), {}, default_model());
+  return history.packed();
+}
+
+// Each report in pieces, some of them twice, and all in any order.
+void upload_piecemeal(Dice& dice, const std::vector<std::vector<SessionRecord>>& builds,
+                      std::span<const MemoryStore> stores) {
+  std::vector<std::function<void()>> uploads;
+  for (const auto& sessions : builds) {
+    for (const auto& record : sessions) {
+      const MemoryStore& store = stores[dice.between(0, static_cast<int>(stores.size()) - 1)];
+      const SessionName name = store.start(record);
+      std::vector<Report> pieces(dice.between(1, 3), {.runner = "file"});
+      for (const auto& result : record.reports[0].cases)
+        pieces[dice.between(0, static_cast<int>(pieces.size()) - 1)].cases.push_back(result);
+      pieces.push_back(pieces[0]);
+      for (const auto& piece : pieces) uploads.emplace_back([&store, name, piece] { store.upload(name, piece); });
+    }
+  }
+  dice.shuffle(uploads);
+  for (const auto& upload : uploads) upload();
+}
+
+TEST(StoredHistory, EqualsAFullRecountWhateverTheOrderOfUploads) {
+  for_seeds(12, [](Dice& dice) {
+    const auto builds = random_builds(dice);
+    const std::vector<MemoryStore> stores(1);
+    upload_piecemeal(dice, builds, stores);
+    EXPECT_TRUE(stores[0].history() == recounted(builds));
+  });
+}
+
+TEST(StoredHistory, EqualsAFullRecountAfterMergingStoresInAnyOrder) {
+  for_seeds(8, [](Dice& dice) {
+    const auto builds = random_builds(dice);
+    const std::vector<MemoryStore> stores(3);
+    upload_piecemeal(dice, builds, stores);
+    std::vector order{0, 1, 2, 1, 0};
+    dice.shuffle(order);
+    for (const int source : order) stores[0].import(stores[source].exported());
+    EXPECT_TRUE(stores[0].history() == recounted(builds));
+  });
+}
+
+TEST(Workers, AgreeWhateverIsRecordedBetweenThemAndHoweverTheyListTheTests) {
+  for_seeds(25, [](Dice& dice) {
+    const MemoryStore memory;
+    const int tests = dice.between(4, 40);
+    int builds = 0;
+    const auto new_session = [&](int commit) {
+      return memory.start({.session = {.suite = "unit", .build = numbered_build(++builds, commit)}});
+    };
+    for (int past = dice.between(0, 12); past > 0; --past) memory.upload(new_session(past), random_report(dice, tests));
+
+    SubsetRequest request{.policy = {.goal = {.kind = dice.one_in(2) ? Goal::Kind::target : Goal::Kind::confidence,
+                                              .share = dice.between(30, 90) / 100.0}}};
+    for (int test = 0; test < tests; ++test) request.candidates.push_back(file_number(test));
+    std::vector<TestPath> subset;
+    const auto ask = [&](std::size_t bin) {
+      request.session = new_session(1000);
+      request.split = {.bin = {.number = bin, .count = 4}};
+      dice.shuffle(request.candidates);
+      const Subset answer = answer_request(memory.store(), request).subset;
+      memory.upload(request.session, random_report(dice, tests));
+      memory.upload(new_session(2000 + builds), random_report(dice, tests));
+      if (subset.empty()) subset = answer.plan->paths(answer.selection.chosen);
+      return answer.plan->paths(answer.handed);
+    };
+
+    const std::vector bins{ask(1), ask(2), ask(3), ask(4)};
+    EXPECT_EQ(ask(2), bins[1]);
+    std::vector<TestPath> run;
+    for (const auto& bin : bins) append(run, bin);
+    std::ranges::sort(run);
+    std::ranges::sort(subset);
+    EXPECT_EQ(run, subset);
+  });
+}
+
+}  // namespace
+}  // namespace smart_tests
