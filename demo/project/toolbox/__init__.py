@@ -1,0 +1,1 @@
+"""Small routines for the demo to break."""
