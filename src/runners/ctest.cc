@@ -63,7 +63,8 @@ Listing list(SubsetContext& context) {
       throw Error("not the output of `ctest --show-only=json-v1`");
     Listing listing;
     for (const auto& test : listed["tests"]) {
-      if (!test.contains("name") || !test["name"].is_string() || test["name"] == "") throw Error("a test has no name");
+      if (!test.contains("name") || !test["name"].is_string() || test["name"].get<std::string>().empty())
+        throw Error("a test has no name");
       listing.candidates.push_back(parse(test["name"].get<std::string>(), context));
     }
     return listing;

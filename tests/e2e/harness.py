@@ -112,7 +112,9 @@ class Project:
     def start(self, *session_options, build=None, build_options=(), suite="unit", **options):
         build = build or f"b{next(numbers)}"
         self.run("record", "build", "--build", build, *build_options, **options)
-        return self.run("record", "session", "--build", build, "--test-suite", suite, *session_options, **options).stdout
+        return self.run(
+            "record", "session", "--build", build, "--test-suite", suite, *session_options, **options
+        ).stdout
 
     def record_report(self, session, report, *arguments, profile="file", **options):
         """The summary, with standard error."""

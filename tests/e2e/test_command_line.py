@@ -42,7 +42,11 @@ def test_bad_input_gets_one_line(project, command, words):
 
 @pytest.mark.parametrize(
     "settings, words",
-    [("run_all = [", ":1: "), ("\nrunall = []", ":2: runall is not a setting"), ("learning_runs = 10", ":1: learning_runs")],
+    [
+        ("run_all = [", ":1: "),
+        ("\nrunall = []", ":2: runall is not a setting"),
+        ("learning_runs = 10", ":1: learning_runs"),
+    ],
 )
 def test_a_bad_setting_is_refused_with_its_line(project, settings, words):
     project.write({"smart-tests.toml": settings})
@@ -79,7 +83,8 @@ def test_users_text_stays_text(project):
 def dry_pipeline(project):
     session = project.run("record", "session", "--dry-run", "--build", "b 1", "--test-suite", "unit").stdout
     assert session == "builds/b 1/test_sessions/dry-run-session"
-    report = '<testsuite name="S" timestamp="2026-01-02T03:04:05Z"><testcase file="./a.py" name="ok" time="1.5" line="3"/></testsuite>'
+    case = '<testcase file="./a.py" name="ok" time="1.5" line="3"/>'
+    report = f'<testsuite name="S" timestamp="2026-01-02T03:04:05Z">{case}</testsuite>'
     return (
         project.requests("record", "build", "--build", "b 1", "--link", "doc=https://ci.example/y")
         | project.requests("record", "session", "--build", "b 1", "--test-suite", "unit", "--flavor", "os=linux")

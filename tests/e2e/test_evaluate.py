@@ -37,7 +37,9 @@ def test_the_printed_score_is_that_of_the_plans(project):
         total += sum(seconds for _, seconds, _ in line["tests"])
         red = failed
     assert spent < total
-    assert all(figure in table for figure in (f"| {breaks} ", f"| {caught} ({caught / breaks:.1%})", f"{spent / total:.1%}"))
+    assert all(
+        figure in table for figure in (f"| {breaks} ", f"| {caught} ({caught / breaks:.1%})", f"{spent / total:.1%}")
+    )
 
 
 def test_no_plan_knows_its_own_results_or_those_that_were_not_selected(project):
@@ -58,4 +60,6 @@ def test_the_store_replays_like_its_file(project):
 @needs_reference_data
 def test_real_histories_pass_the_leak_check(project):
     histories = [SHARED / "histories" / f"{name}.jsonl.gz" for name in ("ling-graylog", "rtp-okhttp")]
-    project.call(sys.executable, SHARED / "tools/score_replay.py", "--command", f"{BINARY} evaluate", "--leak-check", *histories)
+    project.call(
+        sys.executable, SHARED / "tools/score_replay.py", "--command", f"{BINARY} evaluate", "--leak-check", *histories
+    )

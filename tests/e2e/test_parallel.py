@@ -10,7 +10,9 @@ def flat(bins):
 def test_workers_of_a_snapshot_agree_while_they_record(suite):
     session = suite.start()
     listing = "\n".join(suite.tests)
-    snapshot = suite.file(suite.run("subset", "file", "--session", session, "--print-input-snapshot-id", stdin=listing).stdout)
+    snapshot = suite.file(
+        suite.run("subset", "file", "--session", session, "--print-input-snapshot-id", stdin=listing).stdout
+    )
     frozen = ("--input-snapshot-id", f"@{snapshot}", "--target", "50%")
     bins = []
     for number in range(1, 5):
@@ -36,7 +38,9 @@ def test_four_ci_workers_with_different_stores_leave_no_gap(suite):
 
 def test_a_planning_job_hands_out_its_store_and_a_collecting_job_merges_them(suite):
     session = suite.start(build="matrix")
-    snapshot = suite.run("subset", "file", "--session", session, "--print-input-snapshot-id", stdin="\n".join(suite.tests)).stdout
+    snapshot = suite.run(
+        "subset", "file", "--session", session, "--print-input-snapshot-id", stdin="\n".join(suite.tests)
+    ).stdout
     exports = []
     for number in range(1, 4):
         worker = suite.clone()
@@ -66,7 +70,14 @@ def test_split_subset_uses_the_goal_of_its_subset(suite):
     bins = [suite.run(*split, "--bin", f"{n}/2", "--rest", f"rest{n}", "file").stdout.split() for n in (1, 2)]
     rests = [(suite.root / f"rest{n}").read_text().split() for n in (1, 2)]
     assert [len(each) for each in bins + rests] == [5] * 4 and flat(bins + rests) == suite.tests
-    suite.run("record", "tests", "--subset-id", name, "file", suite.file("<testsuite><testcase file='a' name='b'/></testsuite>"))
+    suite.run(
+        "record",
+        "tests",
+        "--subset-id",
+        name,
+        "file",
+        suite.file("<testsuite><testcase file='a' name='b'/></testsuite>"),
+    )
     assert suite.exported()[-1]["tests"] == [["a", None, "P"]]
 
 

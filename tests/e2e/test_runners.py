@@ -129,7 +129,9 @@ def test_googletest(project):
 
 
 def with_ctest(project, tests):
-    project.write({"CTestTestfile.cmake": "".join(f"add_test([=[{name}]=] {command})\n" for name, command in tests.items())})
+    project.write(
+        {"CTestTestfile.cmake": "".join(f"add_test([=[{name}]=] {command})\n" for name, command in tests.items())}
+    )
     return project.shell("ctest --show-only=json-v1").stdout
 
 

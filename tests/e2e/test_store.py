@@ -72,7 +72,14 @@ def test_outside_git_a_build_can_name_its_commits(tmp_path):
     assert project.exported()[0]["tests"] == [["tests/a.py", 1, "P"]]
 
 
-@pytest.mark.parametrize("encode", [str.encode, lambda text: gzip.compress(text.encode()), lambda text: text.replace("\n", "\r\n\r\n").encode("utf-16")])
+@pytest.mark.parametrize(
+    "encode",
+    [
+        str.encode,
+        lambda text: gzip.compress(text.encode()),
+        lambda text: text.replace("\n", "\r\n\r\n").encode("utf-16"),
+    ],
+)
 def test_a_plain_history_comes_back_as_it_went_in(project, encode):
     for _ in range(2):
         project.run("import", project.file(encode(HISTORY)), "--test-suite", "unit")
@@ -82,7 +89,9 @@ def test_a_plain_history_comes_back_as_it_went_in(project, encode):
 def test_an_export_carries_everything_to_another_store(suite):
     session = suite.start("--flavor", "os=linux", "--link", "log=https://ci.example/1")
     chosen = suite.subset(session, "--target", "50%", "--bin", "1/2")
-    suite.record_report(session, suite.file("<testsuite><testcase name='x'><failure>why</failure></testcase></testsuite>"))
+    suite.record_report(
+        session, suite.file("<testsuite><testcase name='x'><failure>why</failure></testcase></testsuite>")
+    )
     suite.commit()
     suite.run("record", "build", "--build", "untested")
     other = suite.clone()
