@@ -27,7 +27,7 @@ Spelling::Spelling(const Workspace& workspace, const std::optional<std::string>&
       base_(base),
       keep_absolute_(keep_absolute),
       folder_(base ? workspace.relative(real_path(base->empty() ? "." : *base)) : workspace.folder),
-      checkout_("", {}, [&workspace] { return workspace.files(); }) {}
+      checkout_(folder_, {[&workspace] { return workspace.files(); }}) {}
 
 std::string Spelling::stored(std::string_view name) {
   std::string path = normal_path(name);

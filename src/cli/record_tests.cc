@@ -21,6 +21,7 @@ namespace {
 struct Tally {
   CaseCounts counts;
   std::size_t reports = 0;
+  bool timed = false;
   std::size_t unmatched = 0;
   std::string unmatched_example;
   std::vector<std::string> errors;
@@ -53,19 +54,25 @@ bool is_stale(const std::string& file, const Build& build) {
   return build.time && !build.nameless() && is_file(file) && changed_at(file) < *build.time;
 }
 
+std::vector<std::string> files_of(std::span<const TestPath> tests) {
+  std::vector<std::string> files;
+  for (const auto& test : tests) {
+    if (auto file = test.file(); !file.empty()) files.push_back(std::move(file));
+  }
+  return files;
+}
+
 std::vector<Report> load_reports(Context& context, const Profile& profile, const Session& session,
-                                 std::span<const TestPath> candidates, Tally& tally) {
+                                 const Service::Candidates& candidates, Tally& tally) {
   const Arguments& arguments = context.arguments();
   const std::string group = arguments.parsed("--group", parse_group).value_or("");
   const auto base = arguments.value("--base");
   if (base && !is_directory(*base)) throw Error("--base: {} is not a folder", *base);
   Spelling spelling(context.workspace(), base, false);
-  std::vector<std::string> candidate_files;
-  for (const auto& candidate : candidates) {
-    if (auto file = candidate.file(); !file.empty()) candidate_files.push_back(std::move(file));
-  }
-  FileFinder files(spelling.folder(), std::move(candidate_files), [&] { return context.workspace().files(); });
-  RecordContext record_context{.spelling = spelling, .files = files, .candidates = candidates};
+  FileFinder files(spelling.folder(),
+                   {[&] { return files_of(candidates.handed); }, [&] { return files_of(candidates.paths); },
+                    [&] { return context.workspace().files(); }});
+  RecordContext record_context{.spelling = spelling, .files = files, .candidates = candidates.paths};
   ReadOptions options;
   if (arguments.has("--file-path-attribute")) options.file_attributes = arguments.all("--file-path-attribute");
 
@@ -91,6 +98,7 @@ void count(const Report& report, const Profile& profile, const Service::Candidat
   ++tally.reports;
   tally.counts.add(report);
   for (const auto& result : report.cases) {
+    tally.timed |= result.duration.has_value();
     if (result.status == Status::retried) continue;
     // pytest lists no case of a file that it skips whole.
     if (result.status == Status::skipped && result.path.depth() < profile.depth) continue;
@@ -111,7 +119,7 @@ void report_outcome(const Tally& tally, const Session& session, std::string_view
                         {std::to_string(tally.reports), std::to_string(counts.cases), std::to_string(counts.passed),
                          std::to_string(counts.failed), fmt::format("{:.2f}", seconds_of(counts.duration) / 60)}}));
   if (counts.cases == 0) warn("no test results were found");
-  if (counts.cases > 0 && counts.duration == 0)
+  if (counts.cases > counts.skipped && !tally.timed)
     warn("the reports give no durations, so all tests count as equally long");
   if (tally.unmatched > 0) {
     warn(fmt::format("{} of {} match no candidate, and teach selection nothing; the first is {}", tally.unmatched,
@@ -149,7 +157,7 @@ int run(Context& context) {
       .runner = profile.name,
       .depth = profile.depth,
       .events_per_request = static_cast<std::size_t>(arguments.parsed("--post-chunk", parse_positive).value_or(1000)),
-      .reports = load_reports(context, profile, session, candidates.paths, tally)};
+      .reports = load_reports(context, profile, session, candidates, tally)};
   for (const auto& report : upload.reports) count(report, profile, candidates, tally);
 
   if (arguments.has("--report-paths")) {

@@ -52,8 +52,10 @@ Report load_report(const std::string& path, const Profile& profile, const ReadOp
       }
       // A case may have no name at all, and its failure still counts.
       if (test.empty()) test.add("testcase", "(unnamed)");
+      report.time = std::max(report.time, reported.result.started_at.value_or(0));
       report.cases.push_back(std::move(reported.result));
     });
+    if (report.time == 0) report.time = modified_at(path);
   } catch (const Error& error) {
     report.cases.clear();
     report.error = error.what();

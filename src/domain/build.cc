@@ -25,7 +25,7 @@ std::string Build::code() const {
 }
 
 std::string Build::identity() const {
-  return digest_of({name, branch, code()});
+  return digest_of({name, branch, code(), base_branch()});
 }
 
 std::string Build::line() const {

@@ -49,6 +49,8 @@ struct Build {
   [[nodiscard]] bool nameless() const { return !token.empty(); }
   [[nodiscard]] std::vector<std::string> commits() const;
 
+  [[nodiscard]] std::string base_branch() const { return pull_request ? pull_request->base_branch : ""; }
+
   // What draws by lot are seeded with: the commits, else the name.
   [[nodiscard]] std::string seed() const;
 

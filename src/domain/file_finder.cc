@@ -62,10 +62,8 @@ class FileFinder::Index {
   Table module_tails_;
 };
 
-FileFinder::FileFinder(std::string folder, std::vector<std::string> candidates, Lister list_checkout)
-    : folder_(std::move(folder)),
-      list_checkout_(std::move(list_checkout)),
-      candidates_(std::make_unique<Index>(std::move(candidates))) {}
+FileFinder::FileFinder(std::string folder, std::vector<Lister> sources)
+    : folder_(std::move(folder)), sources_(std::move(sources)) {}
 
 FileFinder::~FileFinder() = default;
 
@@ -79,26 +77,28 @@ const std::optional<FileFinder::ClassLocation>& FileFinder::find_class(std::stri
   return found_classes_[std::string(dotted)] = search_class(replace_all(dotted, "$", "."));
 }
 
-std::optional<std::string> FileFinder::in_either(const Lookup& lookup) {
-  if (auto file = lookup(*candidates_)) return file;
-  if (!checkout_) checkout_ = std::make_unique<Index>(list_checkout_());
-  return lookup(*checkout_);
+std::optional<std::string> FileFinder::in_any(const Lookup& lookup) {
+  for (std::size_t n = 0; n < sources_.size(); ++n) {
+    if (n == indexes_.size()) indexes_.push_back(std::make_unique<Index>(sources_[n]()));
+    if (auto file = lookup(*indexes_[n])) return file;
+  }
+  return std::nullopt;
 }
 
 std::optional<std::string> FileFinder::search_file(const std::string& path) {
   if (path.empty()) return std::nullopt;
   const bool absolute = is_absolute_path(path);
   const std::string from_folder = absolute || folder_.empty() ? path : normal_path(folder_ + "/" + path);
-  auto file = in_either([&](Index& index) {
+  auto file = in_any([&](Index& index) {
     const auto nearby = index.whole(Naming::path, from_folder);
     return nearby ? nearby : index.whole(Naming::path, path);
   });
   if (file) return file;
   if (!absolute && !path.starts_with("../")) {
-    return in_either([&](Index& index) { return index.ending_in(Naming::path, path); });
+    return in_any([&](Index& index) { return index.ending_in(Naming::path, path); });
   }
   for (const auto tail : tails_of(path, '/')) {
-    file = in_either([&](Index& index) { return index.whole(Naming::path, tail); });
+    file = in_any([&](Index& index) { return index.whole(Naming::path, tail); });
     if (file) return file;
   }
   return std::nullopt;
@@ -123,7 +123,7 @@ std::optional<FileFinder::ClassLocation> FileFinder::search_class(const std::str
   if (dotted.empty() || split(dotted, ".").size() > k_most_parts) return std::nullopt;
   for (auto length = dotted.size(); length != std::string::npos && length > 0; length = dotted.rfind('.', length - 1)) {
     const auto module = std::string_view(dotted).substr(0, length);
-    if (auto file = in_either([&](Index& index) { return search_module(index, module); })) {
+    if (auto file = in_any([&](Index& index) { return search_module(index, module); })) {
       return ClassLocation{.file = std::move(*file), .inner = dotted.substr(std::min(dotted.size(), length + 1))};
     }
   }

@@ -12,7 +12,7 @@
 namespace smart_tests {
 
 // Finds the repository file that a report means, however the report spells it.
-// An exact name beats a partial one, a candidate beats another file, and a name that fits two files finds neither.
+// An exact name beats a partial one, and a name that fits two files of one source finds neither.
 class FileFinder {
  public:
   using Lister = std::function<std::vector<std::string>()>;
@@ -22,9 +22,9 @@ class FileFinder {
     std::string inner;  // What follows the module: `Outer.Inner` of `tests.test_a.Outer.Inner`.
   };
 
-  // `folder` is where the runner probably ran, relative to the repository. `list_checkout` is called at most once,
-  // and only if the candidates do not suffice.
-  FileFinder(std::string folder, std::vector<std::string> candidates, Lister list_checkout);
+  // `folder` is where the runner probably ran, relative to the repository. `sources` list files, the likeliest first;
+  // each is called at most once, and only if those before it do not suffice.
+  FileFinder(std::string folder, std::vector<Lister> sources);
   FileFinder(const FileFinder&) = delete;
   FileFinder& operator=(const FileFinder&) = delete;
   ~FileFinder();
@@ -39,15 +39,14 @@ class FileFinder {
   class Index;
   using Lookup = std::function<std::optional<std::string>(Index&)>;
 
-  std::optional<std::string> in_either(const Lookup& lookup);
+  std::optional<std::string> in_any(const Lookup& lookup);
   std::optional<std::string> search_file(const std::string& path);
   std::optional<std::string> search_module(Index& index, std::string_view module) const;
   std::optional<ClassLocation> search_class(const std::string& dotted);
 
   std::string folder_;
-  Lister list_checkout_;
-  std::unique_ptr<Index> candidates_;
-  std::unique_ptr<Index> checkout_;
+  std::vector<Lister> sources_;
+  std::vector<std::unique_ptr<Index>> indexes_;
   StringMap<std::optional<std::string>> found_files_;
   StringMap<std::optional<ClassLocation>> found_classes_;
 };

@@ -65,6 +65,12 @@ bool is_support_file(std::string_view path) {
   return base_name(path) == "__init__.py" || base_name(path) == "conftest.py";
 }
 
+bool is_named_as_test(std::string_view path) {
+  static const RE2 k_name(
+      R"((?i:^test|[._-](test|spec)s?\.)|(Tests?|Spec|IT|Suite)\.|\.(feature|t|bats|robot|cy\.\w+)$)");
+  return RE2::PartialMatch(std::string(base_name(path)), k_name);
+}
+
 bool looks_like_test_file(std::string_view path) {
   static const RE2 k_test(
       R"(\.test\.|\.spec\.|_test\.|_spec\.|Test\.|Spec\.|test/|tests/|__tests__/|(^|/)test_[^/]*\.py$)");

@@ -25,6 +25,9 @@ std::string module_name(std::string_view path);
 // Listed beside tests, but known to hold none: `__init__.py` and `conftest.py`.
 bool is_support_file(std::string_view path);
 
+// Its own name, whatever its folder, says that it holds tests: `test_a.py`, `CartTest.java`, `a.spec.ts`.
+bool is_named_as_test(std::string_view path);
+
 // The rule of `--get-tests-from-guess`.
 bool looks_like_test_file(std::string_view path);
 

@@ -37,6 +37,7 @@ struct Report {
   std::string group;
   std::string error;  // Why the file was refused. It then has no cases.
   std::string digest;
+  Instant time = 0;  // When its tests ran, or else when it was written. It tells a retry from a later failure.
   std::vector<CaseResult> cases;
 };
 

@@ -19,17 +19,20 @@ struct Mention {
   std::optional<Micros> duration;
 };
 
-// What all reports say of it. Sessions count from 1.
+// The session, counted from 1, and the time of a report in it.
+using Moment = std::pair<std::size_t, Instant>;
+
+// What all reports say of it.
 struct Verdict {
   const CaseResult* result = nullptr;
-  std::size_t last_pass = 0;
-  std::size_t last_failure = 0;
+  Moment last_pass;
+  Moment last_failure;
   std::optional<Micros> duration;
 
   [[nodiscard]] Outcome outcome() const {
     if (last_failure > last_pass) return Outcome::failed;
-    if (last_failure > 0) return Outcome::flaky;
-    return last_pass > 0 ? Outcome::passed : Outcome::skipped;
+    if (last_failure != Moment()) return Outcome::flaky;
+    return last_pass != Moment() ? Outcome::passed : Outcome::skipped;
   }
 };
 
@@ -54,8 +57,10 @@ void add_report(const Report& report, std::size_t session, Verdicts& verdicts) {
   for (const auto& [path, mention] : mentions) {
     Verdict& verdict = verdicts[path];
     if (verdict.result == nullptr || mention.result->source > verdict.result->source) verdict.result = mention.result;
-    if (mention.failed || mention.retried) verdict.last_failure = session;
-    if (mention.passed && !mention.failed) verdict.last_pass = session;
+    if (mention.failed || mention.retried)
+      verdict.last_failure = std::max(verdict.last_failure, Moment(session, report.time));
+    if (mention.passed && !mention.failed)
+      verdict.last_pass = std::max(verdict.last_pass, Moment(session, report.time));
     verdict.duration = std::max(verdict.duration, mention.duration);
   }
 }

@@ -40,7 +40,7 @@ struct Run {
 
 // The runs of one build, by flavor. `sessions` are those of one suite, oldest first.
 //
-// A case that failed is a flake if it passed in another report of that session or in a later session.
+// A case that failed is a flake if it passed in a report that is no older, or in a later session.
 // Two cases of one name in one report are two cases, so there a failure stands.
 std::vector<Run> runs_of(std::span<const SessionRecord> sessions, const Altitude& altitude);
 

@@ -151,6 +151,10 @@ TestPath TestPath::moved_to(std::string_view file) const {
   return from_components(all);
 }
 
+bool TestPath::may_be_helper() const {
+  return depth() == 1 && is_source_file(file()) && !is_named_as_test(file());
+}
+
 std::string TestPath::display() const {
   return unescaped(text_);
 }

@@ -43,6 +43,9 @@ class TestPath {
   // The same test in another file. A class that is named after the file, as in pytest, follows.
   [[nodiscard]] TestPath moved_to(std::string_view file) const;
 
+  // A whole file that, by its name, may well hold no tests: a helper, or a base class.
+  [[nodiscard]] bool may_be_helper() const;
+
   // For people: `type=name` joined by `#`, with nothing escaped.
   [[nodiscard]] std::string display() const;
 

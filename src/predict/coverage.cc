@@ -50,8 +50,8 @@ double share_covered(const Run& run, const History& history, FlavorIndex flavor,
   for (const auto& test : history.tests()) {
     const FlavorStats* stats = test.in(flavor);
     if (stats == nullptr || (stats->in_full_runs & bits) != bits) continue;
-    if (run.find(test.path) != nullptr) {
-      ++present;
+    if (const TestOutcome* result = run.find(test.path)) {
+      if (result->outcome != Outcome::skipped || test.skipped) ++present;
     } else if (const std::string file = file_of(test.path, test.source); sorted_contains(run.change.paths, file)) {
       if (files_run.empty()) {
         for (const auto& ran : run.tests) files_run.push_back(file_of(ran.path, ran.source));
@@ -124,7 +124,10 @@ class CandidateCheck {
   [[nodiscard]] bool accounted_for(const RankedTest& candidate) const {
     const TestOutcome* result = result_of(candidate.path);
     const TestStats* past = past_of(candidate.path);
-    if (handed_.contains(candidate.path.text())) return result != nullptr || past == nullptr;
+    if (handed_.contains(candidate.path.text())) {
+      return result != nullptr ||
+             (past == nullptr && (candidate.path.may_be_helper() || history_.index_of(candidate.path)));
+    }
     if (result == nullptr) return candidate.priority == Priority::hollow;
     if (candidate.path.depth() > altitude_.depth) return false;
     // Some runners report what a filter left out as skipped.
@@ -169,8 +172,10 @@ class CandidateCheck {
 Coverage coverage_of(const Run& run, const Build& build, const History& history, const Altitude& altitude) {
   const CandidateCheck check(run, history, altitude);
   const bool cut = !check.all_ran();
+  const bool sound = !run.lost_reports &&
+                     std::ranges::any_of(run.tests, [](const auto& test) { return test.outcome != Outcome::skipped; });
   return {.cut = cut,
-          .full = !cut && !run.lost_reports && (run.whole_suite || matches_earlier_full_runs(run, build, history)),
+          .full = !cut && sound && (run.whole_suite || matches_earlier_full_runs(run, build, history)),
           .hollow = check.hollow()};
 }
 

@@ -47,9 +47,12 @@ std::vector<Features> features_of(const History& history, const Question& questi
       }
     }
     features.change = change.signals_for(path, features.past != nullptr ? std::string_view(features.past->source) : "");
-    // An edit may have put tests into a file that held none.
-    features.hollow = features.past == nullptr && ((index && !features.change.own_file_changed) ||
-                                                   (path.depth() == 1 && is_support_file(path.file())));
+    if (features.past != nullptr) continue;
+    // An edit may have put tests into a file that held none. And silence may be a lost report, so a test's name
+    // outweighs it.
+    const bool silent = index && !features.change.own_file_changed;
+    features.hollow = path.may_be_helper() && (silent || is_support_file(path.file()));
+    features.is_new = !silent && !features.hollow;
   }
   const Micros typical = measured.empty() ? k_second : median(std::move(measured));
   for (auto& features : all) {

@@ -19,6 +19,7 @@ struct Question {
 
 struct Features {
   const TestStats* past = nullptr;  // Null for a test that has never had a result.
+  bool is_new = false;              // It has never been run, or has been edited since it ran and reported nothing.
   bool hollow = false;
   bool red_here = false;  // Its last run on this branch and flavor failed.
   Micros expected = 0;

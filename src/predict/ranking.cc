@@ -5,6 +5,7 @@
 
 #include "base/digest.h"
 #include "base/sorted.h"
+#include "domain/file_names.h"
 #include "predict/calibration.h"
 
 namespace smart_tests {
@@ -14,7 +15,7 @@ namespace {
 std::string_view urgency_of(const Features& test) {
   if (test.hollow) return "";
   if (test.red_here) return "failed last time on this branch";
-  if (test.past == nullptr) return "new: it has no recorded result";
+  if (test.is_new) return "new: it has no recorded result";
   return test.change.own_file_changed ? "its own file changed" : "";
 }
 
@@ -31,7 +32,7 @@ std::string reason_of(const Features& test, const Model& model) {
 
 // The chance of a failure that would be new, and that only the cut can miss.
 double weight_of(const Features& test, float probability) {
-  return priority_of(test) == Priority::normal && !test.past->red ? probability : 0;
+  return priority_of(test) == Priority::normal && (test.past == nullptr || !test.past->red) ? probability : 0;
 }
 
 bool is_learning_run(std::string_view seed, double share) {
@@ -64,7 +65,7 @@ std::vector<RankedTest> rank_tests(const History& history, const Question& quest
     const Features& test = features[n];
     ranked.push_back({.path = question.candidates[n],
                       .priority = priority,
-                      .is_new = test.past == nullptr && !test.hollow,
+                      .is_new = test.is_new,
                       .expected = test.expected,
                       .probability = test.hollow ? 0 : probabilities[n],
                       .depth = total_weight > 0 ? static_cast<float>(weight_ahead / total_weight) : 0,
@@ -87,7 +88,7 @@ Plan make_plan(const History& history, const Question& question, const Build& bu
   for (auto& test : plan.tests) {
     plan.has_history |= !test.is_new && test.priority != Priority::hollow;
     const bool failed_to_load = sorted_contains(unloadable, test.path);
-    if (failed_to_load || (test.priority != Priority::hollow && rules.is_critical(test.path))) {
+    if (failed_to_load || (rules.is_critical(test.path) && !is_support_file(test.path.file()))) {
       test.priority = Priority::required;
       test.reason = failed_to_load ? "the runner could not load it" : "tagged critical";
     }

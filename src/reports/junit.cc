@@ -110,6 +110,7 @@ class JUnitHandler final : public XmlHandler {
         result == "suppressed") {
       case_.result.status = Status::skipped;
     }
+    if (status == "fail" || status == "failed" || status == "error") case_.result.status = Status::failed;
     if (const auto line = parse_integer(attributes["line"]))
       case_.result.data = fmt::format(R"({{"lineNumber":{}}})", *line);
   }
@@ -124,7 +125,9 @@ class JUnitHandler final : public XmlHandler {
     attempts_.clear();
     case_.result.output = output_.take();
     case_.result.errors = errors_.take();
-    sink_(std::exchange(case_, {}));
+    // pytest leaves a nameless case behind when it is interrupted.
+    const bool placeholder = case_.name.empty() && case_.class_name.empty() && case_.result.status == Status::passed;
+    if (!placeholder) sink_(std::exchange(case_, {}));
   }
 
   void open_part(std::string_view element, const XmlAttributes& attributes) {

@@ -2,6 +2,7 @@
 
 #include "base/sorted.h"
 #include "base/text.h"
+#include "checkout/repositories.h"
 #include "domain/file_names.h"
 #include "runners/common.h"
 #include "system/files.h"
@@ -10,16 +11,22 @@
 namespace smart_tests {
 namespace {
 
-// pytest lists files relative to its rootdir, which is the current folder or one above it.
-std::string file_of(std::string_view name, Spelling& spelling) {
-  const std::string nearby = spelling.stored(name);
-  for (std::string_view folder = spelling.folder(); !folder.empty() && !is_absolute_path(name);) {
-    if (is_file(spelling.workspace().absolute(nearby))) break;
-    folder = folder_of(folder);
-    std::string above = normal_path(fmt::format("./{}/{}", folder, name));
-    if (is_file(spelling.workspace().absolute(above))) return above;
+// pytest lists files relative to its rootdir: the current folder, one above it, or the one of the paths that it was
+// given.
+std::string file_of(std::string_view name, SubsetContext& context) {
+  Spelling& spelling = context.spelling;
+  if (is_absolute_path(normal_path(name))) return spelling.stored_candidate(name);
+  std::vector<std::string> starts;
+  for (const auto& path : context.arguments.positionals) starts.push_back(spelling.stored(before_first(path, "::")));
+  starts.push_back(spelling.folder());
+  for (std::string_view folder : starts) {
+    for (bool more = true; more; folder = folder_of(folder)) {
+      std::string file = normal_path(path_in(folder, name));
+      if (is_file(spelling.workspace().absolute(file))) return file;
+      more = !folder.empty();
+    }
   }
-  return is_absolute_path(normal_path(name)) ? spelling.stored_candidate(name) : nearby;
+  return spelling.find(name).value_or(spelling.stored(name));
 }
 
 // `file::Class::Inner::name[parameters]`, where the parameters may hold anything.
@@ -34,7 +41,7 @@ TestPath parse_in(const std::string& file, std::string_view id) {
 }
 
 TestPath parse(std::string_view id, SubsetContext& context) {
-  const std::string file = file_of(before_first(id, "::"), context.spelling);
+  const std::string file = file_of(before_first(id, "::"), context);
   TestPath path = parse_in(file, id);
   const std::string name = path.name_of("testcase");
   if (!name.starts_with("Test") || name.contains('[')) return path;
@@ -61,7 +68,7 @@ Listing list(SubsetContext& context) {
   StringMap<std::string> files;
   const auto stored = [&](std::string_view name) {
     const auto [entry, added] = files.try_emplace(std::string(name));
-    return added ? entry->second = file_of(name, context.spelling) : entry->second;
+    return added ? entry->second = file_of(name, context) : entry->second;
   };
   bool past_ids = false;
   for_each_line(paths.empty() ? read_piped_list() : collect(paths),

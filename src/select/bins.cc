@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/sorted.h"
 #include "base/text.h"
+#include "domain/file_names.h"
 
 namespace smart_tests {
 namespace {
@@ -31,7 +32,7 @@ RanksByName tests_under(const RanksByName& all, const TestPath& path) {
 
 Binner::Binner(const Plan& plan, Bin bin, Division division, std::span<const SameBin> same_bins)
     : plan_(plan), bin_(bin), division_(division), leaders_(plan.all()) {
-  if (same_bins.empty()) return;
+  if (same_bins.empty() && division == Division::by_time) return;
   RanksByName by_name;
   for (const Rank rank : plan.all()) by_name.emplace(plan.tests[rank].path.text(), rank);
   std::vector<bool> grouped(plan.tests.size());
@@ -47,6 +48,13 @@ Binner::Binner(const Plan& plan, Bin bin, Division division, std::span<const Sam
       grouped[rank] = true;
       leaders_[rank] = members.begin()->second;
     }
+  }
+  // A runner fails if it is given only files without tests. Stores may differ on which those are, so names must tell.
+  const auto is_support = [&](const auto& entry) { return is_support_file(plan.tests[entry.second].path.file()); };
+  const auto host = std::ranges::find_if_not(by_name, is_support);
+  for (const auto& entry : by_name) {
+    if (host != by_name.end() && !grouped[entry.second] && is_support(entry))
+      leaders_[entry.second] = leaders_[host->second];
   }
 }
 

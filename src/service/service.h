@@ -111,6 +111,7 @@ class Service {
   // false.
   struct Candidates {
     std::vector<TestPath> paths;
+    std::vector<TestPath> handed;  // Those of them that the session's runners were given.
     bool own = false;
   };
   virtual Candidates candidates_of(const SessionName& name) = 0;

@@ -33,7 +33,11 @@ std::string key_of(const SubsetRequest& request, const Session& session, std::sp
   } else {
     key.add(session.build.code()).add(for_workers(request) ? "" : request.working_tree).add(session.build.line());
   }
-  key.add(flavor_label(session.flavors)).add(request.rules.digest()).add(request.use_case).add(request.since);
+  key.add(session.build.base_branch())
+      .add(flavor_label(session.flavors))
+      .add(request.rules.digest())
+      .add(request.use_case)
+      .add(request.since);
   // What earlier sessions ran changes as workers record.
   if (request.source == CandidateSource::previous_sessions) return key.add(request.runner).hex();
   for (const auto& candidate : candidates) key.add(candidate.text());
@@ -155,9 +159,13 @@ SubsetAnswer answer_split(Store store, PublicId subset, const Split& split) {
 Service::Candidates candidates_for(Store store, const StoredSession& stored) {
   PlanCache cache(store);
   std::vector<std::shared_ptr<const Plan>> plans;
-  for (const auto& subset : subsets_of(store, stored.id, cache)) plans.push_back(subset.plan);
+  Service::Candidates candidates;
+  for (const auto& subset : subsets_of(store, stored.id, cache)) {
+    plans.push_back(subset.plan);
+    append(candidates.handed, subset.plan->paths(subset.handed));
+  }
   sort_unique(plans);
-  Service::Candidates candidates{.own = !plans.empty()};
+  candidates.own = !plans.empty();
   if (const auto latest = latest_plan(store, stored.suite); latest && !candidates.own)
     plans.push_back(cache.get(*latest));
   for (const auto& plan : plans) append(candidates.paths, plan->paths(plan->all()));

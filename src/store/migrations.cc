@@ -66,6 +66,7 @@ CREATE TABLE reports (
   runner TEXT NOT NULL,
   group_name TEXT NOT NULL,
   error TEXT NOT NULL,
+  ran_at BIGINT NOT NULL,
   results BLOB NOT NULL,
   UNIQUE (session_id, digest));
 

@@ -86,9 +86,10 @@ bool save_report(Store store, RowId session, const Report& report, Catalog& cata
   if (store.database.integer("SELECT 1 FROM reports WHERE session_id = ? AND digest = ?", {session, report.digest}))
     return false;
   const RowId id = store.database.insert(
-      "INSERT INTO reports (session_id, digest, name, runner, group_name, error, results) VALUES (?, ?, ?, ?, ?, ?, ?) "
+      "INSERT INTO reports (session_id, digest, name, runner, group_name, error, ran_at, results) VALUES (?, ?, ?, ?, "
+      "?, ?, ?, ?) "
       "RETURNING id",
-      {session, report.digest, report.name, report.runner, report.group, report.error,
+      {session, report.digest, report.name, report.runner, report.group, report.error, report.time,
        Blob{packed_results(report, catalog)}});
   save_outputs(store, id, report);
   return true;
@@ -97,13 +98,15 @@ bool save_report(Store store, RowId session, const Report& report, Catalog& cata
 std::vector<Report> reports_of(Store store, RowId session, const Catalog& catalog, Outputs outputs) {
   std::vector<Report> reports;
   store.database.query(
-      "SELECT id, name, runner, group_name, error, digest, results FROM reports WHERE session_id = ? ORDER BY digest",
+      "SELECT id, name, runner, group_name, error, digest, results, ran_at FROM reports WHERE session_id = ? ORDER BY "
+      "digest",
       {session}, [&](const Row& row) {
         reports.push_back({.name = std::string(row.bytes(1)),
                            .runner = std::string(row.bytes(2)),
                            .group = std::string(row.bytes(3)),
                            .error = std::string(row.bytes(4)),
                            .digest = std::string(row.bytes(5)),
+                           .time = row.integer(7),
                            .cases = unpacked_results(row.bytes(6), catalog)});
         if (outputs == Outputs::load) load_outputs(store, row.integer(0), reports.back());
       });

@@ -21,6 +21,16 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t k_largest_text = std::size_t{1} << 30;
 
+struct stat status_of(const std::string& path) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0) throw Error("{}: {}", path, std::strerror(errno));
+  return status;
+}
+
+Instant instant_of(const timespec& time) {
+  return (time.tv_sec * 1000) + (time.tv_nsec / 1'000'000);
+}
+
 std::vector<std::string> shell_glob(const std::string& pattern) {
   glob_t found{};
   glob(pattern.c_str(), GLOB_NOSORT, nullptr, &found);
@@ -101,11 +111,13 @@ void write_file(const std::string& path, std::string_view content) {
 }
 
 Instant changed_at(const std::string& path) {
-  struct stat status{};
-  if (stat(path.c_str(), &status) != 0) throw Error("{}: {}", path, std::strerror(errno));
+  const timespec time = status_of(path).st_ctim;
   // The kernel stamps files from a clock that lags by up to a tick, and some file systems keep whole seconds.
-  const Instant precision = status.st_ctim.tv_nsec == 0 ? 2000 : 10;
-  return (status.st_ctim.tv_sec * 1000) + (status.st_ctim.tv_nsec / 1'000'000) + precision;
+  return instant_of(time) + (time.tv_nsec == 0 ? 2000 : 10);
+}
+
+Instant modified_at(const std::string& path) {
+  return instant_of(status_of(path).st_mtim);
 }
 
 bool is_file(const std::string& path) {

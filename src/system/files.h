@@ -32,6 +32,9 @@ void write_file(const std::string& path, std::string_view content);
 // When the file was last written, moved or copied, rounded up by the file system's precision.
 Instant changed_at(const std::string& path);
 
+// When its content was last written. Copying may keep this.
+Instant modified_at(const std::string& path);
+
 bool is_file(const std::string& path);
 bool is_directory(const std::string& path);
 

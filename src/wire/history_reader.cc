@@ -110,7 +110,8 @@ Report exported_report(const Json& json) {
                 .runner = text_at(json, "runner"),
                 .group = text_at(json, "group"),
                 .error = text_at(json, "error"),
-                .digest = text_at(json, "digest")};
+                .digest = text_at(json, "digest"),
+                .time = parse_integer(text_at(json, "time")).value_or(0)};
   for (const auto& entry : list_at(json, "cases")) {
     report.cases.push_back(result_of(entry, [](const std::string& text) { return TestPath::parse(text); }));
   }

@@ -49,8 +49,8 @@ Json report_json(const Report& report) {
     }
     cases.push_back(std::move(entry));
   }
-  return {{"name", report.name},   {"runner", report.runner}, {"group", report.group},
-          {"error", report.error}, {"digest", report.digest}, {"cases", std::move(cases)}};
+  return {{"name", report.name},     {"runner", report.runner}, {"group", report.group},    {"error", report.error},
+          {"digest", report.digest}, {"time", report.time},     {"cases", std::move(cases)}};
 }
 
 Json plan_json(const Plan& plan) {

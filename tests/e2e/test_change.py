@@ -204,3 +204,11 @@ def test_commits_from_git_log_output(project):
     assert (changes[0]["path"], changes[0]["pathTo"]) == ("dir/old.py", "dir/new.py")
     assert "3 new commits" in project.run("record", "commit", "--import-git-log-output", log).stderr
     assert "0 new commits" in project.run("record", "commit").stderr
+
+
+def test_a_retargeted_pull_request_is_ranked_afresh(suite):
+    with_topic_branch(suite)
+    suite.git("branch", "below", "HEAD~1")
+    for base, words in (("below", "1 file"), ("main", "2 files")):
+        suite.env |= {"GITHUB_ACTIONS": "true", "GITHUB_HEAD_REF": "topic", "GITHUB_BASE_REF": base}
+        assert suite.subset(suite.start(build="7"), "--target", "10%")["change"]["description"].startswith(words)

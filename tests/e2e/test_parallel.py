@@ -106,3 +106,10 @@ def test_same_bin_files(suite):
     assert together in map(sorted, bins) and flat(bins) == suite.tests
     twice = ("--bin", "1/2", "--same-bin", group, "--same-bin", suite.file(together[0]))
     assert "is also in" in suite.refusal("subset", "file", "--session", session, *twice, stdin="a.py")
+
+
+def test_no_ci_worker_gets_only_files_without_tests(suite):
+    listed = [*suite.tests[:6], "tests/__init__.py", "tests/conftest.py"]
+    session = suite.start()
+    bins = [suite.subset(session, "--bin", f"{n}/9", tests=listed, env={"CI": "true"})["tests"] for n in range(1, 10)]
+    assert flat(bins) == sorted(listed) and all(set(each) & set(suite.tests) for each in bins if each)

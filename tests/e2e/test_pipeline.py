@@ -79,3 +79,14 @@ def test_nightly_shards_alone_end_the_untrained_state(suite):
     assert "this suite has 8" in nightly([0, 1, 2], suite.tests[8])["fallback"]["reason"]
     trained = nightly([3, 2, 1, 0], suite.tests[9])
     assert trained["basis"] == "goal" and suite.tests[9] in trained["tests"] and len(trained["tests"]) < 20
+
+
+def test_an_ambiguous_class_name_means_the_file_that_was_handed_out(project):
+    project.tests = ["svc/tests/test_api.py", "tests/test_api.py"]
+    project.commit(dict.fromkeys(project.tests, "def test_it(): pass") | {"svc/pytest.ini": ""})
+    for number in (1, 2):
+        session = project.start()
+        handed = project.subset(session, "--bin", f"{number}/2")["tests"]
+        project.call("pytest", *handed, "--junitxml=junit.xml")
+        project.record_report(session, "junit.xml")
+        assert [test[0] for test in project.exported()[-1]["tests"]] == handed

@@ -118,3 +118,10 @@ def test_real_junit_and_ctest_reports_give_the_right_counts(project):
         report = SHARED / "reports" / row["file"]
         summary = project.record_report(session, report, "--allow-test-before-build", code=int(refused))
         assert refused or [str(summary[key]) for key in COUNTS] == [row[key] for key in COUNTS], row["file"]
+
+
+def test_only_a_named_case_without_a_failure_has_passed(project):
+    session = project.start()
+    report = project.file('<testsuite><testcase name="a" status="failed" time="0"/><testcase time="1"/></testsuite>')
+    summary = project.record_report(session, report)
+    assert (summary["cases"], summary["failed"]) == (1, 1) and "durations" not in summary["stderr"]

@@ -185,3 +185,11 @@ def test_raw_drives_pytest_through_path_strings(project):
     assert same_bin(project, "raw", listing, paths) == 2
     bad = project.file("file=a\nno path")
     assert f"{bad}:2: malformed" in project.refusal("subset", "raw", "--session", session, bad)
+
+
+def test_pytest_ids_run_from_above_their_rootdir(project):
+    project.commit({"tests/pytest.ini": "", "tests/test_a.py": "def test_x(): pass"})
+    listing = project.shell("pytest --collect-only -q tests").stdout
+    for arguments in (["tests"], []):
+        chosen = project.subset(project.start(), *arguments, profile="pytest", stdin=listing)
+        assert chosen["tests"] == ["tests/test_a.py::test_x"]

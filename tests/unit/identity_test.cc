@@ -40,8 +40,8 @@ TEST(Altitude, AWholeFileAmongCasesHoldsItsOwnResults) {
   EXPECT_EQ(altitude.test_of(results[1]), "file=b");
 }
 
-FileFinder finder(std::string folder, const Names& checkout, Names candidates = {}) {
-  return {std::move(folder), std::move(candidates), [checkout] { return checkout; }};
+FileFinder finder(std::string folder, const Names& checkout, const Names& candidates = {}) {
+  return {std::move(folder), {[candidates] { return candidates; }, [checkout] { return checkout; }}};
 }
 
 std::string class_in(FileFinder&& files, std::string_view name) {
@@ -84,7 +84,7 @@ Outcome outcome_of(const std::vector<Names>& sessions) {
   for (const auto& reports : sessions) {
     SessionRecord& record = records.emplace_back();
     for (const auto& letters : reports) {
-      Report& report = record.reports.emplace_back();
+      Report& report = record.reports.emplace_back(Report{.time = std::ssize(record.reports)});
       for (const char letter : letters) {
         report.cases.push_back({.path = TestPath::parse("file=a#testcase=x"),
                                 .status = static_cast<Status>(std::string_view("PFSR").find(letter))});
@@ -99,6 +99,7 @@ TEST(Run, OnlyARetryMakesAFailureAFlake) {
   EXPECT_EQ(outcome_of({{"F", "P"}}), Outcome::flaky);
   EXPECT_EQ(outcome_of({{"F"}, {"P"}}), Outcome::flaky);
   EXPECT_EQ(outcome_of({{"FP"}}), Outcome::failed);
+  EXPECT_EQ(outcome_of({{"P", "F"}}), Outcome::failed);
   EXPECT_EQ(outcome_of({{"P"}, {"F"}}), Outcome::failed);
   EXPECT_EQ(outcome_of({{"F"}, {"S"}}), Outcome::failed);
   EXPECT_EQ(outcome_of({{"S"}}), Outcome::skipped);

@@ -127,6 +127,22 @@ TEST_F(Learning, ACandidateWithoutTestsStopsBeingNewOnceItHasRun) {
   EXPECT_TRUE(ranked(file_number(2), {.known = true, .paths = {"tests/t002.py"}}).is_new);
 }
 
+TEST_F(Learning, ASilentFileWithATestsNameIsNotWrittenOff) {
+  const TestPath silent = TestPath::of_file("tests/test_lost.py");
+  const auto plan = std::make_shared<Plan>(Plan{.tests = {{.path = file_number(0)}, {.path = silent}}});
+  EXPECT_FALSE(run("a", "P", {.subsets = {{.plan = plan, .handed = {0, 1}}}}).full);
+  EXPECT_FALSE(ranked(silent).is_new);
+  EXPECT_EQ(ranked(silent).priority, Priority::normal);
+}
+
+TEST_F(Learning, ARunOfSkipsIsNotFull) {
+  run("a", "PPPS");
+  EXPECT_TRUE(run("b", "PPPS").full);
+  EXPECT_FALSE(run("c", "PSSS").full);
+  EXPECT_FALSE(run("d", "SSSS").full);
+  EXPECT_FALSE(run("e", "SSSS").full);
+}
+
 TEST_F(Learning, ACandidateThatARunNeverReachedStaysNew) {
   run("a", "PP");
   run("b", "F ", with_subset(3, {0, 1, 2}));
