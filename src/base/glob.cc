@@ -32,6 +32,8 @@ bool path_rule_matches(std::string_view pattern, std::string_view path) {
   std::string glob = pattern.contains('/') ? "" : "**/";
   if (pattern.starts_with("./")) pattern.remove_prefix(1);
   if (pattern.starts_with('/')) pattern.remove_prefix(1);
+  // Most paths lack the pattern's literal ending.
+  if (!path.contains(pattern.substr(pattern.find_last_of("*?]\\/") + 1))) return false;
   return glob_matches(glob.append(pattern).append("/**"), path);
 }
 

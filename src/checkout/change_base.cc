@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "base/error.h"
 #include "base/sorted.h"
@@ -9,8 +10,6 @@
 
 namespace smart_tests {
 namespace {
-
-constexpr std::array k_usual_default_branches{"main", "master", "trunk"};
 
 ChangeBase unknown(const Git& git, std::string_view problem, std::string_view cure) {
   constexpr std::string_view k_deepen =
@@ -51,7 +50,11 @@ ChangeBase since_last_full_run(const Git& git, const std::string& tip, const Ran
     // A build may have been recorded with an abbreviated hash.
     const auto after = std::ranges::upper_bound(rules.full_run_commits, ancestor, std::less<>());
     if (after != rules.full_run_commits.begin() && ancestor.starts_with(*std::prev(after))) {
-      return {.commit = std::string(ancestor), .explanation = "since the last full run"};
+      const auto steps =
+          git.line({"rev-list", "--count", "--first-parent", fmt::format("{}..{}", ancestor, tip), "--"});
+      return {.commit = std::string(ancestor),
+              .explanation = "since the last full run",
+              .batch = std::cmp_greater(parse_integer(steps.value_or("")).value_or(0), k_largest_single_change)};
     }
   }
   return unknown(git, "no ancestor of this commit has a full run of this suite",
@@ -69,7 +72,7 @@ ChangeBase since_branching(const Git& git, const std::string& tip, const std::st
   }
   const std::string name = base_branch.empty() ? "the default branch" : base_branch;
   if (auto base = merge_base(git, tip, tips))
-    return {.commit = std::move(base), .explanation = "since the merge base with " + name};
+    return {.commit = std::move(base), .explanation = "since the merge base with " + name, .branch = base_branch};
   return unknown(git, "there is no merge base with " + name,
                  "fetch that branch, or set default_branch in smart-tests.toml");
 }

@@ -20,6 +20,8 @@ struct RangeRules {
 struct ChangeBase {
   std::optional<std::string> commit;  // None if it cannot be worked out; empty if `tip` is the first commit.
   std::string explanation;            // Of the choice, or of the failure and its cure.
+  std::string branch;                 // That the change is to be merged into, if any.
+  bool batch = false;                 // It spans many commits of its own branch, or merges into it.
 };
 
 // Where the change that ends at `tip`, on `branch`, begins.

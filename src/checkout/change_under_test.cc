@@ -63,6 +63,12 @@ class ChangeCollector {
     if (const auto files = base.commit ? files_between(*clone, *base.commit) : std::nullopt) {
       change_.include(*files);
       bases_[clone->folder] = *base.commit;
+      sources_.push_back({.git = clone->git, .folder = clone->folder, .base = *base.commit, .tip = clone->tip});
+      if (&repository == build_.repositories.data()) {
+        change_.base_commits = {*base.commit};
+        change_.base_branch = base.branch;
+        change_.batch = base.batch;
+      }
       if (!repository.parent_folder)
         note(ranges_, repository, fmt::format("{:.10}..{:.10}, {}", *base.commit, clone->tip, base.explanation));
       return;
@@ -77,7 +83,7 @@ class ChangeCollector {
     if (const auto files = parent ? files_between(*clone, *parent) : std::nullopt) change_.include(*files);
   }
 
-  Change finish() {
+  ChangeUnderTest finish() {
     if (!rules_.since.empty() && !since_found_)
       throw Error("--since: '{}' names no commit in the build's repositories here", rules_.since);
     change_.include(build_.edits);
@@ -88,7 +94,7 @@ class ChangeCollector {
     change_.description = change_.known
                               ? fmt::format("{} ({})", counted(change_.paths.size(), "file"), join(ranges_, "; "))
                               : "unknown, because " + join(problems_, "; ");
-    return std::move(change_);
+    return {.change = std::move(change_), .ranges = std::move(sources_), .edited = build_.edits.paths};
   }
 
  private:
@@ -124,13 +130,14 @@ class ChangeCollector {
   Change change_;
   std::map<std::string, std::string> bases_;
   std::vector<std::string> ranges_;
+  std::vector<SourceRange> sources_;
   std::vector<std::string> problems_;
   bool since_found_ = false;
 };
 
 }  // namespace
 
-Change change_under_test(const Workspace& workspace, const Build& build, const RangeRules& rules) {
+ChangeUnderTest change_under_test(const Workspace& workspace, const Build& build, const RangeRules& rules) {
   ChangeCollector collector(workspace, build, rules);
   for (const auto& repository : build.repositories) collector.add(repository);
   return collector.finish();

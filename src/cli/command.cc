@@ -19,9 +19,10 @@ Command root_command() {
                        split_subset_command(),
                        {.name = "inspect",
                         .help = "Look into what was decided",
-                        .children = {inspect_subset_command()},
-                        .not_built = {"model", "tests"}},
+                        .children = {inspect_subset_command(), inspect_model_command()},
+                        .not_built = {"tests"}},
                        evaluate_command(),
+                       train_command(),
                        import_command(),
                        export_command()},
           .not_built = {"--plugins", "analyze", "compare", "detect-flakes", "gate", "get", "stats", "update", "view"}};

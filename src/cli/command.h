@@ -30,6 +30,7 @@ Command root_command();
 Command evaluate_command();
 Command export_command();
 Command import_command();
+Command inspect_model_command();
 Command inspect_subset_command();
 Command record_build_command();
 Command record_commit_command();
@@ -37,6 +38,7 @@ Command record_session_command();
 Command record_tests_command();
 Command split_subset_command();
 Command subset_command();
+Command train_command();
 Command verify_command();
 
 }  // namespace smart_tests

@@ -67,4 +67,16 @@ RangeRules Context::range_rules(const Session& session) {
           .full_run_commits = service().full_run_commits(session)};
 }
 
+Change Context::with_relevance(ChangeUnderTest found, std::span<const std::string> tests) {
+  if (!found.change.known) return std::move(found.change);
+  SummaryCache cache(workspace().home + "/source-cache");
+  try {
+    read_source({.ranges = found.ranges, .edited = found.edited, .tests = tests}, cache, found.change);
+  } catch (const Error& error) {
+    warn(fmt::format("tests are ranked without their source: {}", error.what()));
+  }
+  cache.save();
+  return std::move(found.change);
+}
+
 }  // namespace smart_tests

@@ -6,6 +6,7 @@
 
 #include "base/arguments.h"
 #include "checkout/change_base.h"
+#include "checkout/change_under_test.h"
 #include "checkout/ci.h"
 #include "checkout/settings.h"
 #include "checkout/workspace.h"
@@ -35,6 +36,10 @@ class Context {
   Session find_session(const SessionName& name);
 
   RangeRules range_rules(const Session& session);
+
+  // The change with the relevance of its tests. `tests` are sorted files that are tests though not named so.
+  // If Git cannot give the source, that is said, and the change goes without.
+  Change with_relevance(ChangeUnderTest found, std::span<const std::string> tests);
 
  private:
   const Arguments& arguments_;

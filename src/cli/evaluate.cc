@@ -3,14 +3,17 @@
 
 #include "base/sorted.h"
 #include "base/text.h"
+#include "checkout/subject_repository.h"
 #include "cli/command.h"
-#include "cli/context.h"
-#include "cli/table.h"
+#include "cli/evaluation_report.h"
+#include "cli/history_input.h"
 #include "cli/values.h"
 #include "domain/json.h"
-#include "replay/replay.h"
+#include "predict/model.h"
+#include "replay/build_feed.h"
 #include "system/console.h"
-#include "wire/history_file.h"
+#include "system/files.h"
+#include "system/progress.h"
 
 namespace smart_tests {
 namespace {
@@ -27,42 +30,21 @@ Json names_of(const Plan& plan, const Ranks& ranks, const Spellings& spellings) 
   return names;
 }
 
-std::string suite_of_store(Context& context) {
-  if (const auto named = context.arguments().value("--test-suite")) return *named;
-  const auto suites = context.service().suites();
-  if (suites.empty()) throw Error("the store has no sessions to replay: record some, or name a history file");
-  if (suites.size() > 1)
-    throw Error("the store has several test suites ({}): choose one with --test-suite", join(suites, ", "));
-  return suites.front();
+Forest prior_of(const Arguments& arguments) {
+  const auto path = arguments.value("--prior");
+  if (!path) return built_in_prior();
+  const std::string text = read_text(*path);
+  return about(*path, [&] { return Forest::parse(text); });
 }
 
-void replay_file(const std::string& path, const std::optional<std::string>& suite, Replay& replay,
-                 std::deque<Spellings>& waiting) {
-  HistoryReader reader(path, suite.value_or("default"));
-  auto replayed = suite;
-  while (auto record = reader.next()) {
-    const std::string& own = record->session.suite;
-    if (!own.empty() && !replayed) replayed = own;
-    if (!own.empty() && own != replayed) {
-      if (suite) continue;
-      throw Error("{} has several test suites: choose one with --test-suite", path);
-    }
-    waiting.push_back(reader.take_spellings());
-    replay.add(std::move(*record));
-  }
-}
-
-void print_score(const ReplayScore& score, const Goal& goal) {
-  const auto percent = [](double part, double whole) {
-    return whole > 0 ? fmt::format("{:.1f}%", 100 * part / whole) : "-";
-  };
-  print(markdown_table({{"Goal", "Sessions", "Full runs", "Untrained", "Breaks", "Caught", "Test time"},
-                        {goal.describe(), std::to_string(score.sessions), std::to_string(score.full_runs),
-                         std::to_string(score.untrained_runs), std::to_string(score.breaks),
-                         fmt::format("{} ({})", score.caught,
-                                     percent(static_cast<double>(score.caught), static_cast<double>(score.breaks))),
-                         percent(score.selected_seconds, score.total_seconds)}}));
-  say("A break is a full run with a new failure. It is caught if a newly failing test was selected.");
+void read_store(Context& context, const std::string& suite, const std::function<void(SessionRecord, Spellings)>& take) {
+  const auto sessions = static_cast<double>(context.service().count_sessions(suite));
+  Progress progress("Replaying " + suite);
+  double done = 0;
+  context.service().export_sessions({.suite = suite, .details = false}, [&](SessionRecord record) {
+    progress.show(++done / sessions);
+    take(std::move(record), {});
+  });
 }
 
 int run(Context& context) {
@@ -70,35 +52,43 @@ int run(Context& context) {
   if (arguments.positionals.size() > 1)
     throw Error("`evaluate` replays one file, not {}", arguments.positionals.size());
   const bool from_store = arguments.positionals.empty();
-  const Goal goal = goal_of(arguments);
   const Feedback feedback =
       choice_of(arguments, "--feedback", {"full", "selected"}) == "full" ? Feedback::full : Feedback::selected;
   const auto suite = from_store ? suite_of_store(context) : arguments.value("--test-suite");
+  const Forest prior = prior_of(arguments);
+  auto source = arguments.parsed("--source", [](const std::string& directory) { return SubjectRepository(directory); });
+  // A file may be any project's, so this repository's settings apply only to a suite that is named.
+  Replay replay(goal_of(arguments), suite ? context.settings().rules_for(*suite) : Rules(), feedback, prior);
+
   std::optional<LineWriter> plans;
   if (const auto path = arguments.value("--plans")) plans.emplace(*path);
-
   std::deque<Spellings> waiting;  // Of the sessions that have been read but not yet planned.
-  // A file may be any project's, so this repository's settings apply only to a suite that is named.
-  Replay replay(goal, suite ? context.settings().rules_for(*suite) : Rules(), feedback,
-                [&](const SessionRecord&, const Subset& subset) {
-                  const Plan& plan = *subset.plan;
-                  if (plans)
-                    plans->write(json_text({{"order", names_of(plan, plan.all(), waiting.front())},
-                                            {"selected", names_of(plan, subset.handed, waiting.front())}}));
-                  waiting.pop_front();
-                });
-  if (from_store) {
-    context.service().export_sessions({.suite = suite, .details = false}, [&](SessionRecord record) {
-      waiting.emplace_back();
-      replay.add(std::move(record));
-    });
-  } else {
-    replay_file(arguments.positionals.front(), suite, replay, waiting);
-  }
-  const ReplayScore& score = replay.finish();
-  if (score.sessions == 0) throw Error("there are no sessions to replay");
+  BuildFeed feed([&](std::vector<SessionRecord>& build, const Altitude& altitude) {
+    for (const auto& subset : replay.play(build, altitude)) {
+      const Plan& plan = *subset.plan;
+      if (plans) {
+        plans->write(json_text({{"order", names_of(plan, plan.all(), waiting.front())},
+                                {"selected", names_of(plan, subset.handed, waiting.front())}}));
+      }
+      waiting.pop_front();
+    }
+  });
+  std::size_t with_source = 0;
+  const auto take = [&](SessionRecord record, Spellings spellings) {
+    if (source && source->read_source_of(record)) ++with_source;
+    waiting.push_back(std::move(spellings));
+    feed.add(std::move(record));
+  };
+  if (from_store) read_store(context, suite.value_or(""), take);
+  if (!from_store) read_history(arguments.positionals.front(), suite, take);
+  feed.finish();
+
+  const Scorecard& card = replay.scorecard();
+  if (card.sessions == 0) throw Error("there are no sessions to replay");
+  if (source && with_source == 0) throw Error("--source: it has the commits of no session with a known change");
+  if (source) say(fmt::format("Read the source of {} of {}", with_source, counted(card.sessions, "session")));
   if (plans) plans->commit();
-  print_score(score, goal);
+  print(evaluation_report(card, feedback));
   return 0;
 }
 
@@ -113,6 +103,8 @@ Command evaluate_command() {
   append(command.options,
          {{"--feedback", "KIND", "Learn from every result (full), or only from selected tests (selected)"},
           {"--test-suite", "NAME", "The suite to replay, with its settings"},
+          {"--source", "REPO", "Read the source at each session's commit from this Git repository"},
+          {"--prior", "FILE", "Use this prior, from `train`, in place of the built-in one"},
           {"--plans", "FILE", "Write each session's order and selection as a line of JSON"}});
   return command;
 }

@@ -20,6 +20,7 @@ Json entries_of(const Plan& plan, const Ranks& ranks) {
                        {"density", std::round(static_cast<double>(test.probability) * 1e6) / 1e6},
                        {"is_new", test.is_new},
                        {"rank", rank + 1},
+                       {"relevance", std::round(static_cast<double>(test.relevance) * 1e3) / 1e3},
                        {"reason", test.reason}});
   }
   return entries;

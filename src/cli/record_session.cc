@@ -28,8 +28,9 @@ int run(Context& context) {
   }
   // Worked out now, because a session that only records results is still scored by its change.
   if (has_build) session.build = context.service().find_build(session.build.name);
-  session.change =
-      change_under_test(context.workspace(), session.build, has_build ? context.range_rules(session) : RangeRules());
+  session.change = context.with_relevance(
+      change_under_test(context.workspace(), session.build, has_build ? context.range_rules(session) : RangeRules()),
+      {});
   print(session_text(context.service().record_session(request)));
   return 0;
 }

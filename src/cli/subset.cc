@@ -94,6 +94,15 @@ SubsetRequest request_of(Context& context, const Profile& profile, SubsetContext
   return request;
 }
 
+std::vector<std::string> oddly_named_tests(std::span<const TestPath> candidates) {
+  std::vector<std::string> files;
+  for (const auto& test : candidates) files.push_back(test.file());
+  sort_unique(files);
+  std::erase_if(files,
+                [](const std::string& file) { return file.empty() || is_support_file(file) || is_test_by_name(file); });
+  return files;
+}
+
 // On a developer's machine the tests run on the checkout as it is now, which may have moved on from the build.
 void describe_change(Context& context, const Session& session, SubsetRequest& request) {
   const Workspace& workspace = context.workspace();
@@ -115,7 +124,13 @@ void describe_change(Context& context, const Session& session, SubsetRequest& re
   RangeRules rules = context.range_rules(session);
   rules.use_case = request.use_case;
   rules.since = request.since;
-  request.change = change_under_test(workspace, build, rules);
+  ChangeUnderTest found = change_under_test(workspace, build, rules);
+  const auto tests = oddly_named_tests(request.candidates);
+  // `record session` has read the source already, unless the question is another now.
+  const bool answered = session.change.source_read && tests.empty() && request.working_tree.empty() &&
+                        found.change.paths == session.change.paths &&
+                        found.change.base_commits == session.change.base_commits;
+  request.change = answered ? session.change : context.with_relevance(std::move(found), tests);
 }
 
 // Without the store nothing is known, not even what other workers were given, so bins are ignored.
@@ -200,7 +215,7 @@ Command subset_command() {
                   .options = {{"--session", "SESSION", "What `record session` printed, or @FILE (required)"}},
                   .children = profile_commands(),
                   .run = run,
-                  .not_built = {"--goal-spec", "--similarity", "--ignore-new-tests", "--ignore-flaky-tests-above",
+                  .not_built = {"--goal-spec", "--ignore-new-tests", "--ignore-flaky-tests-above",
                                 "--prioritize-tests-failed-within-hours", "--prioritized-tests-mapping",
                                 "--from-github-actions", "--from-jenkins", "--build", "--no-build", "--observation",
                                 "--flavor", "--link", "--session-name", "--lineage", "--test-suite"}};

@@ -75,18 +75,28 @@ Goal goal_of(const Arguments& arguments) {
   const auto target = arguments.parsed("--target", parse_percent);
   const auto time = arguments.parsed("--time", parse_duration);
   const auto confidence = arguments.parsed("--confidence", parse_percent);
-  if ((target && (time || confidence)) || (time && confidence))
-    warn(fmt::format("several goals are given, and only {} counts", target ? "--target" : "--time"));
+  const auto similarity = arguments.parsed("--similarity", [](const std::string& text) {
+    const auto number = parse_number(text);
+    if (!number || *number < 0 || *number > 1) throw Error("'{}' is not a number from 0 to 1, such as 0.2", text);
+    return *number;
+  });
+  std::vector<std::string> given;
+  for (const auto& option : goal_options()) {
+    if (arguments.has(option.name)) given.push_back(option.name);
+  }
+  if (given.size() > 1) warn(fmt::format("several goals are given, and only {} counts", given.front()));
   if (target) return {.kind = Goal::Kind::target, .share = *target, .stated = true};
   if (time) return {.kind = Goal::Kind::time, .time = *time, .stated = true};
   if (confidence) return {.share = *confidence, .stated = true};
+  if (similarity) return {.kind = Goal::Kind::similarity, .share = *similarity, .stated = true};
   return {};
 }
 
 std::vector<OptionSpec> goal_options() {
-  return {{"--confidence", "PERCENT", "Chance of catching a change that newly breaks something (90%)"},
-          {"--target", "PERCENT", "Share of the expected test time to select"},
-          {"--time", "DURATION", "Expected test time to select, such as 300, 10m or 1h30m"}};
+  return {{"--target", "PERCENT", "Share of the expected test time to select"},
+          {"--time", "DURATION", "Expected test time to select, such as 300, 10m or 1h30m"},
+          {"--confidence", "PERCENT", "Chance of catching a change that newly breaks something (90%)"},
+          {"--similarity", "SCORE", "Select tests whose relevance to the change is above this, from 0 to 1"}};
 }
 
 }  // namespace smart_tests

@@ -29,7 +29,7 @@ PublicId parse_subset_id(const std::string& text);
 // The value, which must be one of `choices`; the first of them if the option is absent.
 std::string choice_of(const Arguments& arguments, std::string_view option, const std::vector<std::string>& choices);
 
-// Of --target, --time and --confidence, the first that is given.
+// Of --target, --time, --confidence and --similarity, the first that is given.
 Goal goal_of(const Arguments& arguments);
 std::vector<OptionSpec> goal_options();
 

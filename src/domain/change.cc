@@ -1,8 +1,14 @@
 #include "domain/change.h"
 
+#include <algorithm>
+
 #include "base/sorted.h"
 
 namespace smart_tests {
+
+float Relevance::score() const {
+  return 1 - ((1 - similarity) * (1 - (0.5F * reach)) * (1 - (0.5F * co_change)));
+}
 
 void Change::include(const Change& other) {
   append(paths, other.paths);
@@ -11,6 +17,23 @@ void Change::include(const Change& other) {
   sort_unique(paths);
   sort_unique(deleted);
   sort_unique(renames);
+}
+
+void Change::merge(const Change& other) {
+  if (other.known && !known) description = other.description;
+  include(other);
+  known |= other.known;
+  batch |= other.batch;
+  source_read |= other.source_read;
+  base_branch = std::max(base_branch, other.base_branch);
+  append(base_commits, other.base_commits);
+  sort_unique(base_commits);
+  append(relevance, other.relevance);
+  std::ranges::stable_sort(relevance, {}, [](const Relevance& each) {
+    return std::pair<const std::string&, float>(each.file, -each.score());
+  });
+  const auto repeated = std::ranges::unique(relevance, {}, &Relevance::file);
+  relevance.erase(repeated.begin(), repeated.end());
 }
 
 }  // namespace smart_tests

@@ -14,6 +14,7 @@ constexpr std::int64_t k_most_bins = 100'000;
 
 std::string Goal::describe() const {
   if (kind == Kind::time) return "at most " + format_duration(time);
+  if (kind == Kind::similarity) return fmt::format("similarity above {:g}", share);
   return format_percent(share) + (kind == Kind::target ? " of the expected time" : " confidence");
 }
 

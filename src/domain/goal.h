@@ -9,10 +9,10 @@
 namespace smart_tests {
 
 struct Goal {
-  enum class Kind : std::uint8_t { confidence, target, time };
+  enum class Kind : std::uint8_t { confidence, target, time, similarity };
 
   Kind kind = Kind::confidence;
-  double share = 0.9;  // For `confidence` and `target`.
+  double share = 0.9;  // For all but `time`.
   Micros time = 0;
   bool stated = false;  // False for the default goal.
 

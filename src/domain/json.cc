@@ -21,12 +21,29 @@ void fields(Is<Rename> auto& self, auto field) {
   field("to", self.to);
 }
 
+void fields(Is<Relevance> auto& self, auto field) {
+  field("file", self.file);
+  field("similarity", self.similarity);
+  field("similar_to", self.similar_to);
+  field("reach", self.reach);
+  field("reaches", self.reaches);
+  field("steps", self.steps);
+  field("imports", self.imports);
+  field("co_change", self.co_change);
+  field("changes_with", self.changes_with);
+}
+
 void fields(Is<Change> auto& self, auto field) {
   field("known", self.known);
   field("paths", self.paths);
   field("deleted", self.deleted);
   field("renames", self.renames);
   field("description", self.description);
+  field("base_commits", self.base_commits);
+  field("base_branch", self.base_branch);
+  field("batch", self.batch);
+  field("source_read", self.source_read);
+  field("relevance", self.relevance);
 }
 
 void fields(Is<Link> auto& self, auto field) {
@@ -106,7 +123,19 @@ void fields(Is<RankedTest> auto& self, auto field) {
   field("micros", self.expected);
   field("probability", self.probability);
   field("depth", self.depth);
+  field("relevance", self.relevance);
   field("reason", self.reason);
+}
+
+void fields(Is<PastBreak> auto& self, auto field) {
+  field("depth", self.depth);
+  field("likeness", self.likeness);
+}
+
+void fields(Is<Learning> auto& self, auto field) {
+  field("lot", self.lot);
+  field("fixed_share", self.fixed_share);
+  field("supplied", self.supplied);
 }
 
 void fields(Is<Plan> auto& self, auto field) {
@@ -114,13 +143,14 @@ void fields(Is<Plan> auto& self, auto field) {
   field("key", self.key);
   field("suite", self.suite);
   field("code", self.code);
-  field("break_depths", self.break_depths);
+
   field("has_history", self.has_history);
   field("change_known", self.change_known);
+  field("source_read", self.source_read);
   field("change", self.change);
   field("run_all_trigger", self.run_all_trigger);
   field("seed", self.seed);
-  field("learning_run", self.learning_run);
+  field("learning", self.learning);
 }
 
 void fields(Is<Bin> auto& self, auto field) {
@@ -146,13 +176,16 @@ void fields(Is<Subset> auto& self, auto field) {
 
 // In the order of the enumerators.
 auto names_of(Goal::Kind /*any*/) {
-  return std::array{"confidence", "target", "time"};
+  return std::array{"confidence", "target", "time", "similarity"};
 }
 auto names_of(Fallback /*any*/) {
   return std::array{"run-all", "stop", "random-sample"};
 }
 auto names_of(Priority /*any*/) {
   return std::array{"required", "urgent", "normal", "hollow"};
+}
+auto names_of(Likeness /*any*/) {
+  return std::array{"same-kind", "known-change", "any"};
 }
 auto names_of(Basis /*any*/) {
   return std::array{"goal", "forced", "run-all-path", "learning-run", "untrained", "random-sample"};
@@ -279,6 +312,7 @@ std::string_view basis_name(Basis basis) {
 
 SMART_TESTS_JSON_VALUE(Build);
 SMART_TESTS_JSON_VALUE(Commit);
+SMART_TESTS_JSON_VALUE(PastBreak);
 SMART_TESTS_JSON_VALUE(Plan);
 SMART_TESTS_JSON_VALUE(RankedTest);
 SMART_TESTS_JSON_VALUE(Session);

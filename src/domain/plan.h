@@ -27,14 +27,39 @@ struct RankedTest {
   Priority priority = Priority::normal;
   bool is_new = false;
   Micros expected = 0;
-  float probability = 0;
-  // How far down the ranking it stands, from 0 to 1: the share of the chance of a new failure that lies ahead of it.
+  float probability = 0;  // Its share of the chance that something fails.
+  // How little it promises for its time, on a logarithmic scale from 0 to 1 that holds across changes. 0 if urgent.
   float depth = 0;
+  float relevance = 0;  // Of its source to the change, from 0 to 1.
   std::string reason;
 
   static void fields(auto& self, auto& visit) {
-    visit(self.path, self.priority, self.is_new, self.expected, self.probability, self.depth, self.reason);
+    visit(self.path, self.priority, self.is_new, self.expected, self.probability, self.depth, self.relevance,
+          self.reason);
   }
+};
+
+// How like the change under test a past one was, from most to least. Stored by value.
+enum class Likeness : std::uint8_t {
+  same_kind,     // Both are single changes, both batches of commits, or both unknown.
+  known_change,  // Both are known.
+  any,
+};
+
+struct PastBreak {
+  float depth = 0;  // Of its first new failure.
+  Likeness likeness = Likeness::any;
+
+  static void fields(auto& self, auto& visit) { visit(self.depth, self.likeness); }
+};
+
+constexpr double k_usual_learning_share = 0.1;
+
+// What decides whether a build is a learning run.
+struct Learning {
+  double lot = 1;                     // Drawn by the commit, from 0 to 1. It is one if this is below the share.
+  std::optional<double> fixed_share;  // From the settings.
+  double supplied = 0;                // The share of recent runs that were full anyway.
 };
 
 // An index into `Plan::tests`.
@@ -47,14 +72,15 @@ struct Plan {
   std::string key;  // Of the question that it answers: code, suite, flavors and candidates.
   std::string suite;
   std::string code;
-  std::vector<RankedTest> tests;    // Best first.
-  std::vector<float> break_depths;  // For each past break, oldest first: the depth of its first new failure.
-  bool has_history = false;         // Some candidate has a recorded run.
+  std::vector<RankedTest> tests;  // Best first.
+  std::vector<PastBreak> breaks;  // Oldest first.
+  bool has_history = false;       // Some candidate has a recorded run.
   bool change_known = false;
+  bool source_read = false;
   std::string change;  // For people.
   std::string run_all_trigger;
   std::string seed;
-  bool learning_run = false;
+  Learning learning;
 
   [[nodiscard]] Ranks all() const;
   [[nodiscard]] Ranks all_but(std::span<const Rank> sorted_ranks) const;

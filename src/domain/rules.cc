@@ -61,8 +61,8 @@ std::vector<std::string> default_run_all() {
           "*.csproj"};
 }
 
-std::string Rules::run_all_trigger(const Change& change) const {
-  for (const auto& path : change.paths) {
+std::string Rules::run_all_trigger(std::span<const std::string> changed_files) const {
+  for (const auto& path : changed_files) {
     if (std::ranges::any_of(run_all, [&](const auto& pattern) { return path_rule_matches(pattern, path); }))
       return path;
   }
@@ -82,7 +82,7 @@ bool Rules::is_critical(const TestPath& test) const {
 }
 
 std::string Rules::digest() const {
-  return digest_of({join(run_all, "\n"), join(critical, "\n"), std::to_string(learning_share)});
+  return digest_of({join(run_all, "\n"), join(critical, "\n"), std::to_string(learning_share.value_or(-1))});
 }
 
 }  // namespace smart_tests

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -15,10 +17,10 @@ std::vector<std::string> default_run_all();
 struct Rules {
   std::vector<std::string> run_all = default_run_all();
   std::vector<std::string> critical;
-  double learning_share = 0.1;
+  std::optional<double> learning_share;  // Else as much as the promise needs.
 
   // The first changed file that calls for the whole suite, or "".
-  [[nodiscard]] std::string run_all_trigger(const Change& change) const;
+  [[nodiscard]] std::string run_all_trigger(std::span<const std::string> changed_files) const;
 
   // A pattern matches the test's file, or its names as a runner spells them: `a.py::Class::case`, `Suite.Case`.
   [[nodiscard]] bool is_critical(const TestPath& test) const;

@@ -105,8 +105,7 @@ Run run_of(const std::string& flavor, const std::vector<const SessionRecord*>& s
     for (const auto& report : record->reports) add_report(report, number, verdicts);
     std::ranges::copy_if(record->subsets, std::back_inserter(run.subsets),
                          [](const Subset& subset) { return !subset.handed.empty(); });
-    run.change.include(record->session.change);
-    run.change.known |= record->session.change.known;
+    run.change.merge(record->session.change);
     run.whole_suite |= record->session.whole_suite;
     run.lost_reports |= lost_a_report(*record);
   }

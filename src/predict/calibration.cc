@@ -3,68 +3,121 @@
 #include <algorithm>
 
 #include "base/sorted.h"
+#include "domain/file_names.h"
+#include "predict/lessons.h"
 #include "predict/ranking.h"
 
 namespace smart_tests {
 namespace {
 
 constexpr std::size_t k_breaks_kept = 1000;
+constexpr std::size_t k_breaks_in_a_plan = 400;  // Of each likeness.
 // Beyond the first, failures matter only if those ahead of them turn out to be flakes.
 constexpr std::size_t k_failures_kept = 16;
+constexpr std::size_t k_other_files_kept = 20;
+
+bool ran_in_full_for(const Run& run, Basis basis) {
+  return std::ranges::any_of(
+      run.subsets, [&](const Subset& subset) { return subset.selection.basis == basis && !subset.policy.observation; });
+}
+
+std::vector<std::string> other_files_of(const Change& change) {
+  std::vector<std::string> files;
+  std::ranges::copy_if(change.paths, std::back_inserter(files), [](const auto& path) { return !is_source_file(path); });
+  // Lock and build files lie near the root.
+  std::ranges::stable_sort(files, {}, [](const std::string& path) { return std::ranges::count(path, '/'); });
+  files.resize(std::min(files.size(), k_other_files_kept));
+  return files;
+}
+
+// One change that breaks a test in several flavors is one breakage.
+bool repeats_in_build(std::span<const Break> earlier, const Break& later) {
+  for (auto other = earlier.rbegin(); other != earlier.rend() && other->build == later.build; ++other) {
+    if (std::ranges::find_first_of(other->failures, later.failures, {}, &NewFailure::test, &NewFailure::test) !=
+        other->failures.end()) {
+      return true;
+    }
+  }
+  return false;
+}
+
+Likeness likeness_of(const Break& past, const Change& change) {
+  if (past.change_known != change.known) return Likeness::any;
+  return !change.known || past.batch == change.batch ? Likeness::same_kind : Likeness::known_change;
+}
+
+float depth_of(const Break& past, const Change& change, const Rules& rules) {
+  // The whole suite would have run. A batch is left as it is, since it touches such a file far more often.
+  if (change.known && !past.batch && !rules.run_all_trigger(past.other_files).empty()) return 0;
+  float first = 1;
+  for (const auto& failure : past.failures) first = std::min(first, change.known ? failure.depth : failure.blind_depth);
+  return first;
+}
 
 }  // namespace
 
-std::vector<ScoredFailure> score_break(const Run& run, std::span<const TestPath> new_failures, const Build& build,
-                                       const History& history, const Model& model) {
-  const auto known = [&](const TestOutcome& test) { return history.index_of(test.path, run.change).has_value(); };
-  if (new_failures.empty() || std::ranges::none_of(run.tests, known)) return {};
-  std::vector<TestPath> candidates;
-  candidates.reserve(run.tests.size());
-  for (const auto& test : run.tests) candidates.push_back(test.path);
-
-  const auto depths_with = [&](const Change& change) {
-    const Question question{.candidates = candidates, .change = change, .line = build.line(), .flavor = run.flavor};
-    std::vector<float> depths(new_failures.size());
-    for (const auto& test : rank_tests(history, question, model, Reasons::omit)) {
-      const auto found = std::ranges::lower_bound(new_failures, test.path);
-      if (found != new_failures.end() && *found == test.path) depths[found - new_failures.begin()] = test.depth;
-    }
-    return depths;
-  };
-  const auto depths = depths_with(run.change);
-  const auto blind_depths = run.change.paths.empty() ? depths : depths_with(Change());
-
-  std::vector<ScoredFailure> failures;
-  failures.reserve(new_failures.size());
-  for (std::size_t n = 0; n < new_failures.size(); ++n) {
-    failures.push_back({.path = new_failures[n], .depth = depths[n], .blind_depth = blind_depths[n]});
+ScoredBreak score_break(const History& history, const Run& run, const Question& question,
+                        std::span<const Features> features, const Forest& prior) {
+  // Every change to a run_all path is seen, and only a sample of the others: counting them all would flatter the cut.
+  if (is_mass_failure(run) || ran_in_full_for(run, Basis::run_all_path)) return {};
+  std::vector<std::size_t> broken;
+  for (std::size_t n = 0; n < features.size(); ++n) {
+    const TestOutcome* result = run.find(question.candidates[n]);
+    if (result != nullptr && is_newly_broken(*result, features[n])) broken.push_back(n);
   }
-  std::ranges::stable_sort(failures, {},
-                           [](const ScoredFailure& each) { return std::min(each.depth, each.blind_depth); });
-  failures.resize(std::min(failures.size(), k_failures_kept));
-  return failures;
+  if (broken.empty()) return {};
+
+  const auto depths = order_of(question.candidates, features, prior, history.model.forest).depths;
+  auto blind_depths = depths;
+  if (run.change.known || !run.change.paths.empty()) {
+    const Change unknown;
+    const Question blind{question.candidates, unknown, question.line, question.flavor, question.code};
+    blind_depths = order_of(blind.candidates, features_of(history, blind), prior, history.model.forest).depths;
+  }
+  std::ranges::stable_sort(broken, {}, [&](std::size_t n) { return std::min(depths[n], blind_depths[n]); });
+  broken.resize(std::min(broken.size(), k_failures_kept));
+
+  ScoredBreak found{.scored = {.change_known = run.change.known,
+                               .batch = run.change.batch,
+                               .other_files = other_files_of(run.change)}};
+  for (const std::size_t n : broken) {
+    found.scored.failures.push_back({.depth = depths[n], .blind_depth = blind_depths[n]});
+    found.paths.push_back(question.candidates[n]);
+  }
+  return found;
 }
 
-void remember_break(History& history, FlavorIndex flavor, std::span<const ScoredFailure> failures) {
-  Break scored{.build = history.builds, .flavor = flavor};
-  for (const auto& failure : failures) {
-    if (const auto index = history.index_of(failure.path)) {
-      scored.failures.push_back({.test = *index, .depth = failure.depth, .blind_depth = failure.blind_depth});
-    }
-  }
-  if (!scored.failures.empty()) history.breaks.push_back(std::move(scored));
+void remember_break(History& history, FlavorIndex flavor, ScoredBreak found) {
+  if (found.paths.empty()) return;
+  for (std::size_t n = 0; n < found.paths.size(); ++n)
+    found.scored.failures[n].test = history.index_of(found.paths[n]).value_or(0);
+  found.scored.build = history.builds;
+  found.scored.flavor = flavor;
+  history.breaks.push_back(std::move(found.scored));
   keep_last(history.breaks, k_breaks_kept);
 }
 
-std::vector<float> break_depths(const History& history, bool change_known) {
-  std::vector<float> depths;
-  for (const auto& past : history.breaks) {
-    float first = 1;
-    for (const auto& failure : past.failures)
-      first = std::min(first, change_known ? failure.depth : failure.blind_depth);
-    depths.push_back(first);
+std::vector<PastBreak> past_breaks(const History& history, const Change& change, const Rules& rules) {
+  std::vector<PastBreak> breaks;
+  std::array<std::size_t, 3> as_like{};
+  for (std::size_t at = history.breaks.size(); at-- > 0;) {
+    const Break& past = history.breaks[at];
+    const Likeness likeness = likeness_of(past, change);
+    if (as_like.at(static_cast<std::size_t>(likeness)) >= k_breaks_in_a_plan ||
+        repeats_in_build(std::span(history.breaks).first(at), past)) {
+      continue;
+    }
+    for (auto level = static_cast<std::size_t>(likeness); level < as_like.size(); ++level) ++as_like.at(level);
+    breaks.push_back({.depth = depth_of(past, change, rules), .likeness = likeness});
   }
-  return depths;
+  std::ranges::reverse(breaks);
+  return breaks;
+}
+
+void note_supply(FlavorHistory& flavor, const Run& run, bool full) {
+  const bool asked_for = ran_in_full_for(run, Basis::learning_run) || ran_in_full_for(run, Basis::run_all_path) ||
+                         ran_in_full_for(run, Basis::untrained);
+  flavor.full_by_themselves = flavor.full_by_themselves << 1 | (full && !asked_for && !run.change.batch ? 1 : 0);
 }
 
 }  // namespace smart_tests

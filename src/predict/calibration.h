@@ -1,33 +1,38 @@
 #pragma once
 
+#include <span>
+#include <vector>
+
+#include "domain/plan.h"
+#include "domain/rules.h"
+#include "domain/run.h"
+#include "predict/features.h"
+#include "predict/history.h"
+
+namespace smart_tests {
+
 // The evidence behind `--confidence`: for each past break, how deep its first new failure stood in the ranking that
 // earlier builds gave. select/confidence.h turns these depths into a cut.
 //
 // Only full runs count. A subset shows only the failures that it caught, so learning from subsets makes every cut look
 // sufficient. Only new failures count, because tests that are already red are always caught and would pad the figure.
 
-#include <span>
-#include <vector>
-
-#include "predict/history.h"
-#include "predict/model.h"
-
-namespace smart_tests {
-
-struct ScoredFailure {
-  TestPath path;
-  float depth = 0;
-  float blind_depth = 0;
+struct ScoredBreak {
+  Break scored;
+  std::vector<TestPath> paths;  // Of its failures, which have no index yet.
 };
 
-// Empty if there are no new failures, or no history that could have ranked them. `new_failures` is sorted.
-std::vector<ScoredFailure> score_break(const Run& run, std::span<const TestPath> new_failures, const Build& build,
-                                       const History& history, const Model& model);
+// For a full run, and the features of its question. It has no failures if the change broke nothing.
+ScoredBreak score_break(const History& history, const Run& run, const Question& question,
+                        std::span<const Features> features, const Forest& prior);
 
 // Once the run's tests are in the history.
-void remember_break(History& history, FlavorIndex flavor, std::span<const ScoredFailure> failures);
+void remember_break(History& history, FlavorIndex flavor, ScoredBreak found);
 
-// Oldest first. A ranking that lacks the change is worse, and must be cut by what such rankings achieved.
-std::vector<float> break_depths(const History& history, bool change_known);
+// Oldest first, each breakage once, as evidence for a ranking of this change.
+std::vector<PastBreak> past_breaks(const History& history, const Change& change, const Rules& rules);
+
+// Counts the full runs of single changes that come by themselves, and so make learning runs less needed.
+void note_supply(FlavorHistory& flavor, const Run& run, bool full);
 
 }  // namespace smart_tests

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/digest.h"
 #include "base/sorted.h"
 
 namespace smart_tests {
@@ -11,18 +12,61 @@ namespace {
 constexpr std::size_t k_failed_runs_kept = 200;
 constexpr std::size_t k_open_failures_kept = 100'000;
 
-void take_back(History& history, const FailedRun& run, const OpenFailure& failure) {
-  TestStats& test = history.test(failure.test);
+void clear_bit(std::uint64_t& bits, std::uint32_t age) {
+  if (age < 64) bits &= ~(std::uint64_t{1} << age);
+}
+
+void take_back_counts(TestStats& test, FlavorIndex flavor, const OpenFailure& failure) {
   --test.failures;
   ++test.flakes;
-  if (const auto age = test.runs - failure.run; age < 64) test.recent_failures &= ~(std::uint64_t{1} << age);
-  for (auto& past : history.breaks) {
-    if (past.build != run.build || past.flavor != run.flavor) continue;
-    std::erase_if(past.failures, [&](const NewFailure& each) { return each.test == failure.test; });
+  clear_bit(test.recent_failures, test.runs - failure.run);
+  for (auto& stats : test.flavors) {
+    if (stats.flavor == flavor) clear_bit(stats.recent_failures, stats.runs - failure.flavor_run);
   }
 }
 
+void take_back(History& history, const FailedRun& run, std::span<const TestIndex> flaky) {
+  const auto of_this_run = [&](const auto& record) { return record.build == run.build && record.flavor == run.flavor; };
+  const auto is_flaky = [&](const auto& failure) { return sorted_contains(flaky, failure.test); };
+  if (const auto past = std::ranges::find_if(history.breaks, of_this_run); past != history.breaks.end())
+    std::erase_if(past->failures, is_flaky);
+  if (const auto past = std::ranges::find_if(history.episodes, of_this_run); past != history.episodes.end()) {
+    past->failure_count -= static_cast<std::uint32_t>(std::erase_if(past->failures, is_flaky));
+  }
+  auto& lessons = history.model.lessons;
+  const auto lesson = std::ranges::find_if(lessons, of_this_run);
+  if (lesson == lessons.end()) return;
+  std::vector<std::uint64_t> hashes;
+  for (const TestIndex test : flaky) hashes.push_back(stable_hash(history.tests()[test].path.text()));
+  std::erase_if(lesson->examples,
+                [&](const Lesson::Example& example) { return example.blame > 0 && contains(hashes, example.test); });
+  if (std::ranges::none_of(lesson->examples, [](const Lesson::Example& example) { return example.blame > 0; }))
+    lessons.erase(lesson);
+}
+
+std::vector<TestIndex> failures_where(const History& history, std::optional<FlavorIndex> flavor, const auto& wanted) {
+  std::vector<TestIndex> tests;
+  for (const auto& run : history.failed_runs) {
+    if (run.flavor != flavor || !wanted(run)) continue;
+    for (const auto& failure : run.failures) tests.push_back(failure.test);
+  }
+  sort_unique(tests);
+  return tests;
+}
+
 }  // namespace
+
+std::vector<TestIndex> failures_on_code(const History& history, std::string_view code,
+                                        std::optional<FlavorIndex> flavor) {
+  return failures_where(history, flavor, [&](const FailedRun& run) { return run.code == code; });
+}
+
+std::vector<TestIndex> failures_at_commits(const History& history, std::span<const std::string> commits,
+                                           std::optional<FlavorIndex> flavor) {
+  return failures_where(history, flavor, [&](const FailedRun& run) {
+    return !run.commits.empty() && sorted_contains(commits, run.commits.front());
+  });
+}
 
 void remember_failures(History& history, FailedRun run) {
   if (run.failures.empty()) return;
@@ -40,11 +84,14 @@ std::vector<TestIndex> settle_flakes(History& history, std::string_view code, Fl
   std::vector<TestIndex> still_failing;
   for (auto& run : history.failed_runs) {
     if (run.code != code || run.flavor != flavor) continue;
+    std::vector<TestIndex> flaky;
     for (auto& failure : run.failures) {
       std::erase_if(failure.cases, [&](CaseId id) { return sorted_contains(passed_cases, id); });
-      if (failure.cases.empty()) take_back(history, run, failure);
-      if (!failure.cases.empty()) still_failing.push_back(failure.test);
+      (failure.cases.empty() ? flaky : still_failing).push_back(failure.test);
+      if (failure.cases.empty() && failure.run != 0) take_back_counts(history.test(failure.test), flavor, failure);
     }
+    sort_unique(flaky);
+    if (!flaky.empty()) take_back(history, run, flaky);
     std::erase_if(run.failures, [](const OpenFailure& failure) { return failure.cases.empty(); });
   }
   std::erase_if(history.failed_runs, [](const FailedRun& run) { return run.failures.empty(); });

@@ -13,6 +13,12 @@ namespace smart_tests {
 
 void remember_failures(History& history, FailedRun run);
 
+// The tests, sorted, that have failed and not passed on this code, or on any of these sorted commits.
+std::vector<TestIndex> failures_on_code(const History& history, std::string_view code,
+                                        std::optional<FlavorIndex> flavor);
+std::vector<TestIndex> failures_at_commits(const History& history, std::span<const std::string> commits,
+                                           std::optional<FlavorIndex> flavor);
+
 // Returns, sorted, the tests that still have a failed case on this code: a pass of their other cases clears nothing.
 std::vector<TestIndex> settle_flakes(History& history, std::string_view code, FlavorIndex flavor,
                                      std::span<const CaseId> passed_cases);

@@ -10,7 +10,9 @@
 #include <vector>
 
 #include "base/string_map.h"
+#include "base/words.h"
 #include "domain/run.h"
+#include "predict/forest.h"
 
 namespace smart_tests {
 
@@ -23,21 +25,25 @@ using FlavorIndex = std::uint32_t;
 // One test in one flavor.
 struct FlavorStats {
   FlavorIndex flavor = 0;
-  bool timed = false;
+  std::uint32_t runs = 0;
+  std::uint64_t recent_failures = 0;  // As in TestStats.
+  std::vector<Micros> durations;      // The latest few.
   bool timed_by_pass = false;
-  Micros duration = 0;
   std::uint64_t in_full_runs = 0;  // Bit n: it was in the flavor's full run n before the latest.
   std::uint64_t last_line = 0;     // Hash of the branch that reported it since the latest full run, or 0.
 
   static void fields(auto& self, auto& visit) {
-    visit(self.flavor, self.timed, self.timed_by_pass, self.duration, self.in_full_runs, self.last_line);
+    visit(self.flavor, self.runs, self.recent_failures, self.durations, self.timed_by_pass, self.in_full_runs,
+          self.last_line);
   }
 };
 
 struct TestStats {
   TestPath path;
   std::string source;
-  std::uint32_t runs = 0;  // Skips are not runs.
+  std::uint32_t runs = 0;         // Skips are not runs.
+  std::uint32_t first_build = 0;  // Builds count from 0.
+  std::uint32_t last_build = 0;
   std::uint32_t failures = 0;
   std::uint32_t flakes = 0;
   std::uint64_t recent_failures = 0;  // Bit n: it failed n runs before its latest.
@@ -51,8 +57,8 @@ struct TestStats {
   [[nodiscard]] const FlavorStats* in(std::optional<FlavorIndex> flavor) const;
 
   static void fields(auto& self, auto& visit) {
-    visit(self.path, self.source, self.runs, self.failures, self.flakes, self.recent_failures, self.older_failure,
-          self.red, self.skipped, self.flavors);
+    visit(self.path, self.source, self.runs, self.first_build, self.last_build, self.failures, self.flakes,
+          self.recent_failures, self.older_failure, self.red, self.skipped, self.flavors);
   }
 };
 
@@ -77,27 +83,34 @@ struct FlavorHistory {
   std::string label;
   std::vector<FullRun> full_runs;  // The latest, oldest first.
   std::vector<RedLine> red_lines;
-  std::uint32_t short_runs = 0;  // Since the last full run: runs that no subset cut, and that still fell short.
+  std::uint32_t short_runs = 0;          // Since the last full run: runs that no subset cut, and that still fell short.
+  std::uint64_t full_by_themselves = 0;  // Bit n: its run n before the latest was full, though no subset asked for it.
 
-  static void fields(auto& self, auto& visit) { visit(self.label, self.full_runs, self.red_lines, self.short_runs); }
+  static void fields(auto& self, auto& visit) {
+    visit(self.label, self.full_runs, self.red_lines, self.short_runs, self.full_by_themselves);
+  }
 };
 
 // A failure that a later pass on the same code and flavor would turn into a flake.
 struct OpenFailure {
   TestIndex test = 0;
-  std::uint32_t run = 0;
+  std::uint32_t run = 0;  // Its number among the test's runs; 0 if the failure was not counted.
+  std::uint32_t flavor_run = 0;
   std::vector<CaseId> cases;
 
-  static void fields(auto& self, auto& visit) { visit(self.test, self.run, self.cases); }
+  static void fields(auto& self, auto& visit) { visit(self.test, self.run, self.flavor_run, self.cases); }
 };
 
 struct FailedRun {
   std::string code;
+  std::vector<std::string> commits;
   FlavorIndex flavor = 0;
-  std::uint32_t build = 0;  // Counted from the first.
+  std::uint32_t build = 0;
   std::vector<OpenFailure> failures;
 
-  static void fields(auto& self, auto& visit) { visit(self.code, self.flavor, self.build, self.failures); }
+  static void fields(auto& self, auto& visit) {
+    visit(self.code, self.commits, self.flavor, self.build, self.failures);
+  }
 };
 
 // Where a new failure stood in the ranking that earlier builds gave: with the change, and as if that were unknown.
@@ -114,8 +127,91 @@ struct Break {
   std::uint32_t build = 0;
   FlavorIndex flavor = 0;
   std::vector<NewFailure> failures;
+  bool change_known = false;
+  bool batch = false;
+  std::vector<std::string> other_files;  // Some of its changed files that are no source: a run_all path would be here.
 
-  static void fields(auto& self, auto& visit) { visit(self.build, self.flavor, self.failures); }
+  static void fields(auto& self, auto& visit) {
+    visit(self.build, self.flavor, self.failures, self.change_known, self.batch, self.other_files);
+  }
+};
+
+// A test's position before a run: the first of these that holds. Suites differ in what each is worth: in some a red
+// test stays red, and in others it was a flake.
+enum class Standing : std::uint8_t {
+  red_here_and_last,
+  red_here,
+  red_last,
+  edited,
+  is_new,
+  namesake,
+  failed_lately,
+  failed_before,
+  skipped,
+  clean
+};
+constexpr std::size_t k_standings = static_cast<std::size_t>(Standing::clean) + 1;
+
+// A past run: its change, and what failed in it.
+struct Episode {
+  struct Failure {
+    TestIndex test = 0;
+    bool is_new = false;  // And not inherited: this change broke it.
+    Standing standing{};
+
+    static void fields(auto& self, auto& visit) { visit(self.test, self.is_new, self.standing); }
+  };
+
+  std::uint32_t build = 0;
+  FlavorIndex flavor = 0;
+  Term line = 0;
+  std::vector<Term> terms;
+  std::vector<Failure> failures;         // Up to a limit.
+  std::uint32_t failure_count = 0;       // Of all.
+  std::vector<std::uint32_t> standings;  // How many of the tests that ran had each.
+  std::vector<TestIndex> edited;
+  std::vector<TestIndex> namesakes;
+
+  static void fields(auto& self, auto& visit) {
+    visit(self.build, self.flavor, self.line, self.terms, self.failures, self.failure_count, self.standings,
+          self.edited, self.namesakes);
+  }
+};
+
+// A run with a failure, as the model trains on it: some tests that failed and some that passed, as they looked before
+// it.
+struct Lesson {
+  struct Example {
+    FeatureRow row;
+    float blame = 0;         // Its part of the run's failures; 0 if it passed.
+    float stands_for = 1;    // How many tests, since passes are sampled.
+    std::uint64_t test = 0;  // The hash of its path, if it failed.
+
+    static void fields(auto& self, auto& visit) { visit(self.row, self.blame, self.stands_for, self.test); }
+  };
+
+  std::uint32_t build = 0;
+  FlavorIndex flavor = 0;
+  std::vector<Example> examples;
+
+  static void fields(auto& self, auto& visit) { visit(self.build, self.flavor, self.examples); }
+};
+
+// The trees that were fitted to this suite, on top of the prior.
+struct ProjectModel {
+  Forest forest;
+
+  std::uint32_t lessons_used = 0;
+  std::vector<Lesson> lessons;  // The latest.
+  std::uint32_t lessons_seen = 0;
+  std::uint32_t lessons_at_last_fit = 0;
+  std::uint32_t fits_adopted = 0;
+  std::uint32_t fits_rejected = 0;
+
+  static void fields(auto& self, auto& visit) {
+    visit(self.forest, self.lessons_used, self.lessons, self.lessons_seen, self.lessons_at_last_fit, self.fits_adopted,
+          self.fits_rejected);
+  }
 };
 
 class History {
@@ -124,6 +220,8 @@ class History {
   std::vector<FlavorHistory> flavors;
   std::vector<FailedRun> failed_runs;
   std::vector<Break> breaks;
+  std::vector<Episode> episodes;
+  ProjectModel model;
 
   static History unpacked(std::string_view bytes);
   [[nodiscard]] std::string packed() const;
@@ -143,7 +241,7 @@ class History {
   [[nodiscard]] std::span<const TestIndex> red_on(std::string_view line, std::string_view flavor) const;
 
   static void fields(auto& self, auto& visit) {
-    visit(self.builds, self.flavors, self.failed_runs, self.breaks, self.tests_);
+    visit(self.builds, self.flavors, self.failed_runs, self.breaks, self.episodes, self.model, self.tests_);
   }
 
  private:

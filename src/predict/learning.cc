@@ -1,123 +1,17 @@
 #include "predict/learning.h"
 
-#include <algorithm>
-
 #include "base/digest.h"
 #include "base/sorted.h"
 #include "predict/calibration.h"
 #include "predict/coverage.h"
-#include "predict/flakes.h"
+#include "predict/episodes.h"
+#include "predict/features.h"
+#include "predict/lessons.h"
+#include "predict/refit.h"
+#include "predict/test_records.h"
 
 namespace smart_tests {
 namespace {
-
-constexpr std::size_t k_full_runs_kept = 256;
-constexpr std::size_t k_red_lines_kept = 1000;
-
-// A renamed test starts as a copy, since other branches still have the old name.
-TestIndex ensure_test(History& history, const TestPath& path, const Change& change) {
-  const auto known = history.index_of(path, change);
-  if (!known) return history.add({.path = path});
-  if (history.tests()[*known].path == path) return *known;
-  TestStats copy = history.tests()[*known];
-  copy.path = path;
-  for (auto& stats : copy.flavors) stats.in_full_runs = 0;
-  return history.add(std::move(copy));
-}
-
-FlavorStats& ensure_flavor(TestStats& test, FlavorIndex flavor) {
-  const auto found = std::ranges::find(test.flavors, flavor, &FlavorStats::flavor);
-  return found != test.flavors.end() ? *found : test.flavors.emplace_back(FlavorStats{.flavor = flavor});
-}
-
-// A test that fails or is skipped often stops early, so such a time stands only until a pass has been timed.
-void learn_duration(FlavorStats& stats, const TestOutcome& result) {
-  const bool passed = result.outcome == Outcome::passed;
-  if (!result.duration || (stats.timed_by_pass && !passed)) return;
-  const bool blend = stats.timed && stats.timed_by_pass == passed;
-  stats.duration = blend ? ((7 * stats.duration) + (3 * *result.duration)) / 10 : *result.duration;
-  stats.timed = true;
-  stats.timed_by_pass = passed;
-}
-
-void learn_outcome(TestStats& test, Outcome outcome) {
-  test.skipped = outcome == Outcome::skipped;
-  if (test.skipped) return;
-  if (test.recent_failures >> 63 != 0) test.older_failure = test.runs - 63;
-  test.recent_failures = test.recent_failures << 1 | (outcome == Outcome::failed ? 1 : 0);
-  ++test.runs;
-  if (outcome == Outcome::failed) ++test.failures;
-  if (outcome == Outcome::flaky) ++test.flakes;
-}
-
-void note_full_run(History& history, FlavorIndex flavor, const Build& build) {
-  FlavorHistory& past = history.flavors[flavor];
-  past.short_runs = 0;
-  past.full_runs.push_back(
-      {.build = build.identity(), .line = build.line(), .commits = build.commits(), .position = build.position});
-  keep_last(past.full_runs, k_full_runs_kept);
-  const auto line = stable_hash(build.line());
-  for (TestIndex index = 0; index < history.tests().size(); ++index) {
-    for (auto& stats : history.test(index).flavors) {
-      if (stats.flavor != flavor) continue;
-      stats.in_full_runs <<= 1;
-      if (stats.last_line == line) stats.last_line = 0;
-    }
-  }
-}
-
-struct Colours {
-  std::vector<TestIndex> red;
-  std::vector<TestIndex> green;
-};
-
-void recolour_line(FlavorHistory& flavor, const std::string& line, const Colours& colours) {
-  RedLine updated{.line = line, .tests = colours.red};
-  const auto old = std::ranges::find(flavor.red_lines, line, &RedLine::line);
-  if (old != flavor.red_lines.end()) {
-    std::ranges::set_difference(old->tests, colours.green, std::back_inserter(updated.tests));
-    flavor.red_lines.erase(old);
-  }
-  sort_unique(updated.tests);
-  if (!updated.tests.empty()) flavor.red_lines.push_back(std::move(updated));
-  keep_last(flavor.red_lines, k_red_lines_kept);
-}
-
-Colours learn_run(History& history, const Build& build, const Run& run, const Coverage& coverage) {
-  const FlavorIndex flavor = history.add_flavor(run.flavor);
-  if (coverage.full) note_full_run(history, flavor, build);
-  if (!coverage.full && !coverage.cut) ++history.flavors[flavor].short_runs;
-  const auto still_failing = settle_flakes(history, build.code(), flavor, run.passed_cases);
-
-  Colours colours;
-  FailedRun failed{.code = build.code(), .flavor = flavor, .build = history.builds};
-  const auto line = stable_hash(build.line());
-  for (const auto& result : run.tests) {
-    const TestIndex index = ensure_test(history, result.path, run.change);
-    TestStats& test = history.test(index);
-    if (!result.source.empty()) test.source = result.source;
-    learn_outcome(test, result.outcome);
-    FlavorStats& stats = ensure_flavor(test, flavor);
-    learn_duration(stats, result);
-    if (coverage.full) stats.in_full_runs |= 1;
-    if (!coverage.full) stats.last_line = line;
-    if (result.outcome == Outcome::failed) {
-      colours.red.push_back(index);
-      failed.failures.push_back({.test = index, .run = test.runs, .cases = result.failed_cases});
-    } else if (!test.skipped && !sorted_contains(still_failing, index)) {
-      colours.green.push_back(index);
-    }
-  }
-  for (const auto& path : coverage.hollow) {
-    if (!history.index_of(path)) history.add({.path = path});
-  }
-  sort_unique(colours.green);
-  recolour_line(history.flavors[flavor], build.line(), colours);
-  remember_failures(history, std::move(failed));
-  return colours;
-}
-
-}  // namespace
 
 std::vector<TestPath> new_failures_of(const Run& run, const Build& build, const History& history) {
   const auto red_here = history.red_on(build.line(), run.flavor);
@@ -130,24 +24,100 @@ std::vector<TestPath> new_failures_of(const Run& run, const Build& build, const 
   return paths;
 }
 
+// With those that a subset left out, so that a test's features are the ones that it was ranked by.
+std::vector<TestPath> candidates_of(const Run& run, const Altitude& altitude) {
+  std::vector<TestPath> candidates;
+  candidates.reserve(run.tests.size());
+  for (const auto& test : run.tests) candidates.push_back(test.path);
+  std::vector<const Plan*> plans;
+  plans.reserve(run.subsets.size());
+  for (const auto& subset : run.subsets) plans.push_back(subset.plan.get());
+  sort_unique(plans);
+  for (const Plan* plan : plans) {
+    for (const auto& test : plan->tests) {
+      if (test.path.depth() == altitude.depth && run.find(test.path) == nullptr) candidates.push_back(test.path);
+    }
+  }
+  if (candidates.size() > run.tests.size()) sort_unique(candidates);
+  return candidates;
+}
+
+// What a run teaches. It is drawn up before the run is in the history, and names tests by path until they have an
+// index.
+class Teaching {
+ public:
+  Teaching(const History& history, const Build& build, const Run& run, bool full, const Learner& learner) {
+    const auto candidates = candidates_of(run, learner.altitude);
+    const Question question = question_of(candidates, run.change, build, run.flavor);
+    const auto features = features_of(history, question);
+    // The first run of a suite has nothing to be ranked by.
+    const bool rankable = std::ranges::any_of(features, [](const Features& test) { return test.past != nullptr; });
+    if (rankable) lesson_ = lesson_of(run, candidates, features, stable_hash(build.seed()));
+    if (rankable && full) break_ = score_break(history, run, question, features, *learner.prior);
+
+    episode_ = {.line = term_of(question.line), .terms = terms_of(run.change)};
+    episode_.standings.resize(k_standings);
+    const bool blames = !is_mass_failure(run);
+    for (std::size_t n = 0; n < candidates.size(); ++n) {
+      const TestOutcome* result = run.find(candidates[n]);
+      if (result == nullptr) continue;
+      const Features& test = features[n];
+      ++episode_.standings[static_cast<std::size_t>(test.standing())];
+      if (test.names.own_file) edited_.push_back(&result->path);
+      if (!test.names.namesake.empty()) namesakes_.push_back(&result->path);
+      if (result->outcome != Outcome::failed || !blames) continue;
+      failed_.push_back(&result->path);
+      episode_.failures.push_back({.is_new = is_newly_broken(*result, test), .standing = test.standing()});
+    }
+  }
+
+  // Gives the lesson, if there is one.
+  std::optional<Lesson> remember(History& history, FlavorIndex flavor) {
+    const auto index = [&](const TestPath* path) { return history.index_of(*path).value_or(0); };
+    for (std::size_t n = 0; n < failed_.size(); ++n) episode_.failures[n].test = index(failed_[n]);
+    std::ranges::transform(edited_, std::back_inserter(episode_.edited), index);
+    std::ranges::transform(namesakes_, std::back_inserter(episode_.namesakes), index);
+    episode_.build = history.builds;
+    episode_.flavor = flavor;
+    remember_episode(history, std::move(episode_));
+    remember_break(history, flavor, std::move(break_));
+    if (!lesson_) return std::nullopt;
+    lesson_->build = history.builds;
+    lesson_->flavor = flavor;
+    remember_lesson(history.model, *lesson_);
+    return std::move(lesson_);
+  }
+
+ private:
+  std::optional<Lesson> lesson_;
+  ScoredBreak break_;
+  Episode episode_;
+  std::vector<const TestPath*> failed_;
+  std::vector<const TestPath*> edited_;
+  std::vector<const TestPath*> namesakes_;
+};
+
+}  // namespace
+
 std::vector<RunFindings> learn_build(History& history, const Build& build, std::span<const Run> runs,
-                                     const Altitude& altitude, const Model& model) {
+                                     const Learner& learner) {
   std::vector<RunFindings> findings;
   std::vector<Coverage> coverages;
-  std::vector<std::vector<ScoredFailure>> scores;
+  std::vector<Teaching> teachings;
   for (const auto& run : runs) {
-    const Coverage& coverage = coverages.emplace_back(coverage_of(run, build, history, altitude));
+    const Coverage& coverage = coverages.emplace_back(coverage_of(run, build, history, learner.altitude));
     findings.push_back({.full = coverage.full, .new_failures = new_failures_of(run, build, history)});
-    scores.emplace_back();
-    if (coverage.full) scores.back() = score_break(run, findings.back().new_failures, build, history, model);
+    if (learner.prior != nullptr) teachings.emplace_back(history, build, run, coverage.full, learner);
   }
 
   Colours colours;
   for (std::size_t n = 0; n < runs.size(); ++n) {
-    const Colours learned = learn_run(history, build, runs[n], coverages[n]);
+    const Colours learned = record_run(history, build, runs[n], coverages[n]);
     append(colours.red, learned.red);
     append(colours.green, learned.green);
-    remember_break(history, history.add_flavor(runs[n].flavor), scores[n]);
+    const FlavorIndex flavor = history.add_flavor(runs[n].flavor);
+    note_supply(history.flavors[flavor], runs[n], coverages[n].full);
+    if (learner.prior != nullptr) findings[n].lesson = teachings[n].remember(history, flavor);
   }
   for (const TestIndex index : colours.green) history.test(index).red = false;
   for (const TestIndex index : colours.red) history.test(index).red = true;

@@ -1,29 +1,30 @@
 #pragma once
 
+// A test's margin is the sum of three parts: the prior, which ships inside the executable; the suite's own trees,
+// boosted on top of it; and a term for relevance from the source, which is written out because the histories behind the
+// prior have no source. Softmax turns the margins into each test's share of the chance that something fails. Shares
+// carry over from one project to another, where raw probabilities, which depend on how often builds are red, do not.
+
 #include <span>
-#include <string>
+#include <string_view>
 #include <vector>
 
 #include "predict/features.h"
 
 namespace smart_tests {
 
-// Estimates how likely tests are to fail. Only the order and the proportions matter: calibration supplies the promise.
-class Model {
- public:
-  Model() = default;
-  Model(const Model&) = delete;
-  Model& operator=(const Model&) = delete;
-  virtual ~Model() = default;
+std::string_view built_in_prior_text();
+const Forest& built_in_prior();
 
-  // Above 0 for each test, and the same on every machine.
-  [[nodiscard]] virtual std::vector<float> probabilities(std::span<const Features> tests) const = 0;
+// All of the margin that the suite's own trees are fitted on top of.
+double base_margin(const Forest& prior, const FeatureRow& row);
 
-  // In a person's words, what weighed most for this test.
-  [[nodiscard]] virtual std::string reason(const Features& test) const = 0;
-};
+double odds_of(double margin);
 
-// The model that `subset` and `evaluate` use.
-const Model& default_model();
+// They add up to 1, and are 0 only for hollow candidates.
+std::vector<double> failure_shares(const Forest& prior, const Forest& project, std::span<const Features> tests);
+
+// What each kind of evidence added to this row's margin.
+EvidenceWeights evidence_for(const Forest& prior, const Forest& project, const FeatureRow& row);
 
 }  // namespace smart_tests

@@ -1,93 +1,106 @@
 #include "predict/ranking.h"
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 #include <tuple>
 
 #include "base/digest.h"
+#include "base/portable_math.h"
 #include "base/sorted.h"
 #include "domain/file_names.h"
 #include "predict/calibration.h"
+#include "predict/model.h"
+#include "predict/reasons.h"
 
 namespace smart_tests {
 namespace {
 
-// Why a test is selected under any confidence, or "".
-std::string_view urgency_of(const Features& test) {
-  if (test.hollow) return "";
-  if (test.red_here) return "failed last time on this branch";
-  if (test.is_new) return "new: it has no recorded result";
-  return test.change.own_file_changed ? "its own file changed" : "";
-}
+// Starting a test costs something too, and reports round its time down: this much of the mean is added to each.
+constexpr double k_overhead = 0.05;
 
 Priority priority_of(const Features& test) {
   if (test.hollow) return Priority::hollow;
-  return urgency_of(test).empty() ? Priority::normal : Priority::urgent;
-}
-
-std::string reason_of(const Features& test, const Model& model) {
-  if (test.hollow) return "holds no tests";
-  const auto urgency = urgency_of(test);
-  return urgency.empty() ? model.reason(test) : std::string(urgency);
+  return test.urgency().empty() ? Priority::normal : Priority::urgent;
 }
 
 // The chance of a failure that would be new, and that only the cut can miss.
-double weight_of(const Features& test, float probability) {
-  return priority_of(test) == Priority::normal && (test.past == nullptr || !test.past->red) ? probability : 0;
+double weight_of(const Features& test, double share) {
+  return priority_of(test) == Priority::normal && !test.already_red() ? share : 0;
 }
 
-bool is_learning_run(std::string_view seed, double share) {
+float depth_of(double density) {
+  constexpr double k_range = 60;
+  return static_cast<float>(std::clamp(0.5 - (portable_log(std::max(density, 1e-30)) / k_range), 1e-3, 1.0));
+}
+
+Learning learning_for(const History& history, const Question& question, const Build& build, const Rules& rules) {
   constexpr std::uint64_t k_lots = 1'000'000;
-  return static_cast<double>(stable_hash(seed) % k_lots) < share * k_lots;
+  const auto flavor = history.flavor_index(question.flavor);
+  return {.lot = static_cast<double>(stable_hash(build.seed()) % k_lots) / k_lots,
+          .fixed_share = rules.learning_share,
+          .supplied = flavor ? std::popcount(history.flavors[*flavor].full_by_themselves) / 64.0 : 0};
 }
 
 }  // namespace
 
-std::vector<RankedTest> rank_tests(const History& history, const Question& question, const Model& model,
-                                   Reasons reasons) {
-  const auto features = features_of(history, question);
-  const auto probabilities = model.probabilities(features);
-
-  // Ties go by a hash of the name: the alphabet would put whole folders last.
-  std::vector<std::tuple<Priority, double, std::uint64_t, std::size_t>> order;
-  order.reserve(features.size());
+Order order_of(std::span<const TestPath> candidates, std::span<const Features> features, const Forest& prior,
+               const Forest& project) {
+  Order order{.shares = failure_shares(prior, project, features), .depths = std::vector<float>(features.size())};
+  Micros total_time = 0;
   double total_weight = 0;
   for (std::size_t n = 0; n < features.size(); ++n) {
-    const double density = features[n].hollow ? 0 : probabilities[n] / seconds_of(features[n].expected);
-    order.emplace_back(priority_of(features[n]), -density, stable_hash(question.candidates[n].text()), n);
-    total_weight += weight_of(features[n], probabilities[n]);
+    total_time += features[n].expected;
+    total_weight += weight_of(features[n], order.shares[n]);
   }
-  std::ranges::sort(order);
+  const double overhead = k_overhead * seconds_of(total_time) / static_cast<double>(features.size());
 
-  std::vector<RankedTest> ranked;
-  ranked.reserve(order.size());
-  double weight_ahead = 0;
-  for (const auto& [priority, density, tie, n] : order) {
-    const Features& test = features[n];
-    ranked.push_back({.path = question.candidates[n],
-                      .priority = priority,
-                      .is_new = test.is_new,
-                      .expected = test.expected,
-                      .probability = test.hollow ? 0 : probabilities[n],
-                      .depth = total_weight > 0 ? static_cast<float>(weight_ahead / total_weight) : 0,
-                      .reason = reasons == Reasons::give ? reason_of(test, model) : ""});
-    weight_ahead += weight_of(test, probabilities[n]);
+  // Ties go by a hash of the name: the alphabet would put whole folders last.
+  std::vector<std::tuple<double, std::uint64_t, std::size_t>> keys;
+  keys.reserve(features.size());
+  for (std::size_t n = 0; n < features.size(); ++n) {
+    const double density = features[n].hollow ? 0 : order.shares[n] / (seconds_of(features[n].expected) + overhead);
+    keys.emplace_back(-density, stable_hash(candidates[n].text()), n);
   }
-  return ranked;
+  std::ranges::sort(keys);
+
+  // A cut at one density for all changes spends time where it buys the most. Densities compare across changes best when
+  // they are halfway between absolute and relative: to the suite's length, and to the chance that is at stake.
+  const double scale = std::sqrt(seconds_of(total_time) / std::max(total_weight, 1e-9));
+  for (const auto& [density, tie, n] : keys) {
+    order.best_first.push_back(n);
+    if (priority_of(features[n]) == Priority::normal) order.depths[n] = depth_of(-density * scale);
+  }
+  return order;
 }
 
-Plan make_plan(const History& history, const Question& question, const Build& build, const Rules& rules,
-               std::span<const TestPath> unloadable, const Model& model) {
+Plan make_plan(const History& history, const Question& question, const Build& build, const Planner& planner) {
+  const Rules& rules = planner.rules;
   Plan plan{.code = build.code(),
-            .tests = rank_tests(history, question, model, Reasons::give),
-            .break_depths = break_depths(history, question.change.known),
+            .breaks = past_breaks(history, question.change, rules),
             .change_known = question.change.known,
+            .source_read = question.change.source_read,
             .change = question.change.description,
-            .run_all_trigger = rules.run_all_trigger(question.change),
+            .run_all_trigger = rules.run_all_trigger(question.change.paths),
             .seed = build.seed(),
-            .learning_run = is_learning_run(build.seed(), rules.learning_share)};
-  for (auto& test : plan.tests) {
+            .learning = learning_for(history, question, build, rules)};
+  const auto features = features_of(history, question);
+  const Order order = order_of(question.candidates, features, planner.prior, history.model.forest);
+  auto reasons = planner.reasons == Reasons::give ? reasons_for(history, question, features, planner.prior)
+                                                  : std::vector<std::string>(features.size());
+  plan.tests.reserve(features.size());
+  for (const std::size_t n : order.best_first) {
+    const Features& known = features[n];
+    RankedTest& test = plan.tests.emplace_back(RankedTest{.path = question.candidates[n],
+                                                          .priority = priority_of(known),
+                                                          .is_new = known.is_new,
+                                                          .expected = known.expected,
+                                                          .probability = static_cast<float>(order.shares[n]),
+                                                          .depth = order.depths[n],
+                                                          .relevance = known.relevance(),
+                                                          .reason = std::move(reasons[n])});
     plan.has_history |= !test.is_new && test.priority != Priority::hollow;
-    const bool failed_to_load = sorted_contains(unloadable, test.path);
+    const bool failed_to_load = sorted_contains(planner.unloadable, test.path);
     if (failed_to_load || (rules.is_critical(test.path) && !is_support_file(test.path.file()))) {
       test.priority = Priority::required;
       test.reason = failed_to_load ? "the runner could not load it" : "tagged critical";

@@ -1,23 +1,36 @@
 #pragma once
 
-#include <cstdint>
 #include <span>
 #include <vector>
 
+#include "domain/build.h"
 #include "domain/plan.h"
 #include "domain/rules.h"
-#include "predict/model.h"
+#include "predict/features.h"
+#include "predict/forest.h"
 
 namespace smart_tests {
 
+struct Order {
+  std::vector<std::size_t> best_first;  // By share of the chance of a failure, per expected second.
+  // By candidate.
+  std::vector<double> shares;
+  std::vector<float> depths;
+};
+
+Order order_of(std::span<const TestPath> candidates, std::span<const Features> features, const Forest& prior,
+               const Forest& project);
+
 enum class Reasons : std::uint8_t { omit, give };
 
-// Best first: urgent tests, then the others, each by failure probability per expected second.
-std::vector<RankedTest> rank_tests(const History& history, const Question& question, const Model& model,
-                                   Reasons reasons);
+struct Planner {
+  const Forest& prior;
+  const Rules& rules;
+  std::span<const TestPath> unloadable;  // Sorted. Candidates that the runner failed to list.
+  Reasons reasons = Reasons::give;
+};
 
-// The ranking with all that a goal is cut by. `unloadable` (sorted) are candidates that the runner failed to list.
-Plan make_plan(const History& history, const Question& question, const Build& build, const Rules& rules,
-               std::span<const TestPath> unloadable, const Model& model);
+// The ranking with all that a goal is cut by.
+Plan make_plan(const History& history, const Question& question, const Build& build, const Planner& planner);
 
 }  // namespace smart_tests

@@ -1,13 +1,11 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <functional>
 #include <vector>
 
 #include "domain/rules.h"
 #include "domain/session_record.h"
 #include "predict/history.h"
+#include "replay/scorecard.h"
 
 namespace smart_tests {
 
@@ -16,43 +14,25 @@ enum class Feedback : std::uint8_t {
   selected,  // Only the results of selected tests are, as in a real pipeline.
 };
 
-// Over the full runs of the history: the others do not show what a subset would have missed.
-struct ReplayScore {
-  std::size_t sessions = 0;
-  std::size_t full_runs = 0;
-  std::size_t untrained_runs = 0;
-  std::size_t breaks = 0;
-  std::size_t caught = 0;
-  double selected_seconds = 0;
-  double total_seconds = 0;
-};
-
 // Plays a history through the code that `subset` and `record tests` run. A session is planned from earlier builds only.
 class Replay {
  public:
-  // Called once for each session, in order.
-  using Observer = std::function<void(const SessionRecord&, const Subset&)>;
+  Replay(Goal goal, Rules rules, Feedback feedback, const Forest& prior);
 
-  Replay(Goal goal, Rules rules, Feedback feedback, Observer observer);
+  // Takes the sessions of the next build, and gives the subset of each.
+  std::vector<Subset> play(std::vector<SessionRecord>& build, const Altitude& altitude);
 
-  // Consecutive sessions of one build ran at the same time.
-  void add(SessionRecord record);
-  const ReplayScore& finish();
+  [[nodiscard]] const Scorecard& scorecard() const { return scorecard_; }
 
  private:
-  void play_build();
-  Subset plan_session(const SessionRecord& record) const;
-  void score_build(const std::vector<Subset>& subsets);
+  [[nodiscard]] Subset plan_session(const SessionRecord& record, const Altitude& altitude) const;
 
   Goal goal_;
   Rules rules_;
   Feedback feedback_;
-  Observer observer_;
-  Altitude altitude_;
+  const Forest& prior_;
   History learned_;  // What the product knows.
-  History truth_;    // All that happened. It decides what counts as a break, and never reaches a plan.
-  std::vector<SessionRecord> build_;
-  ReplayScore score_;
+  Scorecard scorecard_;
 };
 
 }  // namespace smart_tests

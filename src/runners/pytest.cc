@@ -17,6 +17,7 @@ std::string file_of(std::string_view name, SubsetContext& context) {
   Spelling& spelling = context.spelling;
   if (is_absolute_path(normal_path(name))) return spelling.stored_candidate(name);
   std::vector<std::string> starts;
+  starts.reserve(context.arguments.positionals.size());
   for (const auto& path : context.arguments.positionals) starts.push_back(spelling.stored(before_first(path, "::")));
   starts.push_back(spelling.folder());
   for (std::string_view folder : starts) {

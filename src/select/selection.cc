@@ -26,7 +26,9 @@ Selection within_budget(const Plan& plan, const Goal& goal) {
   Selection selection;
   Micros spent = 0;
   std::size_t urgent_left_out = 0;
-  for (const Rank rank : plan.all()) {
+  Ranks in_line = plan.all();
+  std::ranges::stable_partition(in_line, [&](Rank rank) { return plan.tests[rank].priority <= Priority::urgent; });
+  for (const Rank rank : in_line) {
     const RankedTest& test = plan.tests[rank];
     const bool fits = test.priority != Priority::hollow && spent + test.expected <= budget;
     if (fits || test.priority == Priority::required) {
@@ -36,6 +38,7 @@ Selection within_budget(const Plan& plan, const Goal& goal) {
       ++urgent_left_out;
     }
   }
+  std::ranges::sort(selection.chosen);
   if (selection.chosen.empty()) {
     return {.explanation = "no test fits the budget, so the best one runs alone", .chosen = {0}};
   }
@@ -47,31 +50,73 @@ Selection within_budget(const Plan& plan, const Goal& goal) {
   return selection;
 }
 
+// With those that are always selected; failing all, the best one.
+Ranks within_cut(const Plan& plan, const Cut& cut) {
+  Ranks chosen;
+  for (const Rank rank : plan.all()) {
+    const RankedTest& test = plan.tests[rank];
+    if (test.priority < Priority::normal || (test.priority == Priority::normal && test.depth <= cut.depth))
+      chosen.push_back(rank);
+  }
+  return chosen.empty() ? Ranks{0} : chosen;
+}
+
+std::string explanation_of(const Cut& cut, const Plan& plan, double confidence) {
+  std::string text = "calibrated on " + counted(cut.breaks, "full run") + " with a new failure";
+  if (cut.likeness != Likeness::any)
+    text += plan.change_known ? " after a change of this kind" : " and an unknown change";
+  if (cut.aim > confidence) text += fmt::format(", and widened to aim at {:.1f}% after too many misses", 100 * cut.aim);
+  return text;
+}
+
 Selection for_confidence(const Plan& plan, const Policy& policy) {
   const double confidence = policy.goal.share;
   if (confidence >= 1) return everything(plan, Basis::goal, "only the whole suite gives certainty");
+  const auto cut = confidence_cut(plan.breaks, confidence);
+  // Ahead of run_all, so that learning runs are a fair sample of all changes.
+  if (cut && !policy.observation && plan.learning.lot < learning_share(plan.learning, *cut, confidence)) {
+    return everything(plan, Basis::learning_run,
+                      "this commit was drawn to run in full, which keeps the confidence honest");
+  }
   if (!plan.run_all_trigger.empty()) {
     return everything(plan, Basis::run_all_path, plan.run_all_trigger + " changed, and it is a run_all path");
   }
-  const auto cut = confidence_cut(plan.break_depths, confidence);
   if (!cut) {
     return fall_back(
         plan, policy,
         fmt::format("{} confidence needs {} with a new failure, and this suite has {}", format_percent(confidence),
-                    counted(breaks_needed(confidence), "full run"), plan.break_depths.size()));
+                    counted(breaks_needed(confidence), "full run"), plan.breaks.size()));
   }
-  if (plan.learning_run && !policy.observation) {
-    return everything(plan, Basis::learning_run,
-                      "this commit was drawn to run in full, which keeps the confidence honest");
+  return {.explanation = explanation_of(*cut, plan, confidence), .chosen = within_cut(plan, *cut)};
+}
+
+Selection by_similarity(const Plan& plan, const Policy& policy) {
+  if (!plan.run_all_trigger.empty()) {
+    return everything(plan, Basis::run_all_path, plan.run_all_trigger + " changed, and it is a run_all path");
   }
-  Selection selection{.explanation =
-                          "calibrated on " + counted(plan.break_depths.size(), "full run") + " with a new failure"};
+  if (!plan.source_read) {
+    return fall_back(plan, policy,
+                     plan.change_known ? "similarity needs the source, and this machine could not read it"
+                                       : "similarity needs the change, which is unknown");
+  }
+  const auto similar = [&](const RankedTest& test) { return test.relevance > policy.goal.share; };
+  const auto has_score = [](const RankedTest& test) { return test.relevance > 0; };
+  if (std::ranges::none_of(plan.tests, has_score))
+    return fall_back(plan, policy, "nothing in the source links any of these tests to the change");
+  Selection selection;
   for (const Rank rank : plan.all()) {
     const RankedTest& test = plan.tests[rank];
-    const bool within_cut = test.priority == Priority::normal && test.depth <= *cut;
-    if (rank == 0 || test.priority < Priority::normal || within_cut) selection.chosen.push_back(rank);
+    // With no history every test is new, and that says nothing.
+    const bool always = test.priority == Priority::required || (test.priority == Priority::urgent && plan.has_history);
+    if (always || (test.priority != Priority::hollow && similar(test))) selection.chosen.push_back(rank);
   }
-  return selection;
+  if (!selection.chosen.empty()) return selection;
+  const Ranks all = plan.all();
+  const auto usefulness = [&](Rank rank) {
+    return std::pair(plan.tests[rank].priority != Priority::hollow, plan.tests[rank].relevance);
+  };
+  return {.explanation = "no test is that similar, so the most similar one runs alone",
+          .chosen = {*std::ranges::max_element(all, {}, usefulness)}};
 }
 
 }  // namespace
@@ -100,6 +145,7 @@ Selection select_tests(const Plan& plan, const Policy& policy) {
   if (policy.force_all) return everything(plan, Basis::forced, "SMART_TESTS_RUN_ALL is set");
   if (plan.tests.empty()) return {};
   if (policy.goal.kind == Goal::Kind::confidence) return for_confidence(plan, policy);
+  if (policy.goal.kind == Goal::Kind::similarity) return by_similarity(plan, policy);
   if (!plan.has_history)
     return fall_back(plan, policy, "a budget needs a recorded run, and none of these tests has one");
   return within_budget(plan, policy.goal);

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "service/archive.h"
 #include "service/lookup.h"
+#include "service/model_report.h"
 #include "service/recording.h"
 #include "service/subsetting.h"
 #include "service/suite_history.h"
@@ -89,6 +90,14 @@ class EmbeddedService final : public Service {
   }
 
   std::vector<std::string> suites() override { return in(Access::read, suite_names); }
+
+  std::size_t count_sessions(const std::string& suite) override {
+    return in(Access::read, [&](Store store) { return session_count(store, find_suite(store, suite).value_or(0)); });
+  }
+
+  std::vector<ModelReport> inspect_models(const ModelQuestion& question) override {
+    return in(Access::write, [&](Store store) { return model_reports(store, question); });
+  }
 
   void export_sessions(const ExportFilter& filter, const RecordSink& sink) override {
     database_->transact(Access::read, [&] { export_records({.database = *database_}, filter, sink); });

@@ -76,9 +76,8 @@ class Importer {
       return save_session(store_, build, std::move(session));
     }
     StoredSession stored = load_session(store_, *id);
-    Change merged = session.change.known && !stored.session.change.known ? session.change : stored.session.change;
-    merged.include(session.change);
-    merged.include(stored.session.change);
+    Change merged = stored.session.change;
+    merged.merge(session.change);
     changed = merged != stored.session.change;
     stored.session.change = std::move(merged);
     return changed ? save_session(store_, stored.build, std::move(stored.session)) : stored;

@@ -79,6 +79,40 @@ struct ImportCounts {
   std::size_t new_results = 0;
 };
 
+struct ModelQuestion {
+  std::optional<std::string> suite;
+  Rules rules;
+  std::map<std::string, Rules> suite_rules;
+};
+
+struct ModelReport {
+  struct Weight {
+    std::string evidence;
+    double share = 0;
+  };
+  // Each past break, held against the cut that the breaks before it gave.
+  struct Promise {
+    double confidence = 0;
+    std::size_t breaks_needed = 0;
+    std::size_t judged = 0;
+    std::size_t caught = 0;
+    double aim = 0;
+  };
+
+  std::string suite;
+  PublicId last_session = 0;
+  std::size_t builds = 0;
+  std::size_t tests = 0;
+  std::size_t failing_runs = 0;
+  std::size_t breaks = 0;
+  std::size_t fitted_on = 0;  // Failing runs; 0 if there is only the prior.
+  std::size_t next_fit_at = 0;
+  std::size_t fits_adopted = 0;
+  std::size_t fits_rejected = 0;
+  std::vector<Weight> weights;  // The largest first.
+  std::vector<Promise> promises;
+};
+
 // The use cases. Commands are written against this alone. Each call is all or nothing, and an unknown build, session
 // or subset is an Error.
 class Service {
@@ -124,6 +158,8 @@ class Service {
   virtual UploadReceipt record_tests(const Upload& upload) = 0;
 
   virtual std::vector<std::string> suites() = 0;
+  virtual std::size_t count_sessions(const std::string& suite) = 0;
+  virtual std::vector<ModelReport> inspect_models(const ModelQuestion& question) = 0;
   virtual void export_sessions(const ExportFilter& filter, const RecordSink& sink) = 0;
   virtual ImportCounts import_sessions(const RecordSource& source) = 0;
 };

@@ -5,6 +5,8 @@
 #include "base/digest.h"
 #include "base/error.h"
 #include "base/sorted.h"
+#include "predict/flakes.h"
+#include "predict/model.h"
 #include "predict/ranking.h"
 #include "select/selection.h"
 #include "service/lookup.h"
@@ -49,13 +51,14 @@ std::string key_of(const SubsetRequest& request, const Session& session, std::sp
 bool still_serves(const Plan& plan, const Policy& policy, const History& history, const Question& question) {
   const Selection selection = select_tests(plan, {.goal = policy.goal, .observation = true});
   if (selection.basis == Basis::untrained) return false;
-  const auto red = history.red_on(question.line, question.flavor);
-  return std::ranges::none_of(plan.all_but(selection.chosen),
-                              [&](Rank rank) {
-                                const auto index = history.index_of(plan.tests[rank].path);
-                                return index && sorted_contains(red, *index) &&
-                                       plan.tests[rank].priority != Priority::urgent;
-                              }) &&
+  auto red = failures_on_code(history, question.code, history.flavor_index(question.flavor));
+  std::ranges::copy(history.red_on(question.line, question.flavor), std::back_inserter(red));
+  sort_unique(red);
+  const auto failed_since = [&](Rank rank) {
+    const auto index = history.index_of(plan.tests[rank].path);
+    return index && sorted_contains(red, *index) && plan.tests[rank].priority != Priority::urgent;
+  };
+  return std::ranges::none_of(plan.all_but(selection.chosen), failed_since) &&
          (plan.change_known || !question.change.known);
 }
 
@@ -64,7 +67,7 @@ void note_session_changed(Store store, const StoredSession& stored) {
   if (!has_reports(store, stored.id)) return;
   SuiteHistory keeper(store, stored.suite);
   keeper.forget_from(stored.session.build.position);
-  keeper.refresh(0);
+  keeper.refresh(0, Refits::never);
 }
 
 ChosenPlan plan_for_candidates(Store store, StoredSession& stored, const SubsetRequest& request) {
@@ -87,16 +90,14 @@ ChosenPlan plan_for_candidates(Store store, StoredSession& stored, const SubsetR
   const bool overridden = !request.use_case.empty() || !request.since.empty();
   const bool fresher = request.change && (request.change->known || overridden || !session.change.known);
   const Change change = fresher ? *request.change : session.change;
-  const Question question{.candidates = candidates,
-                          .change = change,
-                          .line = session.build.line(),
-                          .flavor = flavor_label(session.flavors)};
+  const Question question = question_of(candidates, change, session.build, flavor_label(session.flavors));
   if (const auto id = latest_plan(store, stored.suite, key);
       id && still_serves(*plans.get(*id), request.policy, history, question)) {
     return {.id = *id, .plan = plans.get(*id), .reused = true};
   }
 
-  Plan plan = make_plan(history, question, session.build, request.rules, unloadable, default_model());
+  Plan plan = make_plan(history, question, session.build,
+                        {.prior = built_in_prior(), .rules = request.rules, .unloadable = unloadable});
   plan.uid = new_uid();
   plan.key = key;
   plan.suite = session.suite;

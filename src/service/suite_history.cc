@@ -2,13 +2,21 @@
 
 #include <algorithm>
 
+#include "base/digest.h"
 #include "base/sorted.h"
 #include "predict/coverage.h"
 #include "predict/learning.h"
+#include "predict/model.h"
+#include "predict/refit.h"
 #include "store/subsets.h"
 
 namespace smart_tests {
 namespace {
+
+// A suite's own trees correct one prior, and are of no use on top of another.
+std::int64_t history_version() {
+  return static_cast<std::int64_t>(stable_hash(built_in_prior_text(), k_history_version) >> 1);
+}
 
 // The last two, and the last two multiples of 8 and of 128.
 bool worth_keeping(std::int64_t builds, std::int64_t latest) {
@@ -32,11 +40,12 @@ void SuiteHistory::learn(History& history, RowId build, const Altitude& altitude
                        .subsets = subsets_of(store_, stored.id, plans),
                        .reports = reports_of(store_, stored.id, catalog(), Outputs::omit)});
   }
-  learn_build(history, records.front().session.build, runs_of(records, altitude), altitude, default_model());
+  learn_build(history, records.front().session.build, runs_of(records, altitude),
+              {.altitude = altitude, .prior = &built_in_prior()});
 }
 
-History SuiteHistory::caught_up(const StoredAltitude& stored) {
-  const auto start = latest_checkpoint(store_, stored.id, k_history_version).value_or(Checkpoint());
+History SuiteHistory::caught_up(const StoredAltitude& stored, Refits refits) {
+  const auto start = latest_checkpoint(store_, stored.id, history_version()).value_or(Checkpoint());
   History history = start.builds > 0 ? History::unpacked(start.history) : History();
   const auto builds = reported_builds_after(store_, suite_, start.last);
   if (builds.empty()) return history;
@@ -46,18 +55,25 @@ History SuiteHistory::caught_up(const StoredAltitude& stored) {
     if (!worth_keeping(number, latest)) drop_checkpoint(store_, stored.id, number);
   }
   std::int64_t learned = start.builds;
+  BuildOrder last = start.last;
+  const auto save = [&] {
+    if (worth_keeping(learned, latest))
+      save_checkpoint(store_, stored.id, history_version(),
+                      {.builds = learned, .last = last, .history = history.packed()});
+  };
   for (const auto& build : builds) {
+    // Saved with the state before this build, which its further uploads start from.
+    if (refits == Refits::when_due && refit_if_due(history.model, built_in_prior())) save();
     learn(history, build.id, stored.altitude);
-    if (worth_keeping(++learned, latest)) {
-      save_checkpoint(store_, stored.id, k_history_version,
-                      {.builds = learned, .last = build.order, .history = history.packed()});
-    }
+    ++learned;
+    last = build.order;
+    save();
   }
   return history;
 }
 
 History SuiteHistory::at(const Altitude& altitude) {
-  return caught_up(use_altitude(store_, suite_, altitude));
+  return caught_up(use_altitude(store_, suite_, altitude), Refits::never);
 }
 
 Altitude SuiteHistory::altitude_of(std::span<const TestPath> candidates) {
@@ -78,9 +94,9 @@ void SuiteHistory::forget_from(std::int64_t position) {
   drop_checkpoints_from(store_, suite_, position);
 }
 
-void SuiteHistory::refresh(std::size_t depth) {
+void SuiteHistory::refresh(std::size_t depth, Refits refits) {
   if (!last_altitude() && depth > 0) use_altitude(store_, suite_, {.depth = depth});
-  for (const auto& stored : altitudes_of(store_, suite_)) caught_up(stored);
+  for (const auto& stored : altitudes_of(store_, suite_)) caught_up(stored, refits);
 }
 
 std::vector<std::string> fully_tested_commits(Store store, const Session& session) {

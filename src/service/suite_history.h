@@ -20,6 +20,9 @@
 
 namespace smart_tests {
 
+// `subset` must answer at once, so it leaves a fit that is due to the next upload.
+enum class Refits : std::uint8_t { when_due, never };
+
 // Valid for one write transaction.
 class SuiteHistory {
  public:
@@ -36,12 +39,12 @@ class SuiteHistory {
   void forget_from(std::int64_t position);
 
   // Learns what was forgotten, at each altitude in use, or at `depth` if there is none yet.
-  void refresh(std::size_t depth);
+  void refresh(std::size_t depth, Refits refits = Refits::when_due);
 
   Catalog& catalog();
 
  private:
-  History caught_up(const StoredAltitude& stored);
+  History caught_up(const StoredAltitude& stored, Refits refits);
   void learn(History& history, RowId build, const Altitude& altitude);
 
   Store store_;

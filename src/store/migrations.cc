@@ -54,6 +54,7 @@ CREATE TABLE sessions (
   suite_id BIGINT NOT NULL REFERENCES suites,
   started_at BIGINT NOT NULL,
   details TEXT NOT NULL,
+  relevance BLOB NOT NULL,
   UNIQUE (workspace_id, public_id),
   UNIQUE (workspace_id, uid));
 CREATE INDEX sessions_by_build ON sessions (build_id, suite_id);
@@ -84,6 +85,7 @@ CREATE TABLE plans (
   shared INTEGER NOT NULL,
   details TEXT NOT NULL,
   tests BLOB NOT NULL,
+  breaks BLOB NOT NULL,
   UNIQUE (suite_id, uid));
 CREATE INDEX plans_by_question ON plans (suite_id, question);
 

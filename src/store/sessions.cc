@@ -1,5 +1,8 @@
 #include "store/sessions.h"
 
+#include <utility>
+
+#include "base/packing.h"
 #include "domain/json.h"
 #include "store/builds.h"
 
@@ -7,10 +10,12 @@ namespace smart_tests {
 namespace {
 
 StoredSession session_from(const Row& row) {
-  return {.id = row.integer(0),
-          .suite = row.integer(1),
-          .build = row.integer(2),
-          .session = from_json_text<Session>(row.bytes(3))};
+  StoredSession stored{.id = row.integer(0),
+                       .suite = row.integer(1),
+                       .build = row.integer(2),
+                       .session = from_json_text<Session>(row.bytes(3))};
+  stored.session.change.relevance = unpack<std::vector<Relevance>>(row.bytes(4));
+  return stored;
 }
 
 }  // namespace
@@ -34,17 +39,20 @@ std::vector<std::string> suite_names(Store store) {
 
 StoredSession save_session(Store store, RowId build, Session session) {
   const RowId suite = ensure_suite(store, session.suite);
+  auto relevance = std::exchange(session.change.relevance, {});
   const RowId id = store.database.insert(
-      "INSERT INTO sessions (workspace_id, public_id, uid, build_id, suite_id, started_at, details) "
-      "VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (workspace_id, uid) DO UPDATE SET details = excluded.details RETURNING "
-      "id",
-      {store.workspace, session.id, session.uid, build, suite, session.started_at, to_json_text(session)});
+      "INSERT INTO sessions (workspace_id, public_id, uid, build_id, suite_id, started_at, details, relevance) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (workspace_id, uid) "
+      "DO UPDATE SET details = excluded.details, relevance = excluded.relevance RETURNING id",
+      {store.workspace, session.id, session.uid, build, suite, session.started_at, to_json_text(session),
+       Blob{pack(relevance)}});
+  session.change.relevance = std::move(relevance);
   return {.id = id, .suite = suite, .build = build, .session = std::move(session)};
 }
 
 StoredSession load_session(Store store, RowId id) {
   StoredSession stored;
-  store.database.query("SELECT id, suite_id, build_id, details FROM sessions WHERE id = ?", {id},
+  store.database.query("SELECT id, suite_id, build_id, details, relevance FROM sessions WHERE id = ?", {id},
                        [&](const Row& row) { stored = session_from(row); });
   stored.session.build = load_build(store, stored.build);
   return stored;
@@ -63,14 +71,25 @@ std::vector<StoredSession> sessions_of(Store store, RowId build) {
   std::vector<StoredSession> sessions;
   const Build details = load_build(store, build);
   store.database.query(
-      "SELECT id, suite_id, build_id, details FROM sessions WHERE build_id = ? ORDER BY started_at, uid", {build},
-      [&](const Row& row) { sessions.emplace_back(session_from(row)).session.build = details; });
+      "SELECT id, suite_id, build_id, details, relevance FROM sessions WHERE build_id = ? ORDER BY started_at, uid",
+      {build}, [&](const Row& row) { sessions.emplace_back(session_from(row)).session.build = details; });
   return sessions;
 }
 
 std::optional<Instant> latest_session_start(Store store, RowId build) {
   return store.database.integer("SELECT started_at FROM sessions WHERE build_id = ? ORDER BY started_at DESC LIMIT 1",
                                 {build});
+}
+
+std::size_t session_count(Store store, RowId suite) {
+  return store.database.integer("SELECT COUNT(*) FROM sessions WHERE suite_id = ?", {suite}).value_or(0);
+}
+
+std::optional<PublicId> last_reported_session(Store store, RowId suite) {
+  return store.database.integer(
+      "SELECT public_id FROM reports JOIN sessions ON sessions.id = session_id WHERE suite_id = ? ORDER BY reports.id "
+      "DESC LIMIT 1",
+      {suite});
 }
 
 }  // namespace smart_tests

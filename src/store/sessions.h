@@ -32,4 +32,8 @@ std::optional<RowId> session_with_uid(Store store, std::string_view uid);
 std::vector<StoredSession> sessions_of(Store store, RowId build);
 std::optional<Instant> latest_session_start(Store store, RowId build);
 
+std::size_t session_count(Store store, RowId suite);
+// The one whose results came last.
+std::optional<PublicId> last_reported_session(Store store, RowId suite);
+
 }  // namespace smart_tests

@@ -41,9 +41,10 @@ StoredSubset subset_from(const Row& row, PlanCache& plans) {
 std::shared_ptr<const Plan> PlanCache::get(RowId id) {
   auto& cached = plans_[id];
   if (cached) return cached;
-  store_.database.query("SELECT details, tests FROM plans WHERE id = ?", {id}, [&](const Row& row) {
+  store_.database.query("SELECT details, tests, breaks FROM plans WHERE id = ?", {id}, [&](const Row& row) {
     auto plan = from_json_text<Plan>(row.bytes(0));
     plan.tests = unpack<std::vector<RankedTest>>(row.bytes(1));
+    plan.breaks = unpack<std::vector<PastBreak>>(row.bytes(2));
     cached = std::make_shared<Plan>(std::move(plan));
   });
   return cached;
@@ -53,8 +54,9 @@ RowId save_plan(Store store, RowId suite, const Plan& plan) {
   if (const auto id = store.database.integer("SELECT id FROM plans WHERE suite_id = ? AND uid = ?", {suite, plan.uid}))
     return *id;
   return store.database.insert(
-      "INSERT INTO plans (suite_id, uid, question, shared, details, tests) VALUES (?, ?, ?, 0, ?, ?) RETURNING id",
-      {suite, plan.uid, plan.key, to_json_text(plan), Blob{pack(plan.tests)}});
+      "INSERT INTO plans (suite_id, uid, question, shared, details, tests, breaks) VALUES (?, ?, ?, 0, ?, ?, ?) "
+      "RETURNING id",
+      {suite, plan.uid, plan.key, to_json_text(plan), Blob{pack(plan.tests)}, Blob{pack(plan.breaks)}});
 }
 
 void share_plan(Store store, RowId plan) {

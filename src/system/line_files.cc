@@ -29,6 +29,12 @@ LineReader::LineReader(std::string path)
   if (!file_) throw Error("{}: {}", path_, std::strerror(errno));
 }
 
+double LineReader::share_read() const {
+  std::error_code unsized;
+  const auto size = static_cast<double>(std::filesystem::file_size(path_, unsized));
+  return unsized || size == 0 ? 0 : static_cast<double>(gzoffset(file_.get())) / size;
+}
+
 bool LineReader::refill() {
   buffer_.erase(0, consumed_);
   consumed_ = 0;

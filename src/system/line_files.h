@@ -20,6 +20,9 @@ class LineReader {
   // False at the end. Refuses a line of more than 1 GiB.
   bool next(std::string& line);
 
+  // From 0 to 1; 0 for a pipe.
+  [[nodiscard]] double share_read() const;
+
  private:
   bool refill();
 

@@ -28,6 +28,7 @@ class HistoryReader {
 
   // Throws an Error that names the file and the line.
   std::optional<SessionRecord> next();
+  [[nodiscard]] double share_read() const { return lines_.share_read(); }
 
   // How the last line spelled its tests, if it was a plain one. Several spellings may mean one test.
   using Spellings = std::multimap<TestPath, std::string>;

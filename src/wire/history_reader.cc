@@ -76,6 +76,9 @@ Change plain_change(const Json& line) {
   sort_unique(change.paths);
   change.description =
       change.known ? counted(change.paths.size(), "file") : "unknown, because the imported history does not say";
+  const std::string branch = text_at(line, "branch");
+  change.batch = (branch.empty() || contains(k_usual_default_branches, branch)) &&
+                 list_at(line, "commits").size() > k_largest_single_change;
   return change;
 }
 
@@ -141,6 +144,7 @@ SessionRecord exported_record(const Json& json, std::map<std::string, std::share
   for (const auto& entry : list_at(json, "plans")) {
     auto plan = std::make_shared<Plan>(from_json_value<Plan>(entry));
     for (const auto& test : list_at(entry, "tests")) plan->tests.push_back(from_json_value<RankedTest>(test));
+    for (const auto& past : list_at(entry, "breaks")) plan->breaks.push_back(from_json_value<PastBreak>(past));
     plans[plan->uid] = plan;
   }
   for (const auto& entry : list_at(json, "subsets")) {

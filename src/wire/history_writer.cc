@@ -57,6 +57,7 @@ Json plan_json(const Plan& plan) {
   Json json = to_json_value(plan);
   Json& tests = json["tests"] = Json::array();
   for (const auto& test : plan.tests) tests.push_back(to_json_value(test));
+  for (const auto& past : plan.breaks) json["breaks"].push_back(to_json_value(past));
   return json;
 }
 

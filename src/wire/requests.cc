@@ -85,6 +85,7 @@ Json commit_json(const Commit& commit) {
 
 Json goal_json(const Goal& goal) {
   if (goal.kind == Goal::Kind::time) return {{"type", "subset-by-absolute-time"}, {"duration", seconds_of(goal.time)}};
+  if (goal.kind == Goal::Kind::similarity) return {{"type", "subset-by-similarity"}, {"similarity", goal.share}};
   return {{"type", goal.kind == Goal::Kind::target ? "subset-by-percentage" : "subset-by-confidence"},
           {"percentage", goal.share}};
 }
@@ -177,6 +178,10 @@ WireRequests slice_requests(PublicId subset, const Split& split) {
                   {"sameBins", same_bins_json(split)},
                   {"splitByGroups", false}};
   return {{.method = "POST", .route = fmt::format("/subset/{}/slice", subset), .body = json_text(body)}};
+}
+
+WireRequests model_requests() {
+  return {{.method = "GET", .route = "/model-metadata"}};
 }
 
 WireRequests subset_lookup_requests(PublicId subset) {

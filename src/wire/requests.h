@@ -29,6 +29,7 @@ WireRequests session_requests(const NewSession& request);
 WireRequests session_lookup_requests(const SessionName& name);
 WireRequests subset_requests(const SubsetRequest& request);
 WireRequests slice_requests(PublicId subset, const Split& split);
+WireRequests model_requests();
 WireRequests subset_lookup_requests(PublicId subset);
 
 // `now` is the time of events whose report gives none.

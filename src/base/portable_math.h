@@ -1,0 +1,13 @@
+#pragma once
+
+// The C library's exp and log round differently from one machine to the next. These use only IEEE arithmetic, so a
+// ranking is the same everywhere. They are good to about ten digits.
+
+namespace smart_tests {
+
+double portable_exp(double x);
+
+// `x` is above 0.
+double portable_log(double x);
+
+}  // namespace smart_tests

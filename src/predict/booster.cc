@@ -1,0 +1,109 @@
+#include "predict/booster.h"
+
+#include <xgboost/c_api.h>
+
+#include <cmath>
+#include <memory>
+#include <nlohmann/json.hpp>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace smart_tests {
+namespace {
+
+using Handle = std::unique_ptr<void, int (*)(void*)>;
+
+void check(int status) {
+  if (status != 0) throw Error("XGBoost failed: {}", before_first(XGBGetLastError(), "\n"));
+}
+
+Handle matrix_of(std::span<const FeatureRow> rows, std::span<const float> start) {
+  std::vector<float> levels;
+  levels.reserve(rows.size() * k_features);
+  for (const auto& row : rows) levels.insert(levels.end(), row.levels.begin(), row.levels.end());
+  DMatrixHandle made = nullptr;
+  check(XGDMatrixCreateFromMat_omp(levels.data(), rows.size(), k_features, NAN, &made, 1));
+  Handle matrix(made, XGDMatrixFree);
+  check(XGDMatrixSetFloatInfo(made, "base_margin", start.data(), start.size()));
+  return matrix;
+}
+
+Handle booster_for(DMatrixHandle matrix, const Booster::Settings& settings) {
+  BoosterHandle made = nullptr;
+  check(XGBoosterCreate(&matrix, 1, &made));
+  Handle booster(made, XGBoosterFree);
+  const auto set = [&](const char* name, const auto& value) {
+    check(XGBoosterSetParam(made, name, fmt::format("{}", value).c_str()));
+  };
+  std::vector<std::string> directions;
+  directions.reserve(k_features);
+  for (std::size_t n = 0; n < k_features; ++n)
+    directions.push_back(std::to_string(direction_of(static_cast<Feature>(n))));
+  set("monotone_constraints", "(" + join(directions, ",") + ")");
+  // One thread adds up in one order, and does not spin against the tests on a busy CI machine.
+  set("nthread", 1);
+  set("seed_per_iteration", 1);
+  set("verbosity", 0);
+  set("tree_method", "hist");
+  set("lambda", 20);
+  set("colsample_bytree", 0.5);
+  set("max_depth", settings.depth);
+  set("eta", settings.step);
+  set("min_child_weight", settings.least_weight);
+  return booster;
+}
+
+void copy_node(const nlohmann::json& from, std::size_t source, Forest::Tree& tree, std::size_t at) {
+  const auto number = [&](const char* key, std::size_t node) { return from.at(key).at(node).get<double>(); };
+  // It holds a leaf's value too.
+  const double condition = number("split_conditions", source);
+  if (number("left_children", source) < 0) {
+    tree[at].value = static_cast<float>(condition);
+    return;
+  }
+  const std::size_t left = tree.size();
+  tree.resize(left + 2);
+  double sum = 0;
+  double weights = 0;
+  for (std::size_t side = 0; side < 2; ++side) {
+    const auto child = static_cast<std::size_t>(number(side == 0 ? "left_children" : "right_children", source));
+    copy_node(from, child, tree, left + side);
+    sum += number("sum_hessian", child) * tree[left + side].value;
+    weights += number("sum_hessian", child);
+  }
+  tree[at] = {.feature = static_cast<Feature>(number("split_indices", source)),
+              .threshold = static_cast<std::uint8_t>(std::clamp(std::ceil(condition), 0.0, 255.0)),
+              .left = static_cast<std::uint16_t>(left),
+              .value = static_cast<float>(sum / weights)};
+}
+
+Forest forest_of(BoosterHandle booster) {
+  bst_ulong size = 0;
+  const char* text = nullptr;
+  check(XGBoosterSaveModelToBuffer(booster, R"({"format": "json"})", &size, &text));
+  const auto model = nlohmann::json::parse(std::string_view(text, size));
+  Forest forest;
+  for (const auto& tree : model.at("learner").at("gradient_booster").at("model").at("trees"))
+    copy_node(tree, 0, forest.trees.emplace_back(1), 0);
+  return forest;
+}
+
+}  // namespace
+
+Forest Booster::grow(std::span<const FeatureRow> rows, std::span<const float> start, const Settings& settings,
+                     const Loss& loss) {
+  const Handle matrix = matrix_of(rows, start);
+  const Handle booster = booster_for(matrix.get(), settings);
+  for (int round = 0; round < settings.rounds; ++round) {
+    bst_ulong size = 0;
+    const float* margins = nullptr;
+    check(XGBoosterPredict(booster.get(), matrix.get(), /*option_mask=*/1, 0, /*training=*/1, &size, &margins));
+    Slopes slopes;
+    loss({margins, size}, slopes);
+    check(XGBoosterBoostOneIter(booster.get(), matrix.get(), slopes.gradients.data(), slopes.hessians.data(), size));
+  }
+  return forest_of(booster.get());
+}
+
+}  // namespace smart_tests

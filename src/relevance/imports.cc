@@ -1,0 +1,121 @@
+#include "relevance/imports.h"
+
+#include <algorithm>
+#include <array>
+
+#include "base/sorted.h"
+#include "base/text.h"
+#include "domain/file_names.h"
+#include "relevance/source_lines.h"
+
+namespace smart_tests {
+namespace {
+
+using namespace std::string_view_literals;
+
+// A name that more files have cannot be told by nearness either.
+constexpr std::size_t k_most_namesakes = 32;
+constexpr std::size_t k_longest_line = 1000;
+
+// The text in quotes after `keyword`, as in `require("a")`, `from 'a'` and `#include <a>`.
+std::string_view quoted_after(std::string_view line, std::string_view keyword) {
+  const auto at = line.find(keyword);
+  const auto open = at == std::string_view::npos ? at : line.find_first_not_of(" (", at + keyword.size());
+  if (open == std::string_view::npos || !"\"'<"sv.contains(line[open])) return "";
+  const auto close = line.find_first_of("\"'>", open + 1);
+  return close == std::string_view::npos ? "" : line.substr(open + 1, close - open - 1);
+}
+
+// `a.b`, `a::b` and `a\b` give `a/b`. Python's `..a` gives `./../a`.
+std::string path_of(std::string_view module) {
+  std::string path;
+  for (; module.starts_with('.'); module.remove_prefix(1)) path += path.empty() ? "./" : "../";
+  for (const auto part : identifiers_of(module)) path.append(part).append("/");
+  if (!path.empty()) path.pop_back();
+  return path;
+}
+
+void add_modules(std::string_view line, std::vector<std::string>& imports) {
+  if (line.starts_with("from ") && line.contains(" import ")) {
+    const std::string module = path_of(trim(before_first(line.substr(5), " import ")));
+    imports.push_back(module);
+    for (const auto name : split(after_last(line, " import "), ","))
+      imports.push_back(module + "/" + path_of(before_first(trim(name), " ")));
+    return;
+  }
+  for (const auto keyword : {"import static "sv, "import "sv, "use "sv, "pub use "sv, "mod "sv, "pub mod "sv}) {
+    if (!line.starts_with(keyword)) continue;
+    for (const auto module : split(before_first(line.substr(keyword.size()), "{"), ","))
+      imports.push_back(path_of(before_first(trim(module), " ")));
+    return;
+  }
+}
+
+std::string_view without_extension(std::string_view path) {
+  return path.substr(0, base_name(path).contains('.') ? path.rfind('.') : path.size());
+}
+
+}  // namespace
+
+std::vector<std::string> imports_of(std::span<const std::string_view> lines) {
+  std::vector<std::string> imports;
+  for (const auto whole : lines) {
+    const auto line = trim(whole.substr(0, k_longest_line));
+    std::string_view quoted;
+    for (const auto keyword :
+         {"from"sv, "import"sv, "include"sv, "require"sv, "require_relative"sv, "require_once"sv}) {
+      if (quoted.empty()) quoted = quoted_after(line, keyword);
+    }
+    if (quoted.empty()) add_modules(line, imports);
+    if (!quoted.empty()) imports.emplace_back(quoted);
+  }
+  std::erase(imports, "");
+  sort_unique(imports);
+  return imports;
+}
+
+ImportResolver::ImportResolver(std::span<const SourceFile> files) : files_(files) {
+  by_tail_.reserve(4 * files.size());
+  for (FileIndex file = 0; file < files.size(); ++file) {
+    const auto add = [&](std::string_view tail) {
+      for (; !tail.empty(); tail.remove_prefix(tail.contains('/') ? tail.find('/') + 1 : tail.size()))
+        by_tail_[tail].push_back(file);
+    };
+    const std::string_view path = files[file].path;
+    const auto bare = without_extension(path);
+    add(bare);
+    if (contains(std::array{"__init__"sv, "index"sv, "mod"sv}, base_name(bare))) add(folder_of(path));
+  }
+}
+
+std::optional<FileIndex> ImportResolver::nearest(std::string_view tail, FileIndex importer) const {
+  // TypeScript imports `a.ts` as `a.js`, and `a.service.ts` as `a.service`.
+  auto found = by_tail_.find(tail);
+  if (found == by_tail_.end()) found = by_tail_.find(without_extension(tail));
+  if (found == by_tail_.end()) return std::nullopt;
+  const std::string& from = files_[importer].path;
+  const auto closeness = [&](FileIndex file) {
+    const std::string& path = files_[file].path;
+    return std::tuple(file != importer, path.ends_with(tail), std::ranges::mismatch(path, from).in1 - path.begin(),
+                      -std::ssize(path));
+  };
+  if (found->second.size() > k_most_namesakes) return std::nullopt;
+  return std::ranges::max(found->second, {}, closeness);
+}
+
+std::optional<FileIndex> ImportResolver::resolve(std::string_view import, FileIndex importer) const {
+  const auto folder = folder_of(files_[importer].path);
+  const std::string beside = normal_path(std::string(folder.empty() ? "." : folder).append("/").append(import));
+  if (import.starts_with('.')) return nearest(beside, importer);
+  if (const auto found = nearest(import, importer)) return found;
+  if (const auto found = nearest(beside, importer)) return found;
+  if (!import.contains('/')) return std::nullopt;
+  // The last part may be a name inside the file, and the first an alias for a folder, such as `@` or `crate`.
+  const auto below = import.substr(import.find('/') + 1);
+  const bool aliased = below.contains('/') || contains(std::array{"@"sv, "~"sv, "crate"sv}, before_first(import, "/"));
+  if (const auto found = aliased ? nearest(below, importer) : std::nullopt) return found;
+  const auto holder = folder_of(import.starts_with("crate/") ? below : import);
+  return holder.contains('/') || import.starts_with("crate/") ? nearest(holder, importer) : std::nullopt;
+}
+
+}  // namespace smart_tests

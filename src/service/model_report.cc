@@ -1,0 +1,88 @@
+#include "service/model_report.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/error.h"
+#include "predict/calibration.h"
+#include "predict/model.h"
+#include "predict/refit.h"
+#include "select/confidence.h"
+#include "service/suite_history.h"
+
+namespace smart_tests {
+namespace {
+
+// How far each kind of evidence lifted the tests that failed above those that passed beside them.
+std::vector<ModelReport::Weight> weights_of(const ProjectModel& model) {
+  EvidenceWeights lifts{};
+  for (const auto& lesson : model.lessons) {
+    double blame = 0;
+    double tests = 0;
+    for (const auto& example : lesson.examples) {
+      blame += example.blame;
+      tests += example.stands_for;
+    }
+    for (const auto& example : lesson.examples) {
+      const EvidenceWeights weights = evidence_for(built_in_prior(), model.forest, example.row);
+      for (std::size_t kind = 0; kind < lifts.size(); ++kind)
+        lifts.at(kind) += weights.at(kind) * ((example.blame / blame) - (example.stands_for / tests));
+    }
+  }
+  for (double& lift : lifts) lift = std::max(0.0, lift);
+  const double total = std::accumulate(lifts.begin(), lifts.end(), 0.0);
+  std::vector<ModelReport::Weight> weights;
+  for (std::size_t kind = 0; kind < lifts.size(); ++kind) {
+    if (lifts.at(kind) > total / 100)
+      weights.push_back(
+          {.evidence = std::string(describe(static_cast<Evidence>(kind))), .share = lifts.at(kind) / total});
+  }
+  std::ranges::stable_sort(weights, std::greater<>(), &ModelReport::Weight::share);
+  return weights;
+}
+
+ModelReport report_of(const History& history, const Rules& rules) {
+  const auto breaks = past_breaks(history, {.known = true}, rules);
+  const ProjectModel& model = history.model;
+  ModelReport report{.builds = history.builds,
+                     .tests = static_cast<std::size_t>(std::ranges::count_if(history.tests(), &TestStats::has_results)),
+                     .failing_runs = model.lessons_seen,
+                     .breaks = breaks.size(),
+                     .fitted_on = model.lessons_used,
+                     .next_fit_at = next_fit_at(model),
+                     .fits_adopted = model.fits_adopted,
+                     .fits_rejected = model.fits_rejected,
+                     .weights = weights_of(model)};
+  for (const double confidence : {0.8, 0.9, 0.95, 0.99}) {
+    const Cut cut = confidence_cut(breaks, confidence).value_or(Cut{.aim = confidence});
+    report.promises.push_back({.confidence = confidence,
+                               .breaks_needed = breaks_needed(confidence),
+                               .judged = cut.judged,
+                               .caught = cut.caught,
+                               .aim = cut.aim});
+  }
+  return report;
+}
+
+}  // namespace
+
+std::vector<ModelReport> model_reports(Store store, const ModelQuestion& question) {
+  std::vector<ModelReport> reports;
+  for (const auto& name : suite_names(store)) {
+    if (question.suite && name != question.suite) continue;
+    const RowId suite = ensure_suite(store, name);
+    SuiteHistory keeper(store, suite);
+    const auto altitude = keeper.last_altitude();
+    const auto last_session = last_reported_session(store, suite);
+    if (!altitude || !last_session) continue;
+    const auto own = question.suite_rules.find(name);
+    ModelReport& report = reports.emplace_back(
+        report_of(keeper.at(*altitude), own != question.suite_rules.end() ? own->second : question.rules));
+    report.suite = name;
+    report.last_session = *last_session;
+  }
+  if (reports.empty() && question.suite) throw Error("test suite '{}' has no results in this store", *question.suite);
+  return reports;
+}
+
+}  // namespace smart_tests
