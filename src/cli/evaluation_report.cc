@@ -69,7 +69,7 @@ std::string advice(const Scorecard& card, Feedback feedback) {
                   option));
   }
   if (feedback == Feedback::selected) return "No recommendation: `--feedback full` compares several goals.";
-  if (card.breaks < 20) {
+  if (card.breaks < k_fewest_breaks_to_judge) {
     return fmt::format(
         "Recommended: keep recording full runs, since {} cannot show what a goal would miss.\n"
         "Until then, `--target 20%` gives quick feedback ahead of the full run.",

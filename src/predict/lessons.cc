@@ -10,7 +10,7 @@ namespace {
 constexpr std::size_t k_failures_of_a_kind = 8;
 constexpr std::size_t k_passes_of_a_kind = 20;
 // How much more the model cares for finding a new failure than for any failure.
-constexpr float k_new_failure_weight = 0.6F;
+constexpr float k_new_failure_weight = 0.15F;
 
 using Drawn = std::vector<std::pair<std::uint64_t, std::size_t>>;
 

@@ -12,8 +12,9 @@ struct SourceWeight {
   double weight;
 };
 
-// The odds of a failure are multiplied by 1 plus the weighted scores. `./dev bench` shows how these were chosen.
-constexpr std::array k_source_weights{SourceWeight{Feature::similarity, 10}, SourceWeight{Feature::reach, 3},
+// The odds of a failure are multiplied by 1 plus the weighted scores. They were chosen on four histories
+// whose repositories could be read; see docs/benchmarks.md.
+constexpr std::array k_source_weights{SourceWeight{Feature::similarity, 30}, SourceWeight{Feature::reach, 10},
                                       SourceWeight{Feature::co_change, 3}};
 
 double source_lift(const FeatureRow& row) {

@@ -17,7 +17,7 @@ namespace smart_tests {
 namespace {
 
 // Starting a test costs something too, and reports round its time down: this much of the mean is added to each.
-constexpr double k_overhead = 0.05;
+constexpr double k_overhead = 0.02;
 
 Priority priority_of(const Features& test) {
   if (test.hollow) return Priority::hollow;

@@ -10,7 +10,7 @@ namespace smart_tests {
 namespace {
 
 constexpr Booster::Settings k_prior_settings{.rounds = 120, .depth = 4, .step = 0.1, .least_weight = 10};
-constexpr Booster::Settings k_project_settings{.rounds = 50, .depth = 3, .step = 0.08, .least_weight = 3};
+constexpr Booster::Settings k_project_settings{.rounds = 70, .depth = 4, .step = 0.08, .least_weight = 3};
 
 struct WeightedLesson {
   const Lesson* lesson = nullptr;

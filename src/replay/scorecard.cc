@@ -120,8 +120,8 @@ const GoalScore* Scorecard::recommendation() const {
     const double confidence = score.goal.share;
     const auto tried = static_cast<double>(breaks - score.untrained_breaks);
     const double allowed = (tried * (1 - confidence)) + (2 * std::sqrt(tried * confidence * (1 - confidence)));
-    const bool sound = score.goal.kind == Goal::Kind::confidence && 2 * score.untrained_breaks < breaks &&
-                       static_cast<double>(score.misses.size()) <= allowed &&
+    const bool sound = score.goal.kind == Goal::Kind::confidence && breaks >= k_fewest_breaks_to_judge &&
+                       2 * score.untrained_breaks < breaks && static_cast<double>(score.misses.size()) <= allowed &&
                        score.selected_seconds <= (1 - k_least_saving) * total_seconds;
     if (sound && (best == nullptr || confidence > best->goal.share)) best = &score;
   }

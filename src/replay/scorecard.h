@@ -27,6 +27,8 @@ struct GoalScore {
 enum class Ranker : std::uint8_t { model, recent_failures_per_second, quickest_first, random };
 constexpr std::size_t k_rankers = 4;
 
+constexpr std::size_t k_fewest_breaks_to_judge = 20;
+
 // What a replay caught and cost. Only full runs count: the others do not show what a subset would have missed.
 class Scorecard {
  public:

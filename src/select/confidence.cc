@@ -11,7 +11,7 @@ namespace {
 constexpr std::size_t k_window = 200;
 constexpr std::size_t k_fewest_of_a_kind = 20;
 // In misses beyond the promise. So many may be chance, and so many more halve the misses that the cut aims for.
-constexpr double k_misses_by_chance = 2;
+constexpr double k_misses_by_chance = 4;
 constexpr double k_misses_to_halve = 4;
 // A model that improves makes old breaks look too deep. But a long good run must not excuse a bad one.
 constexpr double k_most_misses_in_hand = 2;
@@ -44,7 +44,8 @@ Cut cut_for(std::span<const float> depths, double confidence) {
   const std::size_t window = std::max(k_window, needed);
   Cut cut{.aim = confidence, .breaks = depths.size()};
   std::vector<float> sorted;
-  double excess = 0;
+  // While the suite was untrained everything ran, and nothing was missed.
+  double excess = -static_cast<double>(needed) * (1 - confidence);
   for (std::size_t n = 0; n < depths.size(); ++n) {
     if (n >= needed) {
       const bool caught = depths[n] <= cut.depth;

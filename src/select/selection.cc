@@ -99,7 +99,7 @@ Selection by_similarity(const Plan& plan, const Policy& policy) {
                      plan.change_known ? "similarity needs the source, and this machine could not read it"
                                        : "similarity needs the change, which is unknown");
   }
-  const auto similar = [&](const RankedTest& test) { return test.relevance > policy.goal.share; };
+  const auto similar = [&](const RankedTest& test) { return test.relevance > static_cast<float>(policy.goal.share); };
   const auto has_score = [](const RankedTest& test) { return test.relevance > 0; };
   if (std::ranges::none_of(plan.tests, has_score))
     return fall_back(plan, policy, "nothing in the source links any of these tests to the change");

@@ -163,11 +163,12 @@ def test_a_pull_request_from_a_forks_main_is_not_the_default_branch(suite):
 
 
 def test_history_follows_a_renamed_test_file(suite):
-    suite.record(suite.start(), suite.tests, seconds=11)
+    for _ in range(2):
+        suite.record(suite.start(), suite.tests, seconds=11)
     suite.git("mv", suite.tests[0], "tests/test_moved.py")
     suite.commit()
     moved = suite.ranking(suite.subset(suite.start(), tests=["tests/test_moved.py"]))["tests/test_moved.py"]
-    assert not moved["is_new"] and moved["estimated_duration_sec"] > 1
+    assert not moved["is_new"] and moved["estimated_duration_sec"] == 11
 
 
 def test_a_retried_job_makes_a_flake_and_a_repair_does_not(suite):

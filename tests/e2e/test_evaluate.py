@@ -2,7 +2,7 @@ import json
 import random
 import sys
 
-from harness import BINARY, SHARED, needs_reference_data
+from harness import BINARY, SHARED, junit, needs_reference_data
 
 
 def generated_history(builds=60):
@@ -55,6 +55,58 @@ def test_the_store_replays_like_its_file(project):
     lines = generated_history()
     project.run("import", "-", "--test-suite", "unit", stdin="\n".join(map(json.dumps, lines)))
     assert plans(project, None) == plans(project, lines) == plans(project, project.exported())
+
+
+def test_the_live_commands_give_the_orders_of_a_replay(project):
+    lines = generated_history(50)
+    project.tests = [name for name, _, _ in lines[0]["tests"]]
+    users = {test: f"import src.{test[11:-3]}\n" for test in project.tests}
+    project.commit(users | {"smart-tests.toml": 'learning_runs = "0%"'})
+    live = []
+    for line in lines:
+        project.commit({line["changed"][0]: f"version = {line['build']}\n"})
+        session = project.start()
+        subset = project.subset(session)
+        ranking = project.ranking(subset)
+        live.append({"order": sorted(ranking, key=lambda test: ranking[test]["rank"]), "selected": subset["tests"]})
+        reports = [project.file(junit([name], [name] * (mark == "F"), time)) for name, time, mark in line["tests"]]
+        project.record_report(session, *reports)
+    model = json.loads(project.run("inspect", "model", "--json").stdout)["suites"][0]
+    assert model["fits_adopted"] + model["fits_rejected"] == 1 and len(live[-1]["selected"]) < len(project.tests)
+    assert plans(project, None)[0] == live
+
+
+def test_inspect_model_holds_the_promise_against_what_was_achieved(project):
+    assert "no results" in project.refusal("inspect", "model")
+    lines = generated_history(150)
+    project.run("import", "-", "--test-suite", "unit", stdin="\n".join(map(json.dumps, lines)))
+    model = json.loads(project.run("inspect", "model", "--json").stdout)["suites"][0]
+    promise = next(each for each in model["confidence"] if each["promised"] == 0.9)
+    red, caught = set(), []
+    for line, plan in zip(lines, plans(project, None)[0]):
+        failed = {name for name, _, verdict in line["tests"] if verdict == "F"}
+        caught += [bool((failed - red) & set(plan["selected"]))] if failed - red and line is not lines[0] else []
+        red = failed
+    assert (model["builds"], model["tests"], model["breaks"]) == (150, 8, len(caught))
+    assert (promise["judged"], promise["caught"]) == (len(caught) - 9, sum(caught[9:]))
+    assert model["evidence"][0]["evidence"] == "a name like a changed file's"
+    assert f"({promise['caught']} of {promise['judged']} breaks)" in project.run("inspect", "model").stdout
+
+
+def test_a_prior_is_rebuilt_byte_for_byte_and_can_be_replayed_with(project):
+    lines = generated_history(200)
+    files = [project.file("\n".join(map(json.dumps, part))) for part in (lines[:100], lines[100:])]
+    project.run("train", "--output", "one", *files)
+    project.run("train", "--output", "two", *files[::-1])
+    assert (project.root / "one").read_bytes() == (project.root / "two").read_bytes()
+    assert plans(project, lines, "--prior", "one")[0] != plans(project, lines)[0]
+    assert "README: not a prior" in project.refusal("evaluate", files[0], "--prior", "README")
+
+
+def test_the_report_has_the_curve_the_misses_and_advice(project):
+    report = plans(project, generated_history(200))[1]
+    assert all(words in report for words in ("Quickest first", "The latest misses", "Recommended: `--confidence"))
+    assert "keep recording full runs" in plans(project, generated_history(10))[1]
 
 
 @needs_reference_data

@@ -1,69 +1,32 @@
 #include "predict/learning.h"
 
-#include "predict/calibration.h"
-#include "predict/ranking.h"
-#include "support.h"
+#include <gmock/gmock.h>
+
+#include "history_fixture.h"
 
 namespace smart_tests {
 namespace {
 
-class Learning : public testing::Test {
- protected:
-  // A letter for each test: P, F or S; a space for one that did not run.
-  RunFindings run(const std::string& commit, std::string_view letters, SessionRecord record = {}) {
-    Build& build = record.session.build;
-    build.name = std::to_string(history.builds);
-    build.position += history.builds;
-    build.repositories = {{.commit = commit}};
-    Report& report = record.reports.emplace_back();
-    for (int test = 0; test < std::ssize(letters); ++test) {
-      if (letters[test] == ' ') continue;
-      report.cases.push_back({.path = file_number(test).add("testcase", case_name),
-                              .status = static_cast<Status>(std::string_view("PFS").find(letters[test])),
-                              .duration = seconds * k_second});
-    }
-    return learn_build(history, build, runs_of({&record, 1}, {}), {}, default_model()).at(0);
-  }
+using Learned = HistoryFixture;
 
-  static SessionRecord on(std::string branch) { return {.session = {.build = {.branch = std::move(branch)}}}; }
-
-  static SessionRecord with_subset(int candidates, Ranks handed) {
-    auto plan = std::make_shared<Plan>();
-    for (int test = 0; test < candidates; ++test) plan->tests.push_back({.path = file_number(test)});
-    return {.subsets = {{.plan = plan, .handed = std::move(handed)}}};
-  }
-
-  const TestStats& stats(int test) { return history.tests()[*history.index_of(file_number(test))]; }
-
-  RankedTest ranked(const TestPath& test, const Change& change = {}, std::string branch = "") {
-    return rank_tests(history, {.candidates = {&test, 1}, .change = change, .line = std::move(branch)}, default_model(),
-                      Reasons::give)
-        .at(0);
-  }
-
-  History history;
-  std::string case_name = "x";
-  int seconds = 1;
-};
-
-TEST_F(Learning, AFailureIsNewOnlyOnce) {
+TEST_F(Learned, AFailureIsNewOnlyOnce) {
   run("a", "PP");
   EXPECT_EQ(run("b", "FP").new_failures, std::vector{file_number(0)});
   EXPECT_EQ(run("c", "FF").new_failures, std::vector{file_number(1)});
   EXPECT_TRUE(run("d", "FF").new_failures.empty());
-  EXPECT_EQ(break_depths(history, true).size(), 2);
+  EXPECT_EQ(breaks().size(), 2);
 }
 
-TEST_F(Learning, ATestStaysRedOnItsBranchWhileOthersPassIt) {
+TEST_F(Learned, ATestStaysRedOnItsBranchWhileOthersPassIt) {
   run("a", "PP", on("main"));
   run("b", "FP", on("topic"));
   run("c", "PP", on("main"));
-  EXPECT_EQ(ranked(file_number(0), {}, "topic").reason, "failed last time on this branch");
+  EXPECT_THAT(ranked(file_number(0), {}, "topic").reason, testing::StartsWith("failed last time on this branch"));
   EXPECT_EQ(ranked(file_number(0), {}, "main").priority, Priority::normal);
   EXPECT_TRUE(run("d", "FP", on("topic")).new_failures.empty());
 }
 
-TEST_F(Learning, APassOnTheSameCodeTakesAFailureBack) {
+TEST_F(Learned, APassOnTheSameCodeTakesAFailureBack) {
   run("a", "PP");
   run("b", "FP");
   run("c", "PP");
@@ -75,7 +38,7 @@ TEST_F(Learning, APassOnTheSameCodeTakesAFailureBack) {
   EXPECT_TRUE(history.breaks.empty());
 }
 
-TEST_F(Learning, APassInAnotherFlavorOrOfAnotherCaseTakesNothingBack) {
+TEST_F(Learned, APassInAnotherFlavorOrOfAnotherCaseTakesNothingBack) {
   run("a", "PP");
   run("b", "FP");
   case_name = "y";
@@ -87,13 +50,13 @@ TEST_F(Learning, APassInAnotherFlavorOrOfAnotherCaseTakesNothingBack) {
   EXPECT_EQ(ranked(file_number(0)).priority, Priority::urgent);
 }
 
-TEST_F(Learning, ATestThatDidNotRunOrWasSkippedHasNotPassed) {
+TEST_F(Learned, ATestThatDidNotRunOrWasSkippedHasNotPassed) {
   run("a", "FFP");
   run("b", " SP");
   EXPECT_TRUE(stats(0).red && stats(1).red);
 }
 
-TEST_F(Learning, PartOfASuiteDoesNotCalibrate) {
+TEST_F(Learned, PartOfASuiteDoesNotCalibrate) {
   run("a", "PPPP");
   EXPECT_FALSE(run("b", "FPP ").full);
   EXPECT_FALSE(run("c", "PF  ", with_subset(4, {0, 1})).full);
@@ -103,7 +66,7 @@ TEST_F(Learning, PartOfASuiteDoesNotCalibrate) {
   EXPECT_EQ(history.breaks.size(), 1);
 }
 
-TEST_F(Learning, AFullRunNeedsNeitherDeletedTestsNorAnotherBranchs) {
+TEST_F(Learned, AFullRunNeedsNeitherDeletedTestsNorAnotherBranchs) {
   run("a", "PPP", on("main"));
   run("b", "PPPP", on("topic"));
   EXPECT_TRUE(run("c", "PPP", on("main")).full);
@@ -113,13 +76,13 @@ TEST_F(Learning, AFullRunNeedsNeitherDeletedTestsNorAnotherBranchs) {
   EXPECT_TRUE(run("e", " PP", deletion).full);
 }
 
-TEST_F(Learning, ASuiteThatStaysSmallerForWeeksHasShrunk) {
+TEST_F(Learned, ASuiteThatStaysSmallerForWeeksHasShrunk) {
   run("a", "PPPP");
   for (const char* commit : {"b", "c", "d", "e", "f", "g"}) EXPECT_FALSE(run(commit, "PP").full);
   EXPECT_TRUE(run("h", "PP", {.session = {.build = {.position = std::int64_t{15} * 86'400'000}}}).full);
 }
 
-TEST_F(Learning, ACandidateWithoutTestsStopsBeingNewOnceItHasRun) {
+TEST_F(Learned, ACandidateWithoutTestsStopsBeingNewOnceItHasRun) {
   run("a", "PP");
   EXPECT_TRUE(ranked(file_number(2)).is_new);
   EXPECT_TRUE(run("b", "PP", with_subset(3, {0, 1, 2})).full);
@@ -127,7 +90,7 @@ TEST_F(Learning, ACandidateWithoutTestsStopsBeingNewOnceItHasRun) {
   EXPECT_TRUE(ranked(file_number(2), {.known = true, .paths = {"tests/t002.py"}}).is_new);
 }
 
-TEST_F(Learning, ASilentFileWithATestsNameIsNotWrittenOff) {
+TEST_F(Learned, ASilentFileWithATestsNameIsNotWrittenOff) {
   const TestPath silent = TestPath::of_file("tests/test_lost.py");
   const auto plan = std::make_shared<Plan>(Plan{.tests = {{.path = file_number(0)}, {.path = silent}}});
   EXPECT_FALSE(run("a", "P", {.subsets = {{.plan = plan, .handed = {0, 1}}}}).full);
@@ -135,7 +98,7 @@ TEST_F(Learning, ASilentFileWithATestsNameIsNotWrittenOff) {
   EXPECT_EQ(ranked(silent).priority, Priority::normal);
 }
 
-TEST_F(Learning, ARunOfSkipsIsNotFull) {
+TEST_F(Learned, ARunOfSkipsIsNotFull) {
   run("a", "PPPS");
   EXPECT_TRUE(run("b", "PPPS").full);
   EXPECT_FALSE(run("c", "PSSS").full);
@@ -143,14 +106,14 @@ TEST_F(Learning, ARunOfSkipsIsNotFull) {
   EXPECT_FALSE(run("e", "SSSS").full);
 }
 
-TEST_F(Learning, ACandidateThatARunNeverReachedStaysNew) {
+TEST_F(Learned, ACandidateThatARunNeverReachedStaysNew) {
   run("a", "PP");
   run("b", "F ", with_subset(3, {0, 1, 2}));
   run("c", "PF", with_subset(3, {0, 1, 2}));
   EXPECT_TRUE(ranked(file_number(2)).is_new);
 }
 
-TEST_F(Learning, HistoryFollowsARenamedFile) {
+TEST_F(Learned, HistoryFollowsARenamedFile) {
   seconds = 7;
   run("a", "F");
   const Change rename{.known = true, .renames = {{.to = "tests/t001.py", .from = "tests/t000.py"}}};
@@ -160,7 +123,7 @@ TEST_F(Learning, HistoryFollowsARenamedFile) {
   EXPECT_EQ(stats(1).failures, 1);
 }
 
-TEST_F(Learning, AnEarlyFailureDoesNotMakeATestLookQuick) {
+TEST_F(Learned, AnEarlyFailureDoesNotMakeATestLookQuick) {
   seconds = 60;
   run("a", "P");
   seconds = 1;
@@ -169,7 +132,7 @@ TEST_F(Learning, AnEarlyFailureDoesNotMakeATestLookQuick) {
 }
 
 // The counters are kept step by step. Here they are counted afresh from the whole record.
-TEST_F(Learning, CountersEqualAPlainRecount) {
+TEST_F(Learned, CountersEqualAPlainRecount) {
   for_seeds(40, [&](Dice& dice) {
     history = {};
     std::vector<std::pair<int, char>> record;  // Commit and letter.

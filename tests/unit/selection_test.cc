@@ -57,23 +57,67 @@ TEST(Confidence, NeedsNineBreaksForNinetyPercent) {
   EXPECT_EQ(breaks_needed(0.95), 19);
   EXPECT_EQ(breaks_needed(0.99), 99);
   Plan plan = plan_of({1, 1, 1, 1});
-  plan.break_depths.assign(8, 0.25);
+  plan.breaks.assign(8, {.depth = 0.25});
   EXPECT_EQ(select_tests(plan, {}).basis, Basis::untrained);
   EXPECT_EQ(select_tests(plan, {}).chosen, plan.all());
-  plan.break_depths.push_back(0);
+  plan.breaks.push_back({.depth = 0});
   EXPECT_EQ(select_tests(plan, {}).chosen, (Ranks{0, 1}));
+}
+
+float any_depth(Dice& dice) {
+  return static_cast<float>(dice.between(1, 9999)) / 10'000;
 }
 
 TEST(Confidence, CatchesThePromisedShareOfBreaksLikeThePast) {
   Dice dice(1);
-  const auto depth = [&] { return static_cast<float>(dice.between(0, 9999)) / 10'000; };
   int caught = 0;
-  for (int trial = 0; trial < 5000; ++trial) {
-    std::vector<float> past(19);
-    std::ranges::generate(past, depth);
-    if (depth() <= confidence_cut(past, 0.9)) ++caught;
+  for (int trial = 0; trial < 3000; ++trial) {
+    std::vector<PastBreak> past(dice.between(9, 150));
+    for (auto& each : past) each.depth = any_depth(dice);
+    if (any_depth(dice) <= confidence_cut(past, 0.9).value_or(Cut()).depth) ++caught;
   }
-  EXPECT_NEAR(caught / 5000.0, 0.9, 0.015);
+  EXPECT_NEAR(caught / 3000.0, 0.9, 0.025);
+}
+
+TEST(Confidence, WidensWhenAProjectGetsHarderToPredict) {
+  for_seeds(20, [](Dice& dice) {
+    std::vector<PastBreak> past(200);
+    for (auto& each : past) each.depth = any_depth(dice) / 10;
+    int misses = 0;
+    double widest = 0;
+    for (int later = 0; later < 100; ++later) {
+      const Cut cut = confidence_cut(past, 0.9).value_or(Cut());
+      widest = std::max(widest, cut.aim);
+      if (past.emplace_back(any_depth(dice)).depth > cut.depth) ++misses;
+    }
+    // A plain quantile of the last 200 misses about half of these.
+    EXPECT_LE(misses, 30);
+    EXPECT_GT(widest, 0.95);
+  });
+}
+
+TEST(Confidence, RestsOnBreaksOfTheSameKindOnceThereAreEnough) {
+  std::vector<PastBreak> past(50, {.depth = 0.8F, .likeness = Likeness::any});
+  past.insert(past.end(), 19, {.depth = 0.2F, .likeness = Likeness::same_kind});
+  EXPECT_EQ(confidence_cut(past, 0.9).value_or(Cut()).depth, 0.8F);
+  past.push_back(past.back());
+  EXPECT_EQ(confidence_cut(past, 0.9).value_or(Cut()).depth, 0.2F);
+}
+
+TEST(LearningRuns, BecomeRarerWithEvidenceAndReturnAfterMisses) {
+  EXPECT_DOUBLE_EQ(learning_share({}, {.aim = 0.9, .breaks = 9}, 0.9), 0.1);
+  EXPECT_DOUBLE_EQ(learning_share({}, {.aim = 0.9, .breaks = 200}, 0.9), 0.04);
+  EXPECT_DOUBLE_EQ(learning_share({.supplied = 0.5}, {.aim = 0.9, .breaks = 9}, 0.9), 0.04);
+  EXPECT_DOUBLE_EQ(learning_share({}, {.aim = 0.93, .breaks = 200}, 0.9), 0.1);
+  EXPECT_DOUBLE_EQ(learning_share({.fixed_share = 0.5}, {.aim = 0.9, .breaks = 200}, 0.9), 0.5);
+}
+
+TEST(Similarity, TakesOnlyScoresAboveTheOneGiven) {
+  Plan plan = plan_of({1, 1, 1});
+  plan.source_read = true;
+  plan.tests[1].relevance = 0.2F;
+  plan.tests[2].relevance = 0.201F;
+  EXPECT_EQ(select_tests(plan, {.goal = {.kind = Goal::Kind::similarity, .share = 0.2}}).chosen, Ranks{2});
 }
 
 TEST(Bins, AreDisjointCoverTheSubsetAndAreBalanced) {

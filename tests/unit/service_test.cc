@@ -1,5 +1,7 @@
 #include "base/sorted.h"
 #include "predict/learning.h"
+#include "predict/model.h"
+#include "predict/refit.h"
 #include "service/archive.h"
 #include "service/lookup.h"
 #include "service/recording.h"
@@ -94,8 +96,10 @@ std::vector<std::vector<SessionRecord>> random_builds(Dice& dice) {
 
 std::string recounted(const std::vector<std::vector<SessionRecord>>& builds) {
   History history;
-  for (const auto& sessions : builds)
-    learn_build(history, sessions[0].session.build, runs_of(sessions, {}), {}, default_model());
+  for (const auto& sessions : builds) {
+    refit_if_due(history.model, built_in_prior());
+    learn_build(history, sessions[0].session.build, runs_of(sessions, {}), {.prior = &built_in_prior()});
+  }
   return history.packed();
 }
 
