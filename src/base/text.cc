@@ -6,6 +6,8 @@
 #include <charconv>
 #include <cmath>
 
+#include "base/unicode.h"
+
 namespace smart_tests {
 namespace {
 
@@ -102,6 +104,22 @@ std::string printable(std::string_view text) {
     }
   }
   return shown;
+}
+
+std::string percent_decoded(std::string_view text) {
+  if (!text.contains('%')) return std::string(text);
+  std::string plain;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    unsigned char byte = 0;
+    const char* digits = text.data() + at + 1;
+    if (text[at] == '%' && at + 2 < text.size() && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2) {
+      plain += static_cast<char>(byte);
+      at += 2;
+    } else {
+      plain += text[at];
+    }
+  }
+  return valid_utf8(plain);
 }
 
 }  // namespace smart_tests

@@ -33,4 +33,7 @@ std::string counted(std::size_t count, std::string_view noun);
 // Spells out control characters, so that users' text cannot steer a terminal or start a line of a CI log.
 std::string printable(std::string_view text);
 
+// Decodes each %XX as UTF-8. `+` and bad escapes stay as they are.
+std::string percent_decoded(std::string_view text);
+
 }  // namespace smart_tests

@@ -32,18 +32,7 @@ std::optional<Change> files_between(const Clone& clone, std::string base) {
   const auto diff = clone.git.run(
       {"diff-tree", "-r", "-z", "--name-status", clone.git.is_partial() ? "-M100%" : "-M", base, clone.tip, "--"});
   if (diff.exit_code != 0) return std::nullopt;
-  const auto fields = nul_separated(diff.output);
-  Change change;
-  for (std::size_t at = 0; at + 1 < fields.size(); at += 2) {
-    const char status = fields[at].front();
-    const std::string path = path_in(clone.folder, fields[at + 1]);
-    change.paths.push_back(path);
-    if (status == 'D' || status == 'R') change.deleted.push_back(path);
-    if (status != 'R') continue;
-    change.paths.push_back(path_in(clone.folder, fields.at(++at + 1)));
-    change.renames.push_back({.to = change.paths.back(), .from = path});
-  }
-  return change;
+  return parse_name_status(diff.output, clone.folder);
 }
 
 class ChangeCollector {

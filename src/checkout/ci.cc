@@ -144,6 +144,9 @@ CiContext detect_ci() {
     ci.in_ci = true;
     read(ci);
   }
+  if (ci.in_ci)
+    ci.run = first_of(
+        {"GITHUB_RUN_ID", "CI_PIPELINE_ID", "BUILD_TAG", "CIRCLE_WORKFLOW_ID", "BUILDKITE_BUILD_ID", "BUILD_BUILDID"});
   add_link(ci, k_pull_request_link, environment("GITHUB_PULL_REQUEST_URL"), "");
   return ci;
 }

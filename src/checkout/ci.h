@@ -11,6 +11,7 @@ namespace smart_tests {
 // What the CI system's variables say. Empty where they say nothing.
 struct CiContext {
   bool in_ci = false;
+  std::string run;  // Names this run of the pipeline, alike in all its jobs.
   std::string branch;
   std::string default_branch;
   std::optional<PullRequest> pull_request;  // Or an entry of a merge queue.

@@ -33,14 +33,6 @@ std::vector<Parent> parents_of(std::string_view hashes) {
   return parents;
 }
 
-// "added TAB deleted TAB path"; a binary file has "-" for both.
-void read_line_counts(std::string_view line, FileChange& change) {
-  const auto parts = split(line, "\t");
-  change.lines_added = parse_integer(parts[0]).value_or(0);
-  change.lines_deleted = parts.size() > 1 ? parse_integer(parts[1]).value_or(0) : 0;
-}
-
-// For each pair, diff-tree prints the commit, then ":modes hashes STATUS" and a path for each file, then their counts.
 void read_changes(const Git& git, std::vector<Commit>& commits) {
   std::string pairs;
   std::vector<Parent*> parents;
@@ -52,24 +44,7 @@ void read_changes(const Git& git, std::vector<Commit>& commits) {
   }
   std::vector<std::string> command{"diff-tree", "--stdin", "--always", "-r", "-z", "--raw", "--no-renames"};
   if (!git.is_partial()) command.emplace_back("--numstat");
-  const std::string output = git.require(std::move(command), pairs);
-  const auto fields = nul_separated(output);
-  std::size_t started = 0;
-  std::size_t counted_files = 0;
-  for (std::size_t at = 0; at < fields.size(); ++at) {
-    const auto field = fields[at];
-    if (field.starts_with(':')) {
-      const std::string path(fields.at(++at));
-      parents.at(started - 1)
-          ->changes.push_back(
-              {.path = field.ends_with('A') ? k_no_file : path, .path_to = field.ends_with('D') ? k_no_file : path});
-    } else if (field.contains('\t')) {
-      read_line_counts(field, parents.at(started - 1)->changes.at(counted_files++));
-    } else {
-      ++started;
-      counted_files = 0;
-    }
-  }
+  parse_changes(git.require(std::move(command), pairs), parents);
 }
 
 Commit commit_from_header(const Json& header) {

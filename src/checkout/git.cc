@@ -40,10 +40,4 @@ bool Git::is_partial() const {
   return line({"config", "--get-regexp", R"(^(remote\..*\.promisor|extensions\.partialclone)$)"}).has_value();
 }
 
-std::vector<std::string_view> nul_separated(std::string_view output) {
-  auto fields = split(output, std::string_view("\0", 1));
-  fields.pop_back();
-  return fields;
-}
-
 }  // namespace smart_tests

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "checkout/git_output.h"
 #include "system/process.h"
 
 namespace smart_tests {
@@ -35,8 +36,5 @@ class Git {
  private:
   std::string directory_;
 };
-
-// The fields of `-z` output.
-std::vector<std::string_view> nul_separated(std::string_view output);
 
 }  // namespace smart_tests

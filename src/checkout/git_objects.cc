@@ -74,13 +74,7 @@ std::vector<std::vector<std::string>> files_of_commits(const Git& git, const std
   // Plumbing, which no setting of the user's changes. A root, or the edge of a shallow clone, shows no files.
   const auto hashes = git.run({"rev-list", "--no-merges", fmt::format("--max-count={}", count), commit, "--"});
   const auto log = git.run({"diff-tree", "--stdin", "-r", "-z", "--raw", "--no-renames"}, hashes.output);
-  std::vector<std::vector<std::string>> commits;
-  const auto fields = nul_separated(log.output);
-  for (std::size_t at = 0; at + 1 < fields.size(); ++at) {
-    if (!fields[at].starts_with(':')) commits.emplace_back();
-    if (fields[at].starts_with(':') && !commits.empty()) commits.back().emplace_back(fields[++at]);
-  }
-  return commits;
+  return log.exit_code == 0 ? parse_commit_files(log.output) : std::vector<std::vector<std::string>>();
 }
 
 }  // namespace smart_tests

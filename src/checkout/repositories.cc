@@ -58,34 +58,14 @@ std::string content_digest(const std::string& file) {
   return digest_of({read_bytes(open_for_reading(file).get(), file), executable ? "x" : ""});
 }
 
-// Each entry is "XY path", followed for a rename or copy by the old path.
 void add_edits(const Git& git, const std::string& folder, const CiContext& ci, Change& change) {
   const std::string status = git.require({"status", "--porcelain=v1", "-z", "--ignore-submodules=all",
                                           git.is_partial() ? "--find-renames=100%" : "--find-renames",
                                           ci.in_ci ? "--untracked-files=no" : "--untracked-files=all"});
-  const auto fields = nul_separated(status);
-  Change found;
-  for (std::size_t at = 0; at < fields.size(); ++at) {
-    const auto code = fields[at].substr(0, 2);
-    const std::string path = path_in(folder, fields[at].substr(3));
-    if (code == "??" && !is_source_file(path)) continue;
-    found.paths.push_back(path);
-    if (code.contains('D')) found.deleted.push_back(path);
-    if (code.contains('C')) ++at;
-    if (!code.contains('R')) continue;
-    const std::string from = path_in(folder, fields.at(++at));
-    found.paths.push_back(from);
-    found.deleted.push_back(from);
-    found.renames.push_back({.to = path, .from = from});
-  }
-  change.include(found);
+  change.include(parse_status(status, folder));
 }
 
 }  // namespace
-
-std::string path_in(std::string_view folder, std::string_view path) {
-  return folder.empty() ? std::string(path) : fmt::format("{}/{}", folder, path);
-}
 
 std::vector<Repository> repositories_at(const Workspace& workspace, const std::string& name,
                                         const std::string& directory) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "checkout/ci.h"
+#include "checkout/git_output.h"
 #include "checkout/workspace.h"
 #include "domain/build.h"
 
@@ -24,8 +25,5 @@ struct Edits {
 // Untracked files count only if they are source code, and never in CI. A pipeline leaves lists and reports in the
 // checkout, and they must not make a retried job, or another worker, look like other code.
 Edits uncommitted_edits(const Workspace& workspace, std::span<const Repository> repositories, const CiContext& ci);
-
-// A path inside the repository in `folder`, as it is stored.
-std::string path_in(std::string_view folder, std::string_view path);
 
 }  // namespace smart_tests

@@ -55,6 +55,22 @@ void read_rule(std::string_view key, const toml::node& node, Rules& rules) {
   }
 }
 
+RunTemplate read_template(const toml::table& table) {
+  RunTemplate run;
+  const std::map<std::string_view, std::vector<std::string>*> lists{{"command", &run.command},
+                                                                    {"arguments", &run.arguments},
+                                                                    {"list", &run.list},
+                                                                    {"paths", &run.paths},
+                                                                    {"reports", &run.reports}};
+  for (const auto& [key, node] : table) {
+    if (!lists.contains(key)) throw Error("{} is not a setting here", place_of(node, key));
+    if (!node.is_array())
+      throw Error(R"({} must be a list of words, such as ["npx", "mocha"]: there is no shell)", place_of(node, key));
+    for (const auto& word : *node.as_array()) lists.at(key)->push_back(text_at(word, key));
+  }
+  return run;
+}
+
 toml::table parse_file(const std::string& path) {
   try {
     return toml::parse(read_text(path));
@@ -78,6 +94,9 @@ Settings load_settings(const std::string& root) {
   for (const auto& [key, node] : file) {
     if (key == "default_branch") {
       settings.default_branch = text_at(node, key);
+    } else if (key == "run") {
+      for (const auto& [profile, table] : table_at(node, key))
+        settings.runs[std::string(profile.str())] = read_template(table_at(table, profile));
     } else if (key != "suites") {
       read_rule(key, node, settings.rules);
     }

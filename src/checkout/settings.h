@@ -7,11 +7,21 @@
 
 namespace smart_tests {
 
+// How `run` works a runner. `command` and `arguments` may hold {tests}, {tests_file} and {report}.
+struct RunTemplate {
+  std::vector<std::string> command;    // If the command line gives none.
+  std::vector<std::string> arguments;  // Added to the command.
+  std::vector<std::string> list;       // A command that prints what `subset` reads,
+  std::vector<std::string> paths;      // or what `subset` takes as arguments.
+  std::vector<std::string> reports;    // Files, folders or globs, besides {report}.
+};
+
 // smart-tests.toml, at the root of the repository.
 struct Settings {
   std::string default_branch;
   Rules rules;
   std::map<std::string, Rules> suites;
+  std::map<std::string, RunTemplate> runs;  // By profile.
 
   [[nodiscard]] const Rules& rules_for(const std::string& suite) const;
 };

@@ -9,23 +9,26 @@ Command root_command() {
                       {"--log-level", "LEVEL", "`audit` shows every request with its payload (warning)"},
                       {"--skip-cert-verification", "", ""},
                       {"--version", "", "Print the version"}},
-          .children = {verify_command(),
+          .children = {run_command(),
+                       verify_command(),
+                       doctor_command(),
                        {.name = "record",
                         .help = "Record builds, sessions and results",
                         .children = {record_build_command(), record_commit_command(), record_session_command(),
-                                     record_tests_command()},
-                        .not_built = {"attachment", "coverage", "deployment"}},
+                                     record_tests_command(), record_attachment_command()},
+                        .not_built = {"coverage", "deployment"}},
                        subset_command(),
                        split_subset_command(),
                        {.name = "inspect",
                         .help = "Look into what was decided",
-                        .children = {inspect_subset_command(), inspect_model_command()},
-                        .not_built = {"tests"}},
+                        .children = {inspect_subset_command(), inspect_model_command(), inspect_tests_command()}},
+                       {.name = "compare", .help = "Compare rankings", .children = {compare_subsets_command()}},
+                       {.name = "stats", .help = "Show totals", .children = {stats_sessions_command()}},
                        evaluate_command(),
                        train_command(),
                        import_command(),
                        export_command()},
-          .not_built = {"--plugins", "analyze", "compare", "detect-flakes", "gate", "get", "stats", "update", "view"}};
+          .not_built = {"--plugins", "analyze", "detect-flakes", "gate", "get", "update", "view"}};
 }
 
 }  // namespace smart_tests

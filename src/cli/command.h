@@ -27,16 +27,22 @@ struct Command {
 Command root_command();
 
 // Each is defined in the file of its name.
+Command compare_subsets_command();
+Command doctor_command();
 Command evaluate_command();
 Command export_command();
 Command import_command();
 Command inspect_model_command();
 Command inspect_subset_command();
+Command inspect_tests_command();
+Command record_attachment_command();
 Command record_build_command();
 Command record_commit_command();
 Command record_session_command();
 Command record_tests_command();
+Command run_command();
 Command split_subset_command();
+Command stats_sessions_command();
 Command subset_command();
 Command train_command();
 Command verify_command();

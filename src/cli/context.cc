@@ -58,6 +58,7 @@ void Context::audit(const std::function<WireRequests()>& requests) const {
 
 Session Context::find_session(const SessionName& name) {
   audit([&] { return session_lookup_requests(name); });
+  if (name.id == 0 && !dry_run()) throw StoreError("no session could be recorded");
   return name.id == 0 ? Session() : service().find_session(name);
 }
 

@@ -111,8 +111,9 @@ Invocation parse_command_line(const Command& root, std::span<char*> words) {
   CLI::App app;
   declare(app, root);
   const CLI::Option* help = app.add_flag("-h,--help");
+  const auto dashes = std::ranges::find(words, std::string_view("--"));
   try {
-    app.parse(static_cast<int>(words.size()), words.data());
+    app.parse(static_cast<int>(dashes - words.begin()), words.data());
   } catch (const CLI::ParseError& error) {
     throw Error("{}", error.what());
   }
@@ -121,8 +122,10 @@ Invocation parse_command_line(const Command& root, std::span<char*> words) {
   collect(app, root, chain, invocation);
   if (!help->empty()) return {.text = help_for(chain)};
   if (invocation.arguments.has("--version")) return {.text = fmt::format("smart-tests-cli {}\n", version())};
-  for (const auto& word : app.remaining(true)) {
-    if (word != "--") refuse(word, chain);
+  for (const auto& word : app.remaining(true)) refuse(word, chain);
+  for (const char* word : std::span(std::min(dashes + 1, words.end()), words.end())) {
+    if (chain.back()->positionals.empty()) refuse(word, chain);
+    invocation.arguments.positionals.emplace_back(word);
   }
   if (chain.back()->children.empty()) return invocation;
   complain(chain.back()->run != nullptr ? "a runner profile is required" : "a command is required");

@@ -1,3 +1,5 @@
+#include "cli/record_build.h"
+
 #include <algorithm>
 
 #include "base/sorted.h"
@@ -63,16 +65,30 @@ void print_repositories(const Build& build) {
 }
 
 int run(Context& context) {
+  const std::string name = context.arguments().required("--build");
+  about("--build", [&] { check_build_name(name); });
+  Build build = describe_build(context);
+  build.name = name;
+  context.audit([&] { return build_requests(build); });
+  if (!context.dry_run()) context.service().record_build(build);
+  say(fmt::format("{} build {}{}{}", context.dry_run() ? "Would record" : "Recorded", build.name,
+                  build.branch.empty() ? "" : " of branch " + build.branch,
+                  build.edits.paths.empty() ? "" : ", with " + counted(build.edits.paths.size(), "uncommitted edit")));
+  print_repositories(build);
+  return 0;
+}
+
+}  // namespace
+
+Build describe_build(Context& context) {
   const Arguments& arguments = context.arguments();
   const bool collect = !arguments.has("--no-commit-collection");
   for (const char* option : {"--commit", "--repo-branch-map"}) {
     if (collect && arguments.has(option)) throw Error("{} needs --no-commit-collection", option);
   }
-  Build build{.name = arguments.required("--build"),
-              .links = links_with(context.ci().links, pairs_of(arguments, "--link")),
+  Build build{.links = links_with(context.ci().links, pairs_of(arguments, "--link")),
               .pull_request = context.ci().pull_request,
               .time = timestamp_of(arguments)};
-  about("--build", [&] { check_build_name(build.name); });
   if (build.time > now()) throw Error("--timestamp lies in the future");
 
   build.repositories = arguments.has("--commit") ? named_commits(arguments) : checked_out_sources(context);
@@ -89,16 +105,8 @@ int run(Context& context) {
   build.edits = std::move(edits.change);
   build.edits_digest = std::move(edits.digest);
 
-  context.audit([&] { return build_requests(build); });
-  if (!context.dry_run()) context.service().record_build(build);
-  say(fmt::format("{} build {}{}{}", context.dry_run() ? "Would record" : "Recorded", build.name,
-                  build.branch.empty() ? "" : " of branch " + build.branch,
-                  build.edits.paths.empty() ? "" : ", with " + counted(build.edits.paths.size(), "uncommitted edit")));
-  print_repositories(build);
-  return 0;
+  return build;
 }
-
-}  // namespace
 
 Command record_build_command() {
   return {.name = "build",

@@ -1,3 +1,7 @@
+#include "cli/record_session.h"
+
+#include "base/error.h"
+#include "base/sorted.h"
 #include "checkout/change_under_test.h"
 #include "cli/command.h"
 #include "cli/context.h"
@@ -10,45 +14,53 @@ namespace {
 int run(Context& context) {
   const Arguments& arguments = context.arguments();
   arguments.forbid_with("--build", {"--no-build"});
-  const bool has_build = !arguments.has("--no-build");
-  if (has_build && !arguments.has("--build")) throw Error("--build is required, or --no-build");
-  NewSession request{.session = {.suite = arguments.required("--test-suite"),
-                                 .links = links_with(context.ci().links, pairs_of(arguments, "--link")),
-                                 .observation = arguments.has("--observation"),
-                                 .build = {.name = has_build ? arguments.required("--build") : ""}},
-                     .timestamp = timestamp_of(arguments)};
-  Session& session = request.session;
-  for (const auto& [key, value] : pairs_of(arguments, "--flavor")) session.flavors[key] = value;
-  if (has_build) about("--build", [&] { check_build_name(session.build.name); });
-
-  context.audit([&] { return session_requests(request); });
-  if (context.dry_run()) {
-    print(session_text({.build = has_build ? session.build.name : std::string(k_nameless_build)}));
-    return 0;
-  }
-  // Worked out now, because a session that only records results is still scored by its change.
-  if (has_build) session.build = context.service().find_build(session.build.name);
-  session.change = context.with_relevance(
-      change_under_test(context.workspace(), session.build, has_build ? context.range_rules(session) : RangeRules()),
-      {});
-  print(session_text(context.service().record_session(request)));
+  if (!arguments.has("--no-build") && !arguments.has("--build")) throw Error("--build is required, or --no-build");
+  print(session_text(start_session(context, arguments.has("--build") ? arguments.required("--build") : "",
+                                   arguments.required("--test-suite"))));
   return 0;
 }
 
 }  // namespace
 
+std::vector<OptionSpec> session_options() {
+  return {{"--flavor", "KEY=VALUE", "The environment, such as os=linux; repeatable"},
+          {"--observation", "", "Run everything, and only note what would have been selected"},
+          {"--link", "TITLE=URL", "A link to keep with it; repeatable"}};
+}
+
+SessionName start_session(Context& context, const std::string& build, const std::string& suite) {
+  const Arguments& arguments = context.arguments();
+  NewSession request{.session = {.suite = suite,
+                                 .links = links_with(context.ci().links, pairs_of(arguments, "--link")),
+                                 .observation = arguments.has("--observation"),
+                                 .build = {.name = build}},
+                     .timestamp = timestamp_of(arguments)};
+  Session& session = request.session;
+  for (const auto& [key, value] : pairs_of(arguments, "--flavor")) session.flavors[key] = value;
+  if (!build.empty()) about("--build", [&] { check_build_name(build); });
+  context.audit([&] { return session_requests(request); });
+  if (context.dry_run()) return {.build = build.empty() ? std::string(k_nameless_build) : build};
+
+  // Worked out now, because a session that only records results is still scored by its change.
+  if (!build.empty()) session.build = context.service().find_build(build);
+  session.change =
+      context.with_relevance(change_under_test(context.workspace(), session.build,
+                                               build.empty() ? RangeRules() : context.range_rules(session)),
+                             {});
+  return context.service().record_session(request);
+}
+
 Command record_session_command() {
-  return {.name = "session",
-          .help = "Start one run of a test suite, and print its name",
-          .options = {{"--test-suite", "NAME", "History is kept for each suite (required)"},
-                      {"--build", "NAME", "The build under test"},
-                      {"--no-build", "", "Record results without a build"},
-                      {"--flavor", "KEY=VALUE", "The environment, such as os=linux; repeatable"},
-                      {"--observation", "", "Run everything, and only note what would have been selected"},
-                      {"--link", "TITLE=URL", "A link to keep with it; repeatable"},
-                      {"--timestamp", "TIME", "When it ran, for recording the past"}},
-          .run = run,
-          .not_built = {"--session-name", "--lineage", "--save-file", "--no-save-file"}};
+  Command command{.name = "session",
+                  .help = "Start one run of a test suite, and print its name",
+                  .options = {{"--test-suite", "NAME", "History is kept for each suite (required)"},
+                              {"--build", "NAME", "The build under test"},
+                              {"--no-build", "", "Record results without a build"},
+                              {"--timestamp", "TIME", "When it ran, for recording the past"}},
+                  .run = run,
+                  .not_built = {"--session-name", "--lineage", "--save-file", "--no-save-file"}};
+  append(command.options, session_options());
+  return command;
 }
 
 }  // namespace smart_tests

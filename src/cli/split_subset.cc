@@ -34,6 +34,7 @@ Command split_subset_command() {
                   .children = profile_commands(),
                   .run = run,
                   .not_built = {"--split-by-groups", "--split-by-groups-with-rest", "--split-by-groups-output-dir"}};
+  append(command.options, bin_options());
   append(command.options, output_options());
   for (auto& profile : command.children) profile.positionals.clear();
   return command;

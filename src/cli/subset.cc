@@ -1,201 +1,32 @@
-#include <algorithm>
-
+#include "base/error.h"
 #include "base/sorted.h"
-#include "base/text.h"
-#include "checkout/change_under_test.h"
-#include "checkout/repositories.h"
-#include "cli/context.h"
+#include "cli/command.h"
 #include "cli/subset_output.h"
+#include "cli/subset_request.h"
 #include "cli/subset_summary.h"
 #include "cli/values.h"
-#include "domain/file_names.h"
-#include "select/selection.h"
 #include "system/console.h"
-#include "system/environment.h"
 #include "system/files.h"
 
 namespace smart_tests {
 namespace {
 
-constexpr const char* k_previous = "--get-tests-from-previous-sessions";
-constexpr const char* k_guess = "--get-tests-from-guess";
-
-void check_conflicts(const Arguments& arguments) {
-  arguments.forbid_with(k_guess, {k_previous});
-  arguments.forbid_with("--since", {"--use-case"});
-  arguments.forbid_with("--input-snapshot-id", {k_guess, k_previous, "--since"});
-  arguments.forbid_with("--split", {"--bin", "--rest", "--print-input-snapshot-id"});
-  arguments.forbid_with("--print-input-snapshot-id",
-                        {"--target", "--time", "--confidence", "--rest", "--bin", "--same-bin", k_guess, k_previous,
-                         "--output-exclusion-rules", "--non-blocking"});
-}
-
-Policy policy_of(const Arguments& arguments) {
-  Policy policy{.goal = goal_of(arguments), .force_all = environment_flag("SMART_TESTS_RUN_ALL")};
-  const std::string mode = choice_of(arguments, "--fallback-mode", {"run-all", "stop", "random-sample"});
-  const auto sample = arguments.parsed("--fallback-sampling-target", parse_percent);
-  if (mode == "random-sample" && !sample) throw Error("--fallback-mode random-sample needs --fallback-sampling-target");
-  if (mode != "random-sample" && sample) throw Error("--fallback-sampling-target needs --fallback-mode random-sample");
-  if (mode == "stop") policy.fallback = Fallback::stop;
-  if (sample) policy.fallback = Fallback::random_sample;
-  policy.sample_share = sample.value_or(0);
-  return policy;
-}
-
-std::vector<TestPath> guessed_tests(const Profile& profile, const Workspace& workspace) {
-  if (!profile.selects_files) throw Error("{} finds files, which the {} profile cannot select", k_guess, profile.name);
-  const std::string here = path_in(workspace.folder, "");
-  std::vector<TestPath> tests;
-  for (const auto& file : workspace.tracked_files()) {
-    const bool runnable = profile.name != "pytest" || file.ends_with(".py");
-    if (runnable && file.starts_with(here) && looks_like_test_file(file) && is_file(workspace.absolute(file)))
-      tests.push_back(TestPath::of_file(file));
-  }
-  return tests;
-}
-
-// Runners refuse a file that is gone. Where no file is there at all, the names are not this machine's to check.
-std::vector<TestPath> previous_tests(Context& context, const Profile& profile, const SessionName& session) {
-  auto tests = context.service().previous_tests(session, profile.depth);
-  std::erase_if(tests, [&](const TestPath& test) { return !profile.can_select(test); });
-  const auto gone = [&](const TestPath& test) {
-    return !test.file().empty() && !is_file(context.workspace().absolute(test.file()));
-  };
-  if (!std::ranges::all_of(tests, gone)) std::erase_if(tests, gone);
-  return tests;
-}
-
-SubsetRequest request_of(Context& context, const Profile& profile, SubsetContext& names) {
-  const Arguments& arguments = context.arguments();
-  check_conflicts(arguments);
-  SubsetRequest request{
-      .session = session_of(arguments),
-      .runner = profile.name,
-      .policy = policy_of(arguments),
-      .id_only = arguments.has("--print-input-snapshot-id") || arguments.has("--split"),
-      .snapshot = arguments.parsed("--input-snapshot-id", parse_subset_id),
-      .use_case = choice_of(arguments, "--use-case", {"", "one-commit", "feature-branch", "recurring"}),
-      .since = arguments.has("--since") ? arguments.required("--since") : ""};
-  if (arguments.has(k_previous)) {
-    request.source = CandidateSource::previous_sessions;
-  } else if (arguments.has(k_guess)) {
-    request.source = CandidateSource::guess;
-    request.candidates = guessed_tests(profile, context.workspace());
-    if (request.candidates.empty()) throw Error("{}: no tracked file here looks like a test", k_guess);
-  } else if (!request.snapshot) {
-    Listing listing = profile.list(names);
-    if (listing.candidates.empty())
-      throw Error("the list of tests is empty; `subset {} --help` says what it reads", profile.name);
-    request.candidates = std::move(listing.candidates);
-    request.unloadable = std::move(listing.unloadable);
-  }
-  request.split = split_of(profile, names);
-  if (request.split && !request.snapshot && context.ci().in_ci) request.split->division = Division::by_name;
-  return request;
-}
-
-std::vector<std::string> oddly_named_tests(std::span<const TestPath> candidates) {
-  std::vector<std::string> files;
-  for (const auto& test : candidates) files.push_back(test.file());
-  sort_unique(files);
-  std::erase_if(files,
-                [](const std::string& file) { return file.empty() || is_support_file(file) || is_test_by_name(file); });
-  return files;
-}
-
-// On a developer's machine the tests run on the checkout as it is now, which may have moved on from the build.
-void describe_change(Context& context, const Session& session, SubsetRequest& request) {
-  const Workspace& workspace = context.workspace();
-  Build build = session.build;
-  if (build.nameless()) {
-    if (const auto head = Git(workspace.root).commit("HEAD")) {
-      const Repository here{.commit = *head, .folder = ""};
-      request.working_tree = *head + uncommitted_edits(workspace, {&here, 1}, context.ci()).digest;
-    }
-  } else if (auto current = context.ci().in_ci ? std::nullopt : as_checked_out(workspace, build, context.ci());
-             current && current->code() != build.code()) {
-    warn(
-        fmt::format("the checkout has changed since build {} was recorded, and results will count for the old code: "
-                    "record a new build",
-                    build.name));
-    build = std::move(*current);
-    request.working_tree = build.code();
-  }
-  RangeRules rules = context.range_rules(session);
-  rules.use_case = request.use_case;
-  rules.since = request.since;
-  ChangeUnderTest found = change_under_test(workspace, build, rules);
-  const auto tests = oddly_named_tests(request.candidates);
-  // `record session` has read the source already, unless the question is another now.
-  const bool answered = session.change.source_read && tests.empty() && request.working_tree.empty() &&
-                        found.change.paths == session.change.paths &&
-                        found.change.base_commits == session.change.base_commits;
-  request.change = answered ? session.change : context.with_relevance(std::move(found), tests);
-}
-
-// Without the store nothing is known, not even what other workers were given, so bins are ignored.
-SubsetAnswer answer_without_store(SubsetRequest request, const std::string& why) {
-  if (request.policy.fallback == Fallback::stop) throw Error("{}; stopping, as --fallback-mode says", why);
-  auto plan = std::make_shared<Plan>();
-  sort_unique(request.candidates);
-  for (auto& path : request.candidates) {
-    const bool required = request.rules.is_critical(path) || contains(request.unloadable, path);
-    plan->tests.push_back({.path = std::move(path), .priority = required ? Priority::required : Priority::normal});
-  }
-  if (request.split || request.policy.force_all) request.policy.fallback = Fallback::run_all;
-  return hand_out({.plan = plan, .policy = request.policy, .selection = fall_back(*plan, request.policy, why)},
-                  std::nullopt);
-}
-
-// Nothing in a dry run.
-std::optional<SubsetAnswer> ask(Context& context, const Profile& profile, SubsetRequest& request, Session& session) {
-  const Arguments& arguments = context.arguments();
-  request.rules = context.settings().rules;
-  session = context.find_session(request.session);
-  request.rules = context.settings().rules_for(session.suite);
-  if (arguments.has("--non-blocking") && !session.observation)
-    throw Error("--non-blocking needs a session in observation mode");
-  context.audit([&] { return subset_requests(request); });
-  if (context.dry_run()) return std::nullopt;
-
-  const bool zero_input = request.source == CandidateSource::previous_sessions;
-  const bool exclusion = arguments.has("--output-exclusion-rules");
-  if (zero_input) request.candidates = previous_tests(context, profile, request.session);
-  if (zero_input && request.candidates.empty()) {
-    const std::string why = fmt::format("suite {} has no recorded tests to choose from", session.suite);
-    if (!exclusion) throw Error("{}: {}; run it in full once, or add --output-exclusion-rules", k_previous, why);
-    return answer_without_store(request, why);
-  }
-  if (!request.snapshot) describe_change(context, session, request);
-  SubsetAnswer answer = context.service().subset(request);
-  if (zero_input && !exclusion)
-    answer.notes.emplace_back(
-        "tests that were never recorded are not in this list; --output-exclusion-rules lets them run");
-  return answer;
-}
-
 int run(Context& context) {
   const Arguments& arguments = context.arguments();
   const Profile& profile = profile_named(arguments.command.back());
   Spelling spelling(context.workspace(), arguments.value("--base"), arguments.has("--no-base-path-inference"));
-  SubsetContext names{.arguments = arguments, .spelling = spelling};
+  SubsetContext names{.arguments = arguments, .spelling = spelling, .inputs = arguments.positionals};
+  const SessionName name = session_of(arguments);
   SubsetRequest request = request_of(context, profile, names);
+  request.session = name;
   Session session;
-  std::optional<SubsetAnswer> answer;
-  try {
-    answer = ask(context, profile, request, session);
-  } catch (const StoreError& error) {
-    if (request.candidates.empty() || request.id_only || arguments.has("--subset-id-file")) throw;
-    answer = answer_without_store(request, fmt::format("the store cannot be used ({})", error.what()));
-  }
+  const auto answer = obtain_subset(context, profile, std::move(request), session);
   if (!answer) return 0;
 
   const PublicId id = answer->subset.id;
   if (const auto path = arguments.value("--subset-id-file")) write_file(*path, fmt::format("{}\n", id));
   if (arguments.has("--print-input-snapshot-id")) {
-    say(fmt::format("Snapshot {} of {}; change: {}", id, counted(answer->subset.plan->tests.size(), "test"),
-                    answer->subset.plan->change));
-    print(fmt::format("{}\n", id));
+    print_snapshot(*answer);
     return 0;
   }
   summarise(*answer, session, arguments);
@@ -219,17 +50,12 @@ Command subset_command() {
                                 "--prioritize-tests-failed-within-hours", "--prioritized-tests-mapping",
                                 "--from-github-actions", "--from-jenkins", "--build", "--no-build", "--observation",
                                 "--flavor", "--link", "--session-name", "--lineage", "--test-suite"}};
-  append(command.options, goal_options());
+
+  append(command.options, selection_options());
   append(command.options, output_options());
   append(command.options,
-         {{"--fallback-mode", "MODE", "With too little evidence: run-all, stop or random-sample (run-all)"},
-          {"--fallback-sampling-target", "PERCENT", "The share of tests, by count, for random-sample"},
-          {"--since", "REF", "Test the change since this commit or branch"},
-          {"--use-case", "KIND", "Test the change of one-commit, feature-branch or recurring"},
-          {k_previous, "", "Choose among the tests that earlier sessions ran"},
-          {k_guess, "", "Choose among the tracked files that look like tests"},
-          {"--print-input-snapshot-id", "", "Freeze the ranking for workers, and print its id"},
-          {"--input-snapshot-id", "ID", "Use a frozen ranking, and read no list; or @FILE"},
+         {{"--get-tests-from-previous-sessions", "", "Choose among the tests that earlier sessions ran"},
+          {"--get-tests-from-guess", "", "Choose among the tracked files that look like tests"},
           {"--split", "", "Print subset/ID, for `split-subset`"},
           {"--subset-id-file", "FILE", "Write the subset's id"},
           {"--non-blocking", "", ""}});

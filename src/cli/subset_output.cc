@@ -3,18 +3,22 @@
 #include <algorithm>
 #include <map>
 
-#include "runners/common.h"
+#include "runners/listing.h"
 #include "system/console.h"
 #include "system/files.h"
 
 namespace smart_tests {
 
-std::vector<OptionSpec> output_options() {
-  return {{"--bin", "I/N", "Print only bin I of N, balanced by expected time"},
+std::vector<OptionSpec> bin_options() {
+  return {{"--bin", "I/N", "Take only bin I of N, balanced by expected time"},
           {"--same-bin", "FILE", "Tests that must share a bin, one a line; repeatable"},
-          {"--rest", "FILE", "Write the tests that were not selected"},
+          {"--summary", "FILE", "Write the summary as JSON"}};
+}
+
+std::vector<OptionSpec> output_options() {
+  return {{"--rest", "FILE", "Write the tests that were not selected"},
           {"--output-exclusion-rules", "", "Print the tests to leave out, and write the subset to --rest"},
-          {"--summary", "FILE", "Write the summary as JSON"},
+
           {"--base", "DIR", "File names count from here, and are printed with it in front"},
           {"--no-base-path-inference", "", "Print absolute file names as they came"}};
 }
@@ -46,7 +50,8 @@ std::optional<Split> split_of(const Profile& profile, SubsetContext& context) {
 }
 
 void deliver_selectors(const SubsetAnswer& answer, const Profile& profile, SubsetContext& context) {
-  const Plan& plan = *answer.subset.plan;
+  context.plan = answer.subset.plan;
+  const Plan& plan = *context.plan;
   const auto foreign = std::ranges::find_if_not(plan.tests, profile.can_select, &RankedTest::path);
   if (foreign != plan.tests.end())
     throw Error("the {} profile cannot select {}: use the profile that listed it", profile.name,
@@ -62,7 +67,7 @@ void deliver_selectors(const SubsetAnswer& answer, const Profile& profile, Subse
   if (const auto path = context.arguments.value("--rest")) {
     write_file(*path, selectors.rest.empty() ? "" : profile.format(selectors.rest, Use::run, context));
   }
-  if (profile.deliver != nullptr && profile.deliver(selectors, context)) return;
+  if (profile.deliver && profile.deliver(selectors, context)) return;
 
   const std::string text = profile.format(selectors.printed, selectors.use, context);
   if (handed.empty() && !exclusion) {

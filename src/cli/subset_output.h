@@ -11,7 +11,9 @@
 
 namespace smart_tests {
 
-// --bin, --same-bin, --rest and the other options that shape the output.
+// --bin, --same-bin and --summary.
+std::vector<OptionSpec> bin_options();
+// --rest, and the other options that shape the output.
 std::vector<OptionSpec> output_options();
 std::vector<Command> profile_commands();
 

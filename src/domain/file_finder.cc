@@ -1,5 +1,7 @@
 #include "domain/file_finder.h"
 
+#include <map>
+
 #include "base/sorted.h"
 #include "base/text.h"
 #include "domain/file_names.h"
@@ -7,10 +9,21 @@
 namespace smart_tests {
 namespace {
 
-enum class Naming : std::uint8_t { path, module };
+enum class Naming : std::uint8_t { path, module, flat };
 
 // Real class names have a dozen parts at most; the search is cubic in their number.
 constexpr std::size_t k_most_parts = 32;
+
+std::string flattened(std::string_view name) {
+  std::string flat(name);
+  std::ranges::replace_if(flat, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
+  return flat;
+}
+
+std::string name_of(std::string_view path, Naming naming) {
+  if (naming == Naming::path) return std::string(path);
+  return naming == Naming::module ? module_name(path) : flattened(path);
+}
 
 // `a/b/c`, `b/c`, `c`.
 std::vector<std::string_view> tails_of(std::string_view text, char separator) {
@@ -29,24 +42,22 @@ class FileFinder::Index {
   explicit Index(std::vector<std::string> files) : files_(std::move(files)) { sort_unique(files_); }
 
   std::optional<std::string> whole(Naming naming, std::string_view name) {
-    if (naming == Naming::module) return look_up(modules_, naming, false, name);
+    if (naming != Naming::path) return look_up(naming, false, name);
     return sorted_contains(files_, name) ? std::optional<std::string>(name) : std::nullopt;
   }
 
-  std::optional<std::string> ending_in(Naming naming, std::string_view name) {
-    return look_up(naming == Naming::path ? path_tails_ : module_tails_, naming, true, name);
-  }
+  std::optional<std::string> ending_in(Naming naming, std::string_view name) { return look_up(naming, true, name); }
 
  private:
   using Table = StringMap<const std::string*>;  // Null where several files fit.
 
-  std::optional<std::string> look_up(Table& table, Naming naming, bool by_tail, std::string_view name) {
+  std::optional<std::string> look_up(Naming naming, bool by_tail, std::string_view name) {
+    Table& table = tables_[{naming, by_tail}];
     if (table.empty()) {
       for (const auto& file : files_) {
         if (naming == Naming::module && !base_name(file).contains('.')) continue;
         for (const auto tail : by_tail ? tails_of(file, '/') : std::vector<std::string_view>{file}) {
-          const auto [entry, added] =
-              table.emplace(naming == Naming::path ? std::string(tail) : module_name(tail), &file);
+          const auto [entry, added] = table.emplace(name_of(tail, naming), &file);
           if (!added) entry->second = nullptr;
         }
       }
@@ -57,9 +68,7 @@ class FileFinder::Index {
   }
 
   std::vector<std::string> files_;
-  Table modules_;
-  Table path_tails_;
-  Table module_tails_;
+  std::map<std::pair<Naming, bool>, Table> tables_;
 };
 
 FileFinder::FileFinder(std::string folder, std::vector<Lister> sources)
@@ -98,7 +107,10 @@ std::optional<std::string> FileFinder::search_file(const std::string& path) {
     return in_any([&](Index& index) { return index.ending_in(Naming::path, path); });
   }
   for (const auto tail : tails_of(path, '/')) {
-    file = in_any([&](Index& index) { return index.whole(Naming::path, tail); });
+    file = in_any([&](Index& index) {
+      const auto nearby = index.whole(Naming::path, folder_ + "/" + std::string(tail));
+      return nearby ? nearby : index.whole(Naming::path, tail);
+    });
     if (file) return file;
   }
   return std::nullopt;
@@ -128,6 +140,14 @@ std::optional<FileFinder::ClassLocation> FileFinder::search_class(const std::str
     }
   }
   return std::nullopt;
+}
+
+std::optional<std::string> FileFinder::find_flattened(std::string_view name) {
+  return in_any([&](Index& index) {
+    const auto whole =
+        index.whole(Naming::flat, flattened(folder_.empty() ? std::string(name) : folder_ + "/" + std::string(name)));
+    return whole ? whole : index.ending_in(Naming::flat, flattened(name));
+  });
 }
 
 }  // namespace smart_tests

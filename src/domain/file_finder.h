@@ -35,6 +35,9 @@ class FileFinder {
   // `tests.test_a.TestCart`, or `com.example.CartTest$Empty`.
   const std::optional<ClassLocation>& find_class(std::string_view dotted);
 
+  // A path, or the end of one, in which a reporter has replaced punctuation: `t_a_t`, `features-a.feature`.
+  std::optional<std::string> find_flattened(std::string_view name);
+
  private:
   class Index;
   using Lookup = std::function<std::optional<std::string>(Index&)>;

@@ -120,6 +120,7 @@ void fields(Is<RankedTest> auto& self, auto field) {
   field("path", self.path);
   field("priority", self.priority);
   field("new", self.is_new);
+  field("has_results", self.has_results);
   field("micros", self.expected);
   field("probability", self.probability);
   field("depth", self.depth);
@@ -136,6 +137,7 @@ void fields(Is<Learning> auto& self, auto field) {
   field("lot", self.lot);
   field("fixed_share", self.fixed_share);
   field("supplied", self.supplied);
+  field("sampled", self.sampled);
 }
 
 void fields(Is<Plan> auto& self, auto field) {
@@ -161,6 +163,7 @@ void fields(Is<Bin> auto& self, auto field) {
 void fields(Is<Subset> auto& self, auto field) {
   field("id", self.id);
   field("uid", self.uid);
+  field("runner", self.runner);
   field("goal", self.policy.goal.kind);
   field("goal_share", self.policy.goal.share);
   field("goal_micros", self.policy.goal.time);

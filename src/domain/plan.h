@@ -26,6 +26,7 @@ struct RankedTest {
   TestPath path;
   Priority priority = Priority::normal;
   bool is_new = false;
+  bool has_results = false;
   Micros expected = 0;
   float probability = 0;  // Its share of the chance that something fails.
   // How little it promises for its time, on a logarithmic scale from 0 to 1 that holds across changes. 0 if urgent.
@@ -34,8 +35,8 @@ struct RankedTest {
   std::string reason;
 
   static void fields(auto& self, auto& visit) {
-    visit(self.path, self.priority, self.is_new, self.expected, self.probability, self.depth, self.relevance,
-          self.reason);
+    visit(self.path, self.priority, self.is_new, self.has_results, self.expected, self.probability, self.depth,
+          self.relevance, self.reason);
   }
 };
 
@@ -60,6 +61,7 @@ struct Learning {
   double lot = 1;                     // Drawn by the commit, from 0 to 1. It is one if this is below the share.
   std::optional<double> fixed_share;  // From the settings.
   double supplied = 0;                // The share of recent runs that were full anyway.
+  bool sampled = false;               // Subsets are in use, so full runs show only a sample of the misses.
 };
 
 // An index into `Plan::tests`.
@@ -101,6 +103,7 @@ struct Selection {
 struct Subset {
   PublicId id = 0;
   std::string uid;
+  std::string runner;
   std::shared_ptr<const Plan> plan;
   Policy policy;
   std::optional<Bin> bin;

@@ -4,12 +4,16 @@
 
 namespace smart_tests {
 
+std::uint64_t CaseResult::id() const {
+  return stable_hash(path.text(), variant.empty() ? 0 : stable_hash(variant));
+}
+
 std::string content_digest(const Report& report) {
   Digest digest;
   if (!report.error.empty()) digest.add(report.name).add(report.error);
   for (const auto& result : report.cases) {
     digest.add(result.path.text()).add(static_cast<int>(result.status)).add(result.duration.value_or(-1));
-    digest.add(result.output).add(result.errors);
+    digest.add(result.output).add(result.errors).add(result.variant);
   }
   return digest.hex();
 }
@@ -18,7 +22,7 @@ void CaseCounts::add(const Report& report) {
   const CaseResult* previous = nullptr;
   for (const auto& result : report.cases) {
     const bool after_retry =
-        previous != nullptr && previous->status == Status::retried && previous->path == result.path;
+        previous != nullptr && previous->status == Status::retried && previous->id() == result.id();
     previous = &result;
     duration += result.duration.value_or(0);
     if (result.status == Status::retried) continue;

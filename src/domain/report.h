@@ -23,11 +23,16 @@ struct CaseResult {
   TestPath path;
   Status status = Status::passed;
   std::optional<Micros> duration;
-  std::string source;  // The file that defines the case, where the path names none.
+  std::string source;   // The file that defines the case, where the path names none.
+  std::string variant;  // Tells apart cases of one path that are no retries of each other: a browser, a module.
   std::string output;
   std::string errors;
   std::optional<Instant> started_at;
   std::string data;  // A JSON object, or empty.
+  std::vector<std::string> tags;
+
+  // Equal for the attempts of one case.
+  [[nodiscard]] std::uint64_t id() const;
 };
 
 // One report file.

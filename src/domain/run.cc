@@ -36,26 +36,27 @@ struct Verdict {
   }
 };
 
-using Verdicts = std::unordered_map<std::string_view, Verdict>;
+using Verdicts = std::unordered_map<CaseId, Verdict>;
 
 void add_time(std::optional<Micros>& total, const std::optional<Micros>& more) {
   if (more) total = total.value_or(0) + *more;
 }
 
 void add_report(const Report& report, std::size_t session, Verdicts& verdicts) {
-  std::unordered_map<std::string_view, Mention> mentions;
+  std::unordered_map<CaseId, Mention> mentions;
   mentions.reserve(report.cases.size());
   for (const auto& result : report.cases) {
-    Mention& mention = mentions[result.path.text()];
+    Mention& mention = mentions[result.id()];
     mention.result = &result;
     mention.passed |= result.status == Status::passed;
     mention.failed |= result.status == Status::failed;
     mention.retried |= result.status == Status::retried;
-    add_time(mention.duration, result.duration);
+    // A Go test's time includes that of its subtests.
+    if (!result.path.text().contains("#subtest=")) add_time(mention.duration, result.duration);
   }
   if (verdicts.empty()) verdicts.reserve(mentions.size());
-  for (const auto& [path, mention] : mentions) {
-    Verdict& verdict = verdicts[path];
+  for (const auto& [id, mention] : mentions) {
+    Verdict& verdict = verdicts[id];
     if (verdict.result == nullptr || mention.result->source > verdict.result->source) verdict.result = mention.result;
     if (mention.failed || mention.retried)
       verdict.last_failure = std::max(verdict.last_failure, Moment(session, report.time));
@@ -68,7 +69,7 @@ void add_report(const Report& report, std::size_t session, Verdicts& verdicts) {
 void roll_up(const Verdicts& verdicts, const Altitude& altitude, Run& run) {
   std::vector<std::pair<std::string_view, const Verdict*>> by_test;
   by_test.reserve(verdicts.size());
-  for (const auto& [path, verdict] : verdicts) by_test.emplace_back(altitude.test_of(verdict.result->path), &verdict);
+  for (const auto& [id, verdict] : verdicts) by_test.emplace_back(altitude.test_of(verdict.result->path), &verdict);
   std::ranges::sort(by_test, {}, [](const auto& entry) { return entry.first; });
   for (const auto& [name, verdict] : by_test) {
     if (run.tests.empty() || run.tests.back().path.text() != name) {
@@ -80,8 +81,7 @@ void roll_up(const Verdicts& verdicts, const Altitude& altitude, Run& run) {
     test.source = std::max(test.source, verdict->result->source);
     add_time(test.duration, verdict->duration);
     if (outcome == Outcome::skipped) continue;
-    (outcome == Outcome::failed ? test.failed_cases : run.passed_cases)
-        .push_back(stable_hash(verdict->result->path.text()));
+    (outcome == Outcome::failed ? test.failed_cases : run.passed_cases).push_back(verdict->result->id());
   }
   for (auto& test : run.tests) sort_unique(test.failed_cases);
   sort_unique(run.passed_cases);

@@ -14,7 +14,7 @@ namespace smart_tests {
 // From best to worst: a test takes the worst outcome of its cases.
 enum class Outcome : std::uint8_t { skipped, passed, flaky, failed };
 
-using CaseId = std::uint64_t;  // A hash of the case's path.
+using CaseId = std::uint64_t;  // From CaseResult::id.
 
 struct TestOutcome {
   TestPath path;

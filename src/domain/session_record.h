@@ -11,12 +11,21 @@
 
 namespace smart_tests {
 
+// A text log.
+struct Attachment {
+  std::string name;
+  std::string text;
+};
+
+constexpr std::size_t k_largest_attachments = std::size_t{100} << 20;
+
 // A session with all that happened in it: what the history is learned from, and one line of an export.
 struct SessionRecord {
   Session session;  // Without a uid, the record stands for a build that has no session.
   std::vector<Subset> subsets;
   std::vector<Report> reports;
   std::vector<Commit> commits;
+  std::vector<Attachment> attachments;
   std::size_t depth = 0;  // The altitude at which its suite is selected.
 };
 

@@ -1,12 +1,10 @@
 #include "domain/test_path.h"
 
 #include <algorithm>
-#include <charconv>
 #include <utility>
 
 #include "base/error.h"
 #include "base/text.h"
-#include "base/unicode.h"
 #include "domain/file_names.h"
 
 namespace smart_tests {
@@ -28,22 +26,6 @@ void append_pair(std::string& text, std::string_view key, std::string_view value
   append_escaped(text, value);
 }
 
-std::string unescaped(std::string_view text) {
-  if (!text.contains('%')) return std::string(text);
-  std::string plain;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    unsigned char byte = 0;
-    const char* digits = text.data() + at + 1;
-    if (text[at] == '%' && at + 2 < text.size() && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2) {
-      plain += static_cast<char>(byte);
-      at += 2;
-    } else {
-      plain += text[at];
-    }
-  }
-  return valid_utf8(plain);
-}
-
 TestPath::Component parse_component(std::string_view text) {
   TestPath::Component component;
   if (text == "&") return component;
@@ -54,10 +36,10 @@ TestPath::Component parse_component(std::string_view text) {
     const auto sides = split(pair, "=");
     if (sides.size() != 2) throw Error("malformed test path: '{}' needs exactly one '='", pair);
     if (is_type_and_name) {
-      component["type"] = unescaped(sides[0]);
-      component["name"] = unescaped(sides[1]);
+      component["type"] = percent_decoded(sides[0]);
+      component["name"] = percent_decoded(sides[1]);
     } else {
-      component[unescaped(sides[0])] = unescaped(sides[1]);
+      component[percent_decoded(sides[0])] = percent_decoded(sides[1]);
     }
   }
   return component;
@@ -130,7 +112,8 @@ std::string_view TestPath::prefix(std::size_t count) const {
 std::string TestPath::name_of(std::string_view type) const {
   for (std::string_view rest = text_; !rest.empty();) {
     const auto component = before_first(rest, "#");
-    if (before_first(component, "=") == type) return unescaped(before_first(component.substr(type.size() + 1), "&"));
+    if (before_first(component, "=") == type)
+      return percent_decoded(before_first(component.substr(type.size() + 1), "&"));
     rest.remove_prefix(std::min(rest.size(), component.size() + 1));
   }
   return {};
@@ -156,7 +139,7 @@ bool TestPath::may_be_helper() const {
 }
 
 std::string TestPath::display() const {
-  return unescaped(text_);
+  return percent_decoded(text_);
 }
 
 }  // namespace smart_tests

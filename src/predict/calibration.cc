@@ -115,6 +115,7 @@ std::vector<PastBreak> past_breaks(const History& history, const Change& change,
 }
 
 void note_supply(FlavorHistory& flavor, const Run& run, bool full) {
+  flavor.cut_runs = flavor.cut_runs << 1 | (!full && !run.subsets.empty() ? 1 : 0);
   const bool asked_for = ran_in_full_for(run, Basis::learning_run) || ran_in_full_for(run, Basis::run_all_path) ||
                          ran_in_full_for(run, Basis::untrained);
   flavor.full_by_themselves = flavor.full_by_themselves << 1 | (full && !asked_for && !run.change.batch ? 1 : 0);

@@ -3,6 +3,7 @@
 // All that prediction knows of a suite. It is a pure function of the suite's builds in their order (see learning.h),
 // so the store can keep it ready, and can always make it again.
 
+#include <bit>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -67,8 +68,11 @@ struct FullRun {
   std::string line;
   std::vector<std::string> commits;
   std::int64_t position = 0;
+  std::uint32_t number = 0;  // Among the builds.
 
-  static void fields(auto& self, auto& visit) { visit(self.build, self.line, self.commits, self.position); }
+  static void fields(auto& self, auto& visit) {
+    visit(self.build, self.line, self.commits, self.position, self.number);
+  }
 };
 
 // The tests whose last run on a branch failed.
@@ -85,9 +89,12 @@ struct FlavorHistory {
   std::vector<RedLine> red_lines;
   std::uint32_t short_runs = 0;          // Since the last full run: runs that no subset cut, and that still fell short.
   std::uint64_t full_by_themselves = 0;  // Bit n: its run n before the latest was full, though no subset asked for it.
+  std::uint64_t cut_runs = 0;            // Bit n: that run was of a subset.
+
+  [[nodiscard]] bool subsets_in_use() const { return std::popcount(cut_runs) >= 3; }
 
   static void fields(auto& self, auto& visit) {
-    visit(self.label, self.full_runs, self.red_lines, self.short_runs, self.full_by_themselves);
+    visit(self.label, self.full_runs, self.red_lines, self.short_runs, self.full_by_themselves, self.cut_runs);
   }
 };
 

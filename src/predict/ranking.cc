@@ -39,7 +39,8 @@ Learning learning_for(const History& history, const Question& question, const Bu
   const auto flavor = history.flavor_index(question.flavor);
   return {.lot = static_cast<double>(stable_hash(build.seed()) % k_lots) / k_lots,
           .fixed_share = rules.learning_share,
-          .supplied = flavor ? std::popcount(history.flavors[*flavor].full_by_themselves) / 64.0 : 0};
+          .supplied = flavor ? std::popcount(history.flavors[*flavor].full_by_themselves) / 64.0 : 0,
+          .sampled = flavor && history.flavors[*flavor].subsets_in_use()};
 }
 
 }  // namespace
@@ -94,6 +95,7 @@ Plan make_plan(const History& history, const Question& question, const Build& bu
     RankedTest& test = plan.tests.emplace_back(RankedTest{.path = question.candidates[n],
                                                           .priority = priority_of(known),
                                                           .is_new = known.is_new,
+                                                          .has_results = known.past != nullptr,
                                                           .expected = known.expected,
                                                           .probability = static_cast<float>(order.shares[n]),
                                                           .depth = order.depths[n],

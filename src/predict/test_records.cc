@@ -46,8 +46,11 @@ void count_outcome(TestStats& test, FlavorStats& stats, Outcome outcome, std::ui
 void note_full_run(History& history, FlavorIndex flavor, const Build& build) {
   FlavorHistory& past = history.flavors[flavor];
   past.short_runs = 0;
-  past.full_runs.push_back(
-      {.build = build.identity(), .line = build.line(), .commits = build.commits(), .position = build.position});
+  past.full_runs.push_back({.build = build.identity(),
+                            .line = build.line(),
+                            .commits = build.commits(),
+                            .position = build.position,
+                            .number = history.builds});
   keep_last(past.full_runs, k_full_runs_kept);
   const auto line = stable_hash(build.line());
   for (TestIndex index = 0; index < history.tests().size(); ++index) {

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/sorted.h"
 #include "base/text.h"
 #include "reports/formats.h"
 #include "reports/report_values.h"
@@ -17,6 +18,13 @@ bool is_attempt(std::string_view element) {
   return element == "flakyFailure" || element == "flakyError" || element == "rerunFailure" || element == "rerunError";
 }
 
+void read_property(const XmlAttributes& attributes, std::vector<std::string>& tags) {
+  if (!contains(std::array{"tag", "tags", "category", "marker"}, lower(attributes["name"]))) return;
+  for (const auto tag : split(attributes["value"], ",")) {
+    if (!trim(tag).empty()) tags.push_back(tag_name(trim(tag)));
+  }
+}
+
 class JUnitHandler final : public XmlHandler {
  public:
   JUnitHandler(const ReadOptions& options, const CaseSink& sink) : options_(options), sink_(sink) {}
@@ -25,6 +33,9 @@ class JUnitHandler final : public XmlHandler {
     ++depth_;
     if (case_depth_ != 0) {
       if (depth_ == case_depth_ + 1) open_part(element, attributes);
+      if (element == "property") read_property(attributes, case_.result.tags);
+    } else if (element == "property") {
+      read_property(attributes, suites_.back().tags);
     } else if (element == "testsuite" || element == "testsuites") {
       open_suite(attributes);
     } else if (element == "testcase") {
@@ -53,10 +64,13 @@ class JUnitHandler final : public XmlHandler {
  private:
   struct Suite {
     int depth = 0;
+    std::size_t number = 0;
     std::string name;
     std::string file;
     std::string class_name;
+    std::string host;
     std::optional<Instant> started_at;
+    std::vector<std::string> tags;
     bool failed = false;
     bool has_cases = false;
   };
@@ -70,12 +84,15 @@ class JUnitHandler final : public XmlHandler {
 
   void open_suite(const XmlAttributes& attributes) {
     Suite suite{.depth = depth_,
+                .number = ++suites_seen_,
                 .name = std::string(attributes["name"]),
                 .file = std::string(file_among(attributes)),
                 .class_name = std::string(attributes["classname"]),
+                .host = std::string(attributes["hostname"]),
                 .started_at = parse_timestamp(attributes["timestamp"])};
     if (!suites_.empty() && suite.file.empty()) suite.file = suites_.back().file;
     if (!suites_.empty() && !suite.started_at) suite.started_at = suites_.back().started_at;
+    if (!suite.file.empty()) earlier_file_ = suite.file;
     suites_.push_back(std::move(suite));
   }
 
@@ -86,7 +103,8 @@ class JUnitHandler final : public XmlHandler {
     if (!suites_.empty()) suites_.back().has_cases |= suite.has_cases || suite.failed;
     const std::string errors = errors_.take();
     if (!suite.failed || suite.has_cases) return;
-    sink_({.suite = suite.name,
+    sink_({.suite_number = suite.number,
+           .suite = suite.name,
            .file = suite.file,
            .class_name = suite.name,
            .result = {.status = Status::failed, .errors = errors, .started_at = suite.started_at}});
@@ -99,15 +117,19 @@ class JUnitHandler final : public XmlHandler {
     errors_ = {};
     const auto file = file_among(attributes);
     const auto class_name = attributes["classname"];
-    case_ = {.suite = suite.name,
-             .file = file.empty() ? suite.file : std::string(file),
-             .class_name = class_name.empty() ? suite.class_name : std::string(class_name),
-             .name = std::string(attributes["name"]),
-             .result = {.duration = parse_seconds(attributes["time"]), .started_at = suite.started_at}};
+    case_ = {
+        .suite_number = suite.number,
+        .suite = suite.name,
+        .file = file.empty() ? suite.file : std::string(file),
+        .earlier_file = file.empty() ? earlier_file_ : "",
+        .host = suite.host,
+        .class_name = class_name.empty() ? suite.class_name : std::string(class_name),
+        .name = std::string(attributes["name"]),
+        .result = {.duration = parse_seconds(attributes["time"]), .started_at = suite.started_at, .tags = suite.tags}};
     const auto status = attributes["status"];
     const auto result = attributes["result"];
-    if (status == "notrun" || status == "disabled" || status == "skipped" || result == "skipped" ||
-        result == "suppressed") {
+    if (status == "notrun" || status == "disabled" || status == "skipped" || status == "untested" ||
+        result == "skipped" || result == "suppressed") {
       case_.result.status = Status::skipped;
     }
     if (status == "fail" || status == "failed" || status == "error") case_.result.status = Status::failed;
@@ -152,6 +174,8 @@ class JUnitHandler final : public XmlHandler {
   const ReadOptions& options_;
   const CaseSink& sink_;
   std::vector<Suite> suites_;
+  std::size_t suites_seen_ = 0;
+  std::string earlier_file_;
   int depth_ = 0;
   int case_depth_ = 0;  // 0 outside a case.
   int part_depth_ = 0;  // 0 outside a child of a case.

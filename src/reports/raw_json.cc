@@ -63,10 +63,8 @@ CaseResult result_of(const Json& entry) {
 
 }  // namespace
 
-void read_raw_json(std::string_view text, const CaseSink& sink) {
-  const Json report = parse_json(text);
-  if (!has(report, "testCases") || !report["testCases"].is_array())
-    throw Error(R"(not a raw report: it has no list "testCases")");
+void read_raw_json(const Json& report, const CaseSink& sink) {
+  if (!report["testCases"].is_array()) throw Error(R"("testCases" must be a list)");
   std::size_t number = 0;
   for (const auto& entry : report["testCases"]) {
     sink({.result = about(fmt::format("test case {}", ++number), [&] { return result_of(entry); })});

@@ -3,11 +3,28 @@
 #include <array>
 
 #include "base/error.h"
+#include "base/sorted.h"
+#include "base/text.h"
 #include "base/unicode.h"
 #include "reports/formats.h"
 #include "system/files.h"
 
 namespace smart_tests {
+
+namespace {
+
+std::unique_ptr<XmlHandler> handler_for(std::string_view root, const ReadOptions& options, const CaseSink& sink) {
+  if (root == "testsuites" || root == "testsuite") return junit_handler(options, sink);
+  if (root == "test-run" || root == "test-results" || root == "test-suite") return nunit_handler(sink);
+  if (root == "assemblies" || root == "assembly") return xunit_handler(sink);
+  if (root == "TestRun") return trx_handler(sink);
+  if (root == "Site") return ctest_handler(sink);
+  if (root == "robot") return robot_handler(sink);
+  if (root == "Result") return cts_handler(sink);
+  throw Error("<{}> is not the root of a test report in any format that smart-tests reads", root);
+}
+
+}  // namespace
 
 void read_report(const std::string& path, const ReadOptions& options, const CaseSink& sink) {
   const File file = open_for_reading(path);
@@ -17,18 +34,22 @@ void read_report(const std::string& path, const ReadOptions& options, const Case
   const auto first = start.find_first_not_of(std::string_view(" \t\r\n\xef\xbb\xbf\xfe\xff\0", 10));
   if (first == std::string_view::npos) throw Error("{}: the report is empty", path);
 
-  if (start[first] == '{') {
-    const std::string bytes = std::string(start) + read_bytes(file.get(), path);
-    about(path, [&] { read_raw_json(decode_text(bytes), sink); });
-  } else if (start[first] == '<') {
-    read_xml(path, start, file.get(), [&](std::string_view root) {
-      if (root == "testsuites" || root == "testsuite") return junit_handler(options, sink);
-      if (root == "Site") return ctest_handler(sink);
-      throw Error("<{}> is not the root of a JUnit or CTest report", root);
-    });
+  if (start[first] == '<') {
+    read_xml(path, start, file.get(), [&](std::string_view root) { return handler_for(root, options, sink); });
   } else {
-    throw Error("{}: not a test report: it is neither XML nor JSON", path);
+    const std::string bytes = std::string(start) + read_bytes(file.get(), path);
+    about(path, [&] { read_json_report(decode_text(bytes), options, sink); });
   }
+}
+
+Status status_named(std::string_view word) {
+  constexpr std::array k_passes{"pass", "passed", "success", "completed", "passedbutrunaborted", "warning"};
+  constexpr std::array k_skips{"skip",     "skipped", "pending",      "todo",         "disabled",
+                               "excluded", "ignored", "inconclusive", "notexecuted",  "notrunnable",
+                               "notrun",   "not run", "not_run",      "not_executed", "assumption_failure"};
+  const std::string plain = lower(word);
+  if (contains(k_passes, plain)) return Status::passed;
+  return contains(k_skips, plain) ? Status::skipped : Status::failed;
 }
 
 }  // namespace smart_tests

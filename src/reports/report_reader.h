@@ -10,8 +10,11 @@ namespace smart_tests {
 
 // A case in the report's own terms. The runner's profile makes a test path of it.
 struct ReportedCase {
-  std::string suite;  // The innermost.
+  std::size_t suite_number = 0;  // Equal for the cases of one suite.
+  std::string suite;             // The innermost.
   std::string file;
+  std::string earlier_file;  // Of the latest suite so far that named one.
+  std::string host;
   std::string class_name;
   std::string name;
   CaseResult result;  // Its path is set only by a format that states paths.
@@ -21,10 +24,14 @@ using CaseSink = std::function<void(ReportedCase)>;
 
 struct ReadOptions {
   std::vector<std::string> file_attributes{"file", "filepath"};  // Of JUnit cases and suites, best first.
+  bool interrupted = false;                                      // The runner was stopped, so its log may end early.
 };
 
 // Tells the format from the content. Throws an Error that names the file, and the line where there is one; the caller
 // must then drop the cases that it has been given.
 void read_report(const std::string& path, const ReadOptions& options, const CaseSink& sink);
+
+// Of the words that reporters use. One that is not known counts as a failure, so that it cannot hide one.
+Status status_named(std::string_view word);
 
 }  // namespace smart_tests

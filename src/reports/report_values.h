@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/time.h"
 
@@ -16,7 +17,10 @@ std::optional<Micros> parse_seconds(std::string_view text);
 class ClippedText {
  public:
   void append(std::string_view text);
+  // Starts a new line, unless there is no text.
+  void append_line(std::string_view text);
   [[nodiscard]] bool empty() const { return start_.empty(); }
+  // Without colour codes.
   std::string take();
 
  private:
@@ -26,5 +30,11 @@ class ClippedText {
 };
 
 std::string clipped(std::string_view text);
+std::string clipped_file(const std::string& path);
+
+// Without its `@`.
+std::string tag_name(std::string_view tag);
+// The `@words` in it.
+std::vector<std::string> tags_in_title(std::string_view title);
 
 }  // namespace smart_tests

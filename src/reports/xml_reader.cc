@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "system/files.h"
 
 namespace smart_tests {
 namespace {
@@ -84,7 +85,7 @@ class XmlStream {
     for (std::size_t at = 0; at + step <= bytes.size(); at += step) {
       char& low = bytes[at + low_byte_];
       const bool forbidden = static_cast<unsigned char>(low) < ' ' && low != '\t' && low != '\n' && low != '\r';
-      if (forbidden && (!wide_ || bytes[at + 1 - low_byte_] == 0)) low = ' ';
+      if (forbidden && (!wide_ || bytes[at + 1 - low_byte_] == 0)) low = low == '\x1b' ? '\x7f' : ' ';
     }
   }
 
@@ -136,6 +137,8 @@ class XmlStream {
   static void on_error(void* context, xmlError* error) {
     const std::string_view message = error->message != nullptr ? error->message : "not well-formed";
     const bool control_character = error->code == XML_ERR_INVALID_CHAR && message.starts_with("xmlParseCharRef");
+    if (control_character && error->int1 == 0x1b && self(context).parser_->instate == XML_PARSER_CONTENT)
+      on_text(context, reinterpret_cast<const xmlChar*>("\x1b"), 1);
     if (error->level == XML_ERR_WARNING || error->domain == XML_FROM_NAMESPACE || control_character) return;
     self(context).fail(fmt::format("broken XML: {}", message));
   }
@@ -168,6 +171,13 @@ void read_xml(const std::string& name, std::string_view start, std::FILE* rest, 
     throw Error("{}: larger than the limit of 8 GiB", name);
   const std::string problem = XmlStream(start, rest, choose_handler).parse();
   if (!problem.empty()) throw Error("{}:{}", name, problem);
+}
+
+void read_xml_file(const std::string& path, const HandlerForRoot& choose_handler) {
+  const File file = open_for_reading(path);
+  const std::string bytes = read_bytes(file.get(), path);
+  if (!bytes.contains('<')) throw Error("{}: not XML", path);
+  read_xml(path, bytes, file.get(), choose_handler);
 }
 
 }  // namespace smart_tests

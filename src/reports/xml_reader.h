@@ -41,4 +41,6 @@ using HandlerForRoot = std::function<std::unique_ptr<XmlHandler>(std::string_vie
 // It never expands an entity or opens another file. Throws Error, with `name` and the line.
 void read_xml(const std::string& name, std::string_view start, std::FILE* rest, const HandlerForRoot& choose_handler);
 
+void read_xml_file(const std::string& path, const HandlerForRoot& choose_handler);
+
 }  // namespace smart_tests

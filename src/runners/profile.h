@@ -1,21 +1,30 @@
 #pragma once
 
-#include <cstdint>
+#include <functional>
+#include <memory>
 #include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "base/arguments.h"
 #include "checkout/spelling.h"
+#include "domain/file_finder.h"
+#include "domain/plan.h"
+#include "profiles_registry.h"
 #include "reports/report_reader.h"
 
 namespace smart_tests {
 
+class TitleIndex;
+using Tests = std::span<const TestPath>;
+
 struct SubsetContext {
   const Arguments& arguments;
   Spelling& spelling;
-  StringMap<std::string> as_given;  // By test path, for a profile that gives candidates back exactly as they came.
+  std::vector<std::string> inputs;     // The files, folders or roots to list from.
+  std::optional<std::string> listing;  // In place of standard input.
+  StringMap<std::string> as_given;     // By test path: what a profile knows from listing it, and needs to print it.
+  std::shared_ptr<const Plan> plan;    // Once there is an answer.
 };
 
 struct Listing {
@@ -24,9 +33,18 @@ struct Listing {
 };
 
 struct RecordContext {
+  const Arguments& arguments;
   Spelling& spelling;
   FileFinder& files;
-  std::span<const TestPath> candidates;  // Sorted; may be empty.
+  TitleIndex& titles;
+  Tests candidates;  // Both are sorted, and may be empty.
+  Tests handed;      // Those of them that the session's runners were given.
+  std::string report;
+};
+
+struct ReportFile {
+  std::string path;
+  bool current = false;  // It is this build's, however old the file is.
 };
 
 // What the runner will do with a list of tests.
@@ -34,12 +52,12 @@ enum class Use : std::uint8_t { run, exclude };
 
 // What goes to standard output, and to the --rest file.
 struct Selectors {
-  std::span<const TestPath> printed;
-  std::span<const TestPath> rest;
+  Tests printed;
+  Tests rest;
   Use use = Use::run;  // Of `printed`.
 };
 
-// One test runner: candidates in, selectors out, and a report's case to a test path.
+// One test runner: candidates in, selectors out, and a report's case to a test path. Each file in profiles/ makes one.
 struct Profile {
   std::string name;
   std::string help;
@@ -49,32 +67,25 @@ struct Profile {
   std::vector<OptionSpec> subset_options;
   std::vector<OptionSpec> record_options;
 
-  Listing (*list)(SubsetContext&) = nullptr;
-
+  std::function<Listing(SubsetContext&)> list;
   // One test, or a group of them, as the runner names it: a line of a --same-bin file.
-  TestPath (*parse)(std::string_view, SubsetContext&) = nullptr;
-
+  std::function<TestPath(std::string_view, SubsetContext&)> parse;
   // Whether it can select a test that was recorded, perhaps through another profile.
-  bool (*can_select)(const TestPath&) = nullptr;
-
+  std::function<bool(const TestPath&)> can_select;
   // With no final newline. For no tests: what makes the runner run, or exclude, nothing; "" if it has no such thing.
-  std::string (*format)(std::span<const TestPath>, Use, SubsetContext&) = nullptr;
-
+  std::function<std::string(Tests, Use, SubsetContext&)> format;
   // Optional. True if it has delivered the selectors itself, in place of standard output.
-  bool (*deliver)(const Selectors&, SubsetContext&) = nullptr;
-
-  // Sets the path of `reported.result`, and perhaps its source.
-  void (*identify)(ReportedCase& reported, RecordContext&) = nullptr;
+  std::function<bool(const Selectors&, SubsetContext&)> deliver;
+  // Sets the path of `reported.result`, and perhaps its source and variant.
+  std::function<void(ReportedCase& reported, RecordContext&)> identify;
+  // Optional. The reports below a folder, for a runner that has its own layout.
+  std::function<std::vector<ReportFile>(const std::string& folder, RecordContext&)> find_reports;
 };
 
 const std::vector<Profile>& all_profiles();
 const Profile& profile_named(std::string_view name);
 
-// Each is defined in the file of its name.
-Profile ctest_profile();
-Profile file_profile();
-Profile googletest_profile();
-Profile pytest_profile();
-Profile raw_profile();
+// A `can_select` for tests that consist of exactly these components.
+std::function<bool(const TestPath&)> made_of(std::vector<std::string> types);
 
 }  // namespace smart_tests

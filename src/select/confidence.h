@@ -26,7 +26,8 @@ struct Cut {
 std::size_t breaks_needed(double confidence);
 
 // From the breaks most like the change, of which there are enough. Nothing if there are too few in all.
-std::optional<Cut> confidence_cut(std::span<const PastBreak> breaks, double confidence);
+// `sampled` is as in Learning.
+std::optional<Cut> confidence_cut(std::span<const PastBreak> breaks, double confidence, bool sampled = false);
 
 // The share of builds that must run in full to keep this cut honest.
 double learning_share(const Learning& learning, const Cut& cut, double confidence);

@@ -72,7 +72,7 @@ std::string explanation_of(const Cut& cut, const Plan& plan, double confidence) 
 Selection for_confidence(const Plan& plan, const Policy& policy) {
   const double confidence = policy.goal.share;
   if (confidence >= 1) return everything(plan, Basis::goal, "only the whole suite gives certainty");
-  const auto cut = confidence_cut(plan.breaks, confidence);
+  const auto cut = confidence_cut(plan.breaks, confidence, plan.learning.sampled);
   // Ahead of run_all, so that learning runs are a fair sample of all changes.
   if (cut && !policy.observation && plan.learning.lot < learning_share(plan.learning, *cut, confidence)) {
     return everything(plan, Basis::learning_run,

@@ -10,8 +10,10 @@
 #include "service/recording.h"
 #include "service/subsetting.h"
 #include "service/suite_history.h"
+#include "store/attachments.h"
 #include "store/commits.h"
 #include "store/migrations.h"
+#include "system/environment.h"
 
 namespace smart_tests {
 namespace {
@@ -87,6 +89,26 @@ class EmbeddedService final : public Service {
 
   UploadReceipt record_tests(const Upload& upload) override {
     return in(Access::write, [&](Store store) { return add_upload(store, upload); });
+  }
+
+  void record_attachments(const SessionName& name, std::span<const Attachment> attachments) override {
+    in(Access::write, [&](Store store) {
+      const RowId session = require_session(store, name).id;
+      for (const auto& attachment : attachments) save_attachment(store, session, attachment);
+      return session;
+    });
+  }
+
+  SessionStats session_stats(const StatsQuestion& question) override {
+    return in(Access::read, [&](Store store) {
+      SessionStats stats;
+      for_each_timed_session(store, now() - (std::min<std::int64_t>(question.days, 100'000) * 86'400'000),
+                             [&](const Session& session, Micros time) {
+                               if (std::ranges::includes(session.flavors, question.flavors))
+                                 stats = {.count = stats.count + 1, .time = stats.time + time};
+                             });
+      return stats;
+    });
   }
 
   std::vector<std::string> suites() override { return in(Access::read, suite_names); }

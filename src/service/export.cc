@@ -6,6 +6,7 @@
 #include "base/sorted.h"
 #include "service/archive.h"
 #include "service/lookup.h"
+#include "store/attachments.h"
 #include "store/checkpoints.h"
 #include "store/commits.h"
 #include "store/reports.h"
@@ -30,13 +31,16 @@ class Exporter {
     PlanCache plans(store_);
     std::vector<SessionRecord> records;
     for (auto& stored : sessions_of(store_, build)) {
-      if (filter_.suite && stored.session.suite != *filter_.suite) continue;
+      if ((filter_.suite && stored.session.suite != *filter_.suite) ||
+          (filter_.session && stored.session.id != *filter_.session))
+        continue;
       const Catalog& catalog = catalogs_.try_emplace(stored.suite, store_, stored.suite).first->second;
       const auto altitudes = altitudes_of(store_, stored.suite);
       records.push_back(
           {.session = std::move(stored.session),
            .subsets = subsets_of(store_, stored.id, plans),
            .reports = reports_of(store_, stored.id, catalog, filter_.details ? Outputs::load : Outputs::omit),
+           .attachments = filter_.details ? attachments_of(store_, stored.id) : std::vector<Attachment>(),
            .depth = altitudes.empty() ? 1 : altitudes.front().altitude.depth});
     }
     if (records.empty() && !filter_.suite) records.push_back({.session = {.build = load_build(store_, build)}});
@@ -71,14 +75,15 @@ void export_records(Store store, const ExportFilter& filter, const RecordSink& s
   if (filter.suite && !find_suite(store, *filter.suite))
     throw Error("test suite '{}' is not in this store", *filter.suite);
   Exporter exporter(store, filter);
-  auto builds = all_builds(store);
+  auto builds = filter.session ? std::vector{require_session(store, {.id = *filter.session}).build} : all_builds(store);
+  if (filter.latest_builds) keep_last(builds, *filter.latest_builds);
   if (filter.build) {
     require_build(store, *filter.build);
     const auto named = builds_named(store, *filter.build);
     std::erase_if(builds, [&](RowId id) { return !contains(named, id); });
     exporter.leave_out_commits_before(builds.front());
   }
-  const bool whole_store = !filter.build && !filter.suite;
+  const bool whole_store = !filter.build && !filter.suite && !filter.session && !filter.latest_builds;
   for (const RowId build : builds) {
     auto records = exporter.records_of(build);
     if (whole_store && build == builds.back())

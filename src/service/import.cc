@@ -5,6 +5,7 @@
 #include "service/archive.h"
 #include "service/lookup.h"
 #include "service/suite_history.h"
+#include "store/attachments.h"
 #include "store/commits.h"
 
 namespace smart_tests {
@@ -26,6 +27,7 @@ class Importer {
     Suite& suite = suite_of(stored.suite);
     suite.depth = std::max(suite.depth, record.depth);
     for (auto& subset : record.subsets) changed |= merge_subset(stored, subset);
+    for (const auto& attachment : record.attachments) save_attachment(store_, stored.id, attachment);
     for (const auto& report : record.reports) {
       if (!save_report(store_, stored.id, report, suite.history.catalog())) continue;
       counts_.new_results += report.cases.size();

@@ -53,8 +53,16 @@ ModelReport report_of(const History& history, const Rules& rules) {
                      .fits_adopted = model.fits_adopted,
                      .fits_rejected = model.fits_rejected,
                      .weights = weights_of(model)};
+  report.builds_since_full_run = history.builds;
+  for (const auto& flavor : history.flavors) {
+    report.full_runs += flavor.full_runs.size();
+    if (!flavor.full_runs.empty())
+      report.builds_since_full_run =
+          std::min<std::size_t>(report.builds_since_full_run, history.builds - 1 - flavor.full_runs.back().number);
+  }
+  const bool sampled = std::ranges::any_of(history.flavors, &FlavorHistory::subsets_in_use);
   for (const double confidence : {0.8, 0.9, 0.95, 0.99}) {
-    const Cut cut = confidence_cut(breaks, confidence).value_or(Cut{.aim = confidence});
+    const Cut cut = confidence_cut(breaks, confidence, sampled).value_or(Cut{.aim = confidence});
     report.promises.push_back({.confidence = confidence,
                                .breaks_needed = breaks_needed(confidence),
                                .judged = cut.judged,

@@ -70,13 +70,25 @@ struct UploadReceipt {
 struct ExportFilter {
   std::optional<std::string> build;
   std::optional<std::string> suite;
-  bool details = true;  // Commits and captured output.
+  std::optional<PublicId> session;
+  std::optional<std::size_t> latest_builds;
+  bool details = true;  // Commits, captured output and attachments.
 };
 
 struct ImportCounts {
   std::size_t sessions = 0;
   std::size_t new_sessions = 0;
   std::size_t new_results = 0;
+};
+
+struct StatsQuestion {
+  std::int64_t days = 0;
+  Flavors flavors;
+};
+
+struct SessionStats {
+  std::size_t count = 0;
+  Micros time = 0;
 };
 
 struct ModelQuestion {
@@ -103,6 +115,8 @@ struct ModelReport {
   PublicId last_session = 0;
   std::size_t builds = 0;
   std::size_t tests = 0;
+  std::size_t full_runs = 0;  // Of the latest.
+  std::size_t builds_since_full_run = 0;
   std::size_t failing_runs = 0;
   std::size_t breaks = 0;
   std::size_t fitted_on = 0;  // Failing runs; 0 if there is only the prior.
@@ -156,6 +170,8 @@ class Service {
   virtual SubsetDetails find_subset(PublicId id) = 0;
 
   virtual UploadReceipt record_tests(const Upload& upload) = 0;
+  virtual void record_attachments(const SessionName& name, std::span<const Attachment> attachments) = 0;
+  virtual SessionStats session_stats(const StatsQuestion& question) = 0;
 
   virtual std::vector<std::string> suites() = 0;
   virtual std::size_t count_sessions(const std::string& suite) = 0;

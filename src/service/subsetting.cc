@@ -120,7 +120,11 @@ ChosenPlan plan_of_snapshot(Store store, const Session& session, PublicId snapsh
 
 SubsetAnswer answer_from(Store store, const StoredSession& stored, const ChosenPlan& chosen,
                          const SubsetRequest& request) {
-  Subset subset{.id = free_subset_id(store), .uid = new_uid(), .plan = chosen.plan, .policy = request.policy};
+  Subset subset{.id = free_subset_id(store),
+                .uid = new_uid(),
+                .runner = request.runner,
+                .plan = chosen.plan,
+                .policy = request.policy};
   subset.policy.observation = stored.session.observation;
   subset.selection = select_tests(*chosen.plan, subset.policy);
   // A snapshot has no goal yet, so it cannot lack the evidence for one.
@@ -154,7 +158,7 @@ SubsetAnswer answer_request(Store store, const SubsetRequest& request) {
 SubsetAnswer answer_split(Store store, PublicId subset, const Split& split) {
   const StoredSubset whole = require_subset(store, subset);
   return answer_from(store, load_session(store, whole.session), {.id = whole.plan, .plan = whole.subset.plan},
-                     {.policy = whole.subset.policy, .split = split});
+                     {.runner = whole.subset.runner, .policy = whole.subset.policy, .split = split});
 }
 
 Service::Candidates candidates_for(Store store, const StoredSession& stored) {
@@ -171,6 +175,7 @@ Service::Candidates candidates_for(Store store, const StoredSession& stored) {
     plans.push_back(cache.get(*latest));
   for (const auto& plan : plans) append(candidates.paths, plan->paths(plan->all()));
   sort_unique(candidates.paths);
+  sort_unique(candidates.handed);
   return candidates;
 }
 

@@ -68,6 +68,7 @@ CREATE TABLE reports (
   group_name TEXT NOT NULL,
   error TEXT NOT NULL,
   ran_at BIGINT NOT NULL,
+  micros BIGINT NOT NULL,
   results BLOB NOT NULL,
   UNIQUE (session_id, digest));
 
@@ -76,6 +77,13 @@ CREATE TABLE outputs (
   first_result BIGINT NOT NULL,
   outputs BLOB NOT NULL,
   PRIMARY KEY (report_id, first_result));
+
+CREATE TABLE attachments (
+  session_id BIGINT NOT NULL REFERENCES sessions,
+  name TEXT NOT NULL,
+  digest TEXT NOT NULL,
+  content BLOB NOT NULL,
+  PRIMARY KEY (session_id, name, digest));
 
 CREATE TABLE plans (
   id INTEGER PRIMARY KEY,

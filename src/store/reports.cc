@@ -16,8 +16,12 @@ struct Results {
   std::vector<Status> statuses;
   std::vector<Micros> durations;  // Plus 1; 0 if unknown.
   std::vector<Catalog::Number> sources;
+  std::vector<std::string> variants;
+  std::vector<std::vector<std::string>> tags;
 
-  static void fields(auto& self, auto& visit) { visit(self.test_steps, self.statuses, self.durations, self.sources); }
+  static void fields(auto& self, auto& visit) {
+    visit(self.test_steps, self.statuses, self.durations, self.sources, self.variants, self.tags);
+  }
 };
 
 struct CaseOutput {
@@ -37,6 +41,8 @@ std::string packed_results(const Report& report, Catalog& catalog) {
     results.statuses.push_back(result.status);
     results.durations.push_back(result.duration ? *result.duration + 1 : 0);
     results.sources.push_back(catalog.number_of(TestPath::of_file(result.source)));
+    results.variants.push_back(result.variant);
+    results.tags.push_back(result.tags);
   }
   catalog.save();
   return pack(results);
@@ -51,6 +57,8 @@ std::vector<CaseResult> unpacked_results(std::string_view packed, const Catalog&
     cases[n].status = results.statuses.at(n);
     if (results.durations.at(n) != 0) cases[n].duration = results.durations[n] - 1;
     cases[n].source = catalog.path(results.sources.at(n)).file();
+    cases[n].variant = results.variants.at(n);
+    cases[n].tags = results.tags.at(n);
   }
   return cases;
 }
@@ -85,11 +93,12 @@ void load_outputs(Store store, RowId id, Report& report) {
 bool save_report(Store store, RowId session, const Report& report, Catalog& catalog) {
   if (store.database.integer("SELECT 1 FROM reports WHERE session_id = ? AND digest = ?", {session, report.digest}))
     return false;
+  CaseCounts counts;
+  counts.add(report);
   const RowId id = store.database.insert(
-      "INSERT INTO reports (session_id, digest, name, runner, group_name, error, ran_at, results) VALUES (?, ?, ?, ?, "
-      "?, ?, ?, ?) "
-      "RETURNING id",
-      {session, report.digest, report.name, report.runner, report.group, report.error, report.time,
+      "INSERT INTO reports (session_id, digest, name, runner, group_name, error, ran_at, micros, results) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+      {session, report.digest, report.name, report.runner, report.group, report.error, report.time, counts.duration,
        Blob{packed_results(report, catalog)}});
   save_outputs(store, id, report);
   return true;

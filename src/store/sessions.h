@@ -36,4 +36,7 @@ std::size_t session_count(Store store, RowId suite);
 // The one whose results came last.
 std::optional<PublicId> last_reported_session(Store store, RowId suite);
 
+// Each session since then that has results, without its build or relevance, and the time that its tests took.
+void for_each_timed_session(Store store, Instant since, const std::function<void(const Session&, Micros)>& take);
+
 }  // namespace smart_tests

@@ -137,4 +137,21 @@ std::vector<std::string> expand_glob(const std::string& pattern) {
   return files;
 }
 
+std::vector<std::string> files_below(const std::string& folder) {
+  std::vector<std::string> files;
+  std::error_code unreadable;
+  fs::recursive_directory_iterator entry(folder.empty() ? "." : folder, fs::directory_options::skip_permission_denied,
+                                         unreadable);
+  for (; entry != fs::end(entry); entry.increment(unreadable)) {
+    const std::string name = entry->path().filename();
+    if (name.starts_with('.') || name == "node_modules") {
+      entry.disable_recursion_pending();
+    } else if (is_file(entry->path())) {
+      files.push_back(entry->path().string().substr(folder.empty() ? 2 : 0));
+    }
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
 }  // namespace smart_tests

@@ -41,4 +41,7 @@ bool is_directory(const std::string& path);
 // The files that match, sorted. As in a shell, wildcards pass over names that start with a dot.
 std::vector<std::string> expand_glob(const std::string& pattern);
 
+// All files at any depth, sorted, but for those in hidden folders and node_modules. "" is the current folder.
+std::vector<std::string> files_below(const std::string& folder);
+
 }  // namespace smart_tests

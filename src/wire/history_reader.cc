@@ -35,7 +35,7 @@ std::string text_at(const Json& object, const char* key) {
   return text_of(optional_at(object, key), key);
 }
 
-// [name, seconds, verdict]; an export goes on with source, output and errors.
+// [name, seconds, verdict]; an export goes on with source, output, errors, variant and tags.
 CaseResult result_of(const Json& entry, TestPath (*path_of)(const std::string&)) {
   if (!entry.is_array() || entry.size() < 3)
     throw Error("a test must be [name, seconds, verdict], not {:.80}", json_text(entry));
@@ -53,6 +53,8 @@ CaseResult result_of(const Json& entry, TestPath (*path_of)(const std::string&))
   if (entry.size() > 3) result.source = text_of(entry[3], "cases");
   if (entry.size() > 4) result.output = text_of(entry[4], "cases");
   if (entry.size() > 5) result.errors = text_of(entry[5], "cases");
+  if (entry.size() > 6) result.variant = text_of(entry[6], "cases");
+  for (std::size_t tag = 7; tag < entry.size(); ++tag) result.tags.push_back(text_of(entry[tag], "cases"));
   return result;
 }
 
@@ -141,6 +143,8 @@ SessionRecord exported_record(const Json& json, std::map<std::string, std::share
   if (json.contains("build")) record.session.build = from_json_value<Build>(json["build"]);
   for (const auto& commit : list_at(json, "commits")) record.commits.push_back(from_json_value<Commit>(commit));
   for (const auto& report : list_at(json, "reports")) record.reports.push_back(exported_report(report));
+  for (const auto& entry : list_at(json, "attachments"))
+    record.attachments.push_back({.name = text_at(entry, "name"), .text = text_at(entry, "text")});
   for (const auto& entry : list_at(json, "plans")) {
     auto plan = std::make_shared<Plan>(from_json_value<Plan>(entry));
     for (const auto& test : list_at(entry, "tests")) plan->tests.push_back(from_json_value<RankedTest>(test));

@@ -44,9 +44,10 @@ Json report_json(const Report& report) {
   for (const auto& result : report.cases) {
     Json entry = entry_of(result.path.text(), result.duration,
                           std::string_view("PFSR")[static_cast<std::size_t>(result.status)]);
-    if (!result.source.empty() || !result.output.empty() || !result.errors.empty()) {
-      for (const std::string* text : {&result.source, &result.output, &result.errors}) entry.push_back(*text);
-    }
+    for (const std::string* text : {&result.source, &result.output, &result.errors, &result.variant})
+      entry.push_back(*text);
+    for (const auto& tag : result.tags) entry.push_back(tag);
+    while (entry.size() > 3 && entry.back().get<std::string>().empty()) entry.erase(entry.size() - 1);
     cases.push_back(std::move(entry));
   }
   return {{"name", report.name},     {"runner", report.runner}, {"group", report.group},    {"error", report.error},
@@ -66,6 +67,7 @@ Json everything_of(const SessionRecord& record, std::set<std::string>& written_p
   if (!record.session.uid.empty()) json["session"] = to_json_value(record.session);
   for (const auto& commit : record.commits) json["commits"].push_back(to_json_value(commit));
   for (const auto& report : record.reports) json["reports"].push_back(report_json(report));
+  for (const auto& [name, text] : record.attachments) json["attachments"].push_back({{"name", name}, {"text", text}});
   for (const auto& subset : record.subsets) {
     if (written_plans.insert(subset.plan->uid).second) json["plans"].push_back(plan_json(*subset.plan));
     Json entry = to_json_value(subset);

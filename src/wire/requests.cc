@@ -180,6 +180,26 @@ WireRequests slice_requests(PublicId subset, const Split& split) {
   return {{.method = "POST", .route = fmt::format("/subset/{}/slice", subset), .body = json_text(body)}};
 }
 
+WireRequests attachment_requests(const SessionName& name, std::span<const Attachment> attachments) {
+  WireRequests requests;
+  for (const auto& attachment : attachments)
+    requests.push_back({.method = "POST",
+                        .route = session_route(name) + "/attachment",
+                        .body = json_text(attachment.text),
+                        .gzip = true});
+  return requests;
+}
+
+WireRequests stats_requests(const StatsQuestion& question) {
+  std::string route = fmt::format("/stats/test-sessions?days={}", question.days);
+  for (const auto& [key, value] : question.flavors) route += "&flavor=" + url_segment(fmt::format("{}={}", key, value));
+  return {{.method = "GET", .route = route}};
+}
+
+WireRequests events_lookup_requests(PublicId session) {
+  return {{.method = "GET", .route = fmt::format("/test_sessions/{}/events", session)}};
+}
+
 WireRequests model_requests() {
   return {{.method = "GET", .route = "/model-metadata"}};
 }

@@ -5,7 +5,6 @@ import json
 import os
 import subprocess
 import sys
-import xml.etree.ElementTree as ElementTree
 from pathlib import Path
 from xml.sax.saxutils import quoteattr
 
@@ -24,11 +23,6 @@ def junit(tests, failed=(), seconds=1.0):
         for test in tests
     )
     return f"<testsuite>{cases}</testsuite>"
-
-
-def cases_that_ran(report):
-    cases = ElementTree.parse(report).iter("testcase")
-    return sorted((case.get("classname"), case.get("name")) for case in cases if case.get("status") != "notrun")
 
 
 class Project:

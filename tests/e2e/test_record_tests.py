@@ -27,7 +27,7 @@ def test_junit_as_runners_and_shells_write_it(project, encoding):
     summary = project.record_report(session, project.file(text.replace("\n", "\r\n").encode(encoding)))
     assert [summary[key] for key in COUNTS] == [5, 2, 2, 1, 1] and summary["seconds"] == 1.5
     first, second = project.exported()[0]["smart_tests"]["reports"][0]["cases"][:2]
-    assert first[0] == "file=é.py#testsuite=inner#testcase=a %26 b" and "red" in first[4]
+    assert first[0] == "file=é.py#testsuite=inner#testcase=a %26 b" and first[4] == "red"
     assert "why" in second[5] and "log" in second[5]
 
 
@@ -108,15 +108,17 @@ def test_sessions_without_a_build_are_separate_runs(project):
 
 
 @needs_reference_data
-def test_real_junit_and_ctest_reports_give_the_right_counts(project):
+def test_real_reports_give_the_right_counts(project):
     session = project.start()
     with open(SHARED / "reports/expected.tsv") as table:
-        rows = [row for row in csv.DictReader(table, delimiter="\t") if row["format"] in ("junit", "ctest-xml")]
+        rows = list(csv.DictReader(table, delimiter="\t"))
     assert rows
     for row in rows:
         refused = row["cases"] == "refuse"
         report = SHARED / "reports" / row["file"]
-        summary = project.record_report(session, report, "--allow-test-before-build", code=int(refused))
+        summary = project.record_report(
+            session, report, "--allow-test-before-build", profile=row["profile"], code=int(refused)
+        )
         assert refused or [str(summary[key]) for key in COUNTS] == [row[key] for key in COUNTS], row["file"]
 
 

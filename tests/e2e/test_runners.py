@@ -1,61 +1,9 @@
-"""Each profile against its real runner: list, select, run, record."""
+"""What is particular to pytest, GoogleTest and CTest, against the real ones."""
 
 import json
 import xml.etree.ElementTree as ElementTree
 
-import pytest
-from harness import cases_that_ran
-
-PYTEST_FILES = {
-    "pytest.ini": "",
-    "tests/base.py": "class Shared:\n    def test_inherited(self): pass\n",
-    "tests/sub.dir/test_d.py": "def test_add(): pass\ndef test_add_more(): pass\ndef test_é(): pass\n",
-    "tests/test_a.py": """
-import pytest
-from base import Shared
-
-@pytest.mark.parametrize("value", ["a b", "x::y", "[1]", "é日", "p/q.r", "#=&%"])
-def test_p(value): pass
-
-class TestOuter(Shared):
-    class TestInner:
-        def test_deep(self): pass
-""",
-}
-
-GOOGLETEST_SOURCE = """
-#include <gtest/gtest.h>
-TEST(Add, One) {}
-TEST(Add, OneMore) {}
-TEST(AddMore, One) {}
-TEST(Add, DISABLED_Off) {}
-struct P : testing::TestWithParam<const char*> {};
-TEST_P(P, V) {}
-INSTANTIATE_TEST_SUITE_P(I, P, testing::Values("a. b", "c#d"));
-template <class T> struct Ty : testing::Test {};
-using Types = testing::Types<int, float>;
-TYPED_TEST_SUITE(Ty, Types);
-TYPED_TEST(Ty, W) {}
-"""
-
-CTEST_NAMES = ["add", "add.more", "addxmore", "a b", "P/V[1]", "c++ (é)", "a|b", "x$"]
-
-
-def play_bins(project, profile, listing, run, count=3):
-    """Runs all bins through the runner. Gives what each ran, and the ranking that their results lead to."""
-    session = project.start()
-    ran = []
-    for number in range(1, count + 1):
-        chosen = project.subset(session, "--bin", f"{number}/{count}", profile=profile, stdin=listing)
-        project.write({"subset.txt": "\n".join(chosen["tests"])})
-        project.shell(run)
-        ran.append(cases_that_ran(project.root / "report.xml"))
-        summary = project.record_report(session, "report.xml", profile=profile)
-        assert summary["unmatched"] == 0 and summary["cases"] == chosen["bin"]["tests"]
-    project.commit()
-    ranking = project.ranking(project.subset(project.start(), profile=profile, stdin=listing))
-    assert not any(test["is_new"] or test["reason"] == "holds no tests" for test in ranking.values())
-    return ran
+from runner_samples import CTEST_NAMES, GOOGLETEST, PYTEST
 
 
 def same_bin(project, profile, listing, lines):
@@ -64,26 +12,19 @@ def same_bin(project, profile, listing, lines):
     return project.subset(project.start(suite="grouped"), *options, profile=profile, stdin=listing)["bin"]["tests"]
 
 
-def run_nothing(project, profile, listing, run):
-    empty = project.subset(project.start(), "--bin", "99/99", profile=profile, stdin=listing)
-    project.write({"subset.txt": "\n".join(empty["tests"])})
-    project.shell(run)
-    return cases_that_ran(project.root / "report.xml")
-
-
-@pytest.mark.parametrize("family", ["xunit2", "xunit1"])
-def test_pytest(project, family):
-    project.commit(PYTEST_FILES)
+def test_pytest_groups_and_its_legacy_report(project):
+    project.commit(PYTEST)
     listing = project.shell("pytest --collect-only -q").stdout
-    run = f"xargs -d '\\n' -a subset.txt pytest -o junit_family={family} --junitxml=report.xml"
-    ran = sum(play_bins(project, "pytest", listing, run), [])
-    assert len(ran) == len(set(ran)) == 11
     assert same_bin(project, "pytest", listing, ["tests/sub.dir/test_d.py", "tests/test_a.py::TestOuter"]) == 5
-    assert run_nothing(project, "pytest", listing, run) == []
+    session = project.start()
+    project.subset(session, profile="pytest", stdin=listing)
+    project.shell("pytest -o junit_family=xunit1 --junitxml=report.xml")
+    summary = project.record_report(session, "report.xml", profile="pytest")
+    assert (summary["cases"], summary["unmatched"]) == (11, 0)
 
 
 def test_pytest_collects_by_itself_below_its_rootdir(project):
-    project.commit(PYTEST_FILES)
+    project.commit(PYTEST)
     session = project.start()
     ids = project.subset(session, "sub.dir", profile="pytest", cwd="tests")["tests"]
     assert sorted(ids) == [f"sub.dir/test_d.py::test_{name}" for name in ("add", "add_more", "é")]
@@ -92,7 +33,7 @@ def test_pytest_collects_by_itself_below_its_rootdir(project):
 
 
 def test_pytest_never_hides_a_file_that_does_not_import(project):
-    project.commit(PYTEST_FILES)
+    project.commit(PYTEST)
     session = project.start()
     project.shell("pytest --junitxml=report.xml")
     project.record_report(session, "report.xml", profile="pytest")
@@ -106,26 +47,23 @@ def test_pytest_never_hides_a_file_that_does_not_import(project):
 
 
 def test_a_pytest_listing_without_ids_is_refused(project):
-    project.commit(PYTEST_FILES)
+    project.commit(PYTEST)
     session = project.start()
     for flags in ("", "-qq"):
         listing = project.shell(f"pytest --collect-only {flags}").stdout
         assert "--collect-only -q" in project.refusal("subset", "pytest", "--session", session, stdin=listing)
 
 
-def test_googletest(project):
-    project.commit({"add_test.cc": GOOGLETEST_SOURCE})
-    project.shell("g++ add_test.cc -lgtest -lgtest_main -o tests")
+def test_googletest_cases_know_their_file(project):
+    project.commit({"add_test.cc": GOOGLETEST})
+    session = project.start()
+    project.shell("g++ add_test.cc -lgtest -lgtest_main -o tests; ./tests --gtest_output=xml:report.xml")
+    project.record_report(session, "report.xml", profile="googletest")
     listing = project.shell("./tests --gtest_list_tests").stdout
-    run = './tests --gtest_filter="$(cat subset.txt)" --gtest_output=xml:report.xml'
-    ran = sum(play_bins(project, "googletest", listing, run), [])
-    assert len(ran) == len(set(ran)) == 7
     assert same_bin(project, "googletest", listing, ["Add.One", "I/P.*"]) == 3
-    assert run_nothing(project, "googletest", listing, run) == []
-
-    project.commit({"add_test.cc": GOOGLETEST_SOURCE + "// edited"})
+    project.commit({"add_test.cc": GOOGLETEST + "// edited"})
     ranking = project.ranking(project.subset(project.start(), profile="googletest", stdin=listing))
-    assert ranking["class=Add#testcase=One"]["reason"] == "its own file changed"
+    assert ranking["class=Add#testcase=One"]["reason"].startswith("its own file changed")
 
 
 def with_ctest(project, tests):
@@ -135,12 +73,8 @@ def with_ctest(project, tests):
     return project.shell("ctest --show-only=json-v1").stdout
 
 
-def test_ctest(project):
-    listing = with_ctest(project, dict.fromkeys(CTEST_NAMES, "true"))
-    run = 'ctest -R "$(cat subset.txt)" --output-junit report.xml'
-    assert sorted(name for ran in play_bins(project, "ctest", listing, run) for _, name in ran) == sorted(CTEST_NAMES)
-    assert same_bin(project, "ctest", listing, ["a b", "add"]) == 2
-    assert run_nothing(project, "ctest", listing, run) == []
+def test_ctest_groups(project):
+    assert same_bin(project, "ctest", with_ctest(project, dict.fromkeys(CTEST_NAMES, "true")), ["a b", "add"]) == 2
 
 
 def test_ctest_reports_of_both_kinds_count_a_missing_program_as_failed(project):
@@ -173,7 +107,7 @@ def test_ctest_lists_too_long_for_one_regex(project):
 
 
 def test_raw_drives_pytest_through_path_strings(project):
-    project.commit(PYTEST_FILES)
+    project.commit(PYTEST)
     paths = ["file=./tests/test_a.py", "file=tests/sub.dir/test_d.py"]
     listing = "# The files\n" + "\n".join(paths)
     assert sorted(project.subset(project.start(), project.file(listing), profile="raw")["tests"]) == paths

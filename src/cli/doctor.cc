@@ -1,0 +1,97 @@
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "base/error.h"
+#include "base/sorted.h"
+#include "base/text.h"
+#include "cli/command.h"
+#include "cli/context.h"
+#include "domain/json.h"
+#include "health/diagnosis.h"
+#include "system/console.h"
+
+namespace smart_tests {
+namespace {
+
+constexpr std::size_t k_builds_examined = 30;
+constexpr std::size_t k_builds_without_a_full_run = 50;
+
+void check_checkout(Context& context, std::span<const SessionRecord> sessions, std::vector<Finding>& findings) {
+  const auto unknown = [](const SessionRecord& record) {
+    return !record.session.change.known && record.session.change.description.contains("shallow clone");
+  };
+  const bool here = context.workspace().in_git && Git(context.workspace().root).is_shallow();
+  if (here || (!sessions.empty() && unknown(sessions.back()))) {
+    findings.push_back({.check = "shallow-clone",
+                        .problem = fmt::format("{} a shallow clone, so changes cannot be worked out",
+                                               here ? "this is" : "the last session ran in"),
+                        .cure = "fetch the whole history: `git fetch --unshallow`, `fetch-depth: 0` in GitHub Actions, "
+                                "or `GIT_DEPTH: 0` in GitLab"});
+  }
+}
+
+void check_store(Context& context, std::span<const SessionRecord> sessions, std::vector<Finding>& findings) {
+  std::set<std::string> builds;
+  for (const auto& record : sessions) builds.insert(record.session.build.identity());
+  if (context.ci().in_ci && builds.size() <= 1) {
+    findings.push_back(
+        {.check = "empty-store",
+         .problem = "the store has no earlier build; unless this is the first, it is empty on every CI run",
+         .cure = "cache the folder in SMART_TESTS_HOME, also when tests fail, or use a server"});
+  } else if (builds.empty()) {
+    findings.push_back({.check = "empty-store",
+                        .problem = "the store is empty",
+                        .cure = "record a full run, with `smart-tests run` or `record tests`"});
+  }
+}
+
+void check_full_runs(const ModelReport& model, std::vector<Finding>& findings) {
+  // A suite's first run is full, whatever it holds.
+  const bool only_the_first = model.full_runs <= 1 && model.builds_since_full_run >= 3;
+  if (model.full_runs > 0 && !only_the_first && model.builds_since_full_run < k_builds_without_a_full_run) return;
+  findings.push_back(
+      {.check = "no-full-runs",
+       .problem =
+           fmt::format("suite '{}' has had no full run in its last {}, and only full runs show what subsets miss",
+                       model.suite, counted(model.builds_since_full_run, "build")),
+       .cure = "record a nightly run with SMART_TESTS_RUN_ALL=1, with all its shards under one build name"});
+}
+
+int run(Context& context) {
+  std::vector<SessionRecord> sessions;
+  context.service().export_sessions({.latest_builds = k_builds_examined, .details = false},
+                                    [&](SessionRecord record) { sessions.push_back(std::move(record)); });
+  const auto models =
+      context.service().inspect_models({.rules = context.settings().rules, .suite_rules = context.settings().suites});
+  std::vector<Finding> findings;
+  check_checkout(context, sessions, findings);
+  check_store(context, sessions, findings);
+  append(findings, diagnose_sessions(sessions));
+  for (const auto& model : models) check_full_runs(model, findings);
+
+  if (context.arguments().has("--json")) {
+    Json list = Json::array();
+    for (const auto& finding : findings)
+      list.push_back({{"check", finding.check}, {"problem", finding.problem}, {"cure", finding.cure}});
+    print(json_text({{"problems", std::move(list)}}, 2) + "\n");
+  } else {
+    for (const auto& finding : findings)
+      print(fmt::format("Problem: {}.\n   Cure: {}.\n\n", printable(finding.problem), finding.cure));
+    for (const auto& model : models)
+      print(fmt::format("Suite {} has {}, and {} to calibrate on; 90% confidence needs 9.\n", printable(model.suite),
+                        counted(model.builds, "build"), counted(model.breaks, "break")));
+    if (findings.empty()) print("No problems found.\n");
+  }
+  return findings.empty() ? 0 : 1;
+}
+
+}  // namespace
+
+Command doctor_command() {
+  return {.name = "doctor",
+          .help = "Find why the model is not learning, and name the cure",
+          .options = {{"--json", "", "Print JSON"}},
+          .run = run};
+}
+
+}  // namespace smart_tests

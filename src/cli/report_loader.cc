@@ -1,0 +1,173 @@
+#include "cli/report_loader.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <set>
+#include <utility>
+
+#include "base/error.h"
+#include "base/sorted.h"
+#include "base/text.h"
+#include "domain/file_names.h"
+#include "runners/identity.h"
+#include "system/console.h"
+#include "system/files.h"
+
+namespace smart_tests {
+namespace {
+
+std::vector<std::string> files_of(Tests tests) {
+  std::vector<std::string> files;
+  for (const auto& test : tests) {
+    if (auto file = test.file(); !file.empty()) files.push_back(std::move(file));
+  }
+  return files;
+}
+
+std::vector<std::string> test_files(const Workspace& workspace, const Service::Candidates& candidates) {
+  auto files = candidates.own ? files_of(candidates.paths) : std::vector<std::string>();
+  if (!files.empty()) return files;
+  files = workspace.files();
+  std::erase_if(files, [](const std::string& file) { return !is_test_by_name(file); });
+  return files;
+}
+
+std::optional<std::string> base_of(const Arguments& arguments) {
+  auto base = arguments.value("--base");
+  if (base && !is_directory(*base)) throw Error("--base: {} is not a folder", *base);
+  return base;
+}
+
+// Those directly in it if there are any, and XML before JSON, which is often a second copy or something else.
+std::vector<std::string> reports_in(const std::string& folder, bool json) {
+  const std::string root = normal_path(folder);
+  const auto all = files_below(root);
+  for (const bool direct : {true, false}) {
+    for (const bool xml : {!json, json}) {
+      std::vector<std::string> files;
+      std::ranges::copy_if(all, std::back_inserter(files), [&](const std::string& file) {
+        return contains(xml ? std::array{"xml", "trx"} : std::array{"json", "jsonl"}, lower(after_last(file, "."))) &&
+               (!direct || folder_of(file) == root);
+      });
+      if (!files.empty()) return files;
+    }
+  }
+  return {};
+}
+
+// Tools leave summaries of the same results beside the reports.
+bool is_summary(const std::string& file, const std::vector<ReportFile>& all) {
+  const auto name = base_name(file);
+  if (name == "failsafe-summary.xml" || name == "testng-results.xml" || name == "testng-failed.xml")
+    return all.size() > 1;
+  return name == "TESTS-TestSuites.xml" &&
+         std::ranges::any_of(all, [](const ReportFile& other) { return base_name(other.path).starts_with("TEST-"); });
+}
+
+// Cases for which a report names no file, until their suite ends.
+class FilelessSuite {
+ public:
+  FilelessSuite(Report& report, RecordContext& names) : report_(report), context_(names) {}
+
+  // For the case that the report gets next.
+  void add(const ReportedCase& reported) {
+    if (reported.suite_number != number_) finish();
+    number_ = reported.suite_number;
+    suite_ = reported.suite;
+    indexes_.push_back(report_.cases.size());
+    names_.push_back(reported.name);
+  }
+
+  void finish() {
+    if (names_.empty()) return;
+    auto files = context_.titles.files_of_suite(suite_, names_);
+    if (files.size() > 1)
+      std::erase_if(
+          files, [&](const std::string& file) { return !sorted_contains(context_.handed, TestPath::of_file(file)); });
+    names_.clear();
+    for (const std::size_t index : std::exchange(indexes_, {})) {
+      TestPath& path = report_.cases[index].path;
+      if (files.size() == 1)
+        path = TestPath::from_canonical(TestPath::of_file(files.front()).text() + "#" + path.text());
+    }
+  }
+
+ private:
+  Report& report_;
+  RecordContext& context_;
+  std::size_t number_ = 0;
+  std::string suite_;
+  std::vector<std::size_t> indexes_;
+  std::vector<std::string> names_;
+};
+
+}  // namespace
+
+ReportLoader::ReportLoader(Context& context, const Profile& profile, const SessionName& session)
+    : profile_(profile),
+      candidates_(session.id == 0 ? Service::Candidates() : context.service().candidates_of(session)),
+      spelling_(context.workspace(), base_of(context.arguments()), false),
+      files_(spelling_.folder(),
+             {[this] { return files_of(candidates_.handed); }, [this] { return files_of(candidates_.paths); },
+              [this] { return spelling_.workspace().files(); }}),
+      titles_(context.workspace(), [this] { return test_files(spelling_.workspace(), candidates_); }),
+      names_{.arguments = context.arguments(),
+             .spelling = spelling_,
+             .files = files_,
+             .titles = titles_,
+             .candidates = candidates_.paths,
+             .handed = candidates_.handed} {}
+
+std::vector<ReportFile> ReportLoader::find(const std::vector<std::string>& arguments, Absence absence) {
+  std::vector<ReportFile> all;
+  for (const auto& argument : arguments) {
+    const std::size_t before = all.size();
+    const bool literal = std::filesystem::exists(argument) || argument.find_first_of("*?[") == std::string::npos;
+    if (is_directory(argument) && profile_.find_reports) {
+      append(all, profile_.find_reports(argument, names_));
+    } else if (is_directory(argument)) {
+      for (auto& file : reports_in(argument, names_.arguments.has("--json"))) all.push_back({.path = std::move(file)});
+    } else {
+      for (auto& file : literal ? std::vector{argument} : expand_glob(replace_all(argument, "\\", "/")))
+        all.push_back({.path = std::move(file)});
+    }
+    if (all.size() == before && absence == Absence::warned_of) warn(fmt::format("{}: no report found", argument));
+  }
+  std::set<std::string> seen;
+  std::vector<ReportFile> files;
+  std::ranges::copy_if(all, std::back_inserter(files), [&](const ReportFile& file) {
+    return !is_summary(file.path, all) &&
+           seen.insert(normal_path(std::filesystem::absolute(file.path).string())).second;
+  });
+  return files;
+}
+
+Report ReportLoader::load(const std::string& path, const ReadOptions& options) {
+  Report report{.name = path, .runner = profile_.name};
+  names_.report = path;
+  FilelessSuite fileless(report, names_);
+  try {
+    read_report(path, options, [&](ReportedCase reported) {
+      TestPath& test = reported.result.path;
+      if (test.empty()) {
+        profile_.identify(reported, names_);
+        if (profile_.selects_files && profile_.depth == 1 && !test.text().starts_with("file=")) fileless.add(reported);
+      } else if (const std::string file = test.file(); !file.empty()) {
+        test = test.moved_to(stored_file(file, names_));
+      }
+      // A case may have no name at all, and its failure still counts.
+      if (test.empty()) test.add("testcase", "(unnamed)");
+      report.time = std::max(report.time, reported.result.started_at.value_or(0));
+      report.cases.push_back(std::move(reported.result));
+    });
+    fileless.finish();
+    if (report.time == 0) report.time = modified_at(path);
+  } catch (const Error& error) {
+    report.cases.clear();
+    report.error = error.what();
+  }
+  report.digest = content_digest(report);
+  return report;
+}
+
+}  // namespace smart_tests

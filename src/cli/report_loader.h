@@ -1,0 +1,32 @@
+#pragma once
+
+#include "cli/context.h"
+#include "runners/profile.h"
+#include "runners/title_index.h"
+
+namespace smart_tests {
+
+// Finds and reads the reports of one session.
+class ReportLoader {
+ public:
+  ReportLoader(Context& context, const Profile& profile, const SessionName& session);
+
+  [[nodiscard]] const Service::Candidates& candidates() const { return candidates_; }
+
+  // From files, folders and globs, each once. A file that does not exist stays in the list, to be reported as broken.
+  enum class Absence : std::uint8_t { warned_of, expected };
+  std::vector<ReportFile> find(const std::vector<std::string>& arguments, Absence absence = Absence::warned_of);
+
+  // Never throws for the file's sake: a report that cannot be read comes back with its error, and no cases.
+  Report load(const std::string& path, const ReadOptions& options);
+
+ private:
+  const Profile& profile_;
+  Service::Candidates candidates_;
+  Spelling spelling_;
+  FileFinder files_;
+  TitleIndex titles_;
+  RecordContext names_;
+};
+
+}  // namespace smart_tests

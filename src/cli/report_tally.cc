@@ -1,0 +1,60 @@
+#include "cli/report_tally.h"
+
+#include <nlohmann/json.hpp>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "cli/table.h"
+#include "domain/altitude.h"
+#include "domain/json.h"
+#include "system/console.h"
+
+namespace smart_tests {
+
+void ReportTally::add(const Report& report, const Profile& profile, const Service::Candidates& candidates) {
+  if (!report.error.empty()) {
+    errors.push_back(report.error);
+    return;
+  }
+  ++reports;
+  counts.add(report);
+  for (const auto& result : report.cases) {
+    timed |= result.duration.has_value();
+    if (result.status == Status::retried) continue;
+    // A runner lists no case of a file that it skips whole, and no benchmark.
+    if (result.status == Status::skipped && result.path.depth() < profile.depth) continue;
+    const bool matched =
+        candidates.own
+            ? candidate_of(candidates.paths, result.path) != nullptr
+            : profile.can_select(TestPath::from_canonical(result.path.prefix(std::max<std::size_t>(1, profile.depth))));
+    if (!matched && unmatched++ == 0) unmatched_example = result.path.display();
+  }
+}
+
+void ReportTally::tell(std::string_view verb, const std::string& suite) const {
+  say(fmt::format("{} {} from {} for suite {}: {} passed{}, {} failed, {} skipped", verb, counted(counts.cases, "case"),
+                  counted(reports, "report"), suite, counts.passed,
+                  counts.flaky > 0 ? fmt::format(" ({} flaky)", counts.flaky) : "", counts.failed, counts.skipped));
+  if (counts.cases == 0) warn("no test results were found");
+  if (counts.cases > counts.skipped && !timed)
+    warn("the reports give no durations, so all tests count as equally long");
+  if (unmatched > 0)
+    warn(fmt::format("{} of {} match no candidate, and teach selection nothing; the first is {}", unmatched,
+                     counted(counts.cases, "result"), unmatched_example));
+}
+
+std::string ReportTally::table() const {
+  return markdown_table({{"Files found", "Tests found", "Tests passed", "Tests failed", "Total duration (min)"},
+                         {std::to_string(reports), std::to_string(counts.cases), std::to_string(counts.passed),
+                          std::to_string(counts.failed), fmt::format("{:.2f}", seconds_of(counts.duration) / 60)}});
+}
+
+std::string ReportTally::json() const {
+  const Json summary{{"cases", counts.cases},     {"passed", counts.passed}, {"failed", counts.failed},
+                     {"skipped", counts.skipped}, {"flaky", counts.flaky},   {"seconds", seconds_of(counts.duration)},
+                     {"reports", reports},        {"unmatched", unmatched},  {"stale_reports", stale},
+                     {"errors", errors}};
+  return json_text(summary, 2) + "\n";
+}
+
+}  // namespace smart_tests

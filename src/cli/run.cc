@@ -1,0 +1,138 @@
+#include "base/error.h"
+#include "base/sorted.h"
+#include "base/text.h"
+#include "cli/command.h"
+#include "cli/record_build.h"
+#include "cli/record_session.h"
+#include "cli/subset_request.h"
+#include "cli/subset_summary.h"
+#include "cli/test_run.h"
+#include "cli/values.h"
+#include "system/console.h"
+#include "system/environment.h"
+
+namespace smart_tests {
+namespace {
+
+// The workers of one run must arrive at the same name.
+std::string name_for(Context& context, const Build& build) {
+  if (const std::string& run = context.ci().run; !run.empty()) return replace_all(replace_all(run, "/", "-"), "%", "-");
+  const bool shared = context.arguments().has("--bin") || context.arguments().has("--print-input-snapshot-id");
+  return fmt::format("run-{:.10}{}", build.code(), shared ? "" : fmt::format("-{}", now()));
+}
+
+SessionName session_for(Context& context, const std::string& suite) {
+  const Arguments& arguments = context.arguments();
+  arguments.forbid_with("--session", {"--build", "--branch", "--test-suite", "--flavor", "--observation", "--link"});
+  if (arguments.has("--session")) return session_of(arguments);
+  if (!context.workspace().in_git) return start_session(context, "", suite);
+  Build build = describe_build(context);
+  build.name = arguments.value("--build").value_or(name_for(context, build));
+  about("--build", [&] { check_build_name(build.name); });
+  context.audit([&] { return build_requests(build); });
+  if (!context.dry_run()) context.service().record_build(build);
+  return start_session(context, build.name, suite);
+}
+
+// A listing fails where the code does not compile or load. The whole command then runs, and shows why.
+Listing listing_of(const Driver& driver, Job& job) {
+  std::string problem = "the runner lists none";
+  try {
+    Listing listing = driver.list(job);
+    sort_unique(listing.candidates);
+    if (!listing.candidates.empty()) return listing;
+  } catch (const Error& error) {
+    if (driver.name.empty() || job.names.arguments.has("--print-input-snapshot-id")) throw;
+    problem = error.what();
+  }
+  warn(fmt::format("the tests cannot be listed, so everything runs: {}", problem));
+  return {};
+}
+
+void take_answer(const SubsetAnswer& answer, TestRun& run) {
+  const Plan& plan = *answer.subset.plan;
+  run.job.names.plan = answer.subset.plan;
+  auto planned = plan.paths(plan.all());
+  sort_unique(planned);
+  if (planned != run.candidates)
+    throw Error("--input-snapshot-id: the snapshot is of other tests than the runner lists here");
+  run.tests = plan.paths(answer.subset.handed);
+  for (const Rank rank : answer.subset.handed) {
+    if (plan.tests[rank].has_results) run.known.push_back(plan.tests[rank].path);
+  }
+  sort_unique(run.tests);
+  sort_unique(run.known);
+}
+
+std::int64_t parse_retries(const std::string& text) {
+  return text == "0" ? 0 : parse_positive(text);
+}
+
+int run(Context& context) {
+  const Arguments& arguments = context.arguments();
+  const Profile& profile = profile_named(arguments.command.back());
+  const auto& templates = context.settings().runs;
+  const RunTemplate settings = templates.contains(profile.name) ? templates.at(profile.name) : RunTemplate();
+  Spelling spelling(context.workspace(), std::nullopt, false);
+  SubsetContext names{.arguments = arguments, .spelling = spelling};
+  ScratchFolder scratch;
+  Job job{.command = arguments.positionals.empty() ? settings.command : arguments.positionals,
+          .profile = profile,
+          .names = names,
+          .scratch = scratch};
+  if (job.command.empty()) throw Error("name the command that runs all the tests, after --");
+  const Driver driver = driver_for(profile, job.command, settings);
+  TestRun run{.driver = driver,
+              .job = job,
+              .suite = arguments.value("--test-suite").value_or(profile.name),
+              .retries = arguments.parsed("--retries", parse_retries).value_or(0)};
+  goal_of(arguments);
+
+  try {
+    run.session = session_for(context, run.suite);
+  } catch (const StoreError& error) {
+    if (arguments.has("--print-input-snapshot-id")) throw;
+    warn(fmt::format("nothing is recorded: {}", error.what()));
+  }
+  const Listing listing = listing_of(driver, job);
+  run.candidates = listing.candidates;
+  if (run.candidates.empty()) return context.dry_run() ? 0 : run_and_record(context, run);
+
+  SubsetRequest request = request_of(context, profile, names, listing);
+  request.session = run.session;
+  Session session;
+  const auto answer = obtain_subset(context, profile, std::move(request), session);
+  if (!answer) return 0;
+  if (arguments.has("--print-input-snapshot-id")) {
+    print_snapshot(*answer);
+    return 0;
+  }
+  summarise(*answer, session, arguments);
+  take_answer(*answer, run);
+  if (!session.suite.empty()) run.suite = session.suite;
+  if (!run.tests.empty()) return run_and_record(context, run);
+  say("0 tests selected: this bin is empty, so the runner is not started");
+  return 0;
+}
+
+}  // namespace
+
+Command run_command() {
+  Command command{
+      .name = "run",
+      .help = "List, select, run and record, and exit as the runner does",
+      .options = {{"--retries", "COUNT", "Run failed tests again, up to so many times (0)"},
+                  {"--test-suite", "NAME", "History is kept for each suite (the profile's name)"},
+                  {"--build", "NAME", "A name for the code (the CI run's)"},
+                  {"--branch", "NAME", "Its branch (from the CI system, else from Git)"},
+                  {"--session", "SESSION", "Use this session, in place of recording a build and a session"}},
+      .run = run};
+  append(command.options, session_options());
+  append(command.options, selection_options());
+  for (const auto& profile : all_profiles())
+    command.children.push_back(
+        {.name = profile.name, .help = "Run with `subset " + profile.name + "`", .positionals = "-- COMMAND..."});
+  return command;
+}
+
+}  // namespace smart_tests

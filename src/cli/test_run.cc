@@ -1,0 +1,146 @@
+#include "cli/test_run.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "base/error.h"
+#include "base/sorted.h"
+#include "base/text.h"
+#include "cli/report_loader.h"
+#include "cli/report_tally.h"
+#include "domain/file_names.h"
+#include "drivers/verdict.h"
+#include "system/attached_process.h"
+#include "system/console.h"
+#include "system/environment.h"
+#include "system/files.h"
+#include "system/line_files.h"
+
+namespace smart_tests {
+namespace {
+
+class Attempts {
+ public:
+  Attempts(Context& context, const TestRun& run)
+      : context_(context), run_(run), loader_(context, run.job.profile, run.session) {}
+
+  Verdict attempt(const std::vector<TestPath>& tests) {
+    std::vector<TestPath> others;
+    std::ranges::set_difference(run_.candidates, tests, std::back_inserter(others));
+    std::vector<CallOutcome> outcomes;
+    for (const auto& call : run_.driver.calls(run_.job, {.tests = tests, .others = others})) {
+      if (Supervisor::signal_received() == 0) outcomes.push_back(make(call));
+    }
+    Verdict verdict = judge(tests, outcomes, run_.driver.failure_code);
+    record(std::move(outcomes));
+    return verdict;
+  }
+
+  [[nodiscard]] bool lost_a_report() const { return lost_a_report_; }
+
+ private:
+  std::map<std::string, Instant> reports_now(const Call& call) {
+    std::map<std::string, Instant> times;
+    for (const auto& file : loader_.find(call.reports, ReportLoader::Absence::expected)) {
+      if (is_file(file.path)) times[file.path] = changed_at(file.path);
+    }
+    return times;
+  }
+
+  static int execute(const Call& call) {
+    if (call.echo == nullptr) return Supervisor::run(call.command, call.variables);
+    LineWriter log(call.reports.front());
+    const int exit_code = Supervisor::run(call.command, call.variables, [&](std::string_view line) {
+      log.write(before_first(line, "\n"));
+      print(call.echo(line));
+    });
+    log.commit();
+    return exit_code;
+  }
+
+  // Runners leave their old reports in place.
+  CallOutcome make(const Call& call) {
+    auto before = reports_now(call);
+    CallOutcome outcome{.exit_code = execute(call)};
+    clock_ = std::max(clock_ + 1, now());
+    for (const auto& [file, time] : reports_now(call)) {
+      if (before[file] == time) continue;
+      Report& report = outcome.reports.emplace_back(loader_.load(file, {.interrupted = outcome.exit_code != 0}));
+      report.time = clock_;
+      if (file.starts_with(run_.job.scratch.path())) report.name = base_name(file);
+    }
+    return outcome;
+  }
+
+  // The tests have run, so trouble with the store must not change their verdict.
+  void record(std::vector<CallOutcome> outcomes) {
+    const Profile& profile = run_.job.profile;
+    Upload upload{.session = run_.session, .runner = profile.name, .depth = profile.depth};
+    ReportTally tally;
+    for (auto& outcome : outcomes) {
+      for (auto& report : outcome.reports)
+        tally.add(upload.reports.emplace_back(std::move(report)), profile, loader_.candidates());
+    }
+    for (const auto& error : tally.errors) complain(error);
+    lost_a_report_ |= !tally.errors.empty();
+    if (run_.session.id == 0 || upload.reports.empty()) return;
+    try {
+      context_.audit([&] { return event_requests(upload, now()); });
+      context_.service().record_tests(upload);
+      tally.tell("Recorded", run_.suite);
+    } catch (const StoreError& error) {
+      warn(fmt::format("the results are not recorded: {}", error.what()));
+    }
+  }
+
+  Context& context_;
+  const TestRun& run_;
+  ReportLoader loader_;
+  Instant clock_ = 0;
+  bool lost_a_report_ = false;
+};
+
+// For a runner that claims success.
+int check_reports(const Verdict& verdict, const TestRun& run) {
+  std::vector<TestPath> lost;
+  std::ranges::set_intersection(verdict.missing, run.known, std::back_inserter(lost));
+  if (!lost.empty()) {
+    complain(fmt::format(
+        "the runner claims success, but its report lacks {} that it was given and has run before, such as {}",
+        counted(lost.size(), "test"), lost.front().display()));
+  } else if (!verdict.reported) {
+    complain("the runner claims success, but wrote no report");
+  }
+  return lost.empty() && verdict.reported ? 0 : 1;
+}
+
+}  // namespace
+
+int run_and_record(Context& context, const TestRun& run) {
+  const Supervisor supervisor(run.driver.stop_signal);
+  Attempts attempts(context, run);
+  Verdict verdict = attempts.attempt(run.tests);
+  for (std::int64_t retry = 1; retry <= run.retries && verdict.exit_code != 0 && Supervisor::signal_received() == 0;
+       ++retry) {
+    if (!verdict.only_tests_failed) {
+      say("Not retrying: the runner failed for more than failed tests, as when something does not compile or load");
+      break;
+    }
+    // A runner may have stopped at the first failure.
+    auto again = verdict.failed;
+    append(again, verdict.missing);
+    sort_unique(again);
+    say(fmt::format("Retry {} of {}: {}{}", retry, run.retries, counted(verdict.failed.size(), "failed test"),
+                    verdict.missing.empty() ? "" : fmt::format(", and {} that did not run", verdict.missing.size())));
+    const auto flaky = std::exchange(verdict, attempts.attempt(again)).failed;
+    if (verdict.exit_code == 0)
+      warn(
+          fmt::format("{} passed only on a retry, such as {}", counted(flaky.size(), "test"), flaky.front().display()));
+  }
+  if (verdict.exit_code != 0) return verdict.exit_code;
+  if (Supervisor::signal_received() != 0) return 128 + Supervisor::signal_received();
+  return attempts.lost_a_report() ? 1 : check_reports(verdict, run);
+}
+
+}  // namespace smart_tests

@@ -1,0 +1,59 @@
+#include "drivers/command_lines.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "base/sorted.h"
+#include "base/text.h"
+
+namespace smart_tests {
+
+Words with(Words command, const Words& more) {
+  append(command, more);
+  return command;
+}
+
+std::optional<std::string> option_value(const Words& command, std::string_view name) {
+  std::optional<std::string> value;
+  for (std::size_t n = 1; n < command.size(); ++n) {
+    if (command[n - 1] == name) value = command[n];
+    if (command[n].contains('=') && before_first(command[n], "=") == name) value = command[n].substr(name.size() + 1);
+  }
+  return value;
+}
+
+Words without_test_paths(const Job& job, const Share& share, const Words& options_with_paths) {
+  const auto holds_tests = [&](const std::string& word) {
+    if (!std::filesystem::exists(word)) return false;
+    const std::string path = job.names.spelling.stored(word);
+    const auto inside = [&](const TestPath& test) {
+      return path.empty() || (test.file() + "/").starts_with(path + "/");
+    };
+    return std::ranges::any_of(share.tests, inside) || std::ranges::any_of(share.others, inside);
+  };
+  Words kept;
+  for (const auto& word : job.command) {
+    // `test` may be both a folder and the runner's subcommand.
+    const bool subcommand = word == "test" && !contains(kept, word);
+    if (kept.empty() || subcommand || contains(options_with_paths, kept.back()) || !holds_tests(word))
+      kept.push_back(word);
+  }
+  return kept;
+}
+
+std::vector<Words> batches(const Words& arguments) {
+  constexpr std::size_t k_longest = 100'000;
+  std::vector<Words> all;
+  std::size_t length = k_longest;
+  for (const auto& argument : arguments) {
+    if (length + argument.size() >= k_longest) {
+      all.emplace_back();
+      length = 0;
+    }
+    all.back().push_back(argument);
+    length += argument.size() + 3;
+  }
+  return all;
+}
+
+}  // namespace smart_tests

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "drivers/driver.h"
+
+// Edits of a runner's command line.
+namespace smart_tests {
+
+Words with(Words command, const Words& more);
+
+// The last value of `--name=VALUE` or `--name VALUE`.
+std::optional<std::string> option_value(const Words& command, std::string_view name);
+
+// Less the files and folders that hold tests, unless they are the value of one of these options.
+Words without_test_paths(const Job& job, const Share& share, const Words& options_with_paths);
+
+// In groups that fit on one command line, even through a wrapper that hands it to a shell as one word.
+std::vector<Words> batches(const Words& arguments);
+
+}  // namespace smart_tests

@@ -1,0 +1,42 @@
+#include "drivers/driver.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "system/process.h"
+
+namespace smart_tests {
+
+std::string Job::output_of(const Words& program, Words variables) {
+  auto result = run_process(program, "", std::move(variables));
+  if (result.exit_code == 0) return std::move(result.output);
+  throw Error("{} exited with {}: {:.300}", program.front(), result.exit_code,
+              after_last(trim(trim(result.errors).empty() ? result.output : result.errors), "\n"));
+}
+
+Listing Job::listed(std::string text) {
+  names.listing = std::move(text);
+  return profile.list(names);
+}
+
+std::string Job::absolute_file(const TestPath& test) const {
+  return names.spelling.workspace().absolute(test.file());
+}
+
+Driver driver_for(const Profile& profile, const Words& command, const RunTemplate& settings) {
+  const bool has_placeholder = std::ranges::any_of(
+      command, [](const std::string& word) { return word.contains("{tests}") || word.contains("{tests_file}"); });
+  if (has_placeholder || !settings.arguments.empty()) return template_driver(settings);
+  std::vector<std::string> names;
+  for (const Driver& driver : {SMART_TESTS_ALL_RUNNERS}) {
+    if (driver.name == profile.name) return driver;
+    names.push_back(driver.name);
+  }
+  throw Error(
+      "`run {0}` needs a template in smart-tests.toml, under [run.{0}], with {{tests}} or {{tests_file}} in its "
+      "command; only these need none: {1}",
+      profile.name, join(names, ", "));
+}
+
+}  // namespace smart_tests

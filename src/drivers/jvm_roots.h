@@ -1,0 +1,10 @@
+#pragma once
+
+#include "drivers/driver.h"
+
+namespace smart_tests {
+
+// The test classes of every module below the current folder, or of the modules that the command names.
+Listing list_jvm_sources(Job& job);
+
+}  // namespace smart_tests

@@ -1,0 +1,47 @@
+#include <nlohmann/json.hpp>
+
+#include "base/error.h"
+#include "base/sorted.h"
+#include "base/text.h"
+#include "domain/json.h"
+#include "drivers/command_lines.h"
+
+namespace smart_tests {
+namespace {
+
+Listing list(Job& job) {
+  const std::string output = Job::output_of(with(job.command, {"--listTests"}));
+  std::string files;
+  for (const auto line : lines_of(output)) {
+    if (line.starts_with('/')) files.append(line).append("\n");
+  }
+  return job.listed(files);
+}
+
+// Jest 30 wants paths from a filter, and earlier versions want objects. Each passes over the other kind.
+std::string filter_for(const Job& job, Tests unwanted) {
+  Json files = Json::array();
+  for (const auto& test : unwanted) files.push_back(job.absolute_file(test));
+  return fmt::format(
+      "const unwanted = new Set({});\nmodule.exports = (paths) => ({{filtered: paths.filter((path) => "
+      "!unwanted.has(path)).flatMap((test) => [test, {{test}}])}});\n",
+      json_text(files));
+}
+
+std::vector<Call> calls(Job& job, const Share& share) {
+  const std::string report = option_value(job.command, "--outputFile").value_or(job.scratch.new_path("jest.json"));
+  Call call{.command = job.command, .reports = {report}};
+  if (!contains(job.command, "--json")) call.command.emplace_back("--json");
+  if (!option_value(job.command, "--outputFile")) call.command.push_back("--outputFile=" + report);
+  if (!share.others.empty())
+    call.command.push_back("--filter=" + job.scratch.new_file("filter.cjs", filter_for(job, share.others)));
+  return {call};
+}
+
+}  // namespace
+
+Driver jest_driver() {
+  return {.name = "jest", .list = list, .calls = calls};
+}
+
+}  // namespace smart_tests

@@ -1,0 +1,64 @@
+#include <csignal>
+#include <set>
+
+#include "base/text.h"
+#include "domain/runner_names.h"
+#include "drivers/command_lines.h"
+#include "drivers/pytest_plugin.h"
+#include "runners/listing.h"
+#include "system/environment.h"
+#include "system/files.h"
+
+namespace smart_tests {
+namespace {
+
+Call with_plugin(Job& job, const Words& options) {
+  write_file(job.scratch.path() + "/smart_tests_plugin.py", pytest_plugin());
+  const std::string others = environment("PYTHONPATH");
+  return {.command = with(with(job.command, {"-p", "smart_tests_plugin"}), options),
+          .variables = {"PYTHONPATH=" + job.scratch.path() + (others.empty() ? "" : ":" + others)}};
+}
+
+Listing list(Job& job) {
+  const std::string ids = job.scratch.new_path("ids.txt");
+  const Call call = with_plugin(job, {"--collect-only", "-qq", "--smart-tests-list=" + ids});
+  Job::output_of(call.command, call.variables);
+  Listing listing;
+  for_each_line(read_text(ids), "pytest's listing", [&](std::string_view id) {
+    const TestPath& test =
+        listing.candidates.emplace_back(pytest_path(job.names.spelling.stored(before_first(id, "::")), id));
+    job.names.as_given[test.text()] = id;
+  });
+  return listing;
+}
+
+// The ids to leave out, and the files that need not even be imported.
+std::string unwanted(Job& job, const Share& share) {
+  std::set<std::string_view> needed;
+  for (const auto& test : share.tests) needed.insert(test.prefix(1));
+  std::string lines;
+  for (const auto& test : share.others) {
+    const std::string& id = job.names.as_given[test.text()];
+    lines.append(id).append("\n");
+    if (needed.insert(test.prefix(1)).second && !id.contains("__init__.py::"))
+      lines.append(before_first(id, "::")).append("\n");
+  }
+  return lines;
+}
+
+std::vector<Call> calls(Job& job, const Share& share) {
+  const std::string log = job.scratch.new_path("pytest.jsonl");
+  Call call = with_plugin(job, {"--smart-tests-log=" + log});
+  if (!share.others.empty())
+    call.command.push_back("--smart-tests-skip=" + job.scratch.new_file("skip.txt", unwanted(job, share)));
+  call.reports = {log};
+  return {call};
+}
+
+}  // namespace
+
+Driver pytest_driver() {
+  return {.name = "pytest", .list = list, .calls = calls, .stop_signal = SIGINT, .failure_code = 1};
+}
+
+}  // namespace smart_tests

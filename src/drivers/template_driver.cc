@@ -1,0 +1,60 @@
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/sorted.h"
+#include "base/text.h"
+#include "drivers/command_lines.h"
+
+namespace smart_tests {
+namespace {
+
+Listing list(Job& job, const RunTemplate& settings) {
+  job.names.inputs = settings.paths;
+  if (!settings.list.empty()) return job.listed(Job::output_of(settings.list));
+  return job.listed("");
+}
+
+// `{tests}` alone is a word for each line of the selectors; inside a word it is all of them.
+Call filled(const Words& command, const Words& selectors, const RunTemplate& settings, ScratchFolder& scratch) {
+  const std::string report = scratch.new_path("report");
+  const std::string text = join(selectors, "\n");
+  const std::string file = scratch.new_file("tests.txt", text.empty() ? "" : text + "\n");
+  const auto fill = [&](const std::string& word) {
+    return replace_all(replace_all(replace_all(word, "{report}", report), "{tests_file}", file), "{tests}", text);
+  };
+  Call call{.reports = {report}};
+  for (const auto& word : command) append(call.command, word == "{tests}" ? selectors : Words{fill(word)});
+  for (const auto& pattern : settings.reports) call.reports.push_back(fill(pattern));
+  return call;
+}
+
+std::vector<Call> calls(Job& job, const Share& share, const RunTemplate& settings) {
+  if (share.tests.empty())
+    throw Error("[run.{}] in smart-tests.toml needs a `list` command or `paths` that give tests", job.profile.name);
+  const Words command = with(job.command, settings.arguments);
+  const bool on_the_line =
+      std::ranges::any_of(command, [](const std::string& word) { return word.contains("{tests}"); });
+  constexpr std::size_t k_longest = 100'000;
+  std::vector<Call> all;
+  for (std::vector waiting{share.tests}; !waiting.empty();) {
+    const Tests tests = waiting.back();
+    waiting.pop_back();
+    const std::string text = job.profile.format(tests, Use::run, job.names);
+    if (on_the_line && text.size() > k_longest && tests.size() > 1) {
+      append(waiting, {tests.subspan(tests.size() / 2), tests.first(tests.size() / 2)});
+    } else {
+      const auto lines = lines_of(text);
+      all.push_back(filled(command, {lines.begin(), lines.end()}, settings, job.scratch));
+    }
+  }
+  return all;
+}
+
+}  // namespace
+
+Driver template_driver(const RunTemplate& settings) {
+  return {.list = [settings](Job& job) { return list(job, settings); },
+          .calls = [settings](Job& job, const Share& share) { return calls(job, share, settings); }};
+}
+
+}  // namespace smart_tests

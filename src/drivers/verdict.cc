@@ -1,0 +1,55 @@
+#include "drivers/verdict.h"
+
+#include <algorithm>
+#include <iterator>
+
+#include "base/sorted.h"
+#include "domain/altitude.h"
+
+namespace smart_tests {
+namespace {
+
+// A failure of a whole file, class or package is one of compiling, loading or setting up.
+bool is_single_case(const TestPath& path) {
+  return std::ranges::any_of(std::array{"testcase", "TestCase"},
+                             [&](const char* type) { return !path.name_of(type).empty(); });
+}
+
+// True if a case failed.
+bool add_report(const Report& report, std::span<const TestPath> tests, std::vector<bool>& seen, Verdict& verdict) {
+  verdict.reported |= report.error.empty();
+  verdict.only_tests_failed &= report.error.empty();
+  bool failed = false;
+  for (const auto& result : report.cases) {
+    const TestPath* test = candidate_of(tests, result.path);
+    if (test != nullptr) seen[test - tests.data()] = true;
+    if (result.status != Status::failed) continue;
+    failed = true;
+    verdict.only_tests_failed &= test != nullptr && is_single_case(result.path);
+    if (test != nullptr) verdict.failed.push_back(*test);
+  }
+  return failed;
+}
+
+}  // namespace
+
+Verdict judge(std::span<const TestPath> tests, std::span<const CallOutcome> calls, std::optional<int> failure_code) {
+  constexpr int k_first_shell_code = 126;
+  Verdict verdict;
+  std::vector<bool> seen(tests.size());
+  for (const auto& call : calls) {
+    bool failed = false;
+    for (const auto& report : call.reports) failed |= add_report(report, tests, seen, verdict);
+    if (call.exit_code == 0) continue;
+    if (verdict.exit_code == 0) verdict.exit_code = call.exit_code;
+    verdict.only_tests_failed &=
+        failed && call.exit_code < k_first_shell_code && failure_code.value_or(call.exit_code) == call.exit_code;
+  }
+  sort_unique(verdict.failed);
+  for (std::size_t n = 0; n < tests.size(); ++n) {
+    if (!seen[n]) verdict.missing.push_back(tests[n]);
+  }
+  return verdict;
+}
+
+}  // namespace smart_tests

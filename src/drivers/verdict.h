@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "domain/report.h"
+
+namespace smart_tests {
+
+struct CallOutcome {
+  int exit_code = 0;
+  std::vector<Report> reports;
+};
+
+// Of one attempt at some tests.
+struct Verdict {
+  int exit_code = 0;              // The first that is not 0.
+  std::vector<TestPath> failed;   // Sorted.
+  std::vector<TestPath> missing;  // From every report. Sorted.
+  bool only_tests_failed = true;  // Nothing failed to compile or load, and each bad exit code has a failed test.
+  bool reported = false;
+};
+
+// `tests` are sorted. `failure_code` is the runner's exit code for failed tests, if it has one.
+Verdict judge(std::span<const TestPath> tests, std::span<const CallOutcome> calls, std::optional<int> failure_code);
+
+}  // namespace smart_tests

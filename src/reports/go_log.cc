@@ -1,0 +1,85 @@
+#include <map>
+
+#include "base/text.h"
+#include "reports/formats.h"
+#include "reports/json_fields.h"
+#include "reports/report_values.h"
+
+namespace smart_tests {
+namespace {
+
+struct GoTest {
+  std::vector<CaseResult> attempts;
+  ClippedText output;
+  bool running = false;
+
+  void finish(Status status, std::optional<Micros> duration) {
+    CaseResult& result = attempts.emplace_back(CaseResult{.status = status, .duration = duration});
+    (status == Status::failed ? result.errors : result.output) = output.take();
+    running = false;
+  }
+};
+
+struct GoPackage {
+  std::map<std::string, GoTest> tests;  // The package's own output and failure have the empty name.
+  bool running = false;
+  bool explained = false;  // A test has failed since it started.
+
+  void finish(bool failed) {
+    for (auto& [name, test] : tests) {
+      // A panic or a timeout leaves tests without a result, and so does any benchmark.
+      explained |= test.running;
+      if (test.running) test.finish(failed ? Status::failed : Status::passed, std::nullopt);
+    }
+    if (failed && !explained) tests[""].finish(Status::failed, std::nullopt);
+    running = explained = false;
+  }
+
+  void note(const Json& event) {
+    const std::string action = text_in(event, "Action");
+    const std::string name = text_in(event, "Test");
+    GoTest& test = tests[name];
+    const std::string output = text_in(event, "Output");
+    if (!output.starts_with("=== ") && !trim(output).starts_with("--- PASS")) test.output.append(output);
+    if (action == "start" || action == "run") running = true;
+    if (action == "run") test.running = true;
+    if (action != "pass" && action != "fail" && action != "skip") return;
+    if (name.empty()) {
+      finish(action == "fail");
+    } else {
+      explained |= action == "fail";
+      test.finish(status_named(action), duration_in(event, "Elapsed", 1));
+    }
+  }
+};
+
+}  // namespace
+
+// From `go test -json`. Of a test that ran several times, the last result stands.
+bool read_go_log(const EventLog& log, const CaseSink& sink) {
+  std::map<std::string, GoPackage> packages;
+  std::map<std::string, ClippedText> builds;
+  log([&](const Json& event) {
+    if (event.contains("ImportPath")) {
+      builds[text_in(event, "ImportPath")].append(text_in(event, "Output"));
+      return;
+    }
+    GoPackage& package = packages[text_in(event, "Package")];
+    if (event.contains("FailedBuild"))
+      package.tests[""].output.append(ClippedText(builds[text_in(event, "FailedBuild")]).take());
+    package.note(event);
+  });
+  for (auto& [path, package] : packages) {
+    for (auto& [name, test] : package.tests) {
+      for (auto& result : test.attempts) {
+        const bool last = &result == &test.attempts.back();
+        if (!last && result.status != Status::failed) continue;
+        if (!last) result.status = Status::retried;
+        sink({.suite = path, .class_name = path, .name = name, .result = std::move(result)});
+      }
+    }
+  }
+  return std::ranges::none_of(packages, [](const auto& package) { return package.second.running; });
+}
+
+}  // namespace smart_tests

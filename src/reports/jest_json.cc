@@ -1,0 +1,47 @@
+#include "base/text.h"
+#include "reports/formats.h"
+#include "reports/json_fields.h"
+#include "reports/report_values.h"
+
+namespace smart_tests {
+namespace {
+
+// Loading a file often takes longer than all its cases.
+Micros time_outside_cases(const Json& file) {
+  const Json& start = field(file, "startTime");
+  const Json& end = field(file, "endTime");
+  if (!start.is_number() || !end.is_number()) return 0;
+  Micros rest = micros_from_seconds((end.get<double>() - start.get<double>()) / 1000).value_or(0);
+  for (const auto& test : list_in(file, "assertionResults")) rest -= duration_in(test, "duration", 1000).value_or(0);
+  return std::max<Micros>(rest, 0);
+}
+
+}  // namespace
+
+// From `jest --json`, and from Vitest's json reporter.
+void read_jest_json(const Json& report, const CaseSink& sink) {
+  for (const auto& file : list_in(report, "testResults")) {
+    bool explained = false;
+    Micros overhead = time_outside_cases(file);
+    for (const auto& test : list_in(file, "assertionResults")) {
+      ReportedCase reported{.file = text_in(file, "name"),
+                            .class_name = join(texts_in(test, "ancestorTitles"), " "),
+                            .name = text_in(test, "title"),
+                            .result = {.status = Status::retried}};
+      const Status status = status_named(text_in(test, "status"));
+      const std::string errors = lines_in(test, "failureMessages");
+      const Json& attempts = field(test, "invocations");
+      if ((attempts.is_number() && attempts > 1) || (status == Status::passed && !errors.empty())) sink(reported);
+      reported.result = {.status = status, .duration = duration_in(test, "duration", 1000), .errors = errors};
+      if (reported.result.duration) *reported.result.duration += std::exchange(overhead, 0);
+      explained |= status == Status::failed;
+      sink(std::move(reported));
+    }
+    if (text_in(file, "status") == "failed" && !explained) {
+      sink({.file = text_in(file, "name"),
+            .result = {.status = Status::failed, .errors = clipped(text_in(file, "message"))}});
+    }
+  }
+}
+
+}  // namespace smart_tests

@@ -1,0 +1,67 @@
+#include "base/error.h"
+#include "base/text.h"
+#include "reports/formats.h"
+#include "reports/json_fields.h"
+
+namespace smart_tests {
+namespace {
+
+using LogReader = bool (*)(const EventLog&, const CaseSink&);
+
+// Build tools write their own lines among the events.
+bool is_event(std::string_view line) {
+  return line.starts_with("{\"");
+}
+
+LogReader reader_of_log(std::string_view text) {
+  const auto start = is_event(text) ? 0 : text.find("\n{\"");
+  if (start == std::string_view::npos) return nullptr;
+  const auto line = before_first(trim(text.substr(start, 1 << 20)), "\n");
+  if (!Json::accept(line)) return nullptr;
+  const Json event = parse_json(line);
+  if (event.contains("Action")) return read_go_log;
+  if (event.contains("$report_type")) return read_pytest_log;
+  return event.contains("type") && event.contains("time") ? read_flutter_log : nullptr;
+}
+
+void read_log(std::string_view text, LogReader reader, const ReadOptions& options, const CaseSink& sink) {
+  const auto lines = lines_of(text);
+  const EventLog log = [&](const auto& take) {
+    for (std::size_t n = 0; n < lines.size(); ++n) {
+      const bool cut_off = options.interrupted && n + 1 == lines.size() && !Json::accept(lines[n]);
+      if (is_event(lines[n]) && !cut_off) about(fmt::format("line {}", n + 1), [&] { take(parse_json(lines[n])); });
+    }
+  };
+  if (!reader(log, sink) && !options.interrupted)
+    throw Error("line {}: the log ends before its run does", lines.size());
+}
+
+auto reader_of_document(const Json& report) {
+  if (report.is_array() &&
+      (report.empty() || report.front().contains("keyword") || report.front().contains("elements")))
+    return read_cucumber_json;
+  if (report.contains("testCases")) return read_raw_json;
+  if (report.contains("config") && report.contains("suites")) return read_playwright_json;
+  if (report.contains("testResults")) return read_jest_json;
+  if (report.contains("examples") && report.contains("summary")) return read_rspec_json;
+  if (report.contains("stats") && report.contains("passes")) return read_mocha_json;
+  if (field(report, "result").is_object()) return read_karma_json;
+  if (report.is_object() && std::ranges::any_of(report, [](const Json& suite) { return suite.contains("specs"); }))
+    return read_jasmine_json;
+  throw Error("line 1: this JSON is not a test report in any format that smart-tests reads");
+}
+
+}  // namespace
+
+void read_json_report(std::string_view text, const ReadOptions& options, const CaseSink& sink) {
+  if (const LogReader reader = reader_of_log(text)) {
+    read_log(text, reader, options, sink);
+  } else if (trim(text).starts_with('{') || trim(text).starts_with('[')) {
+    const Json report = parse_json(text);
+    reader_of_document(report)(report, sink);
+  } else {
+    throw Error("line 1: not a test report: it is neither XML nor JSON");
+  }
+}
+
+}  // namespace smart_tests

@@ -1,0 +1,78 @@
+#include <map>
+
+#include "base/text.h"
+#include "domain/runner_names.h"
+#include "reports/formats.h"
+#include "reports/json_fields.h"
+#include "reports/report_values.h"
+
+namespace smart_tests {
+namespace {
+
+// Text, a skip's [file, line, reason], or a traceback.
+std::string errors_of(const Json& event) {
+  const Json& problem = field(event, "longrepr");
+  if (problem.is_string()) return clipped(problem.get<std::string>());
+  if (problem.is_array())
+    return problem.empty() || !problem.back().is_string() ? "" : clipped(problem.back().get<std::string>());
+  ClippedText text;
+  text.append_line(text_in(field(problem, "reprcrash"), "message"));
+  for (const auto& entry : list_in(field(problem, "reprtraceback"), "reprentries"))
+    text.append_line(lines_in(field(entry, "data"), "lines"));
+  return text.take();
+}
+
+// A phase repeats the output of those before it.
+std::string output_of(const Json& event) {
+  ClippedText text;
+  for (const auto& section : list_in(event, "sections")) {
+    if (section.is_array() && section.size() == 2 && section[1].is_string())
+      text.append_line(section[1].get<std::string>());
+  }
+  return text.take();
+}
+
+void add_phase(const Json& event, CaseResult& result) {
+  const Status status = status_named(text_in(event, "outcome"));
+  if (status != Status::passed && result.status != Status::failed) {
+    result.status = status;
+    result.errors = errors_of(event);
+  }
+  if (const auto length = duration_in(event, "duration", 1)) result.duration = result.duration.value_or(0) + *length;
+  result.output = output_of(event);
+  result.tags = texts_in(event, "markers");
+}
+
+}  // namespace
+
+// From pytest-reportlog, and from the plugin of `smart-tests run`.
+bool read_pytest_log(const EventLog& log, const CaseSink& sink) {
+  std::map<std::string, CaseResult> running;
+  bool finished = false;
+  const auto emit = [&](const std::string& id, CaseResult result) {
+    result.path = pytest_path(before_first(id, "::"), id);
+    sink({.result = std::move(result)});
+  };
+  log([&](const Json& event) {
+    const std::string type = text_in(event, "$report_type");
+    if (type.starts_with("Session")) finished = type == "SessionFinish";
+    const std::string id = text_in(event, "nodeid");
+    const std::string outcome = text_in(event, "outcome");
+    if (type == "CollectReport" && outcome != "passed") {
+      emit(std::string(before_first(id, "::")), {.status = status_named(outcome), .errors = errors_of(event)});
+    } else if (type == "TestReport" && outcome == "rerun") {
+      running.erase(id);
+      emit(id, {.status = Status::retried, .duration = duration_in(event, "duration", 1), .errors = errors_of(event)});
+    } else if (type == "TestReport") {
+      add_phase(event, running[id]);
+      if (text_in(event, "when") == "teardown") emit(id, std::move(running.extract(id).mapped()));
+    }
+  });
+  // A test that was cut off has not passed, but may have failed.
+  for (auto& [id, result] : running) {
+    if (result.status == Status::failed) emit(id, std::move(result));
+  }
+  return finished;
+}
+
+}  // namespace smart_tests

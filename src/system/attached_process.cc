@@ -1,0 +1,109 @@
+#include "system/attached_process.h"
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <atomic>
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+
+#include "base/error.h"
+#include "system/console.h"
+#include "system/files.h"
+
+namespace smart_tests {
+namespace {
+
+constexpr std::array k_stops{SIGTERM, SIGINT, SIGHUP};
+
+std::atomic<int> received;
+std::atomic<int> first_signal;
+std::atomic<pid_t> target;  // Below 0 for a process group.
+
+extern "C" void pass_on(int number, siginfo_t* info, void* /*context*/) {
+  const int saved = errno;
+  const bool first = received.exchange(number) == 0;
+  // A terminal signals the whole group itself.
+  if (target != 0 && info->si_code != SI_KERNEL) kill(target, first ? first_signal.load() : number);
+  errno = saved;
+}
+
+void restore_signals() {
+  for (const int number : k_stops) static_cast<void>(std::signal(number, SIG_DFL));
+}
+
+// A program needs our group to read from the terminal. Elsewhere it gets its own, so that a signal also reaches what
+// a wrapper such as npx has started.
+bool has_terminal() {
+  return File(std::fopen("/dev/tty", "re")) != nullptr;
+}
+
+[[noreturn]] void become(std::vector<std::string>& command, std::vector<std::string>& variables, int output,
+                         bool own_group) {
+  if (own_group) setpgid(0, 0);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  restore_signals();
+  if (output >= 0) dup2(output, STDOUT_FILENO);
+  for (auto& variable : variables) putenv(variable.data());
+  std::vector<char*> words;
+  words.reserve(command.size() + 1);
+  for (auto& word : command) words.push_back(word.data());
+  words.push_back(nullptr);
+  execvp(words[0], words.data());
+  complain(fmt::format("cannot run {}: {}", command[0], std::strerror(errno)));
+  _exit(127);
+}
+
+void read_lines(int input, const std::function<void(std::string_view)>& take_line) {
+  const File stream(fdopen(input, "r"));
+  char* line = nullptr;
+  std::size_t capacity = 0;
+  for (ssize_t size = 0; (size = getline(&line, &capacity, stream.get())) > 0;)
+    take_line({line, static_cast<std::size_t>(size)});
+  std::free(line);
+}
+
+}  // namespace
+
+Supervisor::Supervisor(int stop_signal) {
+  first_signal = stop_signal;
+  struct sigaction action{};
+  action.sa_sigaction = pass_on;
+  action.sa_flags = SA_SIGINFO | SA_RESTART;
+  for (const int number : k_stops) sigaction(number, &action, nullptr);
+}
+
+Supervisor::~Supervisor() {
+  restore_signals();
+}
+
+int Supervisor::signal_received() {
+  return received;
+}
+
+int Supervisor::run(std::vector<std::string> command, std::vector<std::string> variables,
+                    const std::function<void(std::string_view)>& take_line) {
+  std::array<int, 2> ends{-1, -1};
+  const bool own_group = !has_terminal();
+  const pid_t child = take_line && pipe2(ends.data(), O_CLOEXEC) != 0 ? -1 : fork();
+  if (child < 0) throw Error("cannot run {}: {}", command[0], std::strerror(errno));
+  if (child == 0) become(command, variables, ends[1], own_group);
+  if (own_group) setpgid(child, child);
+  target = own_group ? -child : child;
+  if (received != 0) kill(target, first_signal);
+  if (take_line) {
+    close(ends[1]);
+    read_lines(ends[0], take_line);
+  }
+  int status = 0;
+  const bool waited = waitpid(child, &status, 0) == child;
+  target = 0;
+  if (!waited) throw Error("cannot wait for {}: {}", command[0], std::strerror(errno));
+  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+}  // namespace smart_tests

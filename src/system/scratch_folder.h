@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace smart_tests {
+
+// A private temporary folder, removed with this object.
+class ScratchFolder {
+ public:
+  ScratchFolder();
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+
+  [[nodiscard]] const std::string& path() const { return path_; }
+
+  // A path that has not been given out before, and that ends in `name`.
+  std::string new_path(std::string_view name);
+  std::string new_file(std::string_view name, std::string_view content);
+
+ private:
+  std::string path_;
+  int given_ = 0;
+};
+
+}  // namespace smart_tests

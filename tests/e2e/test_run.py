@@ -1,0 +1,119 @@
+"""What `smart-tests run` promises, whatever the runner."""
+
+import signal
+import subprocess
+import time
+
+import pytest
+from harness import BINARY
+
+PASS = "def test_it(): pass\n"
+FLAKY = "import os\ndef test_it():\n    seen = os.path.exists('seen')\n    open('seen', 'w')\n    assert seen\n"
+TEMPLATE = """[run.file]
+list = ["find", "tests", "-name", "test_*.py"]
+arguments = ["--junitxml={report}", "{tests}"]
+"""
+
+
+@pytest.fixture
+def shop(project):
+    project.commit({f"tests/test_{name}.py": PASS for name in ("cart", "tax", "user")})
+    return project
+
+
+def run(project, *options, profile="pytest", command=("pytest",), **keywords):
+    return project.run("run", profile, *options, "--", *command, **keywords)
+
+
+def last_results(project):
+    return [(name.split("#")[0].rsplit("_", 1)[1], verdict) for name, _, verdict in project.exported()[-1]["tests"]]
+
+
+def test_a_failure_is_recorded_and_is_the_exit_code(shop):
+    shop.commit({"tests/test_tax.py": "def test_it(): assert 1 == 2\n"})
+    done = run(shop, command=("pytest", "--junitxml=own.xml"), code=1)
+    assert last_results(shop) == [("cart.py", "P"), ("tax.py", "F"), ("user.py", "P")]
+    assert "1 failed, 2 passed" in done.stdout and (shop.root / "own.xml").exists()
+
+
+def test_uncommitted_edits_decide_the_selection(shop):
+    shop.commit(
+        {"rates.py": "RATE = 1\n", "tests/test_user.py": "from rates import RATE\ndef test_it(): assert RATE\n"}
+    )
+    command = ("python3", "-m", "pytest")
+    shop.git("checkout", "--quiet", "-b", "topic")
+    run(shop, command=command)
+    shop.git("branch", "--quiet", "-D", "main")
+    shop.write({"rates.py": "RATE = 0\n"})
+    assert "1 uncommitted edit" in run(shop, "--similarity", "0.2", command=command, code=1).stderr
+    assert last_results(shop) == [("user.py", "F")]
+
+
+def test_a_retry_runs_only_what_failed_and_makes_it_a_flake(shop):
+    shop.commit({"tests/test_tax.py": FLAKY})
+    done = run(shop, "--retries", "2")
+    assert "Retry 1 of 2: 1 failed test\n" in done.stderr and "passed only on a retry" in done.stderr
+    assert sorted(len(report["cases"]) for report in shop.exported()[-1]["smart_tests"]["reports"]) == [1, 3]
+    assert last_results(shop) == [("cart.py", "P"), ("tax.py", "F"), ("tax.py", "P"), ("user.py", "P")]
+
+
+def test_a_retry_also_runs_what_an_early_stop_left_out(shop):
+    shop.commit({"tests/test_cart.py": FLAKY, "tests/test_user.py": "def test_it(): assert False\n"})
+    assert "2 that did not run" in run(shop, "--retries", "1", command=("pytest", "-x"), code=1).stderr
+
+
+@pytest.mark.parametrize("profile", ["pytest", "file"])
+def test_a_retry_never_hides_a_collection_error(shop, profile):
+    once = "import os\nif os.path.exists('seen'): pass\nelse: import missing\n" + PASS
+    shop.commit({"tests/test_cart.py": once, "tests/test_tax.py": FLAKY, "smart-tests.toml": TEMPLATE})
+    done = run(shop, "--retries", "3", profile=profile, command=("pytest", "--continue-on-collection-errors"), code=1)
+    assert "Not retrying" in done.stderr and ("cart.py", "F") in last_results(shop)
+
+
+def test_a_success_that_leaves_out_a_known_test_fails(shop):
+    shop.commit({"smart-tests.toml": TEMPLATE, "tests/test_empty.py": ""})
+    run(shop, profile="file")
+    run(shop, profile="file")
+    done = run(shop, profile="file", command=("pytest", "-k", "not tax"), code=1)
+    assert "claims success" in done.stderr and "tests/test_tax.py" in done.stderr
+    assert "wrote no report" in run(shop, "--test-suite", "new", profile="file", command=("true",), code=1).stderr
+
+
+def test_sigterm_keeps_the_results_so_far(shop):
+    shop.commit({"tests/test_user.py": "import time\ndef test_it():\n    open('started', 'w')\n    time.sleep(600)\n"})
+    command = [BINARY, "run", "pytest", "--retries", "1", "--", "pytest"]
+    with subprocess.Popen(command, cwd=shop.root, env=shop.env, start_new_session=True) as process:
+        while process.poll() is None and not (shop.root / "started").exists():
+            time.sleep(0.05)
+        process.send_signal(signal.SIGTERM)
+        assert process.wait() == pytest.ExitCode.INTERRUPTED
+    assert last_results(shop) == [("cart.py", "P"), ("tax.py", "P")]
+
+
+def test_xdist_and_the_runners_own_reruns(shop):
+    shop.commit({"tests/test_tax.py": FLAKY})
+    run(shop, command=("pytest", "-p", "xdist", "-n", "2", "-p", "pytest_rerunfailures", "--reruns", "1"))
+    assert last_results(shop) == [("cart.py", "P"), ("tax.py", "F"), ("tax.py", "P"), ("user.py", "P")]
+
+
+def test_fifty_thousand_tests_take_several_calls(project):
+    runner = """import sys
+cases = "".join(f'<testcase file="{name}" name="t" time="1"/>' for name in sys.argv[2:])
+open(sys.argv[1], "w").write(f"<testsuite>{cases}</testsuite>")"""
+    settings = """[run.file]\nlist = ["seq", "-f", "tests/a/long/folder/name/test_%g.py", "50000"]
+command = ["python3", "-S", "runner.py", "{report}", "{tests}"]"""
+    project.commit({"runner.py": runner, "smart-tests.toml": settings})
+    assert "Recorded 50000 cases from 32 reports" in project.run("run", "file").stderr
+
+
+def test_the_tests_run_when_the_store_is_damaged(shop):
+    shop.write({".git/smart-tests/store.sqlite3": "not a database" * 100})
+    done = run(shop)
+    assert "3 passed" in done.stdout and "nothing is recorded" in done.stderr
+
+
+def test_mistakes_are_named(shop):
+    assert "after --" in shop.refusal("run", "pytest")
+    assert "[run.mocha]" in shop.refusal("run", "mocha", "--", "mocha")
+    assert "cannot run no-such-runner" in run(shop, command=("no-such-runner",), code=127).stderr
+    assert "0 tests selected" in run(shop, "--bin", "9/9").stderr

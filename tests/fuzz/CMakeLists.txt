@@ -1,0 +1,11 @@
+# Only the fuzz preset can link these. The others configure them too, so that they are linted.
+add_custom_target(fuzzers)
+file(GLOB sources CONFIGURE_DEPENDS *.cc)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  add_executable(fuzz-${name} EXCLUDE_FROM_ALL ${source})
+  target_link_libraries(fuzz-${name} PRIVATE runners)
+  target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+  set_target_properties(fuzz-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  add_dependencies(fuzzers fuzz-${name})
+endforeach()
