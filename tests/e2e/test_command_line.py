@@ -19,7 +19,7 @@ SESSION = "--session builds/b/test_sessions/1"
         (f"subset file {SESSION} --print-input-snapshot-id --bin 1/2", "cannot be used with --bin"),
         (f"subset file {SESSION} --fallback-mode random-sample", "needs --fallback-sampling-target"),
         (f"subset file {SESSION} stray", "unexpected argument 'stray'"),
-        (f"subset gradle {SESSION}", "unsupported runner profile 'gradle'"),
+        (f"subset cobol {SESSION}", "unsupported runner profile 'cobol'"),
         (f"--target 5% subset file {SESSION}", "--target must come after"),
         ("subset file --session", "--session"),
         ("subset file --session 7", "--session: '7'"),

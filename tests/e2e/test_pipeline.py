@@ -1,10 +1,11 @@
 """The standard pipeline, as typed, on the tests of Debian's python3-toolz."""
 
 import shutil
+import xml.etree.ElementTree as ElementTree
 from pathlib import Path
 
 import toolz
-from harness import cases_that_ran
+
 
 PIPELINE = """
 smart-tests verify || true
@@ -15,6 +16,10 @@ smart-tests subset file {goal} --session @session.txt < all-tests.txt > subset.t
 pytest $(cat subset.txt) --junitxml=test-results/junit.xml || true
 smart-tests record tests file --session @session.txt test-results/junit.xml
 """
+
+
+def cases_that_ran(report):
+    return [(case.get("classname"), case.get("name")) for case in ElementTree.parse(report).iter("testcase")]
 
 
 def play(project, goal="--confidence 90%", pattern="test_*.py"):

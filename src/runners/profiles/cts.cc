@@ -9,10 +9,10 @@ namespace {
 Listing list(SubsetContext& context) {
   Listing listing;
   for_each_piped_line(context, [&](std::string_view line) {
-    // What comes before is the console's greeting. A module's line is "ABI module".
-    if (line.contains("starting command")) listing = {};
+    // A module's line is "ABI module". They follow the console's greeting.
     if (const auto words = split(line, " "); words.size() == 2)
       listing.candidates.push_back(TestPath().add("Module", words[1]));
+    if (line.contains("starting command")) listing = {};
   });
   return listing;
 }
