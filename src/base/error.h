@@ -21,12 +21,32 @@ class StoreError : public Error {
   using Error::Error;
 };
 
+// The server cannot be reached, or cannot work just now.
+class Outage : public StoreError {
+ public:
+  using StoreError::StoreError;
+};
+
+// A name or an id that the store does not have.
+class NotFound : public Error {
+ public:
+  using Error::Error;
+};
+
+// The server does not take the token, or not for this.
+class AccessDenied : public Error {
+ public:
+  using Error::Error;
+};
+
 // Runs `work`, and puts `subject` (a file, an option, a line) in front of the message of any Error.
 template <typename Work>
 auto about(std::string_view subject, const Work& work) {
   try {
     return work();
   } catch (const StoreError&) {
+    throw;
+  } catch (const AccessDenied&) {
     throw;
   } catch (const Error& error) {
     throw Error("{}: {}", subject, error.what());

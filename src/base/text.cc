@@ -122,4 +122,13 @@ std::string percent_decoded(std::string_view text) {
   return valid_utf8(plain);
 }
 
+std::string percent_encoded(std::string_view name) {
+  std::string escaped;
+  for (const unsigned char letter : name) {
+    const bool plain = std::isalnum(letter) != 0 || std::string_view("-._~:").contains(static_cast<char>(letter));
+    escaped += plain ? std::string(1, static_cast<char>(letter)) : fmt::format("%{:02X}", letter);
+  }
+  return escaped;
+}
+
 }  // namespace smart_tests

@@ -36,4 +36,7 @@ std::string printable(std::string_view text);
 // Decodes each %XX as UTF-8. `+` and bad escapes stay as they are.
 std::string percent_decoded(std::string_view text);
 
+// For a segment or a query value of a URL.
+std::string percent_encoded(std::string_view name);
+
 }  // namespace smart_tests

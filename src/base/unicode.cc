@@ -3,6 +3,8 @@
 #include <unicode/ucnv.h>
 #include <unicode/unistr.h>
 
+#include <algorithm>
+
 #include "base/error.h"
 
 namespace smart_tests {
@@ -20,6 +22,8 @@ std::string decode_text(std::string_view bytes) {
   if (U_FAILURE(status) != 0 || text.contains('\0')) {
     throw Error("not text in UTF-8, or in UTF-16 with a byte order mark");
   }
+  // Old Mac programs end lines so.
+  if (!text.contains('\n')) std::ranges::replace(text, '\r', '\n');
   return text;
 }
 

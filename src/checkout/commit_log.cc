@@ -62,25 +62,13 @@ Commit commit_from_header(const Json& header) {
           .parents = parents_of(text("parents"))};
 }
 
-// A rename is "old => new" or "dir/{old => new}/file".
 FileChange change_from_numstat(std::string_view line) {
   const auto parts = split(line, "\t");
   if (parts.size() != 3) throw Error("expected a commit as JSON, or added, deleted and path between tabs");
   const auto path = parts[2];
   FileChange change{.path = std::string(path), .path_to = std::string(path)};
   read_line_counts(line, change);
-  const auto arrow = path.find(" => ");
-  if (arrow == std::string_view::npos) return change;
-  const auto open = path.rfind('{', arrow);
-  const auto close = path.find('}', arrow);
-  const bool braced = open != std::string_view::npos && close != std::string_view::npos;
-  const auto inner = split(braced ? path.substr(open + 1, close - open - 1) : path, " => ");
-  const auto whole = [&](std::string_view middle) {
-    return braced ? replace_all(fmt::format("{}{}{}", path.substr(0, open), middle, path.substr(close + 1)), "//", "/")
-                  : std::string(middle);
-  };
-  change.path = whole(inner.front());
-  change.path_to = whole(inner.back());
+  read_rename(change);
   return change;
 }
 

@@ -26,7 +26,8 @@ struct Command {
 
 Command root_command();
 
-// Each is defined in the file of its name.
+// Each is defined in the file of its name, or in aliases.cc.
+Command backup_command();
 Command compare_subsets_command();
 Command doctor_command();
 Command evaluate_command();
@@ -38,13 +39,17 @@ Command inspect_tests_command();
 Command record_attachment_command();
 Command record_build_command();
 Command record_commit_command();
+Command record_deployment_command();
 Command record_session_command();
 Command record_tests_command();
 Command run_command();
+Command serve_command();
 Command split_subset_command();
 Command stats_sessions_command();
 Command subset_command();
+Command token_command();
 Command train_command();
+Command update_alias_command();
 Command verify_command();
 
 }  // namespace smart_tests

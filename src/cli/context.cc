@@ -4,7 +4,8 @@
 
 #include "base/sorted.h"
 #include "base/text.h"
-#include "service/embedded_service.h"
+#include "client/remote_service.h"
+#include "service/databases.h"
 #include "system/console.h"
 #include "system/environment.h"
 #include "system/files.h"
@@ -12,17 +13,14 @@
 namespace smart_tests {
 
 Context::Context(const Arguments& arguments) : arguments_(arguments) {
-  if (!environment("SMART_TESTS_BASE_URL").empty()) {
-    throw Error(
-        "SMART_TESTS_BASE_URL is set, but this version cannot talk to a server: unset it to use the embedded store");
-  }
-  for (const char* token : {"SMART_TESTS_TOKEN", "LAUNCHABLE_TOKEN"}) {
-    if (!environment(token).empty()) {
-      warn(fmt::format(
-          "{} is set but SMART_TESTS_BASE_URL is not, so no server is used: data stays in this machine's store",
-          token));
-    }
-  }
+  if (arguments.has("--database") || arguments.command.front() == "serve") return;
+  url_ = trim(environment("SMART_TESTS_BASE_URL"));
+  const char* variable = environment("SMART_TESTS_TOKEN").empty() ? "LAUNCHABLE_TOKEN" : "SMART_TESTS_TOKEN";
+  key_ = trim(environment(variable));
+  if (url_.empty() && !key_.empty())
+    warn(fmt::format(
+        "{} is set but SMART_TESTS_BASE_URL is not, so no server is used: data stays in this machine's store",
+        variable));
 }
 
 const Workspace& Context::workspace() {
@@ -37,22 +35,54 @@ const Settings& Context::settings() {
   return settings_ ? *settings_ : settings_.emplace(load_settings(workspace().root));
 }
 
+std::string Context::database() {
+  const std::string given = arguments_.value("--database").value_or(environment("SMART_TESTS_DATABASE"));
+  return given.empty() ? store_file(workspace().home) : given;
+}
+
 Service& Context::service() {
-  if (!service_) {
-    const std::string& home = workspace().home;
-    service_ = open_embedded_service(dry_run() && !is_file(store_file(home)) ? "" : home);
+  if (service_) return *service_;
+  if (is_client()) {
+    const bool trusting =
+        arguments_.has("--skip-cert-verification") || environment_flag("SMART_TESTS_SKIP_CERT_VERIFICATION");
+    service_ = open_remote_service({.url = url_,
+                                    .key = key_,
+                                    .home = workspace().home,
+                                    .verify_certificates = !trusting,
+                                    .may_write = !dry_run(),
+                                    .audit = [this](const std::string& request) {
+                                      if (auditing()) say("AUDIT:smart-tests:sent as " + request);
+                                    }});
+  } else {
+    const std::string place = database();
+    const bool absent = dry_run() && !is_postgres_url(place) && !is_file(place);
+    service_ =
+        open_workspace(absent ? ":memory:" : place, arguments_.value("--workspace").value_or(k_embedded_workspace_name),
+                       arguments_.command.front() == "import" && !dry_run() ? IfMissing::create : IfMissing::refuse);
   }
   return *service_;
 }
 
+std::string_view Context::recorded() {
+  if (dry_run()) return "Would record";
+  if (!service().is_offline()) return "Recorded";
+  return key_.empty() ? "Did not record" : "Kept for later";
+}
+
+bool Context::auditing() const {
+  return dry_run() ||
+         contains(std::array{"audit", "info", "debug"}, lower(arguments_.value("--log-level").value_or("")));
+}
+
 void Context::audit(const std::function<WireRequests()>& requests) const {
-  const std::string level = lower(arguments_.value("--log-level").value_or(""));
-  if (!dry_run() && !contains(std::array{"audit", "info", "debug"}, level)) return;
+  if (!auditing()) return;
+  const std::string name = (is_client() ? workspace_of_key(key_) : std::nullopt).value_or(k_embedded_workspace_name);
   for (const auto& request : requests()) {
     say(fmt::format(
-        R"(AUDIT:smart-tests:{}{} /intake/organizations/local/workspaces/default{} headers={{"Content-Type":"application/json"{}}}{}{})",
-        dry_run() && request.method != "GET" ? "(DRY RUN) " : "", request.method, request.route,
-        request.gzip ? R"(,"Content-Encoding":"gzip")" : "", request.body.empty() ? "" : " body=", request.body));
+        R"(AUDIT:smart-tests:{}{} /intake/organizations/{}/workspaces/{}{} headers={{"Content-Type":"application/json"{}}}{}{})",
+        dry_run() && request.method != "GET" ? "(DRY RUN) " : "", request.method, before_first(name, "/"),
+        after_last(name, "/"), request.route, request.gzip ? R"(,"Content-Encoding":"gzip")" : "",
+        request.body.empty() ? "" : " body=", request.body));
   }
 }
 
@@ -60,6 +90,14 @@ Session Context::find_session(const SessionName& name) {
   audit([&] { return session_lookup_requests(name); });
   if (name.id == 0 && !dry_run()) throw StoreError("no session could be recorded");
   return name.id == 0 ? Session() : service().find_session(name);
+}
+
+Session Context::find_session_to_record(const SessionName& name) {
+  try {
+    return find_session(name);
+  } catch (const Outage&) {
+    return {};
+  }
 }
 
 RangeRules Context::range_rules(const Session& session) {
@@ -78,6 +116,11 @@ Change Context::with_relevance(ChangeUnderTest found, std::span<const std::strin
   }
   cache.save();
   return std::move(found.change);
+}
+
+OptionSpec database_option() {
+  return {"--database", "PLACE",
+          "An SQLite file or a postgresql:// URL (SMART_TESTS_DATABASE, else the embedded store)"};
 }
 
 }  // namespace smart_tests

@@ -18,7 +18,6 @@ namespace smart_tests {
 // A command's surroundings. Each part is made when it is first asked for.
 class Context {
  public:
-  // Throws Error if the environment asks for a server.
   explicit Context(const Arguments& arguments);
 
   [[nodiscard]] const Arguments& arguments() const { return arguments_; }
@@ -29,11 +28,23 @@ class Context {
   const Settings& settings();
   Service& service();
 
+  // It talks to a server: SMART_TESTS_BASE_URL is set, and no --database is given.
+  [[nodiscard]] bool is_client() const { return !url_.empty(); }
+  [[nodiscard]] const std::string& key() const { return key_; }
+  // --database, SMART_TESTS_DATABASE, or the embedded store's file.
+  std::string database();
+
+  // "Recorded", or what happened in place of that.
+  std::string_view recorded();
+
   // Shows the requests under --dry-run and --log-level audit.
   void audit(const std::function<WireRequests()>& requests) const;
 
   // A dry run's own session is known to no store, and comes back blank.
   Session find_session(const SessionName& name);
+
+  // The same for recording, which goes on through an outage with a blank one.
+  Session find_session_to_record(const SessionName& name);
 
   RangeRules range_rules(const Session& session);
 
@@ -42,11 +53,17 @@ class Context {
   Change with_relevance(ChangeUnderTest found, std::span<const std::string> tests);
 
  private:
+  [[nodiscard]] bool auditing() const;
+
   const Arguments& arguments_;
+  std::string url_;
+  std::string key_;
   std::optional<Workspace> workspace_;
   std::optional<CiContext> ci_;
   std::optional<Settings> settings_;
   std::unique_ptr<Service> service_;
 };
+
+OptionSpec database_option();
 
 }  // namespace smart_tests

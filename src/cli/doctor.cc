@@ -33,7 +33,7 @@ void check_checkout(Context& context, std::span<const SessionRecord> sessions, s
 void check_store(Context& context, std::span<const SessionRecord> sessions, std::vector<Finding>& findings) {
   std::set<std::string> builds;
   for (const auto& record : sessions) builds.insert(record.session.build.identity());
-  if (context.ci().in_ci && builds.size() <= 1) {
+  if (context.ci().in_ci && !context.is_client() && builds.size() <= 1) {
     findings.push_back(
         {.check = "empty-store",
          .problem = "the store has no earlier build; unless this is the first, it is empty on every CI run",

@@ -27,7 +27,10 @@ int run(Context& context) {
 Command export_command() {
   return {.name = "export",
           .help = "Write the store as a history file: to standard output, or to FILE (gzip if it ends in .gz)",
-          .options = {{"--build", "NAME", "Only this build"}, {"--test-suite", "NAME", "Only this suite"}},
+          .options = {{"--build", "NAME", "Only this build"},
+                      {"--test-suite", "NAME", "Only this suite"},
+                      database_option(),
+                      {"--workspace", "ORG/NAME", "The workspace in that database (local/default)"}},
           .positionals = "[FILE]",
           .run = run};
 }

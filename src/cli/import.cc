@@ -41,7 +41,9 @@ int run(Context& context) {
 Command import_command() {
   return {.name = "import",
           .help = "Merge history files, or the exports of other stores, into this store",
-          .options = {{"--test-suite", "NAME", "The suite of lines that name none"}},
+          .options = {{"--test-suite", "NAME", "The suite of lines that name none"},
+                      database_option(),
+                      {"--workspace", "ORG/NAME", "The workspace in that database (local/default)"}},
           .positionals = "FILE...",
           .run = run};
 }

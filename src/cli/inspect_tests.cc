@@ -9,7 +9,7 @@
 #include "cli/values.h"
 #include "domain/json.h"
 #include "system/console.h"
-#include "wire/query_json.h"
+#include "wire/vendor_json.h"
 
 namespace smart_tests {
 namespace {

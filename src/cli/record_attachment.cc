@@ -61,7 +61,7 @@ int run(Context& context) {
   const Arguments& arguments = context.arguments();
   const SessionName session = session_of(arguments);
   if (arguments.positionals.empty()) throw Error("name at least one log, or a zip or tar of logs");
-  context.find_session(session);
+  context.find_session_to_record(session);
   const auto globs = arguments.all("--include");
   const auto wanted = [&](const std::string& name) {
     return globs.empty() ||

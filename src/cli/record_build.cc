@@ -55,12 +55,38 @@ void apply_branch_map(const Arguments& arguments, std::vector<Repository>& repos
   }
 }
 
+std::vector<Component> components_of(Context& context) {
+  std::vector<Component> components;
+  for (const auto& [name, build] : pairs_of(context.arguments(), "--component")) {
+    if (build.empty() || std::ranges::find(components, name, &Component::name) != components.end())
+      throw Error("--component: '{}' must be given once, with a build or an alias", name);
+    components.push_back({.name = name, .build = build});
+  }
+  const auto environment = context.arguments().value("--include-environment");
+  if (!environment) return components;
+  const std::string prefix = fmt::format("deployment:{}:", *environment);
+  std::vector<Alias> deployed;
+  try {
+    deployed = context.service().aliases(prefix + "*");
+  } catch (const Outage& outage) {
+    warn(outage.what());
+  }
+  if (deployed.empty()) warn(fmt::format("--include-environment: no deployment to '{}' is known", *environment));
+  for (const auto& alias : deployed) {
+    const std::string service = alias.name.substr(std::min(alias.name.size(), prefix.size()));
+    if (std::ranges::find(components, service, &Component::name) == components.end())
+      components.push_back({.name = service, .build = alias.name});
+  }
+  return components;
+}
+
 void print_repositories(const Build& build) {
   TableRows rows{{"Name", "Path", "HEAD Commit"}};
   for (const auto& repository : build.repositories) {
     rows.push_back(
         {repository.name, repository.folder == "" ? "." : repository.folder.value_or(""), repository.commit});
   }
+  for (const auto& component : build.components) rows.push_back({component.name, "", "build " + component.build});
   print(markdown_table(std::move(rows)));
 }
 
@@ -69,9 +95,10 @@ int run(Context& context) {
   about("--build", [&] { check_build_name(name); });
   Build build = describe_build(context);
   build.name = name;
+  build.components = components_of(context);
   context.audit([&] { return build_requests(build); });
   if (!context.dry_run()) context.service().record_build(build);
-  say(fmt::format("{} build {}{}{}", context.dry_run() ? "Would record" : "Recorded", build.name,
+  say(fmt::format("{} build {}{}{}", context.recorded(), build.name,
                   build.branch.empty() ? "" : " of branch " + build.branch,
                   build.edits.paths.empty() ? "" : ", with " + counted(build.edits.paths.size(), "uncommitted edit")));
   print_repositories(build);
@@ -120,9 +147,11 @@ Command record_build_command() {
                       {"--no-submodules", "", "Leave submodules out of the build"},
                       {"--no-commit-collection", "", "Do not record commits"},
                       {"--commit", "REPO=HASH", "A commit, in place of --source; repeatable"},
-                      {"--repo-branch-map", "REPO=BRANCH", "A repository's branch; repeatable"}},
+                      {"--repo-branch-map", "REPO=BRANCH", "A repository's branch; repeatable"},
+                      {"--component", "NAME=BUILD", "Another build, or an alias, that it is made with; repeatable"},
+                      {"--include-environment", "NAME", "Take all that is deployed there as components"}},
           .run = run,
-          .not_built = {"--component", "--include-environment", "--name", "--lineage"}};
+          .not_built = {"--name", "--lineage"}};
 }
 
 }  // namespace smart_tests

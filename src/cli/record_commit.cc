@@ -17,8 +17,8 @@ std::size_t record(Context& context, std::span<const Commit> commits) {
   return context.dry_run() ? commits.size() : context.service().record_commits(commits);
 }
 
-void report(const Context& context, std::size_t commits) {
-  say(fmt::format("{} {}", context.dry_run() ? "Would record" : "Recorded", counted(commits, "new commit")));
+void report(Context& context, std::size_t commits) {
+  say(fmt::format("{} {}", context.recorded(), counted(commits, "new commit")));
 }
 
 std::int64_t parse_days(const std::string& text) {
@@ -42,7 +42,7 @@ int run(Context& context) {
 
 }  // namespace
 
-void collect_commits(Context& context, std::span<const Repository> repositories) {
+void collect_commits(Context& context, std::span<const Repository> repositories) try {
   const auto max_days = context.arguments().parsed("--max-days", parse_days).value_or(30);
   std::size_t recorded = 0;
   for (const auto& repository : repositories) {
@@ -61,6 +61,9 @@ void collect_commits(Context& context, std::span<const Repository> repositories)
     }
   }
   report(context, recorded);
+} catch (const Outage& outage) {
+  // The next build that gets through sends them.
+  warn(fmt::format("commits are not recorded: {}", outage.what()));
 }
 
 Command record_commit_command() {

@@ -42,11 +42,16 @@ SessionName start_session(Context& context, const std::string& build, const std:
   if (context.dry_run()) return {.build = build.empty() ? std::string(k_nameless_build) : build};
 
   // Worked out now, because a session that only records results is still scored by its change.
-  if (!build.empty()) session.build = context.service().find_build(build);
-  session.change =
-      context.with_relevance(change_under_test(context.workspace(), session.build,
-                                               build.empty() ? RangeRules() : context.range_rules(session)),
-                             {});
+  try {
+    if (!build.empty()) session.build = context.service().find_build(build);
+    session.change =
+        context.with_relevance(change_under_test(context.workspace(), session.build,
+                                                 build.empty() ? RangeRules() : context.range_rules(session)),
+                               {});
+  } catch (const Outage&) {
+    // The server works it out from its commits, once the session reaches it.
+    session.change = {};
+  }
   return context.service().record_session(request);
 }
 

@@ -27,7 +27,7 @@ std::pair<SessionName, Session> target_session(Context& context) {
   const auto subset = arguments.parsed("--subset-id", parse_subset_id);
   if (!subset) {
     const SessionName name = session_of(arguments);
-    return {name, context.find_session(name)};
+    return {name, context.find_session_to_record(name)};
   }
   Session session = context.service().find_subset(*subset).session;
   if (arguments.has("--session") && session_of(arguments).id != session.id)
@@ -87,7 +87,7 @@ int run(Context& context) {
   } else {
     context.audit([&] { return event_requests(upload, now()); });
     const auto receipt = context.dry_run() ? UploadReceipt() : context.service().record_tests(upload);
-    tally.tell(context.dry_run() ? "Would record" : "Recorded", session.suite);
+    tally.tell(context.recorded(), session.suite);
     print(tally.table());
     for (const auto& repeated : receipt.repeated_reports)
       say(fmt::format("{} was in this session already, and counts once", repeated));

@@ -32,6 +32,15 @@ std::vector<std::string> test_files(const Workspace& workspace, const Service::C
   return files;
 }
 
+// They only help to find files, so the results are still worth keeping without them.
+Service::Candidates candidates_for(Context& context, const SessionName& session) {
+  try {
+    return session.id == 0 ? Service::Candidates() : context.service().candidates_of(session);
+  } catch (const StoreError&) {
+    return {};
+  }
+}
+
 std::optional<std::string> base_of(const Arguments& arguments) {
   auto base = arguments.value("--base");
   if (base && !is_directory(*base)) throw Error("--base: {} is not a folder", *base);
@@ -105,7 +114,7 @@ class FilelessSuite {
 
 ReportLoader::ReportLoader(Context& context, const Profile& profile, const SessionName& session)
     : profile_(profile),
-      candidates_(session.id == 0 ? Service::Candidates() : context.service().candidates_of(session)),
+      candidates_(candidates_for(context, session)),
       spelling_(context.workspace(), base_of(context.arguments()), false),
       files_(spelling_.folder(),
              {[this] { return files_of(candidates_.handed); }, [this] { return files_of(candidates_.paths); },

@@ -32,8 +32,8 @@ void ReportTally::add(const Report& report, const Profile& profile, const Servic
 }
 
 void ReportTally::tell(std::string_view verb, const std::string& suite) const {
-  say(fmt::format("{} {} from {} for suite {}: {} passed{}, {} failed, {} skipped", verb, counted(counts.cases, "case"),
-                  counted(reports, "report"), suite, counts.passed,
+  say(fmt::format("{} {} from {}{}: {} passed{}, {} failed, {} skipped", verb, counted(counts.cases, "case"),
+                  counted(reports, "report"), suite.empty() ? "" : " for suite " + suite, counts.passed,
                   counts.flaky > 0 ? fmt::format(" ({} flaky)", counts.flaky) : "", counts.failed, counts.skipped));
   if (counts.cases == 0) warn("no test results were found");
   if (counts.cases > counts.skipped && !timed)

@@ -82,6 +82,9 @@ int run(Context& context) {
           .scratch = scratch};
   if (job.command.empty()) throw Error("name the command that runs all the tests, after --");
   const Driver driver = driver_for(profile, job.command, settings);
+  if (!driver.name.empty()) append(job.command, settings.arguments);
+  // npm keeps the options before a -- for itself.
+  if (job.command.size() > 1 && job.command[0] == "npm" && !contains(job.command, "--")) job.command.emplace_back("--");
   TestRun run{.driver = driver,
               .job = job,
               .suite = arguments.value("--test-suite").value_or(profile.name),

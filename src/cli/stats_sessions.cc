@@ -2,7 +2,7 @@
 #include "cli/context.h"
 #include "cli/values.h"
 #include "system/console.h"
-#include "wire/query_json.h"
+#include "wire/vendor_json.h"
 
 namespace smart_tests {
 namespace {

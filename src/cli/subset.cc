@@ -46,9 +46,7 @@ Command subset_command() {
                   .options = {{"--session", "SESSION", "What `record session` printed, or @FILE (required)"}},
                   .children = profile_commands(),
                   .run = run,
-                  .not_built = {"--goal-spec", "--ignore-new-tests", "--ignore-flaky-tests-above",
-                                "--prioritize-tests-failed-within-hours", "--prioritized-tests-mapping",
-                                "--from-github-actions", "--from-jenkins", "--build", "--no-build", "--observation",
+                  .not_built = {"--from-github-actions", "--from-jenkins", "--build", "--no-build", "--observation",
                                 "--flavor", "--link", "--session-name", "--lineage", "--test-suite"}};
 
   append(command.options, selection_options());

@@ -7,6 +7,7 @@
 #include "checkout/change_under_test.h"
 #include "checkout/repositories.h"
 #include "cli/context.h"
+#include "cli/steering_options.h"
 #include "cli/subset_output.h"
 #include "cli/values.h"
 #include "domain/file_names.h"
@@ -26,9 +27,11 @@ void check_conflicts(const Arguments& arguments) {
   arguments.forbid_with("--since", {"--use-case"});
   arguments.forbid_with("--input-snapshot-id", {k_guess, k_previous, "--since"});
   arguments.forbid_with("--split", {"--bin", "--rest", "--print-input-snapshot-id"});
-  arguments.forbid_with("--print-input-snapshot-id",
-                        {"--target", "--time", "--confidence", "--rest", "--bin", "--same-bin", k_guess, k_previous,
-                         "--output-exclusion-rules", "--non-blocking"});
+  arguments.forbid_with(
+      "--print-input-snapshot-id",
+      {"--target", "--time", "--confidence", "--rest", "--bin", "--same-bin", k_guess, k_previous,
+       "--output-exclusion-rules", "--non-blocking", "--goal-spec", "--ignore-new-tests", "--ignore-flaky-tests-above",
+       "--prioritize-tests-failed-within-hours", "--prioritized-tests-mapping"});
 }
 
 Policy policy_of(const Arguments& arguments) {
@@ -156,6 +159,7 @@ std::optional<SubsetAnswer> ask(Context& context, const Profile& profile, Subset
 
 std::vector<OptionSpec> selection_options() {
   auto options = goal_options();
+  append(options, steering_options());
   append(options, bin_options());
   append(options, {{"--fallback-mode", "MODE", "With too little evidence: run-all, stop or random-sample (run-all)"},
                    {"--fallback-sampling-target", "PERCENT", "The share of tests, by count, for random-sample"},
@@ -178,6 +182,7 @@ SubsetRequest request_of(Context& context, const Profile& profile, SubsetContext
       .snapshot = arguments.parsed("--input-snapshot-id", parse_subset_id),
       .use_case = choice_of(arguments, "--use-case", {"", "one-commit", "feature-branch", "recurring"}),
       .since = arguments.has("--since") ? arguments.required("--since") : ""};
+  read_steering(arguments, request.policy.goal, request.steering);
   if (arguments.has(k_previous)) {
     request.source = CandidateSource::previous_sessions;
   } else if (arguments.has(k_guess)) {
@@ -192,7 +197,8 @@ SubsetRequest request_of(Context& context, const Profile& profile, SubsetContext
     request.unloadable = std::move(listing->unloadable);
   }
   request.split = split_of(profile, names);
-  if (request.split && !request.snapshot && context.ci().in_ci) request.split->division = Division::by_name;
+  if (request.split && !request.snapshot && context.ci().in_ci && !context.is_client())
+    request.split->division = Division::by_name;
   return request;
 }
 
@@ -202,7 +208,9 @@ std::optional<SubsetAnswer> obtain_subset(Context& context, const Profile& profi
     return ask(context, profile, request, session);
   } catch (const StoreError& error) {
     if (request.candidates.empty() || request.id_only || context.arguments().has("--subset-id-file")) throw;
-    return answer_without_store(std::move(request), fmt::format("the store cannot be used ({})", error.what()));
+    return answer_without_store(std::move(request), context.is_client()
+                                                        ? error.what()
+                                                        : fmt::format("the store cannot be used ({})", error.what()));
   }
 }
 

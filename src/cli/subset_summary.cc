@@ -40,10 +40,10 @@ void say_basis(const Selection& selection) {
     case Basis::goal:
       return;
     case Basis::untrained:
-      say_field("Fallback:", "untrained, so every test runs: " + selection.explanation);
+      say_field("Fallback:", "every test runs: " + selection.explanation);
       return;
     case Basis::random_sample:
-      say_field("Fallback:", "untrained, so this is a random sample: " + selection.explanation);
+      say_field("Fallback:", "this is a random sample: " + selection.explanation);
       return;
     case Basis::learning_run:
       say_field("Full run:", "learning run: " + selection.explanation);

@@ -88,7 +88,7 @@ class Attempts {
     try {
       context_.audit([&] { return event_requests(upload, now()); });
       context_.service().record_tests(upload);
-      tally.tell("Recorded", run_.suite);
+      tally.tell(context_.recorded(), run_.suite);
     } catch (const StoreError& error) {
       warn(fmt::format("the results are not recorded: {}", error.what()));
     }
@@ -105,14 +105,16 @@ class Attempts {
 int check_reports(const Verdict& verdict, const TestRun& run) {
   std::vector<TestPath> lost;
   std::ranges::set_intersection(verdict.missing, run.known, std::back_inserter(lost));
-  if (!lost.empty()) {
-    complain(fmt::format(
-        "the runner claims success, but its report lacks {} that it was given and has run before, such as {}",
-        counted(lost.size(), "test"), lost.front().display()));
-  } else if (!verdict.reported) {
-    complain("the runner claims success, but wrote no report");
+  if (!verdict.reported) {
+    complain("the runner claims success, but reports no test");
+    return 1;
   }
-  return lost.empty() && verdict.reported ? 0 : 1;
+  if (lost.empty()) return 0;
+  const bool excused = run.driver.has_own_filters != nullptr && run.driver.has_own_filters(run.job);
+  (excused ? warn : complain)(
+      fmt::format("the runner claims success, but its report lacks {} that it was given and has run before, such as {}",
+                  counted(lost.size(), "test"), lost.front().display()));
+  return excused ? 0 : 1;
 }
 
 }  // namespace
@@ -120,25 +122,33 @@ int check_reports(const Verdict& verdict, const TestRun& run) {
 int run_and_record(Context& context, const TestRun& run) {
   const Supervisor supervisor(run.driver.stop_signal);
   Attempts attempts(context, run);
-  Verdict verdict = attempts.attempt(run.tests);
+  std::vector<TestPath> tests = run.tests;
+  Verdict verdict = attempts.attempt(tests);
+  const Verdict first = verdict;
+  std::vector<std::uint64_t> unresolved;  // Cases that have failed, and not passed since.
   for (std::int64_t retry = 1; retry <= run.retries && verdict.exit_code != 0 && Supervisor::signal_received() == 0;
        ++retry) {
     if (!verdict.only_tests_failed) {
       say("Not retrying: the runner failed for more than failed tests, as when something does not compile or load");
       break;
     }
-    // A runner may have stopped at the first failure.
-    auto again = verdict.failed;
-    append(again, verdict.missing);
-    sort_unique(again);
+    append(unresolved, verdict.failed_cases);
+    tests = tests_to_retry(tests, verdict, run.driver.retry_depth);
+    const std::size_t others = tests.size() - verdict.failed.size();
     say(fmt::format("Retry {} of {}: {}{}", retry, run.retries, counted(verdict.failed.size(), "failed test"),
-                    verdict.missing.empty() ? "" : fmt::format(", and {} that did not run", verdict.missing.size())));
-    const auto flaky = std::exchange(verdict, attempts.attempt(again)).failed;
-    if (verdict.exit_code == 0)
-      warn(
-          fmt::format("{} passed only on a retry, such as {}", counted(flaky.size(), "test"), flaky.front().display()));
+                    others == 0 ? "" : fmt::format(", and {} that a failure may have affected", others)));
+    verdict = attempts.attempt(tests);
+    std::erase_if(unresolved, [&](std::uint64_t id) { return sorted_contains(verdict.passed_cases, id); });
   }
   if (verdict.exit_code != 0) return verdict.exit_code;
+  if (!unresolved.empty()) {
+    complain(fmt::format("{} failed, and was then skipped or left out, so the failure stands",
+                         counted(unresolved.size(), "case")));
+    return first.exit_code;
+  }
+  if (first.exit_code != 0)
+    warn(fmt::format("{} passed only on a retry, such as {}", counted(first.failed.size(), "test"),
+                     first.failed.front().display()));
   if (Supervisor::signal_received() != 0) return 128 + Supervisor::signal_received();
   return attempts.lost_a_report() ? 1 : check_reports(verdict, run);
 }

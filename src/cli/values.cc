@@ -75,11 +75,7 @@ Goal goal_of(const Arguments& arguments) {
   const auto target = arguments.parsed("--target", parse_percent);
   const auto time = arguments.parsed("--time", parse_duration);
   const auto confidence = arguments.parsed("--confidence", parse_percent);
-  const auto similarity = arguments.parsed("--similarity", [](const std::string& text) {
-    const auto number = parse_number(text);
-    if (!number || *number < 0 || *number > 1) throw Error("'{}' is not a number from 0 to 1, such as 0.2", text);
-    return *number;
-  });
+  const auto similarity = arguments.parsed("--similarity", parse_score);
   std::vector<std::string> given;
   for (const auto& option : goal_options()) {
     if (arguments.has(option.name)) given.push_back(option.name);

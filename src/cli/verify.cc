@@ -1,17 +1,33 @@
 #include <sys/utsname.h>
 
+#include "base/error.h"
+#include "base/text.h"
 #include "base/version.h"
 #include "checkout/git.h"
 #include "cli/command.h"
 #include "cli/context.h"
 #include "system/console.h"
+#include "system/environment.h"
 
 namespace smart_tests {
 namespace {
 
+// Without its password.
+std::string proxy_of(const Context& context) {
+  const std::string proxy =
+      environment("https_proxy").empty() ? environment("HTTPS_PROXY") : environment("https_proxy");
+  return context.is_client() && !proxy.empty() ? fmt::format("'{}'", after_last(proxy, "@")) : "None";
+}
+
 int run(Context& context) {
   context.audit(verification_requests);
-  const WorkspaceInfo info = context.service().verify();
+  WorkspaceInfo info;
+  try {
+    info = context.service().verify();
+  } catch (const AccessDenied& error) {
+    complain(error.what());
+    return 2;
+  }
   context.settings();
   const Workspace& workspace = context.workspace();
   const Git git(workspace.root);
@@ -19,12 +35,12 @@ int run(Context& context) {
   utsname system{};
   uname(&system);
   print(fmt::format(
-      "Organization: '{}'\nWorkspace: '{}'\nProxy: None\nPlatform: '{}-{}-{}'\nPython version: None\nJava command: "
+      "Organization: '{}'\nWorkspace: '{}'\nProxy: {}\nPlatform: '{}-{}-{}'\nPython version: None\nJava command: "
       "None\n"
       "smart-tests version: '{}'\nGit version: {}\nStore: '{}'\n",
-      info.organization, info.workspace, system.sysname, system.release, system.machine, version(),
+      info.organization, info.workspace, proxy_of(context), system.sysname, system.release, system.machine, version(),
       git_version ? fmt::format("'{}'", git_version->substr(std::string_view("git version ").size())) : "None",
-      workspace.home));
+      context.is_client() ? "on the server" : workspace.home));
   if (!git_version) {
     warn("git is not installed, so changes cannot be worked out");
   } else if (!workspace.in_git) {
@@ -34,7 +50,7 @@ int run(Context& context) {
         "this is a shallow clone, so the change under test may be unknown: use `git fetch --unshallow`, or "
         "`fetch-depth: 0` in GitHub Actions");
   }
-  print("Verified: the embedded store is ready.\n");
+  print(context.is_client() ? "Verified: the server takes the token.\n" : "Verified: the embedded store is ready.\n");
   return 0;
 }
 

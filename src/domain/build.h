@@ -32,6 +32,19 @@ struct PullRequest {
   std::string base_commit;
 };
 
+// Another build that this one is made with. Its repositories are among this one's.
+struct Component {
+  std::string name;
+  std::string build;  // A build's name, or an alias.
+};
+
+// A name that can be moved from one build to another.
+struct Alias {
+  std::string name;
+  std::string build;
+  Instant set_at = 0;
+};
+
 constexpr std::string_view k_nameless_build = "nameless";
 
 struct Build {
@@ -40,6 +53,7 @@ struct Build {
   std::vector<Repository> repositories;
   std::vector<Link> links;
   std::optional<PullRequest> pull_request;
+  std::vector<Component> components;
   Change edits;              // Uncommitted.
   std::string edits_digest;  // Of their contents; empty for a clean checkout.
   std::string token;         // Tells builds apart that have neither a name nor commits.

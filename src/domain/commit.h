@@ -18,6 +18,9 @@ struct FileChange {
   std::int64_t lines_deleted = 0;
 };
 
+// Sets both names, if `path` is Git's "old => new" or "dir/{old => new}/file".
+void read_rename(FileChange& change);
+
 struct Parent {
   std::string hash;
   std::vector<FileChange> changes;

@@ -60,4 +60,10 @@ std::string format_percent(double share) {
   return fmt::format("{:g}%", share * 100);
 }
 
+double parse_score(std::string_view text) {
+  const auto number = parse_number(text);
+  if (!number || *number < 0 || *number > 1) throw Error("'{}' is not a number from 0 to 1, such as 0.2", text);
+  return *number;
+}
+
 }  // namespace smart_tests

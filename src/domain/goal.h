@@ -40,6 +40,8 @@ struct Bin {
 double parse_percent(std::string_view text);
 Micros parse_duration(std::string_view text);
 Bin parse_bin(std::string_view text);
+// From 0 to 1.
+double parse_score(std::string_view text);
 
 std::string format_percent(double share);
 

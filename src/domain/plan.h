@@ -19,7 +19,8 @@ enum class Priority : std::uint8_t {
   required,  // Selected whatever the goal.
   urgent,    // Selected under a confidence, and first in line for a budget.
   normal,
-  hollow,  // Holds no tests.
+  hollow,   // Holds no tests.
+  dropped,  // Left out at the user's wish. It runs only when everything must.
 };
 
 struct RankedTest {
@@ -33,10 +34,13 @@ struct RankedTest {
   float depth = 0;
   float relevance = 0;  // Of its source to the change, from 0 to 1.
   std::string reason;
+  float flakiness = 0;            // The share of its failures that passed on a retry.
+  Instant failed_at = 0;          // Of the latest build that it failed in; 0 if none.
+  std::uint32_t idle_builds = 0;  // Since it last ran.
 
   static void fields(auto& self, auto& visit) {
     visit(self.path, self.priority, self.is_new, self.has_results, self.expected, self.probability, self.depth,
-          self.relevance, self.reason);
+          self.relevance, self.reason, self.flakiness, self.failed_at, self.idle_builds);
   }
 };
 
@@ -82,6 +86,7 @@ struct Plan {
   std::string change;  // For people.
   std::string run_all_trigger;
   std::string seed;
+  Instant time = 0;  // Of its build.
   Learning learning;
 
   [[nodiscard]] Ranks all() const;

@@ -30,6 +30,7 @@ struct CaseResult {
   std::optional<Instant> started_at;
   std::string data;  // A JSON object, or empty.
   std::vector<std::string> tags;
+  bool in_teardown = false;  // Of what other tests may have shared. It is not stored.
 
   // Equal for the attempts of one case.
   [[nodiscard]] std::uint64_t id() const;

@@ -22,10 +22,15 @@ Flavors flavors_from_label(std::string_view label);
 // the same one.
 using PublicId = std::int64_t;
 
+// From here up, a client has made the id up because its server was unreachable.
+constexpr PublicId k_first_offline_id = 2'000'000'000;
+constexpr PublicId k_largest_id = 0x7fff'ffff;
+
 // One job's run of a suite against a build.
 struct Session {
   PublicId id = 0;
-  std::string uid;  // The same in every copy of the store.
+  std::string uid;   // The same in every copy of the store.
+  std::string name;  // Only the first version of the protocol gives one.
   std::string suite;
   Flavors flavors;
   std::vector<Link> links;

@@ -26,6 +26,7 @@ struct SessionRecord {
   std::vector<Report> reports;
   std::vector<Commit> commits;
   std::vector<Attachment> attachments;
+  std::vector<Alias> aliases;
   std::size_t depth = 0;  // The altitude at which its suite is selected.
 };
 

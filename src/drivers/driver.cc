@@ -3,10 +3,30 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/sorted.h"
 #include "base/text.h"
+#include "drivers/command_lines.h"
+#include "system/environment.h"
 #include "system/process.h"
 
 namespace smart_tests {
+
+namespace {
+
+Driver adapted(Driver driver, const Words& command, const RunTemplate& settings) {
+  for (const auto& name : driver.sharding) {
+    if (option_value(command, name) || !environment(name.c_str()).empty())
+      throw Error("{} would divide the subset again: use --bin in its place", name);
+  }
+  driver.calls = [calls = std::move(driver.calls), more = settings.reports](Job& job, const Share& share) {
+    auto all = calls(job, share);
+    for (auto& call : all) append(call.reports, more);
+    return all;
+  };
+  return driver;
+}
+
+}  // namespace
 
 std::string Job::output_of(const Words& program, Words variables) {
   auto result = run_process(program, "", std::move(variables));
@@ -25,12 +45,13 @@ std::string Job::absolute_file(const TestPath& test) const {
 }
 
 Driver driver_for(const Profile& profile, const Words& command, const RunTemplate& settings) {
-  const bool has_placeholder = std::ranges::any_of(
-      command, [](const std::string& word) { return word.contains("{tests}") || word.contains("{tests_file}"); });
-  if (has_placeholder || !settings.arguments.empty()) return template_driver(settings);
+  const auto has_placeholder = [](const std::string& word) {
+    return word.contains("{tests}") || word.contains("{tests_file}");
+  };
+  if (std::ranges::any_of(with(command, settings.arguments), has_placeholder)) return template_driver(settings);
   std::vector<std::string> names;
   for (const Driver& driver : {SMART_TESTS_ALL_RUNNERS}) {
-    if (driver.name == profile.name) return driver;
+    if (driver.name == profile.name) return adapted(driver, command, settings);
     names.push_back(driver.name);
   }
   throw Error(

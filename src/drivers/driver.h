@@ -47,6 +47,10 @@ struct Driver {
   std::function<std::vector<Call>(Job&, const Share&)> calls;
   int stop_signal = SIGTERM;
   std::optional<int> failure_code;  // If the runner tells failed tests from other trouble.
+  std::size_t retry_depth = 0;      // If a retry takes in all tests that share so much of a failed one's path.
+  Words sharding;  // The runner's own options and variables for it, which would divide the subset again.
+  // Optional. The runner has filters that the listing does not know of, so a listed test may rightly not run.
+  bool (*has_own_filters)(const Job&) = nullptr;
 };
 
 // The template if there is one, or if the command has placeholders; else the built-in driver. Throws Error if neither.

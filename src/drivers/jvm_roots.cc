@@ -1,5 +1,7 @@
 #include "drivers/jvm_roots.h"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <set>
 
@@ -30,6 +32,17 @@ Listing list_jvm_sources(Job& job) {
   }
   job.names.inputs.assign(roots.begin(), roots.end());
   return job.profile.list(job.names);
+}
+
+bool filters_by_tag(const Job& job) {
+  static const RE2 k_filter("-Dgroups|<groups>|excludedGroups|(in|ex)clude(Tags|Categories|Groups|TestsMatching)");
+  const Workspace& workspace = job.names.spelling.workspace();
+  const auto filters = [&](const std::string& file) {
+    const std::string path = workspace.absolute(file);
+    const bool builds = base_name(file) == "pom.xml" || base_name(file).contains(".gradle");
+    return builds && is_file(path) && RE2::PartialMatch(read_bytes(open_for_reading(path).get(), path), k_filter);
+  };
+  return RE2::PartialMatch(join(job.command, " "), k_filter) || std::ranges::any_of(workspace.files(), filters);
 }
 
 }  // namespace smart_tests

@@ -7,4 +7,7 @@ namespace smart_tests {
 // The test classes of every module below the current folder, or of the modules that the command names.
 Listing list_jvm_sources(Job& job);
 
+// The command or a build file chooses tests by tag, group or category.
+bool filters_by_tag(const Job& job);
+
 }  // namespace smart_tests

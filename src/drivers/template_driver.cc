@@ -23,7 +23,11 @@ Call filled(const Words& command, const Words& selectors, const RunTemplate& set
     return replace_all(replace_all(replace_all(word, "{report}", report), "{tests_file}", file), "{tests}", text);
   };
   Call call{.reports = {report}};
-  for (const auto& word : command) append(call.command, word == "{tests}" ? selectors : Words{fill(word)});
+  for (const auto& word : command) {
+    if (word != "{tests}" && word.contains("{tests}") && selectors.size() > 1)
+      throw Error("{{tests}} must be a word by itself for this profile; for a shell, use {{tests_file}}");
+    append(call.command, word == "{tests}" ? selectors : Words{fill(word)});
+  }
   for (const auto& pattern : settings.reports) call.reports.push_back(fill(pattern));
   return call;
 }

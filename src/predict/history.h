@@ -49,6 +49,7 @@ struct TestStats {
   std::uint32_t flakes = 0;
   std::uint64_t recent_failures = 0;  // Bit n: it failed n runs before its latest.
   std::uint32_t older_failure = 0;    // The number of the last failed run that has left those bits, or 0.
+  std::int64_t failed_at = 0;         // The position of the latest build that it failed in.
   bool red = false;                   // It failed in its latest build.
   bool skipped = false;               // At its latest report.
   std::vector<FlavorStats> flavors;   // Empty for a candidate that was run and turned out to hold no tests.
@@ -59,7 +60,7 @@ struct TestStats {
 
   static void fields(auto& self, auto& visit) {
     visit(self.path, self.source, self.runs, self.first_build, self.last_build, self.failures, self.flakes,
-          self.recent_failures, self.older_failure, self.red, self.skipped, self.flavors);
+          self.recent_failures, self.older_failure, self.failed_at, self.red, self.skipped, self.flavors);
   }
 };
 
@@ -110,7 +111,7 @@ struct OpenFailure {
 
 struct FailedRun {
   std::string code;
-  std::vector<std::string> commits;
+  std::vector<std::string> commits;  // None if it had uncommitted edits.
   FlavorIndex flavor = 0;
   std::uint32_t build = 0;
   std::vector<OpenFailure> failures;

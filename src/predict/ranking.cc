@@ -84,6 +84,7 @@ Plan make_plan(const History& history, const Question& question, const Build& bu
             .change = question.change.description,
             .run_all_trigger = rules.run_all_trigger(question.change.paths),
             .seed = build.seed(),
+            .time = build.position,
             .learning = learning_for(history, question, build, rules)};
   const auto features = features_of(history, question);
   const Order order = order_of(question.candidates, features, planner.prior, history.model.forest);
@@ -101,6 +102,12 @@ Plan make_plan(const History& history, const Question& question, const Build& bu
                                                           .depth = order.depths[n],
                                                           .relevance = known.relevance(),
                                                           .reason = std::move(reasons[n])});
+    if (const TestStats* past = known.past) {
+      test.flakiness =
+          static_cast<float>(past->flakes) / static_cast<float>(std::max(1U, past->flakes + past->failures));
+      test.failed_at = past->failures > 0 ? past->failed_at : 0;
+      test.idle_builds = history.builds - 1 - past->last_build;
+    }
     plan.has_history |= !test.is_new && test.priority != Priority::hollow;
     const bool failed_to_load = sorted_contains(planner.unloadable, test.path);
     if (failed_to_load || (rules.is_critical(test.path) && !is_support_file(test.path.file()))) {

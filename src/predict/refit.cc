@@ -25,9 +25,13 @@ std::uint32_t next_fit_at(const ProjectModel& model) {
   return last + std::clamp(last * 3 / 10, k_fewest_between_fits, k_most_between_fits);
 }
 
-bool refit_if_due(ProjectModel& model, const Forest& prior) {
+bool is_fit_due(const ProjectModel& model) {
   // Lessons that turned out to be flakes have gone.
-  if (model.lessons_seen < next_fit_at(model) || model.lessons.size() < k_fewest_between_fits) return false;
+  return model.lessons_seen >= next_fit_at(model) && model.lessons.size() >= k_fewest_between_fits;
+}
+
+bool refit_if_due(ProjectModel& model, const Forest& prior) {
+  if (!is_fit_due(model)) return false;
   const std::span<const Lesson> all(model.lessons);
   const std::size_t unseen = model.lessons_seen - model.lessons_at_last_fit;
   const auto latest = all.last(std::min(unseen, std::max<std::size_t>(5, all.size() * 15 / 100)));

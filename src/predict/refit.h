@@ -9,6 +9,8 @@ void remember_lesson(ProjectModel& model, Lesson lesson);
 // The count of lessons seen at which the suite's own trees are fitted next.
 std::uint32_t next_fit_at(const ProjectModel& model);
 
+bool is_fit_due(const ProjectModel& model);
+
 // Fits new trees if enough lessons have come, and adopts them only if they do no worse on the latest lessons, which
 // neither they nor the old trees have seen. False if no fit was due.
 //

@@ -85,7 +85,10 @@ Colours record_run(History& history, const Build& build, const Run& run, const C
   Colours colours;
   // It makes tests red, but is not held against them.
   const bool mass_failure = is_mass_failure(run);
-  FailedRun failed{.code = build.code(), .commits = build.commits(), .flavor = flavor, .build = history.builds};
+  FailedRun failed{.code = build.code(),
+                   .commits = build.edits_digest.empty() ? build.commits() : std::vector<std::string>(),
+                   .flavor = flavor,
+                   .build = history.builds};
   const auto line = stable_hash(build.line());
   for (const auto& result : run.tests) {
     const TestIndex index = ensure_test(history, result.path, run.change);
@@ -98,6 +101,7 @@ Colours record_run(History& history, const Build& build, const Run& run, const C
     if (coverage.full) stats.in_full_runs |= 1;
     if (!coverage.full) stats.last_line = line;
     if (result.outcome == Outcome::failed) {
+      test.failed_at = build.position;
       colours.red.push_back(index);
       failed.failures.push_back(
           {.test = index, .run = mass_failure ? 0 : test.runs, .flavor_run = stats.runs, .cases = result.failed_cases});

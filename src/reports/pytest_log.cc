@@ -37,6 +37,7 @@ void add_phase(const Json& event, CaseResult& result) {
   if (status != Status::passed && result.status != Status::failed) {
     result.status = status;
     result.errors = errors_of(event);
+    result.in_teardown = text_in(event, "when") == "teardown";
   }
   if (const auto length = duration_in(event, "duration", 1)) result.duration = result.duration.value_or(0) + *length;
   result.output = output_of(event);

@@ -64,7 +64,7 @@ bool Binner::named_into_this_bin(Rank rank) const {
 
 Ranks Binner::grown(Ranks chosen) const {
   const auto counts = [&](Rank rank) {
-    return plan_.tests[rank].priority != Priority::hollow &&
+    return plan_.tests[rank].priority < Priority::hollow &&
            (division_ == Division::by_time || named_into_this_bin(rank));
   };
   const std::size_t needed = division_ == Division::by_time ? bin_.count : 1;

@@ -19,14 +19,15 @@ Selection everything(const Plan& plan, Basis basis, std::string why) {
 
 // A test that does not fit is passed over, so that one long test does not leave the budget unused.
 Selection within_budget(const Plan& plan, const Goal& goal) {
-  const Micros total = plan.expected_time(plan.all());
+  Ranks in_line = plan.all();
+  std::erase_if(in_line, [&](Rank rank) { return plan.tests[rank].priority == Priority::dropped; });
+  const Micros total = plan.expected_time(in_line);
   const Micros budget =
       goal.kind == Goal::Kind::time ? goal.time : std::llround(static_cast<double>(total) * goal.share);
-  if (budget >= total) return everything(plan, Basis::goal, "");
+  if (budget >= total && !in_line.empty()) return {.chosen = std::move(in_line)};
   Selection selection;
   Micros spent = 0;
   std::size_t urgent_left_out = 0;
-  Ranks in_line = plan.all();
   std::ranges::stable_partition(in_line, [&](Rank rank) { return plan.tests[rank].priority <= Priority::urgent; });
   for (const Rank rank : in_line) {
     const RankedTest& test = plan.tests[rank];
@@ -84,8 +85,8 @@ Selection for_confidence(const Plan& plan, const Policy& policy) {
   if (!cut) {
     return fall_back(
         plan, policy,
-        fmt::format("{} confidence needs {} with a new failure, and this suite has {}", format_percent(confidence),
-                    counted(breaks_needed(confidence), "full run"), plan.breaks.size()));
+        fmt::format("untrained: {} confidence needs {} with a new failure, and this suite has {}",
+                    format_percent(confidence), counted(breaks_needed(confidence), "full run"), plan.breaks.size()));
   }
   return {.explanation = explanation_of(*cut, plan, confidence), .chosen = within_cut(plan, *cut)};
 }
@@ -108,12 +109,12 @@ Selection by_similarity(const Plan& plan, const Policy& policy) {
     const RankedTest& test = plan.tests[rank];
     // With no history every test is new, and that says nothing.
     const bool always = test.priority == Priority::required || (test.priority == Priority::urgent && plan.has_history);
-    if (always || (test.priority != Priority::hollow && similar(test))) selection.chosen.push_back(rank);
+    if (always || (test.priority < Priority::hollow && similar(test))) selection.chosen.push_back(rank);
   }
   if (!selection.chosen.empty()) return selection;
   const Ranks all = plan.all();
   const auto usefulness = [&](Rank rank) {
-    return std::pair(plan.tests[rank].priority != Priority::hollow, plan.tests[rank].relevance);
+    return std::pair(plan.tests[rank].priority < Priority::hollow, plan.tests[rank].relevance);
   };
   return {.explanation = "no test is that similar, so the most similar one runs alone",
           .chosen = {*std::ranges::max_element(all, {}, usefulness)}};
@@ -147,7 +148,7 @@ Selection select_tests(const Plan& plan, const Policy& policy) {
   if (policy.goal.kind == Goal::Kind::confidence) return for_confidence(plan, policy);
   if (policy.goal.kind == Goal::Kind::similarity) return by_similarity(plan, policy);
   if (!plan.has_history)
-    return fall_back(plan, policy, "a budget needs a recorded run, and none of these tests has one");
+    return fall_back(plan, policy, "untrained: a budget needs a recorded run, and none of these tests has one");
   return within_budget(plan, policy.goal);
 }
 

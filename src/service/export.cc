@@ -16,7 +16,7 @@ namespace {
 
 class Exporter {
  public:
-  Exporter(Store store, const ExportFilter& filter) : store_(store), filter_(filter) {}
+  Exporter(Store store, const ExportFilter& filter) : store_(store), filter_(filter), aliases_(all_aliases(store)) {}
 
   // So that the export of one build carries only the commits that it added.
   void leave_out_commits_before(RowId first) {
@@ -44,7 +44,11 @@ class Exporter {
            .depth = altitudes.empty() ? 1 : altitudes.front().altitude.depth});
     }
     if (records.empty() && !filter_.suite) records.push_back({.session = {.build = load_build(store_, build)}});
-    if (!records.empty()) records.front().commits = commits_from(records.front().session.build.commits());
+    if (records.empty()) return records;
+    records.front().commits = commits_from(records.front().session.build.commits());
+    for (const auto& [alias, target] : aliases_) {
+      if (target == build) records.front().aliases.push_back(alias);
+    }
     return records;
   }
 
@@ -65,6 +69,7 @@ class Exporter {
  private:
   Store store_;
   const ExportFilter& filter_;
+  std::vector<std::pair<Alias, RowId>> aliases_;
   std::map<RowId, Catalog> catalogs_;
   std::set<std::string> passed_commits_;
 };

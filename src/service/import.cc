@@ -16,9 +16,10 @@ class Importer {
   explicit Importer(Store store) : store_(store) {}
 
   void add(SessionRecord& record) {
-    for (const auto& commit : record.commits) save_commit(store_, commit);
+    save_commits(store_, record.commits);
     if (record.session.build.name.empty()) return;
     const RowId build = merge_build(record.session.build);
+    for (const auto& alias : record.aliases) save_alias(store_, alias.name, build, alias.set_at);
     if (record.session.uid.empty()) return;
 
     ++counts_.sessions;

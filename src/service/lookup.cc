@@ -7,11 +7,12 @@ namespace smart_tests {
 namespace {
 
 constexpr std::string_view k_foreign =
-    "an id works only with the store that gave it out, so hand that store (SMART_TESTS_HOME) to this job";
+    "an id works only with the store or workspace that gave it out, so give this job the same SMART_TESTS_HOME or "
+    "token";
 
 PublicId free_id(PublicId wanted, const std::function<bool(PublicId)>& taken) {
-  constexpr PublicId k_largest = 0x7fff'ffff;
-  while (wanted < 1 || wanted > k_largest || taken(wanted)) wanted = static_cast<PublicId>(random_number() & k_largest);
+  while (wanted < 1 || wanted > k_largest_id || taken(wanted))
+    wanted = static_cast<PublicId>(random_number() % k_first_offline_id);
   return wanted;
 }
 
@@ -19,19 +20,19 @@ PublicId free_id(PublicId wanted, const std::function<bool(PublicId)>& taken) {
 
 RowId require_build(Store store, const std::string& name) {
   const auto builds = builds_named(store, name);
-  if (builds.empty()) throw Error("build '{}' is not in this store: run `smart-tests record build` first", name);
+  if (builds.empty()) throw NotFound("build '{}' is not in this store: run `smart-tests record build` first", name);
   return builds.front();
 }
 
 StoredSession require_session(Store store, const SessionName& name) {
   const auto id = session_with_id(store, name.id);
-  if (!id) throw Error("session {} is not in this store: {}", name.id, k_foreign);
+  if (!id) throw NotFound("session {} is not in this store: {}", name.id, k_foreign);
   return load_session(store, *id);
 }
 
 StoredSubset require_subset(Store store, PublicId id) {
   auto stored = find_subset(store, id);
-  if (!stored) throw Error("subset or snapshot {} is not in this store: {}", id, k_foreign);
+  if (!stored) throw NotFound("subset or snapshot {} is not in this store: {}", id, k_foreign);
   return std::move(*stored);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/sorted.h"
+#include "service/change_from_commits.h"
 #include "service/lookup.h"
 #include "service/suite_history.h"
 #include "store/reports.h"
@@ -14,6 +15,19 @@ namespace {
 // Now, or just after the latest build if the clock has been set back.
 std::int64_t next_position(Store store) {
   return std::max(now(), latest_position(store).value_or(0) + 1);
+}
+
+void add_components(Store store, Build& build) {
+  const auto aliases = build.components.empty() ? decltype(all_aliases(store))() : all_aliases(store);
+  for (auto& component : build.components) {
+    const auto alias = std::ranges::find(aliases, component.build, [](const auto& each) { return each.first.name; });
+    const Build part =
+        load_build(store, alias != aliases.end() ? alias->second : require_build(store, component.build));
+    component.build = part.name;
+    for (const auto& repository : part.repositories)
+      build.repositories.push_back(
+          {.name = component.name + "/" + repository.name, .commit = repository.commit, .branch = repository.branch});
+  }
 }
 
 std::size_t depth_of(const Upload& upload) {
@@ -28,6 +42,7 @@ std::size_t depth_of(const Upload& upload) {
 }  // namespace
 
 RowId add_build(Store store, Build build) {
+  add_components(store, build);
   const Instant named_at = next_position(store);
   if (const auto id = build_with_identity(store, build.identity())) {
     Build recorded = load_build(store, *id);
@@ -44,12 +59,26 @@ RowId add_build(Store store, Build build) {
 
 SessionName add_session(Store store, const NewSession& request) {
   Session session = request.session;
-  const RowId build =
-      session.build.name.empty()
-          ? add_build(store, {.name = std::string(k_nameless_build), .token = new_uid(), .time = request.timestamp})
-          : require_build(store, session.build.name);
-  session.id = free_session_id(store);
-  session.uid = new_uid();
+  if (const auto id = session_with_uid(store, session.uid)) {
+    const Session known = load_session(store, *id).session;
+    return {.build = known.build.name, .id = known.id};
+  }
+
+  const RowId build = session.build.name.empty() ? add_build(store, {.name = std::string(k_nameless_build),
+                                                                     .branch = session.build.branch,
+                                                                     .token = new_uid(),
+                                                                     .time = request.timestamp})
+                                                 : require_build(store, session.build.name);
+  session.id = free_session_id(store, session.id);
+  if (session.uid.empty()) session.uid = new_uid();
+  session.build = load_build(store, build);
+  // The checkout does not have the repositories of components.
+  if (session.change.description.empty() || !session.build.components.empty()) {
+    const Change recorded = change_from_commits(store, session, "");
+    if (recorded.known || session.change.description.empty()) session.change.merge(recorded);
+    if (session.change.description.empty()) session.change.description = recorded.description;
+  }
+
   session.started_at = request.timestamp.value_or(std::max(now(), latest_session_start(store, build).value_or(0) + 1));
   return {.build = load_build(store, build).name, .id = save_session(store, build, std::move(session)).session.id};
 }

@@ -9,7 +9,9 @@
 
 #include "domain/rules.h"
 #include "domain/session_record.h"
+#include "domain/token.h"
 #include "select/answer.h"
+#include "select/steering.h"
 
 namespace smart_tests {
 
@@ -26,6 +28,7 @@ struct SessionName {
 
 struct NewSession {
   Session session;  // Of its build only the name is read; an empty one means that there is no build.
+                    // A change without a description is worked out from the recorded commits.
   std::optional<Instant> timestamp;
 };
 
@@ -37,6 +40,7 @@ struct SubsetRequest {
   Policy policy;
   Rules rules;
   std::optional<Split> split;
+  Steering steering;
   bool id_only = false;  // Workers will ask again with the id, so nothing is handed out.
 
   // Either a snapshot, or the rest.
@@ -145,6 +149,9 @@ class Service {
 
   virtual void record_build(const Build& build) = 0;
   virtual Build find_build(const std::string& name) = 0;
+  virtual void set_alias(const std::string& alias, const std::string& build) = 0;
+  // `*` in the pattern stands for any text.
+  virtual std::vector<Alias> aliases(const std::string& pattern) = 0;
 
   // The commits of the latest full runs of the session's suite and flavors, but not of its own build. Sorted.
   virtual std::vector<std::string> full_run_commits(const Session& session) = 0;
@@ -178,6 +185,14 @@ class Service {
   virtual std::vector<ModelReport> inspect_models(const ModelQuestion& question) = 0;
   virtual void export_sessions(const ExportFilter& filter, const RecordSink& sink) = 0;
   virtual ImportCounts import_sessions(const RecordSource& source) = 0;
+
+  // The first gives the key, which cannot be had again.
+  virtual std::string create_token(Scope scope, const std::string& label) = 0;
+  virtual std::vector<TokenInfo> tokens() = 0;
+  virtual void revoke_token(const std::string& id) = 0;
+
+  // What it was given to record has not reached the server.
+  [[nodiscard]] virtual bool is_offline() const { return false; }
 };
 
 }  // namespace smart_tests

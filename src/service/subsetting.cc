@@ -19,6 +19,7 @@ struct ChosenPlan {
   RowId id = 0;
   std::shared_ptr<const Plan> plan;
   bool reused = false;
+  bool lagged = false;
 };
 
 // Workers must agree with each other, whatever is recorded between their requests.
@@ -106,7 +107,15 @@ ChosenPlan plan_for_candidates(Store store, StoredSession& stored, const SubsetR
     save_session(store, stored.build, session);
   }
   const RowId id = save_plan(store, stored.suite, plan);
-  return {.id = id, .plan = std::make_shared<Plan>(std::move(plan))};
+  return {.id = id, .plan = std::make_shared<Plan>(std::move(plan)), .lagged = keeper.lagged()};
+}
+
+// A plan of its own, so that whatever shows the subset later shows these ranks and reasons.
+ChosenPlan steered(Store store, const StoredSession& stored, ChosenPlan chosen, const Steering& steering) {
+  if (steering == Steering()) return chosen;
+  chosen.plan = std::make_shared<Plan>(steer(*chosen.plan, steering, stored.session));
+  chosen.id = save_plan(store, stored.suite, *chosen.plan);
+  return chosen;
 }
 
 ChosenPlan plan_of_snapshot(Store store, const Session& session, PublicId snapshot) {
@@ -118,8 +127,9 @@ ChosenPlan plan_of_snapshot(Store store, const Session& session, PublicId snapsh
   return {.id = stored.plan, .plan = std::move(stored.subset.plan)};
 }
 
-SubsetAnswer answer_from(Store store, const StoredSession& stored, const ChosenPlan& chosen,
+SubsetAnswer answer_from(Store store, const StoredSession& stored, const ChosenPlan& ranked,
                          const SubsetRequest& request) {
+  const ChosenPlan chosen = steered(store, stored, ranked, request.steering);
   Subset subset{.id = free_subset_id(store),
                 .uid = new_uid(),
                 .runner = request.runner,
@@ -130,13 +140,15 @@ SubsetAnswer answer_from(Store store, const StoredSession& stored, const ChosenP
   // A snapshot has no goal yet, so it cannot lack the evidence for one.
   const bool is_snapshot = request.id_only && !request.policy.goal.stated;
   if (subset.selection.basis == Basis::untrained && subset.policy.fallback == Fallback::stop && !is_snapshot) {
-    throw Error("untrained: {}; stopping, as --fallback-mode says", subset.selection.explanation);
+    throw Error("{}; stopping, as --fallback-mode says", subset.selection.explanation);
   }
   SubsetAnswer answer =
       request.id_only ? SubsetAnswer{.subset = std::move(subset)} : hand_out(std::move(subset), request.split);
-  if (for_workers(request)) share_plan(store, chosen.id);
+  if (for_workers(request)) share_plan(store, ranked.id);
   save_subset(store, stored.id, chosen.id, answer.subset);
   note_session_changed(store, stored);
+  if (chosen.lagged)
+    answer.notes.emplace_back("the server is busy, and has not learned from the very latest uploads yet");
   if (chosen.reused)
     answer.notes.emplace_back("the ranking is the one that was frozen by an earlier request for this code");
   return answer;

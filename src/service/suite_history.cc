@@ -13,14 +13,16 @@
 namespace smart_tests {
 namespace {
 
+constexpr std::size_t k_few_builds = 3;
+
 // A suite's own trees correct one prior, and are of no use on top of another.
 std::int64_t history_version() {
   return static_cast<std::int64_t>(stable_hash(built_in_prior_text(), k_history_version) >> 1);
 }
 
-// The last two, and the last two multiples of 8 and of 128.
+// The last two, and the last two multiples of 8, 32 and 128.
 bool worth_keeping(std::int64_t builds, std::int64_t latest) {
-  return std::ranges::any_of(std::array{1, 8, 128}, [&](std::int64_t step) {
+  return std::ranges::any_of(std::array{1, 8, 32, 128}, [&](std::int64_t step) {
     return builds % step == 0 && builds <= latest && latest - builds < 2 * step;
   });
 }
@@ -44,36 +46,62 @@ void SuiteHistory::learn(History& history, RowId build, const Altitude& altitude
               {.altitude = altitude, .prior = &built_in_prior()});
 }
 
-History SuiteHistory::caught_up(const StoredAltitude& stored, Refits refits) {
-  const auto start = latest_checkpoint(store_, stored.id, history_version()).value_or(Checkpoint());
+SuiteHistory::Backlog SuiteHistory::backlog_of(const StoredAltitude& stored) const {
+  Backlog backlog{.start = latest_checkpoint(store_, stored.id, history_version()).value_or(Checkpoint())};
+  backlog.builds = reported_builds_after(store_, suite_, backlog.start.last);
+  return backlog;
+}
+
+History SuiteHistory::learn_backlog(const StoredAltitude& stored, const Backlog& backlog, Refits refits,
+                                    std::size_t most) {
+  const auto& [start, builds] = backlog;
   History history = start.builds > 0 ? History::unpacked(start.history) : History();
-  const auto builds = reported_builds_after(store_, suite_, start.last);
   if (builds.empty()) return history;
 
   const std::int64_t latest = start.builds + std::ssize(builds);
+  const auto taken = std::span(builds).first(std::min(most, builds.size()));
   for (const auto number : checkpoint_numbers(store_, stored.id)) {
     if (!worth_keeping(number, latest)) drop_checkpoint(store_, stored.id, number);
   }
   std::int64_t learned = start.builds;
   BuildOrder last = start.last;
   const auto save = [&] {
-    if (worth_keeping(learned, latest))
+    if (learned > 0 && (worth_keeping(learned, latest) || learned == start.builds + std::ssize(taken)))
       save_checkpoint(store_, stored.id, history_version(),
                       {.builds = learned, .last = last, .history = history.packed()});
   };
-  for (const auto& build : builds) {
+  bool fit_skipped = false;
+  for (const auto& build : taken) {
     // Saved with the state before this build, which its further uploads start from.
     if (refits == Refits::when_due && refit_if_due(history.model, built_in_prior())) save();
+    // What is quick to learn again is not saved without its fit, so the history does not depend on who asked first.
+    fit_skipped |= builds.size() <= k_few_builds && is_fit_due(history.model);
     learn(history, build.id, stored.altitude);
     ++learned;
     last = build.order;
-    save();
+    if (!fit_skipped) save();
   }
+  if (learned == latest) drop_checkpoint(store_, stored.id, 0);
   return history;
 }
 
 History SuiteHistory::at(const Altitude& altitude) {
-  return caught_up(use_altitude(store_, suite_, altitude), Refits::never);
+  const StoredAltitude stored = use_altitude(store_, suite_, altitude);
+  const Backlog backlog = backlog_of(stored);
+  if (store_.has_learner && backlog.builds.size() > k_few_builds) {
+    const std::string older = history_set_aside(store_, stored.id, history_version()).value_or(backlog.start.history);
+    lagged_ = !older.empty();
+    if (lagged_) return History::unpacked(older);
+  }
+  return learn_backlog(stored, backlog, Refits::never);
+}
+
+bool SuiteHistory::learn_more() {
+  return std::ranges::any_of(altitudes_of(store_, suite_), [&](const StoredAltitude& stored) {
+    const Backlog backlog = backlog_of(stored);
+    if (!backlog.builds.empty()) learn_backlog(stored, backlog, Refits::when_due, k_few_builds);
+    return !backlog.builds.empty();
+  });
 }
 
 Altitude SuiteHistory::altitude_of(std::span<const TestPath> candidates) {
@@ -91,12 +119,16 @@ std::optional<Altitude> SuiteHistory::last_altitude() const {
 }
 
 void SuiteHistory::forget_from(std::int64_t position) {
+  if (store_.has_learner) {
+    for (const auto& stored : altitudes_of(store_, suite_)) set_aside_latest(store_, stored.id, position);
+  }
   drop_checkpoints_from(store_, suite_, position);
 }
 
 void SuiteHistory::refresh(std::size_t depth, Refits refits) {
   if (!last_altitude() && depth > 0) use_altitude(store_, suite_, {.depth = depth});
-  for (const auto& stored : altitudes_of(store_, suite_)) caught_up(stored, refits);
+  if (store_.has_learner) return;
+  for (const auto& stored : altitudes_of(store_, suite_)) learn_backlog(stored, backlog_of(stored), refits);
 }
 
 std::vector<std::string> fully_tested_commits(Store store, const Session& session) {

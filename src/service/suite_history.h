@@ -38,18 +38,34 @@ class SuiteHistory {
   // To be called when anything about the build at this position has changed.
   void forget_from(std::int64_t position);
 
-  // Learns what was forgotten, at each altitude in use, or at `depth` if there is none yet.
+  // Learns what was forgotten, at each altitude in use, or at `depth` if there is none yet; unless a learner will.
   void refresh(std::size_t depth, Refits refits = Refits::when_due);
+
+  // Learns a few builds, so as not to hold the store for long. False if there were none.
+  bool learn_more();
+
+  // `at` gave a history that lacks the latest uploads, as a busy server may.
+  [[nodiscard]] bool lagged() const { return lagged_; }
 
   Catalog& catalog();
 
  private:
-  History caught_up(const StoredAltitude& stored, Refits refits);
+  // The latest checkpoint, and the builds after it.
+  struct Backlog {
+    Checkpoint start;
+    std::vector<BuildEntry> builds;
+  };
+
+  [[nodiscard]] Backlog backlog_of(const StoredAltitude& stored) const;
+  // Learns at most `most` of its builds.
+  History learn_backlog(const StoredAltitude& stored, const Backlog& backlog, Refits refits,
+                        std::size_t most = SIZE_MAX);
   void learn(History& history, RowId build, const Altitude& altitude);
 
   Store store_;
   RowId suite_;
   std::optional<Catalog> catalog_;
+  bool lagged_ = false;
 };
 
 std::vector<std::string> fully_tested_commits(Store store, const Session& session);

@@ -6,11 +6,12 @@ namespace smart_tests {
 
 RowId save_build(Store store, const Build& build, Instant named_at) {
   return store.database.insert(
-      "INSERT INTO builds (workspace_id, identity, name, position, named_at, details) VALUES (?, ?, ?, ?, ?, ?) "
+      "INSERT INTO builds (workspace_id, identity, name, position, named_at, line, details) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?) "
       "ON CONFLICT (workspace_id, identity) DO UPDATE SET position = excluded.position, details = excluded.details, "
       "named_at = CASE WHEN excluded.named_at > builds.named_at THEN excluded.named_at ELSE builds.named_at END "
       "RETURNING id",
-      {store.workspace, build.identity(), build.name, build.position, named_at, to_json_text(build)});
+      {store.workspace, build.identity(), build.name, build.position, named_at, build.line(), to_json_text(build)});
 }
 
 Build load_build(Store store, RowId id) {
@@ -58,6 +59,40 @@ std::vector<BuildEntry> reported_builds_after(Store store, RowId suite, const Bu
             {.id = row.integer(0), .order = {.position = row.integer(1), .identity = std::string(row.bytes(2))}});
       });
   return entries;
+}
+
+std::vector<Build> latest_builds(Store store, std::int64_t count, const std::optional<std::string>& line) {
+  std::vector<Build> builds;
+  const auto take = [&](const Row& row) { builds.push_back(from_json_text<Build>(row.bytes(0))); };
+  if (line) {
+    store.database.query(
+        "SELECT details FROM builds WHERE workspace_id = ? AND line = ? ORDER BY position DESC LIMIT ?",
+        {store.workspace, *line, count}, take);
+  } else {
+    store.database.query("SELECT details FROM builds WHERE workspace_id = ? ORDER BY position DESC LIMIT ?",
+                         {store.workspace, count}, take);
+  }
+  return builds;
+}
+
+void save_alias(Store store, std::string_view name, RowId build, Instant set_at) {
+  store.database.execute(
+      "INSERT INTO aliases (workspace_id, name, build_id, set_at) VALUES (?, ?, ?, ?) ON CONFLICT (workspace_id, name) "
+      "DO UPDATE SET build_id = excluded.build_id, set_at = excluded.set_at WHERE excluded.set_at >= aliases.set_at",
+      {store.workspace, name, build, set_at});
+}
+
+std::vector<std::pair<Alias, RowId>> all_aliases(Store store) {
+  std::vector<std::pair<Alias, RowId>> aliases;
+  store.database.query(
+      "SELECT aliases.name, builds.name, set_at, build_id FROM aliases JOIN builds ON builds.id = build_id "
+      "WHERE aliases.workspace_id = ? ORDER BY aliases.name",
+      {store.workspace}, [&](const Row& row) {
+        aliases.emplace_back(
+            Alias{.name = std::string(row.bytes(0)), .build = std::string(row.bytes(1)), .set_at = row.integer(2)},
+            row.integer(3));
+      });
+  return aliases;
 }
 
 }  // namespace smart_tests

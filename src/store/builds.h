@@ -40,4 +40,11 @@ bool position_taken(Store store, std::int64_t position);
 std::vector<RowId> all_builds(Store store);
 std::vector<BuildEntry> reported_builds_after(Store store, RowId suite, const BuildOrder& order);
 
+// Newest first; of one branch, or of all.
+std::vector<Build> latest_builds(Store store, std::int64_t count, const std::optional<std::string>& line = {});
+
+// Unless it was moved later than `set_at`.
+void save_alias(Store store, std::string_view name, RowId build, Instant set_at);
+std::vector<std::pair<Alias, RowId>> all_aliases(Store store);
+
 }  // namespace smart_tests

@@ -37,7 +37,7 @@ std::optional<Checkpoint> latest_checkpoint(Store store, RowId altitude, std::in
   std::optional<Checkpoint> found;
   store.database.query(
       "SELECT builds, position, identity, history FROM checkpoints WHERE altitude_id = ? AND version = ? "
-      "ORDER BY builds DESC LIMIT 1",
+      "AND builds > 0 ORDER BY builds DESC LIMIT 1",
       {altitude, version}, [&](const Row& row) {
         found = {.builds = row.integer(0),
                  .last = {.position = row.integer(1), .identity = std::string(row.bytes(2))},
@@ -48,8 +48,8 @@ std::optional<Checkpoint> latest_checkpoint(Store store, RowId altitude, std::in
 
 std::vector<std::int64_t> checkpoint_numbers(Store store, RowId altitude) {
   std::vector<std::int64_t> numbers;
-  store.database.query("SELECT builds FROM checkpoints WHERE altitude_id = ? ORDER BY builds", {altitude},
-                       [&](const Row& row) { numbers.push_back(row.integer(0)); });
+  store.database.query("SELECT builds FROM checkpoints WHERE altitude_id = ? AND builds > 0 ORDER BY builds",
+                       {altitude}, [&](const Row& row) { numbers.push_back(row.integer(0)); });
   return numbers;
 }
 
@@ -67,8 +67,21 @@ void drop_checkpoint(Store store, RowId altitude, std::int64_t builds) {
 
 void drop_checkpoints_from(Store store, RowId suite, std::int64_t position) {
   store.database.execute(
-      "DELETE FROM checkpoints WHERE position >= ? AND altitude_id IN (SELECT id FROM altitudes WHERE suite_id = ?)",
+      "DELETE FROM checkpoints WHERE position >= ? AND builds > 0 "
+      "AND altitude_id IN (SELECT id FROM altitudes WHERE suite_id = ?)",
       {position, suite});
+}
+
+void set_aside_latest(Store store, RowId altitude, std::int64_t position) {
+  store.database.execute(
+      "UPDATE checkpoints SET builds = 0 WHERE altitude_id = ? AND position >= ? AND builds = "
+      "(SELECT MAX(builds) FROM checkpoints WHERE altitude_id = ? HAVING MIN(builds) > 0)",
+      {altitude, position, altitude});
+}
+
+std::optional<std::string> history_set_aside(Store store, RowId altitude, std::int64_t version) {
+  return store.database.bytes("SELECT history FROM checkpoints WHERE altitude_id = ? AND version = ? AND builds = 0",
+                              {altitude, version});
 }
 
 }  // namespace smart_tests

@@ -38,4 +38,9 @@ void drop_checkpoint(Store store, RowId altitude, std::int64_t builds);
 // Drops those of the suite that have learned a build at or after this position.
 void drop_checkpoints_from(Store store, RowId suite, std::int64_t position);
 
+// Sets the latest aside as checkpoint 0, where `drop_checkpoints_from` leaves it, if that would drop it and none is
+// set aside yet. It serves readers until the history has been learned again.
+void set_aside_latest(Store store, RowId altitude, std::int64_t position);
+std::optional<std::string> history_set_aside(Store store, RowId altitude, std::int64_t version);
+
 }  // namespace smart_tests

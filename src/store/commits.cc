@@ -1,29 +1,42 @@
 #include "store/commits.h"
 
+#include <deque>
+
 #include "domain/json.h"
 
 namespace smart_tests {
 
-bool has_whole_commit(Store store, std::string_view hash) {
-  return store.database.integer("SELECT shallow FROM commits WHERE workspace_id = ? AND hash = ?",
-                                {store.workspace, hash}) == 0;
+std::vector<std::string> commits_missing(Store store, std::span<const std::string> hashes) {
+  std::vector<std::vector<Parameter>> lists;
+  for (const auto& hash : hashes) lists.push_back({store.workspace, hash});
+  std::vector<std::string> missing(hashes.begin(), hashes.end());
+  store.database.query_each("SELECT 1 FROM commits WHERE workspace_id = ? AND hash = ? AND shallow = 0", lists,
+                            [&](std::size_t index, const Row& /*row*/) { missing[index].clear(); });
+  std::erase(missing, "");
+  return missing;
 }
 
-bool save_commit(Store store, const Commit& commit) {
-  return store.database
-      .integer(
-          "INSERT INTO commits (workspace_id, hash, shallow, details) VALUES (?, ?, ?, ?) "
-          "ON CONFLICT (workspace_id, hash) DO UPDATE SET shallow = excluded.shallow, details = excluded.details "
-          "WHERE excluded.shallow < commits.shallow RETURNING 1",
-          {store.workspace, commit.hash, commit.shallow ? 1 : 0, to_json_text(commit)})
-      .has_value();
+std::size_t save_commits(Store store, std::span<const Commit> commits) {
+  std::deque<std::string> details;
+  std::vector<std::vector<Parameter>> lists;
+  for (const auto& commit : commits)
+    lists.push_back({store.workspace, commit.hash, commit.shallow ? 1 : 0, details.emplace_back(to_json_text(commit))});
+  std::size_t saved = 0;
+  store.database.query_each(
+      "INSERT INTO commits (workspace_id, hash, shallow, details) VALUES (?, ?, ?, ?) "
+      "ON CONFLICT (workspace_id, hash) DO UPDATE SET shallow = excluded.shallow, details = excluded.details "
+      "WHERE excluded.shallow < commits.shallow RETURNING 1",
+      lists, [&](std::size_t /*index*/, const Row& /*row*/) { ++saved; });
+  return saved;
 }
 
 std::optional<Commit> find_commit(Store store, std::string_view hash) {
   const auto details =
-      store.database.bytes("SELECT details FROM commits WHERE workspace_id = ? AND hash = ?", {store.workspace, hash});
-  if (!details) return std::nullopt;
-  return from_json_text<Commit>(*details);
+      store.database.bytes("SELECT details FROM commits WHERE workspace_id = ? AND hash >= ? ORDER BY hash LIMIT 1",
+                           {store.workspace, hash});
+  auto commit = details ? std::optional(from_json_text<Commit>(*details)) : std::nullopt;
+  return commit && (commit->hash == hash || (hash.size() >= 5 && commit->hash.starts_with(hash))) ? commit
+                                                                                                  : std::nullopt;
 }
 
 std::vector<std::string> all_commit_hashes(Store store) {

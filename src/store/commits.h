@@ -10,12 +10,13 @@
 
 namespace smart_tests {
 
-// A commit from the edge of a shallow clone does not count: a deeper clone can tell more.
-bool has_whole_commit(Store store, std::string_view hash);
+// A commit from the edge of a shallow clone counts as missing: a deeper clone can tell more.
+std::vector<std::string> commits_missing(Store store, std::span<const std::string> hashes);
 
-// True if it was new, or completed a shallow one.
-bool save_commit(Store store, const Commit& commit);
+// Gives how many were new, or completed a shallow one.
+std::size_t save_commits(Store store, std::span<const Commit> commits);
 
+// The hash may be abbreviated.
 std::optional<Commit> find_commit(Store store, std::string_view hash);
 std::vector<std::string> all_commit_hashes(Store store);
 

@@ -1,8 +1,32 @@
 #include "store/database.h"
 
+#include <utility>
+
 #include "base/error.h"
 
 namespace smart_tests {
+
+void Database::transact(Access access, RowId workspace, const std::function<void()>& work) {
+  if (std::exchange(in_transaction_, true)) {
+    work();
+    return;
+  }
+  try {
+    begin(access, workspace);
+    work();
+    commit();
+    in_transaction_ = false;
+  } catch (...) {
+    roll_back();
+    in_transaction_ = false;
+    throw;
+  }
+}
+
+void Database::query(const char* sql, Parameters parameters, const RowVisitor& visit) {
+  const std::vector<Parameter> list(parameters);
+  query_each(sql, {&list, 1}, [&](std::size_t /*index*/, const Row& row) { visit(row); });
+}
 
 void Database::execute(const char* sql, Parameters parameters) {
   query(sql, parameters, [](const Row&) {});

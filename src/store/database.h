@@ -5,9 +5,11 @@
 #include <initializer_list>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <variant>
+#include <vector>
 
 namespace smart_tests {
 
@@ -17,7 +19,8 @@ struct Blob {
   std::string_view bytes;
 };
 
-using Parameters = std::initializer_list<std::variant<std::int64_t, std::string_view, Blob>>;
+using Parameter = std::variant<std::int64_t, std::string_view, Blob>;
+using Parameters = std::initializer_list<Parameter>;
 
 // Valid only during the call that receives it.
 class Row {
@@ -43,14 +46,19 @@ class Database {
   Database& operator=(const Database&) = delete;
   virtual ~Database() = default;
 
-  // `visit` may run other statements, but not this one.
-  virtual void query(const char* sql, Parameters parameters, const RowVisitor& visit) = 0;
+  // Runs the statement with each list of parameters, in one round trip. `visit` also gets the list's index.
+  virtual void query_each(const char* sql, std::span<const std::vector<Parameter>> lists,
+                          const std::function<void(std::size_t, const Row&)>& visit) = 0;
+  // In SQLite's dialect.
   virtual void run_script(const char* sql) = 0;
   virtual bool has_table(std::string_view name) = 0;
 
-  // All or nothing. Readers see one moment; writers take turns, and wait for theirs.
-  virtual void transact(Access access, const std::function<void()>& work) = 0;
+  // All or nothing. Readers see one moment; writers of one workspace take turns, and wait for theirs. A transaction
+  // inside another is part of it.
+  void transact(Access access, RowId workspace, const std::function<void()>& work);
 
+  // `visit` may run other statements, but not this one.
+  void query(const char* sql, Parameters parameters, const RowVisitor& visit);
   void execute(const char* sql, Parameters parameters);
 
   // The first column of the first row.
@@ -59,9 +67,20 @@ class Database {
 
   // For a statement that ends in `RETURNING id`.
   RowId insert(const char* sql, Parameters parameters);
+
+ protected:
+  virtual void begin(Access access, RowId workspace) = 0;
+  virtual void commit() = 0;
+  virtual void roll_back() noexcept = 0;
+
+ private:
+  bool in_transaction_ = false;
 };
 
 // Creates the file if need be. ":memory:" gives a database that is gone on close.
 std::unique_ptr<Database> open_sqlite(const std::string& path);
+
+// `url` is as libpq takes it. A connection that was lost is made again at the next transaction.
+std::unique_ptr<Database> open_postgres(const std::string& url);
 
 }  // namespace smart_tests

@@ -12,7 +12,23 @@ constexpr std::array k_migrations{R"sql(
 CREATE TABLE migrations (version INTEGER PRIMARY KEY);
 
 CREATE TABLE workspaces (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);
-INSERT INTO workspaces (id, name) VALUES (1, 'local/default');
+INSERT INTO workspaces (name) VALUES ('local/default');
+
+CREATE TABLE tokens (
+  digest TEXT PRIMARY KEY,
+  workspace_id BIGINT NOT NULL REFERENCES workspaces,
+  scope BIGINT NOT NULL,
+  label TEXT NOT NULL,
+  created_at BIGINT NOT NULL,
+  revoked_at BIGINT NOT NULL);
+
+CREATE TABLE answers (
+  workspace_id BIGINT NOT NULL REFERENCES workspaces,
+  request TEXT NOT NULL,
+  given_at BIGINT NOT NULL,
+  answer BLOB NOT NULL,
+  PRIMARY KEY (workspace_id, request));
+CREATE INDEX answers_by_age ON answers (workspace_id, given_at);
 
 CREATE TABLE commits (
   workspace_id BIGINT NOT NULL REFERENCES workspaces,
@@ -28,10 +44,19 @@ CREATE TABLE builds (
   name TEXT NOT NULL,
   position BIGINT NOT NULL,
   named_at BIGINT NOT NULL,
+  line TEXT NOT NULL,
   details TEXT NOT NULL,
   UNIQUE (workspace_id, identity));
 CREATE INDEX builds_by_name ON builds (workspace_id, name, named_at);
 CREATE INDEX builds_in_order ON builds (workspace_id, position, identity);
+CREATE INDEX builds_by_line ON builds (workspace_id, line, position);
+
+CREATE TABLE aliases (
+  workspace_id BIGINT NOT NULL REFERENCES workspaces,
+  name TEXT NOT NULL,
+  build_id BIGINT NOT NULL REFERENCES builds,
+  set_at BIGINT NOT NULL,
+  PRIMARY KEY (workspace_id, name));
 
 CREATE TABLE suites (
   id INTEGER PRIMARY KEY,
@@ -141,7 +166,7 @@ std::int64_t format_of(Database& database, std::string_view name) {
 
 void migrate(Database& database, std::string_view name) {
   if (format_of(database, name) == k_format) return;
-  database.transact(Access::write, [&] {
+  database.transact(Access::write, 0, [&] {
     // Read again: another process may have come first.
     for (auto format = format_of(database, name); format < k_format; ++format) {
       database.run_script(k_migrations.at(format));

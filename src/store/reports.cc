@@ -126,4 +126,13 @@ bool has_reports(Store store, RowId session) {
   return store.database.integer("SELECT 1 FROM reports WHERE session_id = ? LIMIT 1", {session}).has_value();
 }
 
+std::vector<RowId> sessions_with_groups(Store store, RowId suite) {
+  std::vector<RowId> sessions;
+  store.database.query(
+      "SELECT DISTINCT session_id FROM reports JOIN sessions ON sessions.id = session_id "
+      "WHERE suite_id = ? AND group_name <> '' ORDER BY session_id DESC LIMIT 100",
+      {suite}, [&](const Row& row) { sessions.push_back(row.integer(0)); });
+  return sessions;
+}
+
 }  // namespace smart_tests

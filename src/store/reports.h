@@ -18,4 +18,7 @@ std::vector<Report> reports_of(Store store, RowId session, const Catalog& catalo
 
 bool has_reports(Store store, RowId session);
 
+// The latest sessions of a suite that have a report with a group, newest first.
+std::vector<RowId> sessions_with_groups(Store store, RowId suite);
+
 }  // namespace smart_tests

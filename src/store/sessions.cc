@@ -94,7 +94,7 @@ std::optional<PublicId> last_reported_session(Store store, RowId suite) {
 
 void for_each_timed_session(Store store, Instant since, const std::function<void(const Session&, Micros)>& take) {
   store.database.query(
-      "SELECT details, SUM(micros) FROM sessions JOIN reports ON session_id = sessions.id "
+      "SELECT details, CAST(SUM(micros) AS BIGINT) FROM sessions JOIN reports ON session_id = sessions.id "
       "WHERE workspace_id = ? AND started_at >= ? GROUP BY sessions.id",
       {store.workspace, since}, [&](const Row& row) { take(from_json_text<Session>(row.bytes(0)), row.integer(1)); });
 }

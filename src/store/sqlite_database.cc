@@ -1,5 +1,6 @@
 #include <sqlite3.h>
 
+#include <mutex>
 #include <unordered_map>
 
 #include "base/error.h"
@@ -61,16 +62,19 @@ class SqliteDatabase final : public Database {
     run_script("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON");
   }
 
-  void query(const char* sql, Parameters parameters, const RowVisitor& visit) override {
-    const Statement borrowed(prepared(sql), sqlite3_reset);
-    int index = 0;
-    for (const auto& parameter : parameters) {
-      check(std::visit([&](auto value) { return bind(borrowed.get(), ++index, value); }, parameter));
+  void query_each(const char* sql, std::span<const std::vector<Parameter>> lists,
+                  const std::function<void(std::size_t, const Row&)>& visit) override {
+    for (std::size_t list = 0; list < lists.size(); ++list) {
+      const Statement borrowed(prepared(sql), sqlite3_reset);
+      int index = 0;
+      for (const auto& parameter : lists[list]) {
+        check(std::visit([&](auto value) { return bind(borrowed.get(), ++index, value); }, parameter));
+      }
+      const SqliteRow row(borrowed.get());
+      int status = sqlite3_step(borrowed.get());
+      for (; status == SQLITE_ROW; status = sqlite3_step(borrowed.get())) visit(list, row);
+      if (status != SQLITE_DONE) check(status);
     }
-    const SqliteRow row(borrowed.get());
-    int status = sqlite3_step(borrowed.get());
-    for (; status == SQLITE_ROW; status = sqlite3_step(borrowed.get())) visit(row);
-    if (status != SQLITE_DONE) check(status);
   }
 
   void run_script(const char* sql) override { check(sqlite3_exec(connection_.get(), sql, nullptr, nullptr, nullptr)); }
@@ -79,18 +83,24 @@ class SqliteDatabase final : public Database {
     return integer("SELECT 1 FROM sqlite_schema WHERE type = 'table' AND name = ?", {name}).has_value();
   }
 
-  void transact(Access access, const std::function<void()>& work) override {
+ private:
+  void begin(Access access, RowId /*workspace*/) override {
+    // SQLite makes a writer poll. Those of one process can do better.
+    static std::mutex writers;
+    if (access == Access::write && path_ != ":memory:") turn_ = std::unique_lock(writers);
     run_script(access == Access::write ? "BEGIN IMMEDIATE" : "BEGIN");
-    try {
-      work();
-      run_script("COMMIT");
-    } catch (...) {
-      sqlite3_exec(connection_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
-      throw;
-    }
   }
 
- private:
+  void commit() override {
+    run_script("COMMIT");
+    turn_ = {};
+  }
+
+  void roll_back() noexcept override {
+    sqlite3_exec(connection_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
+    turn_ = {};
+  }
+
   using Statement = std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>;
 
   void check(int status) const {
@@ -106,6 +116,7 @@ class SqliteDatabase final : public Database {
   }
 
   std::string path_;
+  std::unique_lock<std::mutex> turn_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_{nullptr, sqlite3_close};
   std::unordered_map<const char*, Statement> statements_;  // SQL is always a literal, so its address names it.
 };

@@ -10,6 +10,8 @@ constexpr RowId k_embedded_workspace = 1;
 struct Store {
   Database& database;
   RowId workspace = k_embedded_workspace;
+  // Something calls `learn_more` after uploads, so they need not learn, and a reader need not wait for much of it.
+  bool has_learner = false;
 };
 
 }  // namespace smart_tests

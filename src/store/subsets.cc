@@ -111,4 +111,12 @@ std::vector<Subset> subsets_of(Store store, RowId session, PlanCache& plans) {
   return subsets;
 }
 
+std::optional<PublicId> subset_before(Store store, PublicId id) {
+  return store.database.integer(
+      "SELECT earlier.public_id FROM subsets later JOIN plans ON plans.id = later.plan_id "
+      "JOIN plans others ON others.suite_id = plans.suite_id JOIN subsets earlier ON earlier.plan_id = others.id "
+      "WHERE later.workspace_id = ? AND later.public_id = ? AND earlier.id < later.id ORDER BY earlier.id DESC LIMIT 1",
+      {store.workspace, id});
+}
+
 }  // namespace smart_tests

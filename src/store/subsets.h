@@ -45,4 +45,7 @@ std::optional<StoredSubset> find_subset(Store store, PublicId id);
 // Oldest first.
 std::vector<Subset> subsets_of(Store store, RowId session, PlanCache& plans);
 
+// The one that its suite had before it.
+std::optional<PublicId> subset_before(Store store, PublicId id);
+
 }  // namespace smart_tests

@@ -9,54 +9,10 @@
 #include "domain/file_names.h"
 #include "domain/json.h"
 #include "wire/history_file.h"
+#include "wire/record_json.h"
 
 namespace smart_tests {
 namespace {
-
-const Json& optional_at(const Json& object, const char* key) {
-  static const Json k_null;
-  return object.contains(key) ? object[key] : k_null;
-}
-
-// Null is the empty list.
-const Json& list_at(const Json& object, const char* key) {
-  const Json& list = optional_at(object, key);
-  if (!list.is_array() && !list.is_null()) throw Error("\"{}\" must be a list", key);
-  return list;
-}
-
-std::string text_of(const Json& value, const char* key) {
-  if (value.is_number_integer()) return json_text(value);
-  if (!value.is_string() && !value.is_null()) throw Error("\"{}\" must hold text", key);
-  return value.is_null() ? "" : value.get<std::string>();
-}
-
-std::string text_at(const Json& object, const char* key) {
-  return text_of(optional_at(object, key), key);
-}
-
-// [name, seconds, verdict]; an export goes on with source, output, errors, variant and tags.
-CaseResult result_of(const Json& entry, TestPath (*path_of)(const std::string&)) {
-  if (!entry.is_array() || entry.size() < 3)
-    throw Error("a test must be [name, seconds, verdict], not {:.80}", json_text(entry));
-  const std::string name = text_of(entry[0], "tests");
-  CaseResult result{.path = path_of(name)};
-  if (result.path.empty()) throw Error("a test has no name");
-  const std::string verdict = entry[2].is_string() ? entry[2].get<std::string>() : "";
-  const auto status = verdict.size() == 1 ? std::string_view("PFSR").find(verdict) : std::string_view::npos;
-  if (status == std::string_view::npos)
-    throw Error(R"({}: the verdict is {:.80}, not "P", "F" or "S")", name, json_text(entry[2]));
-  result.status = static_cast<Status>(status);
-  if (entry[1].is_number()) result.duration = micros_from_seconds(entry[1]);
-  if (!entry[1].is_null() && !result.duration)
-    throw Error("{}: {:.80} is not null, or seconds from 0 to a year", name, json_text(entry[1]));
-  if (entry.size() > 3) result.source = text_of(entry[3], "cases");
-  if (entry.size() > 4) result.output = text_of(entry[4], "cases");
-  if (entry.size() > 5) result.errors = text_of(entry[5], "cases");
-  if (entry.size() > 6) result.variant = text_of(entry[6], "cases");
-  for (std::size_t tag = 7; tag < entry.size(); ++tag) result.tags.push_back(text_of(entry[tag], "cases"));
-  return result;
-}
 
 Build plain_build(const Json& line) {
   Build build{.name = text_at(line, "build"), .branch = text_at(line, "branch")};
@@ -110,30 +66,6 @@ SessionRecord plain_record(const Json& line, HistoryReader::Spellings& spellings
   return record;
 }
 
-Report exported_report(const Json& json) {
-  Report report{.name = text_at(json, "name"),
-                .runner = text_at(json, "runner"),
-                .group = text_at(json, "group"),
-                .error = text_at(json, "error"),
-                .digest = text_at(json, "digest"),
-                .time = parse_integer(text_at(json, "time")).value_or(0)};
-  for (const auto& entry : list_at(json, "cases")) {
-    report.cases.push_back(result_of(entry, [](const std::string& text) { return TestPath::parse(text); }));
-  }
-  return report;
-}
-
-Ranks ranks_at(const Json& subset, const char* key, const Plan& plan) {
-  Ranks ranks;
-  for (const auto& rank : list_at(subset, key)) {
-    if (!rank.is_number_unsigned() || rank >= plan.tests.size())
-      throw Error("\"{}\" holds a rank that its plan lacks", key);
-    ranks.push_back(rank);
-  }
-  sort_unique(ranks);
-  return ranks;
-}
-
 SessionRecord exported_record(const Json& json, std::map<std::string, std::shared_ptr<const Plan>>& plans) {
   if (optional_at(json, "format") != k_export_format)
     throw Error("written by a newer version of smart-tests: upgrade to read it");
@@ -142,22 +74,18 @@ SessionRecord exported_record(const Json& json, std::map<std::string, std::share
   if (json.contains("session")) record.session = from_json_value<Session>(json["session"]);
   if (json.contains("build")) record.session.build = from_json_value<Build>(json["build"]);
   for (const auto& commit : list_at(json, "commits")) record.commits.push_back(from_json_value<Commit>(commit));
-  for (const auto& report : list_at(json, "reports")) record.reports.push_back(exported_report(report));
+  for (const auto& report : list_at(json, "reports")) record.reports.push_back(report_from(report));
   for (const auto& entry : list_at(json, "attachments"))
     record.attachments.push_back({.name = text_at(entry, "name"), .text = text_at(entry, "text")});
   for (const auto& entry : list_at(json, "plans")) {
-    auto plan = std::make_shared<Plan>(from_json_value<Plan>(entry));
-    for (const auto& test : list_at(entry, "tests")) plan->tests.push_back(from_json_value<RankedTest>(test));
-    for (const auto& past : list_at(entry, "breaks")) plan->breaks.push_back(from_json_value<PastBreak>(past));
-    plans[plan->uid] = plan;
+    plans[text_at(entry, "uid")] = plan_from(entry);
   }
   for (const auto& entry : list_at(json, "subsets")) {
-    Subset& subset = record.subsets.emplace_back(from_json_value<Subset>(entry));
-    subset.plan = plans[text_at(entry, "plan")];
-    if (!subset.plan) throw Error("a subset's plan is on an earlier line of its build, which is missing");
-    subset.selection.chosen = ranks_at(entry, "chosen", *subset.plan);
-    subset.handed = ranks_at(entry, "handed", *subset.plan);
+    const auto plan = plans[text_at(entry, "plan")];
+    if (!plan) throw Error("a subset's plan is on an earlier line of its build, which is missing");
+    record.subsets.push_back(subset_from(entry, plan));
   }
+  for (const auto& alias : list_at(json, "aliases")) record.aliases.push_back(from_json_value<Alias>(alias));
   return record;
 }
 

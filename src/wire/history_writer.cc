@@ -7,16 +7,13 @@
 #include "domain/json.h"
 #include "domain/run.h"
 #include "wire/history_file.h"
+#include "wire/record_json.h"
 
 namespace smart_tests {
 namespace {
 
 Json text_or_null(const std::string& text) {
   return text.empty() ? Json() : Json(text);
-}
-
-Json entry_of(const std::string& name, const std::optional<Micros>& duration, char verdict) {
-  return Json::array({name, duration ? Json(seconds_of(*duration)) : Json(), std::string(1, verdict)});
 }
 
 // What came from a plain line goes back as it was. Reports are rolled up, since only then is a repeated name a retry.
@@ -39,29 +36,6 @@ Json plain_tests(const SessionRecord& record) {
   return tests;
 }
 
-Json report_json(const Report& report) {
-  Json cases = Json::array();
-  for (const auto& result : report.cases) {
-    Json entry = entry_of(result.path.text(), result.duration,
-                          std::string_view("PFSR")[static_cast<std::size_t>(result.status)]);
-    for (const std::string* text : {&result.source, &result.output, &result.errors, &result.variant})
-      entry.push_back(*text);
-    for (const auto& tag : result.tags) entry.push_back(tag);
-    while (entry.size() > 3 && entry.back().get<std::string>().empty()) entry.erase(entry.size() - 1);
-    cases.push_back(std::move(entry));
-  }
-  return {{"name", report.name},     {"runner", report.runner}, {"group", report.group},    {"error", report.error},
-          {"digest", report.digest}, {"time", report.time},     {"cases", std::move(cases)}};
-}
-
-Json plan_json(const Plan& plan) {
-  Json json = to_json_value(plan);
-  Json& tests = json["tests"] = Json::array();
-  for (const auto& test : plan.tests) tests.push_back(to_json_value(test));
-  for (const auto& past : plan.breaks) json["breaks"].push_back(to_json_value(past));
-  return json;
-}
-
 Json everything_of(const SessionRecord& record, std::set<std::string>& written_plans) {
   Json json{{"format", k_export_format}, {"depth", record.depth}, {"build", to_json_value(record.session.build)}};
   if (!record.session.uid.empty()) json["session"] = to_json_value(record.session);
@@ -70,12 +44,9 @@ Json everything_of(const SessionRecord& record, std::set<std::string>& written_p
   for (const auto& [name, text] : record.attachments) json["attachments"].push_back({{"name", name}, {"text", text}});
   for (const auto& subset : record.subsets) {
     if (written_plans.insert(subset.plan->uid).second) json["plans"].push_back(plan_json(*subset.plan));
-    Json entry = to_json_value(subset);
-    entry["plan"] = subset.plan->uid;
-    entry["chosen"] = subset.selection.chosen;
-    entry["handed"] = subset.handed;
-    json["subsets"].push_back(std::move(entry));
+    json["subsets"].push_back(subset_json(subset));
   }
+  for (const auto& alias : record.aliases) json["aliases"].push_back(to_json_value(alias));
   return json;
 }
 

@@ -6,28 +6,21 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "base/text.h"
 #include "domain/json.h"
+#include "wire/vendor_json.h"
 
 namespace smart_tests {
 namespace {
 
 constexpr std::size_t k_commits_per_request = 1024;
 
-std::string url_segment(std::string_view name) {
-  std::string escaped;
-  for (const unsigned char letter : name) {
-    const bool plain = std::isalnum(letter) != 0 || std::string_view("-._~:").contains(static_cast<char>(letter));
-    escaped += plain ? std::string(1, static_cast<char>(letter)) : fmt::format("%{:02X}", letter);
-  }
-  return escaped;
-}
-
 std::string session_id(const SessionName& name) {
   return name.id == 0 ? std::string(k_dry_run_session) : std::to_string(name.id);
 }
 
 std::string session_route(const SessionName& name) {
-  return fmt::format("/builds/{}/test_sessions/{}", url_segment(name.build), session_id(name));
+  return fmt::format("/builds/{}/test_sessions/{}", percent_encoded(name.build), session_id(name));
 }
 
 Json list_of(const auto& items, const auto& encode) {
@@ -42,15 +35,6 @@ Json time_json(const std::optional<Instant>& time) {
 
 Json link_json(const Link& link) {
   return {{"title", link.title}, {"url", link.url}, {"kind", link.kind}};
-}
-
-Json path_json(const TestPath& path) {
-  return list_of(path.components(), [](const TestPath::Component& component) {
-    Json object = Json::object();
-    if (component.contains("type")) object["type"] = component.at("type");
-    for (const auto& [key, value] : component) object[key] = value;
-    return object;
-  });
 }
 
 Json same_bins_json(const Split& split) {
@@ -130,7 +114,9 @@ WireRequests build_requests(const Build& build) {
                   {"commitHashes", list_of(build.repositories, repository_json)},
                   {"links", list_of(build.links, link_json)},
                   {"timestamp", time_json(build.time)},
-                  {"components", Json::array()}};
+                  {"components", list_of(build.components, [](const Component& part) -> Json {
+                     return {{"name", part.name}, {"build", part.build}};
+                   })}};
   return {{.method = "POST", .route = "/builds", .body = json_text(body)}};
 }
 
@@ -142,7 +128,7 @@ WireRequests session_requests(const NewSession& request) {
                   {"testSuite", session.suite},
                   {"timestamp", time_json(request.timestamp)},
                   {"links", list_of(session.links, link_json)}};
-  const std::string build = url_segment(session.build.name.empty() ? k_nameless_build : session.build.name);
+  const std::string build = percent_encoded(session.build.name.empty() ? k_nameless_build : session.build.name);
   return {{.method = "POST", .route = fmt::format("/builds/{}/test_sessions", build), .body = json_text(body)}};
 }
 
@@ -155,14 +141,21 @@ WireRequests subset_requests(const SubsetRequest& request) {
   Json body{{"testPaths", zero_input ? Json::array() : list_of(request.candidates, path_json)},
             {"testRunner", request.runner},
             {"session", {{"id", session_id(request.session)}}},
-            {"ignoreNewTests", false},
+            {"ignoreNewTests", request.steering.ignore_new},
             {"getTestsFromPreviousSessions", zero_input},
             {"getTestsFromGuess", request.source == CandidateSource::guess}};
-  if (request.policy.goal.stated) {
+  if (!request.steering.spec.empty()) {
+    body["goal"] = {{"type", "subset-by-goal-spec"}, {"goal", request.steering.spec}};
+  } else if (request.policy.goal.stated) {
     body["goal"] = goal_json(request.policy.goal);
   } else {
     body["useServerSideOptimizationTarget"] = true;
   }
+  if (request.steering.drop_flaky_above && request.steering.spec.empty())
+    body["dropFlakinessThreshold"] = *request.steering.drop_flaky_above;
+  if (request.steering.failed_within > 0 && request.steering.spec.empty())
+    body["hoursToPrioritizeFailedTest"] = request.steering.failed_within / (3600 * k_second);
+  if (!request.steering.mappings.empty()) body["prioritizedTestsMapping"] = mappings_json(request.steering.mappings);
   if (!request.use_case.empty()) body["changesUnderTest"] = request.use_case;
   if (request.snapshot) body["subsettingId"] = *request.snapshot;
   if (const auto& split = request.split) {
@@ -192,12 +185,18 @@ WireRequests attachment_requests(const SessionName& name, std::span<const Attach
 
 WireRequests stats_requests(const StatsQuestion& question) {
   std::string route = fmt::format("/stats/test-sessions?days={}", question.days);
-  for (const auto& [key, value] : question.flavors) route += "&flavor=" + url_segment(fmt::format("{}={}", key, value));
+  for (const auto& [key, value] : question.flavors)
+    route += "&flavor=" + percent_encoded(fmt::format("{}={}", key, value));
   return {{.method = "GET", .route = route}};
 }
 
 WireRequests events_lookup_requests(PublicId session) {
   return {{.method = "GET", .route = fmt::format("/test_sessions/{}/events", session)}};
+}
+
+WireRequests alias_requests(const std::string& alias, const std::string& build) {
+  return {
+      {.method = "PUT", .route = "/builds/aliases/" + percent_encoded(alias), .body = json_text({{"build", build}})}};
 }
 
 WireRequests model_requests() {

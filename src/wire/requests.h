@@ -30,6 +30,7 @@ WireRequests session_lookup_requests(const SessionName& name);
 WireRequests subset_requests(const SubsetRequest& request);
 WireRequests slice_requests(PublicId subset, const Split& split);
 WireRequests model_requests();
+WireRequests alias_requests(const std::string& alias, const std::string& build);
 WireRequests attachment_requests(const SessionName& name, std::span<const Attachment> attachments);
 WireRequests stats_requests(const StatsQuestion& question);
 WireRequests events_lookup_requests(PublicId session);

@@ -1,12 +1,58 @@
 import pytest
 from harness import Project
+from servers import Postgres, Server
+
+# These run three times: on the embedded store, and through a server on each database.
+IN_EVERY_MODE = ("test_subset", "test_parallel", "test_queries", "test_steering", "test_components", "test_doctor")
+
+
+def pytest_generate_tests(metafunc):
+    if metafunc.module.__name__ in IN_EVERY_MODE and not metafunc.definition.get_closest_marker("embedded"):
+        metafunc.parametrize("mode", ["embedded", "sqlite", "postgresql"])
 
 
 @pytest.fixture
-def project(tmp_path):
+def mode():
+    return "embedded"
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    cluster = Postgres()
+    yield cluster
+    cluster.remove()
+
+
+@pytest.fixture
+def new_database(request, tmp_path):
+    def make(kind):
+        return request.getfixturevalue("postgres").new_database() if kind == "postgresql" else tmp_path / "team.sqlite3"
+
+    return make
+
+
+@pytest.fixture
+def serve(tmp_path):
+    """Starts a server, which must stop cleanly at the end."""
+    host = Project(tmp_path / "host")
+    host.root.mkdir()
+    servers = []
+
+    def start(database=tmp_path / "team.sqlite3", *options):
+        servers.append(Server(host, database, *options))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        server.stop()
+
+
+@pytest.fixture
+def project(tmp_path, mode, serve, new_database):
     """An empty repository with one commit on main."""
-    made = Project(tmp_path / "repo")
-    made.init()
+    made = Project(tmp_path / "repo").init()
+    if mode != "embedded":
+        made.env |= serve(new_database(mode)).env
     return made
 
 

@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from harness import junit
 
 
@@ -18,6 +19,7 @@ def test_a_sound_pipeline_has_no_problems(suite):
     assert problems(suite, env={"CI": "true"}) == [] and "No problems" in suite.run("doctor").stdout
 
 
+@pytest.mark.embedded
 def test_a_shallow_clone_and_a_store_that_is_lost_between_runs(suite):
     clone = suite.clone("--depth=1")
     clone.record(clone.start(), suite.tests)

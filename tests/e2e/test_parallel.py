@@ -1,5 +1,6 @@
 import shutil
 
+import pytest
 from harness import Project
 
 
@@ -23,6 +24,7 @@ def test_workers_of_a_snapshot_agree_while_they_record(suite):
     assert suite.subset(suite.start(), "--target", "50%", "--bin", "2/4")["tests"] == bins[1]
 
 
+@pytest.mark.embedded
 def test_four_ci_workers_with_different_stores_leave_no_gap(suite):
     bins = []
     for number in range(1, 5):
@@ -36,6 +38,7 @@ def test_four_ci_workers_with_different_stores_leave_no_gap(suite):
     assert flat(bins) == suite.tests
 
 
+@pytest.mark.embedded
 def test_a_planning_job_hands_out_its_store_and_a_collecting_job_merges_them(suite):
     session = suite.start(build="matrix")
     snapshot = suite.run(
@@ -55,6 +58,7 @@ def test_a_planning_job_hands_out_its_store_and_a_collecting_job_merges_them(sui
     assert "this suite has 1" in suite.subset(suite.start())["fallback"]["reason"]
 
 
+@pytest.mark.embedded
 def test_ids_of_another_store_are_refused(suite):
     other = Project(suite.root.parent / "other").init()
     own, foreign = other.start(), suite.start()
@@ -108,6 +112,7 @@ def test_same_bin_files(suite):
     assert "is also in" in suite.refusal("subset", "file", "--session", session, *twice, stdin="a.py")
 
 
+@pytest.mark.embedded
 def test_no_ci_worker_gets_only_files_without_tests(suite):
     listed = [*suite.tests[:6], "tests/__init__.py", "tests/conftest.py"]
     session = suite.start()

@@ -6,6 +6,7 @@ import time
 
 import pytest
 from harness import BINARY
+from runner_kit import NODE_MODULES, needs_all_runners
 
 PASS = "def test_it(): pass\n"
 FLAKY = "import os\ndef test_it():\n    seen = os.path.exists('seen')\n    open('seen', 'w')\n    assert seen\n"
@@ -59,7 +60,7 @@ def test_a_retry_runs_only_what_failed_and_makes_it_a_flake(shop):
 
 def test_a_retry_also_runs_what_an_early_stop_left_out(shop):
     shop.commit({"tests/test_cart.py": FLAKY, "tests/test_user.py": "def test_it(): assert False\n"})
-    assert "2 that did not run" in run(shop, "--retries", "1", command=("pytest", "-x"), code=1).stderr
+    assert "2 that a failure may" in run(shop, "--retries", "1", command=("pytest", "-x"), code=1).stderr
 
 
 @pytest.mark.parametrize("profile", ["pytest", "file"])
@@ -76,7 +77,7 @@ def test_a_success_that_leaves_out_a_known_test_fails(shop):
     run(shop, profile="file")
     done = run(shop, profile="file", command=("pytest", "-k", "not tax"), code=1)
     assert "claims success" in done.stderr and "tests/test_tax.py" in done.stderr
-    assert "wrote no report" in run(shop, "--test-suite", "new", profile="file", command=("true",), code=1).stderr
+    assert "reports no test" in run(shop, "--test-suite", "new", profile="file", command=("true",), code=1).stderr
 
 
 def test_sigterm_keeps_the_results_so_far(shop):
@@ -117,3 +118,57 @@ def test_mistakes_are_named(shop):
     assert "[run.mocha]" in shop.refusal("run", "mocha", "--", "mocha")
     assert "cannot run no-such-runner" in run(shop, command=("no-such-runner",), code=127).stderr
     assert "0 tests selected" in run(shop, "--bin", "9/9").stderr
+
+
+ONCE = "import os, pytest\ndef test_it():\n    if os.path.exists('seen'): pytest.skip()\n    open('seen', 'w')\n    assert 0\n"
+LEAK = "import pytest\n@pytest.fixture(autouse=True, scope='session')\ndef leak(request):\n    yield\n    assert request.session.testscollected == 1\n"
+
+
+@pytest.mark.parametrize(
+    "files, words", [({"tests/test_tax.py": ONCE}, "the failure stands"), ({"conftest.py": LEAK}, "Not retrying")]
+)
+def test_only_a_pass_of_the_case_itself_clears_a_failure(shop, files, words):
+    shop.commit(files)
+    assert words in run(shop, "--retries", "1", code=1).stderr
+
+
+def test_a_retry_runs_what_a_flaky_fixture_kept_from_running(project):
+    tests = """add_test(setup sh -c "test -e seen || { touch seen; false; }")\nadd_test(broken false)
+set_tests_properties(setup PROPERTIES FIXTURES_SETUP db)\nset_tests_properties(broken PROPERTIES FIXTURES_REQUIRED db)"""
+    assert "reports no test" in run(project, profile="ctest", command=["ctest"], code=1).stderr
+    project.commit({"CTestTestfile.cmake": tests})
+    run(project, "--retries", "1", profile="ctest", command=["ctest"], code=8)
+    assert "use --bin" in project.refusal("run", "ctest", "--", "ctest", "-I", "1,2")
+
+
+def test_a_failure_of_uncommitted_edits_is_not_the_commits(shop):
+    run(shop)
+    shop.write({"tests/test_cart.py": "def test_it(): assert 0\n"})
+    run(shop, code=1)
+    shop.git("checkout", "tests")
+    run(shop, command=("env", "PYTHONPATH=src", "pytest"))
+    shop.commit({"tax.py": ""})
+    assert "no room" not in run(shop, "--time", "0").stderr and last_results(shop) == [("tax.py", "P")]
+
+
+def test_rspec_keeps_the_projects_own_reports(project):
+    project.commit({".rspec": "--format json --out own.json", "spec/a_spec.rb": "RSpec.describe('a') { it('b') {} }"})
+    assert "Recorded 1 case" in run(project, profile="rspec", command=["rspec"]).stderr
+    assert "examples" in (project.root / "own.json").read_text()
+
+
+@needs_all_runners
+def test_go_keeps_the_commands_flags_and_subtests(project):
+    source = 'package a\nimport ("flag"; "testing")\nvar on = flag.Bool("on", false, "")\n'
+    source += 'func Test%s(t *testing.T) { t.Run("in", func(t *testing.T) { if *on { t.Fail() } }); t.Run("out", func(*testing.T) {}) }\n'
+    project.commit({"go.mod": "module m\n", "a/a_test.go": source % "A", "b/b_test.go": source % "B"})
+    done = run(project, "--bin", "1/2", profile="go-test", command="go test -run Test/in ./... -on".split(), code=1)
+    assert "1 of 2 tests" in done.stderr and "0 passed, 2 failed" in done.stderr
+
+
+@needs_all_runners
+def test_a_flake_does_not_hide_vitests_unhandled_errors(project):
+    flaky = "import fs from 'fs'; test('a', () => { if (!fs.existsSync('seen')) { fs.writeFileSync('seen', ''); throw 1; } })"
+    project.commit({"a.test.js": flaky, "b.test.js": "test('b', () => { Promise.reject(new Error('lost')); })"})
+    command = [NODE_MODULES / ".bin/vitest", "run", "--globals"]
+    assert "Not retrying" in run(project, "--retries", "1", profile="vitest", command=command, code=1).stderr

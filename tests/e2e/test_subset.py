@@ -146,6 +146,7 @@ def test_a_name_is_a_glob_only_if_no_file_has_it(project):
     assert sorted(listed) == ["t/a.py", "t/deep/b.py", "u/?.js"]
 
 
+@pytest.mark.embedded
 def test_the_order_depends_on_neither_the_list_nor_the_store_copy(suite):
     suite.train()
     other = {"SMART_TESTS_HOME": str(suite.scratch / "other")}

@@ -27,7 +27,8 @@ std::vector<Call> calls(Job& job, const Share& share) {
 Driver ctest_driver() {
   return {.name = "ctest",
           .list = [](Job& job) { return job.listed(Job::output_of(with(job.command, {"--show-only=json-v1"}))); },
-          .calls = calls};
+          .calls = calls,
+          .sharding = {"-I", "--tests-information"}};
 }
 
 }  // namespace smart_tests

@@ -14,10 +14,12 @@ namespace {
 
 constexpr std::size_t k_longest = 100'000;
 
+// Go hands the test all that follows a flag which it does not know, so the order of the words must be kept.
 struct GoCommand {
-  Words start;  // Up to `test`, with its flags.
+  Words start;  // Up to the packages.
   Words packages;
-  Words end;  // From `-args`.
+  Words end;
+  std::string run;  // The value of -run, which is taken out.
 
   explicit GoCommand(const Words& words) {
     constexpr std::array k_switches{"a",        "artifacts", "asan",  "benchmem", "buildvcs",   "c",          "cover",
@@ -26,26 +28,34 @@ struct GoCommand {
     auto word = std::ranges::find(words, "test");
     if (word == words.end()) throw Error("the command must be `go test`, with its flags and packages");
     start.assign(words.begin(), ++word);
-    for (; word != words.end() && *word != "-args"; ++word) {
+    for (bool past_packages = false; word != words.end(); ++word) {
       const bool is_flag = word->starts_with('-');
-      (is_flag ? start : packages).push_back(*word);
-      if (is_flag && !word->contains('=') && !contains(k_switches, after_last(*word, "-")) && word + 1 != words.end())
-        start.push_back(*++word);
+      past_packages |= is_flag && (!packages.empty() || *word == "-args");
+      Words& part = past_packages ? end : start;
+      const bool takes_next =
+          is_flag && !word->contains('=') && !contains(k_switches, after_last(*word, "-")) && word + 1 != words.end();
+      if (contains(std::array{"-run", "--run"}, before_first(*word, "="))) {
+        run = takes_next ? *++word : word->substr(word->find('=') + 1);
+      } else if (*word != "-json") {
+        (is_flag || past_packages ? part : packages).push_back(*word);
+        if (takes_next && !past_packages) part.push_back(*++word);
+      }
     }
-    end.assign(word, words.end());
   }
 
+  // Ours come first, where Go still reads them.
   [[nodiscard]] Words having(const Words& flags, const Words& chosen) const {
-    return with(with(with(start, flags), chosen), end);
+    Words words = with(with(start, chosen), end);
+    words.insert(std::ranges::find(words, "test") + 1, flags.begin(), flags.end());
+    return words;
   }
 };
 
 Listing list(Job& job) {
-  GoCommand command(job.command);
-  std::erase(command.start, "-json");
-  const std::string wanted = option_value(command.start, "-run").value_or(".");
+  const GoCommand command(job.command);
+  const auto wanted = before_first(command.run, "/");
   return job.listed(
-      Job::output_of(command.having({"-list", std::string(before_first(wanted, "/"))}, command.packages)));
+      Job::output_of(command.having({"-list", wanted.empty() ? "." : std::string(wanted)}, command.packages)));
 }
 
 // Packages that one regex serves, so that they still build and run side by side.
@@ -103,19 +113,21 @@ std::vector<Call> calls(Job& job, const Share& share) {
     return Call{
         .command = command.having(flags, packages), .reports = {job.scratch.new_path("go.jsonl")}, .echo = echo};
   };
-  if (share.others.empty()) return {call({"-json"}, command.packages)};
+  if (share.others.empty()) return {call({"-json", "-run=" + command.run}, command.packages)};
+  const std::string subtests = command.run.substr(before_first(command.run, "/").size());
   std::vector<Call> all;
   for (const auto& group : groups_of(share))
-    all.push_back(
-        call({"-json", "-run", fmt::format("^({})$", join(Words(group.wanted.begin(), group.wanted.end()), "|"))},
-             group.packages));
+    all.push_back(call({"-json", "-run",
+                        fmt::format("^({})${}", join(Words(group.wanted.begin(), group.wanted.end()), "|"), subtests)},
+                       group.packages));
   return all;
 }
 
 }  // namespace
 
+// A TestMain may fail a package for what any of its tests did, so a package is retried whole.
 Driver go_test_driver() {
-  return {.name = "go-test", .list = list, .calls = calls, .stop_signal = SIGINT};
+  return {.name = "go-test", .list = list, .calls = calls, .stop_signal = SIGINT, .retry_depth = 1};
 }
 
 }  // namespace smart_tests

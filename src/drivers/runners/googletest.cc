@@ -25,7 +25,8 @@ Driver googletest_driver() {
               [](Job& job) {
                 return job.listed(Job::output_of(with(job.command, {"--gtest_list_tests", "--gtest_output="})));
               },
-          .calls = calls};
+          .calls = calls,
+          .sharding = {"GTEST_TOTAL_SHARDS"}};
 }
 
 }  // namespace smart_tests

@@ -35,7 +35,7 @@ Listing list(Job& job) {
 }  // namespace
 
 Driver gradle_driver() {
-  return {.name = "gradle", .list = list, .calls = calls};
+  return {.name = "gradle", .list = list, .calls = calls, .has_own_filters = filters_by_tag};
 }
 
 }  // namespace smart_tests

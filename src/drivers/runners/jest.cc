@@ -41,7 +41,7 @@ std::vector<Call> calls(Job& job, const Share& share) {
 }  // namespace
 
 Driver jest_driver() {
-  return {.name = "jest", .list = list, .calls = calls};
+  return {.name = "jest", .list = list, .calls = calls, .sharding = {"--shard"}};
 }
 
 }  // namespace smart_tests

@@ -32,7 +32,7 @@ Listing list(Job& job) {
 }  // namespace
 
 Driver maven_driver() {
-  return {.name = "maven", .list = list, .calls = calls};
+  return {.name = "maven", .list = list, .calls = calls, .has_own_filters = filters_by_tag};
 }
 
 }  // namespace smart_tests

@@ -45,7 +45,7 @@ std::vector<Call> calls(Job& job, const Share& share) {
 }  // namespace
 
 Driver playwright_driver() {
-  return {.name = "playwright", .list = list, .calls = calls, .stop_signal = SIGINT};
+  return {.name = "playwright", .list = list, .calls = calls, .stop_signal = SIGINT, .sharding = {"--shard"}};
 }
 
 }  // namespace smart_tests

@@ -15,7 +15,11 @@ namespace {
 Call with_plugin(Job& job, const Words& options) {
   write_file(job.scratch.path() + "/smart_tests_plugin.py", pytest_plugin());
   const std::string others = environment("PYTHONPATH");
-  return {.command = with(with(job.command, {"-p", "smart_tests_plugin"}), options),
+  Words command = job.command;
+  for (auto& word : command) {
+    if (word.starts_with("PYTHONPATH=")) word += ":" + job.scratch.path();
+  }
+  return {.command = with(with(command, {"-p", "smart_tests_plugin"}), options),
           .variables = {"PYTHONPATH=" + job.scratch.path() + (others.empty() ? "" : ":" + others)}};
 }
 

@@ -8,6 +8,14 @@
 namespace smart_tests {
 namespace {
 
+// A --format would replace those of .rspec.
+constexpr std::string_view k_add_report = R"(
+RSpec.configure do |config|
+  config.add_formatter('progress') unless RSpec::Core::ConfigurationOptions.new(ARGV).options[:formatters]
+  config.add_formatter('json', ENV.fetch('SMART_TESTS_REPORT'))
+end
+)";
+
 Listing list(Job& job) {
   const std::string report = job.scratch.new_path("list.json");
   Job::output_of(with(job.command, {"--dry-run", "--format", "json", "--out", report}));
@@ -23,13 +31,14 @@ std::vector<Call> calls(Job& job, const Share& share) {
                       ? job.command
                       : without_test_paths(
                             job, share, {"-I", "-r", "--require", "--default-path", "-e", "--example", "-t", "--tag"});
-  if (!option_value(command, "--format") && !option_value(command, "-f")) append(command, {"--format", "progress"});
+  append(command, {"--require", job.scratch.new_file("report.rb", k_add_report)});
   Words files;
   for (const auto& test : share.others.empty() ? Tests() : share.tests) files.push_back(file_argument(test, job.names));
   std::vector<Call> all;
   for (const auto& batch : files.empty() ? std::vector<Words>(1) : batches(files)) {
     const std::string report = job.scratch.new_path("rspec.json");
-    all.push_back({.command = with(with(command, {"--format", "json", "--out", report}), batch), .reports = {report}});
+    all.push_back(
+        {.command = with(command, batch), .variables = {"SMART_TESTS_REPORT=" + report}, .reports = {report}});
   }
   return all;
 }

@@ -10,6 +10,18 @@
 namespace smart_tests {
 namespace {
 
+// An error outside any test fails the run, and is in no report. The two methods are for different versions.
+constexpr std::string_view k_error_reporter = R"(
+import {writeFileSync} from 'node:fs';
+export default class {
+  onFinished(files, errors) { this.onTestRunEnd(files, errors); }
+  onTestRunEnd(files, errors = []) {
+    const testCases = errors.map((e) => ({testPath: 'testsuite=unhandled errors', status: 'TEST_FAILED', stderr: `${e?.stack}`}));
+    if (errors.length) writeFileSync(process.env.SMART_TESTS_ERRORS, JSON.stringify({testCases}));
+  }
+}
+)";
+
 Words with_subcommand(Words command, const char* subcommand) {
   auto program =
       std::ranges::find_if(command, [](const std::string& word) { return base_name(word).starts_with("vitest"); });
@@ -44,6 +56,8 @@ std::vector<Call> calls(Job& job, const Share& share) {
         Call{.command = with(command, {lines.begin(), lines.end()}), .reports = {job.scratch.new_path("vitest.json")}});
     if (!has_reporter) call.command.emplace_back("--reporter=default");
     append(call.command, {"--reporter=json", "--outputFile.json=" + call.reports.front()});
+    call.command.push_back("--reporter=" + job.scratch.new_file("errors.mjs", k_error_reporter));
+    call.variables = {"SMART_TESTS_ERRORS=" + call.reports.emplace_back(job.scratch.new_path("errors.json"))};
   }
   return all;
 }
@@ -51,7 +65,7 @@ std::vector<Call> calls(Job& job, const Share& share) {
 }  // namespace
 
 Driver vitest_driver() {
-  return {.name = "vitest", .list = list, .calls = calls};
+  return {.name = "vitest", .list = list, .calls = calls, .sharding = {"--shard"}};
 }
 
 }  // namespace smart_tests

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "base/arguments.h"
+#include "select/steering.h"
+
+namespace smart_tests {
+
+std::vector<OptionSpec> steering_options();
+
+// --goal-spec replaces the goal, unless a --target, --time or --confidence is given too.
+void read_steering(const Arguments& arguments, Goal& goal, Steering& steering);
+
+}  // namespace smart_tests

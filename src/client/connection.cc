@@ -1,0 +1,151 @@
+#include "client/connection.h"
+
+#include <re2/re2.h>
+
+#include <filesystem>
+#include <nlohmann/json.hpp>
+#include <thread>
+#include <utility>
+
+#include "base/digest.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "domain/file_names.h"
+#include "domain/token.h"
+#include "service/lookup.h"
+#include "system/console.h"
+#include "system/environment.h"
+#include "system/files.h"
+#include "system/gzip.h"
+#include "wire/record_json.h"
+
+namespace smart_tests {
+namespace {
+
+constexpr std::array k_pauses{200, 600, 1500};  // In milliseconds, before each retry.
+constexpr Instant k_longest_wait = Instant{14} * 86'400'000;
+
+bool is_passing(const HttpAnswer& answer) {
+  return answer.failure == HttpAnswer::Failure::connection || answer.status >= 500 || answer.status == 429 ||
+         answer.status == 408;
+}
+
+// A URL may hold a password for a proxy in front of the server.
+std::string without_password(std::string url) {
+  static const RE2 k_user("//[^/]*@");
+  RE2::Replace(&url, k_user, "//");
+  return url;
+}
+
+[[noreturn]] void throw_refusal(const HttpAnswer& answer, const std::string& url) {
+  const Json body = Json::parse(answer.body, nullptr, false);
+  const std::string reason = optional_at(body, "reason").is_string() ? text_at(body, "reason") : "";
+  if (answer.status == 401 || answer.status == 403)
+    throw AccessDenied("the server rejects SMART_TESTS_TOKEN: {}", reason.empty() ? "it gives no reason" : reason);
+  if (reason.empty())
+    throw Error("{} answers with HTTP {}, and not as a smart-tests server: check SMART_TESTS_BASE_URL", url,
+                answer.status);
+  if (answer.status == 404) throw NotFound("{}", reason);
+  throw Error("{}", reason);
+}
+
+}  // namespace
+
+Connection::Connection(ServerSettings settings) : settings_(std::move(settings)), http_(settings_.verify_certificates) {
+  while (settings_.url.ends_with('/')) settings_.url.pop_back();
+  if (!settings_.url.starts_with("http://") && !settings_.url.starts_with("https://"))
+    throw Error("SMART_TESTS_BASE_URL must start with https:// or http://");
+  if (settings_.key.empty()) {
+    outage_ = "SMART_TESTS_BASE_URL is set, but SMART_TESTS_TOKEN is not";
+    return;
+  }
+  const auto workspace = workspace_of_key(settings_.key);
+  if (!workspace) throw AccessDenied("SMART_TESTS_TOKEN is not of the form v1:ORG/NAME:SECRET");
+  workspace_ =
+      fmt::format("/intake/organizations/{}/workspaces/{}", before_first(*workspace, "/"), after_last(*workspace, "/"));
+  outbox_ = fmt::format("{}/outbox/{}", settings_.home, digest_of({settings_.url, *workspace}));
+}
+
+std::string Connection::exchange(const ServerCall& call) {
+  if (!outage_.empty()) throw Outage("{}", outage_);
+  const std::string shown = without_password(settings_.url);
+  const std::string route = workspace_ + "/native/" + call.name;
+  const bool packed = call.arguments.size() > 1024;
+  const std::string body = packed ? gzip(call.arguments) : call.arguments;
+  HttpPost request{
+      .url = settings_.url + route,
+      .headers = {"Authorization: Bearer " + settings_.key, "Idempotency-Key: " + new_uid(),
+                  call.body_file.empty() ? "Content-Type: application/json" : "Content-Type: application/octet-stream"},
+      .body = body,
+      .body_file = call.body_file,
+      .answer_file = call.answer_file,
+      .patience = call.patience};
+  if (packed) request.headers.emplace_back("Content-Encoding: gzip");
+  settings_.audit(
+      fmt::format(R"(POST {}{} headers={{"Authorization":"Bearer ***"}} bytes={})", shown, route, body.size()));
+  HttpAnswer answer = http_.post(request);
+  for (const int pause : k_pauses) {
+    if (!is_passing(answer)) break;
+    std::this_thread::sleep_for(std::chrono::milliseconds(pause + (random_number() % 100)));
+    answer = http_.post(request);
+  }
+  if (answer.status == 200) return std::move(answer.body);
+  if (answer.failure == HttpAnswer::Failure::certificate)
+    throw AccessDenied("{} is not trusted ({}): name its CA's file in SSL_CERT_FILE", shown, answer.body);
+  if (answer.failure == HttpAnswer::Failure::none && !is_passing(answer)) throw_refusal(answer, shown);
+  outage_ = fmt::format("the server {} is unreachable: {}", shown,
+                        answer.status == 0 ? answer.body : fmt::format("HTTP {}", answer.status));
+  throw Outage("{}", outage_);
+}
+
+std::string Connection::call(const ServerCall& call) {
+  if (!std::exchange(outbox_sent_, true) && settings_.may_write && !outbox_.empty()) send_outbox();
+  return exchange(call);
+}
+
+// Two commands may send the same file, since the server counts each build, session and report once.
+void Connection::send_outbox() {
+  const auto files = is_directory(outbox_) ? files_below(outbox_) : std::vector<std::string>();
+  if (files.empty()) return;
+  exchange({.name = "verify", .arguments = "[]"});
+  std::size_t sent = 0;
+  for (const auto& file : files) {
+    std::error_code gone;
+    if (file.ends_with(".refused")) continue;
+    try {
+      exchange({.name = std::string(after_last(file, ".")),
+                .arguments = gunzip(read_bytes(open_for_reading(file).get(), file), SIZE_MAX).value_or(""),
+                .patience = 300});
+      std::filesystem::remove(file, gone);
+      ++sent;
+    } catch (const Outage&) {
+      throw;
+    } catch (const AccessDenied&) {
+      return;
+    } catch (const Error& error) {
+      // Its session may still be in another machine's outbox.
+      const bool early = dynamic_cast<const NotFound*>(&error) != nullptr &&
+                         now() - parse_integer(before_first(base_name(file), "-")).value_or(0) < k_longest_wait;
+      if (early || !is_file(file)) continue;
+      std::filesystem::rename(file, file + ".refused", gone);
+      warn(fmt::format("{}.refused is not recorded: {}", file, error.what()));
+    }
+  }
+  if (sent > 0) say(fmt::format("Sent {} that had waited for the server", counted(sent, "upload")));
+}
+
+void Connection::keep(const ServerCall& call, const std::string& outage) {
+  if (!std::exchange(offline_, true))
+    warn(outage + (outbox_.empty()
+                       ? "; nothing is recorded"
+                       : fmt::format("; what this records waits in {} for the next command that gets through",
+                                     folder_of(outbox_))));
+  if (outbox_.empty()) return;
+  static Instant last = 0;
+  last = std::max(last + 1, now());
+  const std::string name = fmt::format("{}-{:.8}.{}", last, new_uid(), call.name);
+  write_file(outbox_ + "/." + name, gzip(call.arguments));
+  std::filesystem::rename(outbox_ + "/." + name, outbox_ + "/" + name);
+}
+
+}  // namespace smart_tests

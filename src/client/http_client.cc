@@ -1,0 +1,109 @@
+#include "client/http_client.h"
+
+#include <curl/curl.h>
+
+#include <array>
+#include <chrono>
+#include <filesystem>
+#include <utility>
+
+#include "base/error.h"
+#include "base/sorted.h"
+#include "base/version.h"
+#include "system/environment.h"
+#include "system/files.h"
+
+namespace smart_tests {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+struct Progress {
+  std::chrono::seconds patience;
+  Clock::time_point last = Clock::now();
+  curl_off_t bytes = 0;
+};
+
+int check_progress(void* context, curl_off_t /*to_get*/, curl_off_t got, curl_off_t /*to_send*/, curl_off_t sent) {
+  auto& progress = *static_cast<Progress*>(context);
+  if (std::exchange(progress.bytes, got + sent) != got + sent) progress.last = Clock::now();
+  return Clock::now() - progress.last > progress.patience ? 1 : 0;
+}
+
+std::size_t append_to(const char* bytes, std::size_t size, std::size_t count, void* text) {
+  static_cast<std::string*>(text)->append(bytes, size * count);
+  return size * count;
+}
+
+// curl's own program reads these variables, but its library does not. The first is the vendor's client's.
+void set_trust(CURL* curl, bool verify) {
+  for (const char* name : {"SSL_CERT_FILE", "CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE"}) {
+    if (const std::string file = environment(name); !file.empty())
+      curl_easy_setopt(curl, is_directory(file) ? CURLOPT_CAPATH : CURLOPT_CAINFO, file.c_str());
+  }
+  if (const std::string folder = environment("SSL_CERT_DIR"); !folder.empty())
+    curl_easy_setopt(curl, CURLOPT_CAPATH, folder.c_str());
+  curl_easy_setopt(curl, CURLOPT_SSL_VERIFYPEER, verify ? 1L : 0L);
+  curl_easy_setopt(curl, CURLOPT_SSL_VERIFYHOST, verify ? 2L : 0L);
+}
+
+HttpAnswer::Failure failure_of(CURLcode code) {
+  using enum HttpAnswer::Failure;
+  if (code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT_BADFILE) return certificate;
+  return code == CURLE_ABORTED_BY_CALLBACK || code == CURLE_OPERATION_TIMEDOUT ? timeout : connection;
+}
+
+}  // namespace
+
+HttpClient::HttpClient(bool verify_certificates)
+    : curl_(curl_easy_init(), curl_easy_cleanup), verify_certificates_(verify_certificates) {}
+
+HttpAnswer HttpClient::post(const HttpPost& request) {
+  CURL* curl = curl_.get();
+  curl_easy_reset(curl);
+  std::unique_ptr<curl_slist, void (*)(curl_slist*)> headers(curl_slist_append(nullptr, "Expect:"),
+                                                             curl_slist_free_all);
+  for (const auto& header : request.headers) curl_slist_append(headers.get(), header.c_str());
+  std::array<char, CURL_ERROR_SIZE> message{};
+  Progress progress{.patience = std::chrono::seconds(request.patience)};
+  curl_easy_setopt(curl, CURLOPT_URL, request.url.c_str());
+  curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
+  curl_easy_setopt(curl, CURLOPT_USERAGENT, fmt::format("smart-tests/{}", version()).c_str());
+  curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers.get());
+  curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, message.data());
+  curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, 4L);
+  curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
+  curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, check_progress);
+  curl_easy_setopt(curl, CURLOPT_XFERINFODATA, &progress);
+  curl_easy_setopt(curl, CURLOPT_POST, 1L);
+  // libcurl reads this one only in lower case, and the vendor's client in either.
+  if (const std::string proxy = environment("HTTP_PROXY");
+      !proxy.empty() && environment("http_proxy").empty() && request.url.starts_with("http:"))
+    curl_easy_setopt(curl, CURLOPT_PROXY, proxy.c_str());
+  set_trust(curl, verify_certificates_);
+
+  const File input = request.body_file.empty() ? nullptr : open_for_reading(request.body_file);
+  curl_easy_setopt(
+      curl, CURLOPT_POSTFIELDSIZE_LARGE,
+      static_cast<curl_off_t>(input ? std::filesystem::file_size(request.body_file) : request.body.size()));
+  if (input) curl_easy_setopt(curl, CURLOPT_READDATA, input.get());
+  if (!input) curl_easy_setopt(curl, CURLOPT_POSTFIELDS, std::to_address(request.body.begin()));
+  HttpAnswer answer;
+  File output(request.answer_file.empty() ? nullptr : std::fopen(request.answer_file.c_str(), "wbe"));
+  if (!output) curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, append_to);
+  curl_easy_setopt(curl, CURLOPT_WRITEDATA, output ? static_cast<void*>(output.get()) : &answer.body);
+
+  const CURLcode code = curl_easy_perform(curl);
+  curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, nullptr);
+  if (code == CURLE_ABORTED_BY_CALLBACK)
+    return {.body = fmt::format("no answer in {} s", request.patience), .failure = failure_of(code)};
+  if (code != CURLE_OK)
+    return {.body = message.front() != 0 ? message.data() : curl_easy_strerror(code), .failure = failure_of(code)};
+  curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &answer.status);
+  output.reset();
+  if (answer.status != 200 && !request.answer_file.empty())
+    answer.body = read_bytes(open_for_reading(request.answer_file).get(), request.answer_file);
+  return answer;
+}
+
+}  // namespace smart_tests

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace smart_tests {
+
+struct HttpPost {
+  std::string url;
+  std::vector<std::string> headers;
+  std::string_view body;
+  std::string body_file;    // In place of `body`.
+  std::string answer_file;  // Takes the body of the answer.
+  int patience = 0;         // Seconds with nothing sent or received.
+};
+
+struct HttpAnswer {
+  enum class Failure : std::uint8_t { none, connection, timeout, certificate };
+
+  long status = 0;
+  std::string body;  // Or the failure in words.
+  Failure failure = Failure::none;
+};
+
+// Keeps its connection. Proxies come from the usual variables.
+class HttpClient {
+ public:
+  explicit HttpClient(bool verify_certificates);
+  HttpAnswer post(const HttpPost& request);
+
+ private:
+  std::unique_ptr<void, void (*)(void*)> curl_;
+  bool verify_certificates_;
+};
+
+}  // namespace smart_tests

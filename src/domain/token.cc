@@ -1,0 +1,33 @@
+#include "domain/token.h"
+
+#include <re2/re2.h>
+
+#include <array>
+
+#include "base/digest.h"
+#include "base/error.h"
+
+namespace smart_tests {
+
+std::string_view scope_name(Scope scope) {
+  return std::array{"read", "write", "admin"}.at(static_cast<std::size_t>(scope));
+}
+
+void check_workspace_name(std::string_view name) {
+  static const RE2 k_name("[A-Za-z0-9][A-Za-z0-9._-]{0,99}/[A-Za-z0-9][A-Za-z0-9._-]{0,99}");
+  if (!RE2::FullMatch(std::string(name), k_name))
+    throw Error("'{}' is not ORG/NAME, each of letters, digits, '.', '-' and '_'", name);
+}
+
+std::optional<std::string> workspace_of_key(std::string_view key) {
+  static const RE2 k_key("v1:([A-Za-z0-9._-]+/[A-Za-z0-9._-]+):[[:graph:]]+");
+  std::string workspace;
+  return RE2::FullMatch(std::string(key), k_key, &workspace) ? std::optional(workspace) : std::nullopt;
+}
+
+// The secret is 256 random bits, so a plain hash is as good as a slow one.
+std::string digest_of_key(std::string_view key) {
+  return sha256_hex(key);
+}
+
+}  // namespace smart_tests

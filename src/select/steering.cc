@@ -1,0 +1,93 @@
+#include "select/steering.h"
+
+#include <algorithm>
+#include <limits>
+#include <map>
+
+#include "base/digest.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "domain/file_names.h"
+
+namespace smart_tests {
+namespace {
+
+// For each test that a mapping puts first, the folder that changed.
+std::map<TestPath, std::string> mapped_tests(std::span<const TestMapping> mappings, const Session& session) {
+  std::map<TestPath, std::string> tests;
+  for (const auto& mapping : mappings) {
+    const auto repository = std::ranges::find(session.build.repositories, mapping.repository, &Repository::name);
+    const std::string root = repository != session.build.repositories.end() ? repository->folder.value_or("") : "";
+    const std::string folder = normal_path(root.empty() ? "./" + mapping.folder : root + "/" + mapping.folder);
+    const auto inside = [&](const std::string& path) {
+      return folder.empty() || (path + "/").starts_with(folder + "/");
+    };
+    if (session.change.known && std::ranges::none_of(session.change.paths, inside)) continue;
+    for (const auto& test : mapping.tests) tests.emplace(test, mapping.folder);
+  }
+  return tests;
+}
+
+std::string reason_to_drop(const RankedTest& test, const Steering& steering) {
+  if (steering.ignore_new && test.is_new) return "left out for being new";
+  if (steering.drop_flaky_above && test.flakiness > static_cast<float>(*steering.drop_flaky_above))
+    return fmt::format("left out for its flakiness of {:.2f}", test.flakiness);
+  return "";
+}
+
+std::string reason_to_prefer(const RankedTest& test, const Steering& steering,
+                             const std::map<TestPath, std::string>& mapped, Instant time) {
+  if (!mapped.empty()) {
+    for (std::size_t depth = 1; depth <= test.path.depth(); ++depth) {
+      if (const auto found = mapped.find(TestPath::from_canonical(test.path.prefix(depth))); found != mapped.end())
+        return "mapped to a change in " + found->second;
+    }
+    const std::string below = test.path.text() + "#";
+    if (const auto found = mapped.lower_bound(TestPath::from_canonical(below));
+        found != mapped.end() && found->first.text().starts_with(below))
+      return "mapped to a change in " + found->second;
+  }
+  const bool lately =
+      test.failed_at != 0 && steering.failed_within > 0 && time - test.failed_at <= steering.failed_within / 1000;
+  return lately ? "failed within " + format_duration(steering.failed_within) : "";
+}
+
+}  // namespace
+
+Plan steer(Plan plan, const Steering& steering, const Session& session) {
+  const auto mapped = mapped_tests(steering.mappings, session);
+  std::vector<std::pair<std::pair<int, std::int64_t>, RankedTest>> places;
+  for (auto& test : plan.tests) {
+    int group = test.priority == Priority::required ? 0 : 2;
+    const bool movable = test.priority == Priority::urgent || test.priority == Priority::normal;
+    const std::string dropped = movable ? reason_to_drop(test, steering) : "";
+    const std::string preferred = movable ? reason_to_prefer(test, steering, mapped, plan.time) : "";
+    if (!dropped.empty()) {
+      test.priority = Priority::dropped;
+      test.reason = dropped;
+    } else if (!preferred.empty()) {
+      group = 1;
+      test.priority = Priority::urgent;
+      test.reason = preferred + "; " + test.reason;
+    } else if (steering.rotate && test.idle_builds > 0) {
+      test.reason = fmt::format("left out of the last {}; {}", counted(test.idle_builds, "build"), test.reason);
+    }
+    if (test.priority >= Priority::hollow) group = 3;
+    const std::int64_t turn = steering.rotate && test.priority == Priority::normal
+                                  ? -std::int64_t{test.idle_builds}
+                                  : std::numeric_limits<std::int64_t>::min();
+    places.emplace_back(std::pair(group, steering.rotate ? turn : 0), std::move(test));
+  }
+  std::ranges::stable_sort(places, {}, [](const auto& place) { return place.first; });
+  Digest uid;
+  plan.tests.clear();
+  for (auto& [place, test] : places) {
+    uid.add(test.path.text()).add(test.reason);
+    plan.tests.push_back(std::move(test));
+  }
+  plan.uid = uid.add(plan.uid).hex();
+  plan.key.clear();
+  return plan;
+}
+
+}  // namespace smart_tests

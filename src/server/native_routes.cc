@@ -1,0 +1,41 @@
+#include "base/error.h"
+#include "server/routes.h"
+#include "wire/history_file.h"
+#include "wire/native_calls.h"
+
+namespace smart_tests {
+namespace {
+
+Response export_history(Exchange& exchange) {
+  Response response{.content_type = "application/gzip", .folder = std::make_shared<ScratchFolder>()};
+  response.file = response.folder->new_path("export.gz");
+  HistoryWriter writer(response.file);
+  exchange.service.export_sessions(export_filter_from(exchange.request.body),
+                                   [&](const SessionRecord& record) { writer.write(record); });
+  writer.commit();
+  return response;
+}
+
+Response import_history(Exchange& exchange) {
+  if (exchange.request.body_file.empty()) throw Error("the body must be a history file");
+  HistoryReader reader(exchange.request.body_file, std::nullopt);
+  return {.body = import_answer(exchange.service.import_sessions([&] { return reader.next(); }))};
+}
+
+}  // namespace
+
+std::vector<Route> native_routes() {
+  std::vector routes{
+      workspace_route("POST", "/native/export", Scope::read, export_history, Lane::archive),
+      workspace_route("POST", "/native/import", Scope::write, import_history, Lane::archive, Intake::file)};
+  for (const auto& call : native_calls()) {
+    const auto handle = [&call](Exchange& exchange) {
+      return Response{.body = call.answer(exchange.service, exchange.request.body)};
+    };
+    routes.push_back(workspace_route("POST", "/native/" + call.name, call.scope, handle,
+                                     call.name == "events" || call.name == "attachments" ? Lane::upload : Lane::quick));
+  }
+  return routes;
+}
+
+}  // namespace smart_tests

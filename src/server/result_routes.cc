@@ -1,0 +1,130 @@
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "base/arguments.h"
+#include "base/error.h"
+#include "base/unicode.h"
+#include "reports/report_values.h"
+#include "runners/profile.h"
+#include "server/routes.h"
+#include "server/vendor_spelling.h"
+#include "system/environment.h"
+#include "wire/record_json.h"
+#include "wire/vendor_json.h"
+
+namespace smart_tests {
+namespace {
+
+CaseResult result_from(const Json& event) {
+  const Json& status = optional_at(event, "status");
+  if (status != 0 && status != 1 && status != 2) throw Error("an event's \"status\" must be 0, 1 or 2");
+  const Json& seconds = optional_at(event, "duration");
+  CaseResult result{
+      .path = path_from(list_at(event, "testPath")),
+      .status = std::array{Status::failed, Status::passed, Status::skipped}.at(status.get<std::size_t>()),
+      .duration = seconds.is_number() ? micros_from_seconds(seconds) : std::nullopt,
+      .output = clipped(text_at(event, "stdout")),
+      .errors = clipped(text_at(event, "stderr")),
+      .started_at = parse_timestamp(text_at(event, event.contains("createdAt") ? "createdAt" : "junitSuiteTimestamp"))};
+  if (result.path.empty()) result.path.add("testcase", "(unnamed)");
+  return result;
+}
+
+// A path repeats both for a retry and for two cases of one name. It was a retry if the pass comes from a later report,
+// or the failure took no time, which is how the client sends Surefire's reruns. Otherwise the failure stands.
+void mark_retries(std::vector<CaseResult>& results) {
+  std::map<TestPath, Instant> passes;
+  for (const auto& result : results) {
+    if (result.status == Status::passed)
+      passes[result.path] = std::max(passes[result.path], result.started_at.value_or(0));
+  }
+  for (std::size_t n = results.size(); n-- > 0;) {
+    CaseResult& result = results[n];
+    const auto pass = result.status == Status::failed ? passes.find(result.path) : passes.end();
+    if (pass == passes.end()) continue;
+    const CaseResult* next = n + 1 < results.size() && results[n + 1].path == result.path ? &results[n + 1] : nullptr;
+    const bool rerun = result.duration == 0 && next != nullptr &&
+                       (next->status == Status::retried || (next->status == Status::passed && next->duration > 0));
+    if (rerun || (result.started_at && pass->second >= *result.started_at + 1000)) result.status = Status::retried;
+  }
+}
+
+Response record_events(Exchange& exchange) {
+  const Json body = exchange.body();
+  Upload upload{.session = {.id = exchange.id("session")}, .runner = text_at(body, "testRunner")};
+  Report& report = upload.reports.emplace_back(Report{
+      .name = "events", .runner = upload.runner.empty() ? "raw" : upload.runner, .group = text_at(body, "group")});
+  for (const auto& event : list_at(body, "events"))
+    report.time = std::max(report.time, report.cases.emplace_back(result_from(event)).started_at.value_or(0));
+  if (report.time == 0) report.time = now();
+  if (const auto profile = std::ranges::find(all_profiles(), upload.runner, &Profile::name);
+      profile != all_profiles().end())
+    upload.depth = profile->depth;
+  // The first version of the protocol may start with the results.
+  if (upload.session.id == 0 && optional_at(body, "noBuild") == true)
+    upload.session = exchange.service.record_session({.session = session_from(body)});
+
+  respell_results(report.cases, upload.runner, exchange.service.candidates_of(upload.session).paths);
+  mark_retries(report.cases);
+  report.digest = content_digest(report);
+  exchange.service.record_tests(upload);
+  const Session session = exchange.service.find_session(upload.session);
+  return json_response({{"build", build_json(session.build)}, {"testSession", session_json(session)}});
+}
+
+// The events hold all that is needed of it.
+Response pass_over_report(Exchange& exchange) {
+  exchange.service.find_session({.id = exchange.id("session")});
+  return {.body = "{}"};
+}
+
+Response record_attachment(Exchange& exchange) {
+  static const RE2 k_name(R"re(filename="(.+)")re");
+  Attachment attachment{.text = valid_utf8(exchange.request.body)};
+  if (!RE2::PartialMatch(valid_utf8(exchange.request.header("content-disposition")), k_name, &attachment.name))
+    throw Error(R"(an attachment needs `Content-Disposition: attachment;filename="NAME"`)");
+  exchange.service.record_attachments({.id = exchange.id("session")}, {&attachment, 1});
+  return {.body = "{}"};
+}
+
+Response get_events(Exchange& exchange) {
+  Json list = Json::array();
+  exchange.service.export_sessions({.session = exchange.id("session"), .details = false},
+                                   [&](const SessionRecord& record) {
+                                     for (const auto& report : record.reports) {
+                                       for (const auto& result : report.cases)
+                                         list.push_back({{"testPath", path_json(result.path)},
+                                                         {"duration", seconds_of(result.duration.value_or(0))},
+                                                         {"status", status_word(result.status)},
+                                                         {"createdAt", format_timestamp(report.time)}});
+                                     }
+                                   });
+  return json_response(list);
+}
+
+Response get_stats(Exchange& exchange) {
+  const std::string days = exchange.request.parameter("days");
+  StatsQuestion question{.days = days.empty() ? 7 : about("days", [&] { return parse_positive(days); })};
+  for (const auto& [name, flavor] : exchange.request.query) {
+    if (name == "flavor") question.flavors.merge(flavors_from_label(flavor));
+  }
+  return {.body = stats_json(question, exchange.service.session_stats(question))};
+}
+
+}  // namespace
+
+std::vector<Route> result_routes() {
+  using enum Scope;
+  return {workspace_route("POST", "/builds/{build}/test_sessions/{session}/events", write, record_events, Lane::upload),
+          workspace_route("POST", "/builds/{build}/test_sessions/{session}/test_result_file", write, pass_over_report,
+                          Lane::quick, Intake::discard),
+          workspace_route("POST", "/builds/{build}/test_sessions/{session}/attachment", write, record_attachment,
+                          Lane::upload),
+          workspace_route("GET", "/test_sessions/{session}/events", read, get_events),
+          workspace_route("GET", "/stats/test-sessions", read, get_stats)};
+}
+
+}  // namespace smart_tests

@@ -1,0 +1,178 @@
+#include "server/team_server.h"
+
+#include <csignal>
+#include <map>
+#include <nlohmann/json.hpp>
+#include <variant>
+
+#include "base/digest.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "base/version.h"
+#include "server/log.h"
+#include "server/metrics.h"
+#include "server/routes.h"
+#include "service/databases.h"
+#include "system/gzip.h"
+
+namespace smart_tests {
+namespace {
+
+struct Match {
+  const Route* route = nullptr;
+  std::map<std::string, std::string> names;
+};
+
+Match match_of(const Request& request) {
+  for (const auto& route : all_routes()) {
+    if (route.method != request.method && (request.method != "HEAD" || route.method != "GET")) continue;
+    if (auto names = match_path(route, request.segments)) return {.route = &route, .names = std::move(*names)};
+  }
+  return {};
+}
+
+// The token comes first, so that a stranger learns nothing, not even which routes there are.
+std::variant<Grant, Response> authorise(const Request& request, const Match& match, const Workers::Connect& connect) {
+  const std::string header = request.header("authorization");
+  if (!lower(header).starts_with("bearer ")) return refusal(401, "there is no token: send `Authorization: Bearer KEY`");
+  const auto grant = authenticate(connect(), trim(std::string_view(header).substr(7)));
+  if (!grant) return refusal(401, "the token is unknown or revoked");
+  if (match.route == nullptr) return refusal(404, "there is no such route on this server");
+  if (match.names.contains("workspace") &&
+      match.names.at("organization") + "/" + match.names.at("workspace") != grant->workspace_name)
+    return refusal(403, "the token is for another workspace");
+  if (grant->scope < match.route->scope)
+    return refusal(403, fmt::format("the token has the scope {}, and this needs {}", scope_name(grant->scope),
+                                    scope_name(match.route->scope.value_or(Scope::read))));
+  return *grant;
+}
+
+// 422 is the one status at which the vendor's client stops, where it would otherwise fall back.
+std::optional<Response> guarded(const std::function<std::optional<Response>()>& work) {
+  try {
+    return work();
+  } catch (const StoreError& error) {
+    log_event("error", "database failed", {{"error", error.what()}});
+    return refusal(503, "the server's database is not available");
+  } catch (const NotFound& error) {
+    return refusal(404, error.what());
+  } catch (const Error& error) {
+    return refusal(422, error.what());
+  } catch (const Json::exception& error) {
+    return refusal(422, fmt::format("the body is not of the right shape: {}", error.what()));
+  } catch (const std::exception& error) {
+    log_event("error", "request failed", {{"error", error.what()}});
+    return refusal(500, "the server failed; its log has the cause");
+  }
+}
+
+class TeamServer final : public Application {
+ public:
+  TeamServer(const std::string& database, std::size_t threads, const Limits& limits)
+      : limits_(limits), workers_(database, threads) {}
+
+  Intake intake_for(const Request& head) override {
+    const Route* route = match_of(head).route;
+    return route != nullptr && route->scope ? route->intake : Intake::discard;
+  }
+
+  void admit(const Request& head, Done done) override {
+    workers_.post(Lane::quick, [&head, done = std::move(done)](const Workers::Connect& connect) {
+      done(guarded([&]() -> std::optional<Response> {
+        const auto verdict = authorise(head, match_of(head), connect);
+        return std::holds_alternative<Response>(verdict) ? std::optional(std::get<Response>(verdict)) : std::nullopt;
+      }));
+    });
+  }
+
+  void answer(Request& request, Done done) override {
+    Match match = match_of(request);
+    const std::string path = match.route != nullptr ? match.route->path : "";
+    if (path == "/intake/live") {
+      done(Response{.body = R"({"status":"live"})"});
+      return;
+    }
+    // Read here, on the thread that counts.
+    std::string metrics = path == "/metrics" ? metrics_.text(connections_, workers_.waiting()) : "";
+    const Lane lane = match.route != nullptr ? match.route->lane : Lane::quick;
+    workers_.post(lane, [this, &request, path, match = std::move(match), metrics = std::move(metrics),
+                         done = std::move(done)](const Workers::Connect& connect) {
+      done(guarded([&]() -> Response {
+        if (path == "/intake/ready") {
+          authenticate(connect(), "");
+          return {.body = R"({"status":"ready"})"};
+        }
+        const auto verdict = authorise(request, match, connect);
+        if (std::holds_alternative<Response>(verdict)) return std::get<Response>(verdict);
+        if (path == "/metrics") return {.body = metrics, .content_type = "text/plain; version=0.0.4"};
+        return handle(request, match,
+                      {.database = connect(), .workspace = std::get<Grant>(verdict).workspace, .has_learner = true});
+      }));
+    });
+  }
+
+  void answered(const Request& request, unsigned status, double seconds) override {
+    const Route* route = match_of(request).route;
+    const std::string name = route != nullptr ? replace_all(route->path, k_workspace_path, "") : "unknown";
+    metrics_.count(route != nullptr ? route->method : "", name, status, seconds);
+    if (status == 200 && route != nullptr && !route->scope) return;
+    log_event(status >= 500 ? "error" : "info", "request",
+              {{"method", request.method},
+               {"path", request.path},
+               {"status", status},
+               {"ms", std::round(seconds * 10'000) / 10}});
+  }
+
+  void connections_changed(std::size_t open) override { connections_ = open; }
+
+ private:
+  // A response refuses the request.
+  std::optional<Response> decode_body(Request& request) const {
+    const std::string encoding = lower(request.header("content-encoding"));
+    if (request.body.empty() || encoding.empty() || encoding == "identity") return std::nullopt;
+    if (encoding != "gzip") return refusal(415, "the only Content-Encoding is gzip");
+    auto plain = gunzip(request.body, limits_.body_bytes);
+    if (!plain)
+      return refusal(413, fmt::format("the body is past the limit of {} MiB after gunzip", limits_.body_bytes >> 20));
+    request.body = std::move(*plain);
+    return std::nullopt;
+  }
+
+  Response handle(Request& request, const Match& match, Store store) {
+    if (auto refused = decode_body(request)) return std::move(*refused);
+    StoreService service(store);
+    Exchange exchange{.request = request, .names = match.names, .service = service};
+    const Route& route = *match.route;
+    // An admin's answer may hold a new key, which must not be stored.
+    if (route.scope != Scope::write) return route.handle(exchange);
+    const std::string key = request.header("idempotency-key");
+    Response response = key.empty() ? route.handle(exchange)
+                                    : Response{.body = service.once(digest_of({key, request.path, request.body}),
+                                                                    [&] { return route.handle(exchange).body; })};
+    // After a subset too: another replica may have stopped before it had learned an upload.
+    if (route.lane == Lane::upload || route.path.ends_with("/subset")) workers_.learn_later(store.workspace);
+    return response;
+  }
+
+  const Limits& limits_;
+  Metrics metrics_;
+  std::size_t connections_ = 0;
+  Workers workers_;
+};
+
+}  // namespace
+
+void run_team_server(const Listening& listening, const std::string& database, std::size_t threads) {
+  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+  // Held open, so that SQLite keeps its log between requests.
+  const auto migrated = open_database(database);
+  TeamServer server(database, threads, listening.limits);
+  serve_http(listening, server, [&](const std::string& url) {
+    log_event(
+        "info", "listening",
+        {{"url", url}, {"version", version()}, {"database", is_postgres_url(database) ? "PostgreSQL" : database}});
+  });
+  log_event("info", "stopped", Json::object());
+}
+
+}  // namespace smart_tests

@@ -1,0 +1,96 @@
+#include "server/workers.h"
+
+#include <nlohmann/json.hpp>
+#include <utility>
+
+#include "server/log.h"
+#include "service/databases.h"
+#include "system/environment.h"
+
+namespace smart_tests {
+namespace {
+
+// Uploads are taken in batches, since each may undo what was learned of the builds after its own.
+constexpr int k_uploads_between_lessons = 32;
+constexpr std::chrono::milliseconds k_longest_yield(500);
+
+}  // namespace
+
+Workers::Workers(std::string database, std::size_t quick_threads) : database_(std::move(database)) {
+  for (std::size_t n = 0; n < quick_threads; ++n) threads_.emplace_back([this] { work(Lane::quick); });
+  for (const Lane lane : {Lane::upload, Lane::archive}) threads_.emplace_back([this, lane] { work(lane); });
+}
+
+Workers::~Workers() {
+  const std::scoped_lock lock(mutex_);
+  stopping_ = true;
+  changed_.notify_all();
+}
+
+void Workers::post(Lane lane, Job job) {
+  const std::scoped_lock lock(mutex_);
+  queues_.at(static_cast<std::size_t>(lane)).push_back(std::move(job));
+  quick_jobs_ += lane == Lane::quick ? 1 : 0;
+  changed_.notify_all();
+}
+
+void Workers::learn_later(RowId workspace) {
+  const std::scoped_lock lock(mutex_);
+  unlearned_.insert(workspace);
+  changed_.notify_all();
+}
+
+std::size_t Workers::waiting() {
+  const std::scoped_lock lock(mutex_);
+  return queues_[0].size() + queues_[1].size() + queues_[2].size();
+}
+
+void Workers::give_way(std::unique_lock<std::mutex>& lock) {
+  changed_.wait_for(lock, k_longest_yield, [&] { return quick_jobs_ == 0; });
+}
+
+void Workers::learn(const Connect& connect, std::unique_lock<std::mutex>& lock) {
+  // Long work, as after an upgrade, must not hold uploads up for good.
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(20);
+  for (const RowId workspace : std::exchange(unlearned_, {})) {
+    bool more = true;
+    do {
+      give_way(lock);
+      lock.unlock();
+      try {
+        more = StoreService({.database = connect(), .workspace = workspace, .has_learner = true}).learn_more();
+      } catch (const std::exception& error) {
+        more = false;
+        log_event("error", "learning failed", {{"error", error.what()}});
+      }
+      lock.lock();
+    } while (more && !stopping_ && std::chrono::steady_clock::now() < deadline);
+    if (more) unlearned_.insert(workspace);
+  }
+}
+
+void Workers::work(Lane lane) {
+  std::unique_ptr<Database> database;
+  const Connect connect = [&]() -> Database& { return *(database ? database : database = open_database(database_)); };
+  auto& queue = queues_.at(static_cast<std::size_t>(lane));
+  std::unique_lock lock(mutex_);
+  for (int batch = 0; !stopping_;) {
+    if (lane == Lane::upload && !unlearned_.empty() && (queue.empty() || batch >= k_uploads_between_lessons)) {
+      batch = 0;
+      learn(connect, lock);
+    } else if (queue.empty()) {
+      changed_.wait(lock);
+    } else {
+      const Job job = std::move(queue.front());
+      queue.pop_front();
+      if (lane == Lane::upload) give_way(lock);
+      lock.unlock();
+      job(connect);
+      lock.lock();
+      batch += lane == Lane::upload ? 1 : 0;
+      if (lane == Lane::quick && --quick_jobs_ == 0) changed_.notify_all();
+    }
+  }
+}
+
+}  // namespace smart_tests

@@ -1,0 +1,59 @@
+#include "service/databases.h"
+
+#include <filesystem>
+
+#include "base/error.h"
+#include "domain/file_names.h"
+#include "store/migrations.h"
+#include "system/files.h"
+
+namespace smart_tests {
+
+std::string store_file(const std::string& home) {
+  return home + "/store.sqlite3";
+}
+
+bool is_postgres_url(std::string_view place) {
+  return place.starts_with("postgres://") || place.starts_with("postgresql://");
+}
+
+std::unique_ptr<Database> open_database(const std::string& place) {
+  const bool postgres = is_postgres_url(place);
+  if (!postgres && place.contains("://")) throw Error("the database must be an SQLite file, or a postgresql:// URL");
+  std::error_code error;
+  if (const std::string folder(folder_of(place)); !postgres && !folder.empty())
+    std::filesystem::create_directories(folder, error);
+  if (error) throw StoreError("{}: cannot create the store: {}", folder_of(place), error.message());
+  auto database = postgres ? open_postgres(place) : open_sqlite(place);
+  migrate(*database, postgres ? "the PostgreSQL database" : place);
+  return database;
+}
+
+std::unique_ptr<StoreService> open_workspace(const std::string& place, const std::string& name, IfMissing if_missing) {
+  check_workspace_name(name);
+  auto database = open_database(place);
+  auto id = find_workspace_id(*database, name);
+  if (!id && if_missing == IfMissing::create)
+    database->transact(Access::write, 0, [&] { id = ensure_workspace(*database, name); });
+  if (!id) throw NotFound("there is no workspace {} in this database", name);
+  return std::make_unique<StoreService>(std::move(database), *id);
+}
+
+std::vector<std::string> workspaces_in(const std::string& place) {
+  return workspace_names(*open_database(place));
+}
+
+std::optional<Grant> authenticate(Database& database, std::string_view key) {
+  std::optional<Grant> grant;
+  database.transact(Access::read, 0, [&] { grant = grant_of(database, digest_of_key(key)); });
+  return grant;
+}
+
+void back_up(const std::string& file, const std::string& copy) {
+  if (is_postgres_url(file)) throw Error("back a PostgreSQL database up with pg_dump");
+  if (!is_file(file)) throw Error("{}: there is no store here", file);
+  if (std::filesystem::exists(copy)) throw Error("{} exists already", copy);
+  open_database(file)->execute("VACUUM INTO ?", {copy});
+}
+
+}  // namespace smart_tests

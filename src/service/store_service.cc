@@ -1,0 +1,176 @@
+#include "service/store_service.h"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "service/archive.h"
+#include "service/lookup.h"
+#include "service/model_report.h"
+#include "service/recording.h"
+#include "service/subsetting.h"
+#include "service/suite_history.h"
+#include "store/answers.h"
+#include "store/attachments.h"
+#include "store/builds.h"
+#include "store/commits.h"
+#include "store/tokens.h"
+#include "system/environment.h"
+
+namespace smart_tests {
+
+WorkspaceInfo StoreService::verify() {
+  const std::string name = in(store_.has_learner ? Access::read : Access::write, workspace_name);
+  return {.organization = std::string(before_first(name, "/")), .workspace = std::string(after_last(name, "/"))};
+}
+
+std::vector<std::string> StoreService::missing_commits(std::span<const std::string> hashes) {
+  return in(Access::read, [&](Store store) { return commits_missing(store, hashes); });
+}
+
+std::size_t StoreService::record_commits(std::span<const Commit> commits) {
+  return in(Access::write, [&](Store store) { return save_commits(store, commits); });
+}
+
+void StoreService::record_build(const Build& build) {
+  check_build_name(build.name);
+  in(Access::write, [&](Store store) { return add_build(store, build); });
+}
+
+Build StoreService::find_build(const std::string& name) {
+  return in(Access::read, [&](Store store) { return load_build(store, require_build(store, name)); });
+}
+
+void StoreService::set_alias(const std::string& alias, const std::string& build) {
+  check_build_name(alias);
+  store_.database.transact(Access::write, store_.workspace,
+                           [&] { save_alias(store_, alias, require_build(store_, build), now()); });
+}
+
+std::vector<Alias> StoreService::aliases(const std::string& pattern) {
+  const std::string glob = replace_all(replace_all(pattern, "[", "[[]"), "?", "[?]");
+  std::vector<Alias> found;
+  for (auto& [alias, build] : in(Access::read, all_aliases)) {
+    if (fnmatch(glob.c_str(), alias.name.c_str(), FNM_NOESCAPE) == 0) found.push_back(std::move(alias));
+  }
+  return found;
+}
+
+std::vector<std::string> StoreService::full_run_commits(const Session& session) {
+  return in(Access::write, [&](Store store) { return fully_tested_commits(store, session); });
+}
+
+SessionName StoreService::record_session(const NewSession& request) {
+  return in(Access::write, [&](Store store) { return add_session(store, request); });
+}
+
+Session StoreService::find_session(const SessionName& name) {
+  return in(Access::read, [&](Store store) { return require_session(store, name).session; });
+}
+
+std::vector<TestPath> StoreService::previous_tests(const SessionName& name, std::size_t depth) {
+  return in(Access::write, [&](Store store) { return tests_seen_before(store, require_session(store, name), depth); });
+}
+
+Service::Candidates StoreService::candidates_of(const SessionName& name) {
+  return in(Access::read, [&](Store store) { return candidates_for(store, require_session(store, name)); });
+}
+
+SubsetAnswer StoreService::subset(const SubsetRequest& request) {
+  return in(Access::write, [&](Store store) { return answer_request(store, request); });
+}
+
+SubsetAnswer StoreService::split_subset(PublicId id, const Split& split) {
+  return in(Access::write, [&](Store store) { return answer_split(store, id, split); });
+}
+
+SubsetDetails StoreService::find_subset(PublicId id) {
+  return in(Access::read, [&](Store store) {
+    auto stored = require_subset(store, id);
+    return SubsetDetails{.subset = std::move(stored.subset), .session = load_session(store, stored.session).session};
+  });
+}
+
+UploadReceipt StoreService::record_tests(const Upload& upload) {
+  return in(Access::write, [&](Store store) { return add_upload(store, upload); });
+}
+
+void StoreService::record_attachments(const SessionName& name, std::span<const Attachment> attachments) {
+  store_.database.transact(Access::write, store_.workspace, [&] {
+    const RowId session = require_session(store_, name).id;
+    for (const auto& attachment : attachments) save_attachment(store_, session, attachment);
+  });
+}
+
+SessionStats StoreService::session_stats(const StatsQuestion& question) {
+  return in(Access::read, [&](Store store) {
+    SessionStats stats;
+    for_each_timed_session(store, now() - (std::clamp<std::int64_t>(question.days, 0, 100'000) * 86'400'000),
+                           [&](const Session& session, Micros time) {
+                             if (std::ranges::includes(session.flavors, question.flavors))
+                               stats = {.count = stats.count + 1, .time = stats.time + time};
+                           });
+    return stats;
+  });
+}
+
+std::vector<std::string> StoreService::suites() {
+  return in(Access::read, suite_names);
+}
+
+std::size_t StoreService::count_sessions(const std::string& suite) {
+  return in(Access::read, [&](Store store) { return session_count(store, find_suite(store, suite).value_or(0)); });
+}
+
+std::vector<ModelReport> StoreService::inspect_models(const ModelQuestion& question) {
+  return in(Access::write, [&](Store store) { return model_reports(store, question); });
+}
+
+void StoreService::export_sessions(const ExportFilter& filter, const RecordSink& sink) {
+  store_.database.transact(Access::read, store_.workspace, [&] { export_records(store_, filter, sink); });
+}
+
+ImportCounts StoreService::import_sessions(const RecordSource& source) {
+  // It learns at once, so the next command sees all of it.
+  return in(Access::write, [&](Store store) {
+    return import_records({.database = store.database, .workspace = store.workspace}, source);
+  });
+}
+
+std::string StoreService::create_token(Scope scope, const std::string& label) {
+  return in(Access::write, [&](Store store) {
+    std::string key = fmt::format("v1:{}:{}{}", workspace_name(store), new_uid(), new_uid());
+    save_token(store, digest_of_key(key), {.scope = scope, .label = label, .created_at = now()});
+    return key;
+  });
+}
+
+std::vector<TokenInfo> StoreService::tokens() {
+  return in(Access::read, tokens_of);
+}
+
+void StoreService::revoke_token(const std::string& id) {
+  if (!in(Access::write, [&](Store store) { return mark_revoked(store, id, now()); }))
+    throw NotFound("there is no token with this id: see `token list`");
+}
+
+bool StoreService::learn_more() {
+  return in(Access::write, [](Store store) {
+    return std::ranges::any_of(suite_names(store), [&](const std::string& name) {
+      return SuiteHistory(store, ensure_suite(store, name)).learn_more();
+    });
+  });
+}
+
+std::string StoreService::once(const std::string& request, const std::function<std::string()>& work) {
+  return in(Access::write, [&](Store store) {
+    if (auto answer = earlier_answer(store, request)) return std::move(*answer);
+    std::string answer = work();
+    save_answer(store, request, answer, now());
+    return answer;
+  });
+}
+
+}  // namespace smart_tests

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <map>
+
+#include "service/service.h"
+#include "store/store.h"
+
+namespace smart_tests {
+
+// The use cases on one workspace of a database, each in one transaction.
+class StoreService final : public Service {
+ public:
+  explicit StoreService(Store store) : store_(store) {}
+  StoreService(std::unique_ptr<Database> database, RowId workspace)
+      : owned_(std::move(database)), store_{.database = *owned_, .workspace = workspace} {}
+
+  WorkspaceInfo verify() override;
+  std::vector<std::string> missing_commits(std::span<const std::string> hashes) override;
+  std::size_t record_commits(std::span<const Commit> commits) override;
+  void record_build(const Build& build) override;
+  Build find_build(const std::string& name) override;
+  void set_alias(const std::string& alias, const std::string& build) override;
+  std::vector<Alias> aliases(const std::string& pattern) override;
+  std::vector<std::string> full_run_commits(const Session& session) override;
+  SessionName record_session(const NewSession& request) override;
+  Session find_session(const SessionName& name) override;
+  std::vector<TestPath> previous_tests(const SessionName& name, std::size_t depth) override;
+  Candidates candidates_of(const SessionName& name) override;
+  SubsetAnswer subset(const SubsetRequest& request) override;
+  SubsetAnswer split_subset(PublicId id, const Split& split) override;
+  SubsetDetails find_subset(PublicId id) override;
+  UploadReceipt record_tests(const Upload& upload) override;
+  void record_attachments(const SessionName& name, std::span<const Attachment> attachments) override;
+  SessionStats session_stats(const StatsQuestion& question) override;
+  std::vector<std::string> suites() override;
+  std::size_t count_sessions(const std::string& suite) override;
+  std::vector<ModelReport> inspect_models(const ModelQuestion& question) override;
+  void export_sessions(const ExportFilter& filter, const RecordSink& sink) override;
+  ImportCounts import_sessions(const RecordSource& source) override;
+  std::string create_token(Scope scope, const std::string& label) override;
+  std::vector<TokenInfo> tokens() override;
+  void revoke_token(const std::string& id) override;
+
+  // For a store with a learner: a short step of learning. False if there was nothing to learn.
+  bool learn_more();
+
+  // Does `work` and keeps its answer, in one transaction; or gives the answer that this request has had.
+  std::string once(const std::string& request, const std::function<std::string()>& work);
+
+  // For the use cases that only a server has.
+  template <typename Work>
+  std::invoke_result_t<Work, Store> in(Access access, const Work& work) {
+    std::invoke_result_t<Work, Store> result{};
+    store_.database.transact(access, store_.workspace, [&] { result = work(store_); });
+    return result;
+  }
+
+ private:
+  std::unique_ptr<Database> owned_;
+  Store store_;
+};
+
+}  // namespace smart_tests

@@ -1,0 +1,113 @@
+#include "service/vendor_cases.h"
+
+#include <map>
+
+#include "base/error.h"
+#include "base/sorted.h"
+#include "domain/altitude.h"
+#include "domain/file_finder.h"
+#include "predict/features.h"
+#include "service/change_from_commits.h"
+#include "service/lookup.h"
+#include "store/builds.h"
+#include "store/catalog.h"
+#include "store/commits.h"
+#include "store/reports.h"
+
+namespace smart_tests {
+namespace {
+
+std::vector<Rename> respelled_files(Store store, RowId suite, std::span<const TestPath> candidates) {
+  const auto files_of = [](const auto& paths) {
+    std::vector<std::string> files;
+    for (const auto& path : paths) files.push_back(path.file());
+    sort_unique(files);
+    return files;
+  };
+  const auto recorded = files_of(Catalog(store, suite).paths());
+  const auto listed = files_of(candidates);
+  FileFinder finder("", {[&] { return listed; }});
+  std::vector<Rename> renames;
+  for (const auto& file : recorded) {
+    const auto meant = sorted_contains(listed, file) ? std::nullopt : finder.find_file(file);
+    if (meant && !sorted_contains(recorded, *meant)) renames.push_back({.to = *meant, .from = file});
+  }
+  return renames;
+}
+
+}  // namespace
+
+std::vector<std::string> latest_commits(Store store) {
+  std::vector<std::string> hashes;
+  for (const auto& build : latest_builds(store, 200)) append(hashes, build.commits());
+  sort_unique(hashes);
+  const auto missing = commits_missing(store, hashes);
+  std::erase_if(hashes, [&](const std::string& hash) { return sorted_contains(missing, hash); });
+  return hashes;
+}
+
+void name_session(Store store, const SessionName& session, const std::string& name) {
+  StoredSession stored = require_session(store, session);
+  stored.session.name = name;
+  save_session(store, stored.build, std::move(stored.session));
+}
+
+PublicId session_named(Store store, const std::string& build, const std::string& name) {
+  for (const auto& stored : sessions_of(store, require_build(store, build))) {
+    if (stored.session.name == name) return stored.session.id;
+  }
+  throw NotFound("build '{}' has no session named '{}'", build, name);
+}
+
+Change change_for_vendor(Store store, const SubsetRequest& request) {
+  const StoredSession stored = require_session(store, request.session);
+  Change change =
+      request.use_case.empty() ? stored.session.change : change_from_commits(store, stored.session, request.use_case);
+  change.include({.renames = respelled_files(store, stored.suite, request.candidates)});
+  return change;
+}
+
+PublicId previous_subset(Store store, PublicId id) {
+  const auto earlier = subset_before(store, id);
+  if (!earlier) throw NotFound("there is no subset before {}", id);
+  return *earlier;
+}
+
+std::vector<TestPath> tests_named_like(Store store, std::vector<std::string> files) {
+  sort_unique(files);
+  const Change change{.known = true, .paths = std::move(files)};
+  std::vector<TestPath> found;
+  for (const auto& suite : suite_names(store)) {
+    const auto id = latest_plan(store, ensure_suite(store, suite));
+    const auto plan = id ? PlanCache(store).get(*id) : std::make_shared<Plan>();
+    std::vector<std::string> subjects;
+    for (const auto& test : plan->tests) subjects.push_back(subject_of(test.path, ""));
+    const auto signals = name_signals(subjects, change);
+    for (std::size_t n = 0; n < signals.size(); ++n) {
+      if (!signals[n].namesake.empty() || signals[n].name_overlap > 0.5) found.push_back(plan->tests[n].path);
+    }
+  }
+  sort_unique(found);
+  return found;
+}
+
+std::map<TestPath, std::string> groups_of(Store store, PublicId subset) {
+  const StoredSubset stored = require_subset(store, subset);
+  auto candidates = stored.subset.plan->paths(stored.subset.plan->all());
+  sort_unique(candidates);
+  const RowId suite = load_session(store, stored.session).suite;
+  const Catalog catalog(store, suite);
+  std::map<TestPath, std::string> groups;
+  for (const RowId session : sessions_with_groups(store, suite)) {
+    for (const auto& report : groups.size() < candidates.size() ? reports_of(store, session, catalog, Outputs::omit)
+                                                                : std::vector<Report>()) {
+      for (const auto& result : report.cases) {
+        if (const TestPath* test = candidate_of(candidates, result.path); test != nullptr && !report.group.empty())
+          groups.emplace(*test, report.group);
+      }
+    }
+  }
+  return groups;
+}
+
+}  // namespace smart_tests

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <map>
+
+#include "service/service.h"
+#include "store/store.h"
+
+// Use cases that only the vendor's clients have. They run inside the caller's transaction.
+namespace smart_tests {
+
+// Recorded commits of the latest builds. A client leaves out these and their ancestors.
+std::vector<std::string> latest_commits(Store store);
+
+void name_session(Store store, const SessionName& session, const std::string& name);
+PublicId session_named(Store store, const std::string& build, const std::string& name);
+
+// The vendor's client sends no change, and may have spelled earlier results otherwise than these candidates. Such
+// files count as renamed, so their history follows.
+Change change_for_vendor(Store store, const SubsetRequest& request);
+
+PublicId previous_subset(Store store, PublicId id);
+
+// Tests of the latest rankings that are named like one of these files.
+std::vector<TestPath> tests_named_like(Store store, std::vector<std::string> files);
+
+// The --group that each candidate of a subset was last recorded with.
+std::map<TestPath, std::string> groups_of(Store store, PublicId subset);
+
+}  // namespace smart_tests

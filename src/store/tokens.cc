@@ -1,0 +1,69 @@
+#include "store/tokens.h"
+
+namespace smart_tests {
+
+RowId ensure_workspace(Database& database, std::string_view name) {
+  if (const auto id = find_workspace_id(database, name)) return *id;
+  return database.insert("INSERT INTO workspaces (name) VALUES (?) RETURNING id", {name});
+}
+
+std::optional<RowId> find_workspace_id(Database& database, std::string_view name) {
+  return database.integer("SELECT id FROM workspaces WHERE name = ?", {name});
+}
+
+std::string workspace_name(Store store) {
+  return store.database.bytes("SELECT name FROM workspaces WHERE id = ?", {store.workspace}).value_or("");
+}
+
+std::vector<std::string> workspace_names(Database& database) {
+  std::vector<std::string> names;
+  database.query("SELECT name FROM workspaces ORDER BY name", {},
+                 [&](const Row& row) { names.emplace_back(row.bytes(0)); });
+  return names;
+}
+
+void save_token(Store store, std::string_view digest, const TokenInfo& token) {
+  store.database.execute(
+      "INSERT INTO tokens (digest, workspace_id, scope, label, created_at, revoked_at) VALUES (?, ?, ?, ?, ?, 0)",
+      {digest, store.workspace, static_cast<std::int64_t>(token.scope), token.label, token.created_at});
+}
+
+std::vector<TokenInfo> tokens_of(Store store) {
+  std::vector<TokenInfo> tokens;
+  const std::string workspace = workspace_name(store);
+  store.database.query(
+      "SELECT digest, scope, label, created_at, revoked_at FROM tokens WHERE workspace_id = ? ORDER BY created_at",
+      {store.workspace}, [&](const Row& row) {
+        tokens.push_back({.id = std::string(row.bytes(0).substr(0, k_token_id_length)),
+                          .workspace = workspace,
+                          .scope = static_cast<Scope>(row.integer(1)),
+                          .label = std::string(row.bytes(2)),
+                          .created_at = row.integer(3),
+                          .revoked_at = row.integer(4)});
+      });
+  return tokens;
+}
+
+bool mark_revoked(Store store, std::string_view id, Instant when) {
+  static_assert(k_token_id_length == 12);
+  return store.database
+      .integer(
+          "UPDATE tokens SET revoked_at = CASE WHEN revoked_at = 0 THEN ? ELSE revoked_at END "
+          "WHERE workspace_id = ? AND substr(digest, 1, 12) = ? RETURNING 1",
+          {when, store.workspace, id})
+      .has_value();
+}
+
+std::optional<Grant> grant_of(Database& database, std::string_view digest) {
+  std::optional<Grant> grant;
+  database.query(
+      "SELECT id, name, scope FROM tokens JOIN workspaces ON id = workspace_id WHERE digest = ? AND revoked_at = 0",
+      {digest}, [&](const Row& row) {
+        grant = {.workspace = row.integer(0),
+                 .workspace_name = std::string(row.bytes(1)),
+                 .scope = static_cast<Scope>(row.integer(2))};
+      });
+  return grant;
+}
+
+}  // namespace smart_tests

@@ -1,0 +1,205 @@
+#pragma once
+
+#include "domain/json_codec.h"
+#include "service/service.h"
+
+// The JSON of our own client's calls. A client and a server may differ in version: add keys, but never rename.
+namespace smart_tests {
+
+Json to_whole_json(const Report& report);
+void from_whole_json(const Json& json, Report& report);
+Json to_whole_json(const Session& session);
+void from_whole_json(const Json& json, Session& session);
+Json to_whole_json(const Subset& subset);
+void from_whole_json(const Json& json, Subset& subset);
+Json to_whole_json(const std::map<std::string, Rules>& rules);
+void from_whole_json(const Json& json, std::map<std::string, Rules>& rules);
+
+inline auto names_of(Scope /*any*/) {
+  return std::array{"read", "write", "admin"};
+}
+inline auto names_of(Division /*any*/) {
+  return std::array{"by-time", "by-name"};
+}
+inline auto names_of(CandidateSource /*any*/) {
+  return std::array{"given", "previous-sessions", "guess"};
+}
+
+void fields(Is<Rules> auto& self, auto field) {
+  field("run_all", self.run_all);
+  field("critical", self.critical);
+  field("learning_share", self.learning_share);
+}
+
+void fields(Is<Goal> auto& self, auto field) {
+  field("kind", self.kind);
+  field("share", self.share);
+  field("time", self.time);
+  field("stated", self.stated);
+}
+
+void fields(Is<Policy> auto& self, auto field) {
+  field("goal", self.goal);
+  field("fallback", self.fallback);
+  field("sample_share", self.sample_share);
+  field("force_all", self.force_all);
+  field("observation", self.observation);
+}
+
+void fields(Is<TestMapping> auto& self, auto field) {
+  field("repository", self.repository);
+  field("folder", self.folder);
+  field("tests", self.tests);
+}
+
+void fields(Is<Steering> auto& self, auto field) {
+  field("ignore_new", self.ignore_new);
+  field("drop_flaky_above", self.drop_flaky_above);
+  field("failed_within", self.failed_within);
+  field("mappings", self.mappings);
+  field("rotate", self.rotate);
+  field("spec", self.spec);
+}
+
+void fields(Is<Split> auto& self, auto field) {
+  field("bin", self.bin);
+  field("division", self.division);
+  field("same_bins", self.same_bins);
+}
+
+void fields(Is<SubsetAnswer> auto& self, auto field) {
+  field("subset", self.subset);
+  field("rest", self.rest);
+  field("notes", self.notes);
+}
+
+void fields(Is<WorkspaceInfo> auto& self, auto field) {
+  field("organization", self.organization);
+  field("workspace", self.workspace);
+}
+
+void fields(Is<SessionName> auto& self, auto field) {
+  field("build", self.build);
+  field("id", self.id);
+}
+
+void fields(Is<NewSession> auto& self, auto field) {
+  field("session", self.session);
+  field("timestamp", self.timestamp);
+}
+
+void fields(Is<SubsetRequest> auto& self, auto field) {
+  field("session", self.session);
+  field("runner", self.runner);
+  field("policy", self.policy);
+  field("rules", self.rules);
+  field("split", self.split);
+  field("steering", self.steering);
+  field("id_only", self.id_only);
+  field("snapshot", self.snapshot);
+  field("source", self.source);
+  field("candidates", self.candidates);
+  field("unloadable", self.unloadable);
+  field("change", self.change);
+  field("use_case", self.use_case);
+  field("since", self.since);
+  field("working_tree", self.working_tree);
+}
+
+void fields(Is<SubsetDetails> auto& self, auto field) {
+  field("subset", self.subset);
+  field("session", self.session);
+}
+
+void fields(Is<Service::Candidates> auto& self, auto field) {
+  field("paths", self.paths);
+  field("handed", self.handed);
+  field("own", self.own);
+}
+
+void fields(Is<Upload> auto& self, auto field) {
+  field("session", self.session);
+  field("runner", self.runner);
+  field("depth", self.depth);
+  field("reports", self.reports);
+}
+
+void fields(Is<UploadReceipt> auto& self, auto field) {
+  field("repeated_reports", self.repeated_reports);
+}
+
+void fields(Is<Attachment> auto& self, auto field) {
+  field("name", self.name);
+  field("text", self.text);
+}
+
+void fields(Is<ExportFilter> auto& self, auto field) {
+  field("build", self.build);
+  field("suite", self.suite);
+  field("session", self.session);
+  field("latest_builds", self.latest_builds);
+  field("details", self.details);
+}
+
+void fields(Is<ImportCounts> auto& self, auto field) {
+  field("sessions", self.sessions);
+  field("new_sessions", self.new_sessions);
+  field("new_results", self.new_results);
+}
+
+void fields(Is<StatsQuestion> auto& self, auto field) {
+  field("days", self.days);
+  field("flavors", self.flavors);
+}
+
+void fields(Is<SessionStats> auto& self, auto field) {
+  field("count", self.count);
+  field("time", self.time);
+}
+
+void fields(Is<ModelQuestion> auto& self, auto field) {
+  field("suite", self.suite);
+  field("rules", self.rules);
+  field("suite_rules", self.suite_rules);
+}
+
+void fields(Is<ModelReport::Weight> auto& self, auto field) {
+  field("evidence", self.evidence);
+  field("share", self.share);
+}
+
+void fields(Is<ModelReport::Promise> auto& self, auto field) {
+  field("confidence", self.confidence);
+  field("breaks_needed", self.breaks_needed);
+  field("judged", self.judged);
+  field("caught", self.caught);
+  field("aim", self.aim);
+}
+
+void fields(Is<ModelReport> auto& self, auto field) {
+  field("suite", self.suite);
+  field("last_session", self.last_session);
+  field("builds", self.builds);
+  field("tests", self.tests);
+  field("full_runs", self.full_runs);
+  field("builds_since_full_run", self.builds_since_full_run);
+  field("failing_runs", self.failing_runs);
+  field("breaks", self.breaks);
+  field("fitted_on", self.fitted_on);
+  field("next_fit_at", self.next_fit_at);
+  field("fits_adopted", self.fits_adopted);
+  field("fits_rejected", self.fits_rejected);
+  field("weights", self.weights);
+  field("promises", self.promises);
+}
+
+void fields(Is<TokenInfo> auto& self, auto field) {
+  field("id", self.id);
+  field("workspace", self.workspace);
+  field("scope", self.scope);
+  field("label", self.label);
+  field("created_at", self.created_at);
+  field("revoked_at", self.revoked_at);
+}
+
+}  // namespace smart_tests
