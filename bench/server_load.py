@@ -71,7 +71,7 @@ class Load:
     def client(self, number: int, pause: float, end: float) -> None:
         draw, checkout = random.Random(number), self.folder / f"client{number}"
         self.call("git", "checkout", "-qb", f"topic{number}", cwd=checkout)
-        time.sleep(draw.uniform(0, 20))
+        time.sleep(draw.uniform(0, 30))
         while time.monotonic() < end:
             build = f"{number}-{draw.getrandbits(40)}"
             (checkout / f"src/unit{draw.randrange(300)}.py").write_text(build)
@@ -99,8 +99,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary", type=Path)
     parser.add_argument("--database", help="an empty PostgreSQL database's URL, in place of SQLite")
-    parser.add_argument("--pause", type=float, default=10, help="the mean seconds that a client's tests take")
-    parser.add_argument("--seconds", type=float, default=90)
+    parser.add_argument("--pause", type=float, default=20, help="the mean seconds that a client's tests take")
+    parser.add_argument("--seconds", type=float, default=150)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, ExitStack() as stack:
         load = Load(arguments.binary.resolve(), Path(scratch), arguments.database)
@@ -122,13 +122,14 @@ def main() -> None:
         peak = next(
             line.split()[1] for line in Path(f"/proc/{server.pid}/status").read_text().splitlines() if "VmHWM" in line
         )
-    cuts = statistics.quantiles(load.seconds, n=100, method="inclusive")
+        events = list(map(json.loads, log.read_text().splitlines()))
+    served = [event["ms"] / 1000 for event in events if event.get("path", "").endswith("/subset")]
     print(
         f"{CLIENTS} clients, {len(load.seconds)} loops, {len(load.problems)} errors; the server took {int(peak) >> 10} MiB"
     )
-    print(
-        f"subset of {len(TESTS)} tests: median {cuts[49]:.2f} s, p99 {cuts[98]:.2f} s, most {max(load.seconds):.2f} s"
-    )
+    for name, seconds in (("the whole command", load.seconds), ("in the server", served)):
+        cuts = statistics.quantiles(seconds, n=100, method="inclusive")
+        print(f"subset, {name}: median {cuts[49]:.2f} s, p99 {cuts[98]:.2f} s, most {max(seconds):.2f} s")
     sys.exit(load.problems[0] if load.problems else 0)
 
 

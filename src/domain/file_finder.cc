@@ -108,8 +108,8 @@ std::optional<std::string> FileFinder::search_file(const std::string& path) {
   }
   for (const auto tail : tails_of(path, '/')) {
     file = in_any([&](Index& index) {
-      const auto nearby = index.whole(Naming::path, folder_ + "/" + std::string(tail));
-      return nearby ? nearby : index.whole(Naming::path, tail);
+      const auto from_root = index.whole(Naming::path, tail);
+      return from_root ? from_root : index.whole(Naming::path, folder_ + "/" + std::string(tail));
     });
     if (file) return file;
   }

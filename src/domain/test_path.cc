@@ -45,6 +45,19 @@ TestPath::Component parse_component(std::string_view text) {
   return component;
 }
 
+// Only `type=name` components, with nothing escaped: it is canonical as it stands.
+bool is_plain(std::string_view text) {
+  char last_mark = '#';
+  bool after_mark = true;
+  for (const char letter : text) {
+    const bool mark = letter == '=' || letter == '#';
+    if (letter == '%' || letter == '&' || (mark && (after_mark || letter == last_mark))) return false;
+    if (mark) last_mark = letter;
+    after_mark = mark;
+  }
+  return last_mark == '=' && !after_mark;
+}
+
 std::string format_component(TestPath::Component component) {
   std::erase_if(component, [](const auto& pair) { return pair.second.empty(); });
   std::string text;
@@ -60,7 +73,7 @@ std::string format_component(TestPath::Component component) {
 }  // namespace
 
 TestPath TestPath::parse(std::string_view text) {
-  return from_components(from_canonical(text).components());
+  return is_plain(text) ? from_canonical(text) : from_components(from_canonical(text).components());
 }
 
 TestPath TestPath::from_components(const std::vector<Component>& components) {

@@ -10,8 +10,9 @@
 namespace smart_tests {
 namespace {
 
-// Uploads are taken in batches, since each may undo what was learned of the builds after its own.
-constexpr int k_uploads_between_lessons = 32;
+// Each upload may undo what was learned of the builds after its own. So learning rests this many times as long as it
+// has worked, and then takes in all that have come meanwhile.
+constexpr int k_rest = 3;
 constexpr std::chrono::milliseconds k_longest_yield(500);
 
 }  // namespace
@@ -51,7 +52,8 @@ void Workers::give_way(std::unique_lock<std::mutex>& lock) {
 
 void Workers::learn(const Connect& connect, std::unique_lock<std::mutex>& lock) {
   // Long work, as after an upgrade, must not hold uploads up for good.
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(20);
+  const auto started = Clock::now();
+  const auto deadline = started + std::chrono::seconds(20);
   for (const RowId workspace : std::exchange(unlearned_, {})) {
     bool more = true;
     do {
@@ -64,9 +66,10 @@ void Workers::learn(const Connect& connect, std::unique_lock<std::mutex>& lock) 
         log_event("error", "learning failed", {{"error", error.what()}});
       }
       lock.lock();
-    } while (more && !stopping_ && std::chrono::steady_clock::now() < deadline);
+    } while (more && !stopping_ && Clock::now() < deadline);
     if (more) unlearned_.insert(workspace);
   }
+  rested_at_ = Clock::now() + std::min<Clock::duration>(k_rest * (Clock::now() - started), std::chrono::seconds(10));
 }
 
 void Workers::work(Lane lane) {
@@ -74,10 +77,12 @@ void Workers::work(Lane lane) {
   const Connect connect = [&]() -> Database& { return *(database ? database : database = open_database(database_)); };
   auto& queue = queues_.at(static_cast<std::size_t>(lane));
   std::unique_lock lock(mutex_);
-  for (int batch = 0; !stopping_;) {
-    if (lane == Lane::upload && !unlearned_.empty() && (queue.empty() || batch >= k_uploads_between_lessons)) {
-      batch = 0;
+  while (!stopping_) {
+    const bool owes = lane == Lane::upload && !unlearned_.empty();
+    if (owes && Clock::now() >= rested_at_) {
       learn(connect, lock);
+    } else if (queue.empty() && owes) {
+      changed_.wait_until(lock, rested_at_);
     } else if (queue.empty()) {
       changed_.wait(lock);
     } else {
@@ -87,7 +92,7 @@ void Workers::work(Lane lane) {
       lock.unlock();
       job(connect);
       lock.lock();
-      batch += lane == Lane::upload ? 1 : 0;
+
       if (lane == Lane::quick && --quick_jobs_ == 0) changed_.notify_all();
     }
   }

@@ -38,6 +38,8 @@ class Workers {
   std::size_t waiting();
 
  private:
+  using Clock = std::chrono::steady_clock;
+
   void work(Lane lane);
   void learn(const Connect& connect, std::unique_lock<std::mutex>& lock);
   void give_way(std::unique_lock<std::mutex>& lock);
@@ -48,6 +50,7 @@ class Workers {
   std::array<std::deque<Job>, 3> queues_;
   std::size_t quick_jobs_ = 0;  // Waiting or running.
   std::set<RowId> unlearned_;
+  Clock::time_point rested_at_;
   bool stopping_ = false;
   std::vector<std::jthread> threads_;
 };

@@ -6,6 +6,39 @@
 
 namespace smart_tests {
 
+namespace {
+
+// A list for each field: several times as quick as an object for each item.
+template <typename Item>
+Json columns_of(const std::vector<Item>& items) {
+  std::vector<std::pair<const char*, Json>> columns;
+  for (const auto& item : items) {
+    std::size_t column = 0;
+    fields(item, [&](const char* key, const auto& value) {
+      if (column == columns.size()) columns.emplace_back(key, Json::array());
+      columns[column++].second.push_back(write(value));
+    });
+  }
+  Json json = Json::object();
+  for (auto& [key, values] : columns) json[key] = std::move(values);
+  return json;
+}
+
+template <typename Item>
+void read_columns(const Json& json, std::vector<Item>& items) {
+  items.resize(json.empty() ? 0 : json.front().size());
+  std::vector<const Json*> columns;
+  for (std::size_t row = 0; row < items.size(); ++row) {
+    std::size_t column = 0;
+    fields(items[row], [&](const char* key, auto& value) {
+      if (row == 0) columns.push_back(&optional_at(json, key));
+      if (const Json& values = *columns[column++]; !values.is_null()) read(values.at(row), value);
+    });
+  }
+}
+
+}  // namespace
+
 Json to_whole_json(const Report& report) {
   return report_json(report);
 }
@@ -25,12 +58,17 @@ void from_whole_json(const Json& json, Session& session) {
 
 Json to_whole_json(const Subset& subset) {
   Json json = subset_json(subset);
-  json["plan"] = plan_json(*subset.plan);
+  json["plan"] = to_json_value(*subset.plan);
+  json["tests"] = columns_of(subset.plan->tests);
+  json["breaks"] = columns_of(subset.plan->breaks);
   return json;
 }
 
 void from_whole_json(const Json& json, Subset& subset) {
-  subset = subset_from(json, plan_from(json.at("plan")));
+  auto plan = std::make_shared<Plan>(from_json_value<Plan>(json.at("plan")));
+  read_columns(json.at("tests"), plan->tests);
+  read_columns(json.at("breaks"), plan->breaks);
+  subset = subset_from(json, std::move(plan));
 }
 
 Json to_whole_json(const std::map<std::string, Rules>& rules) {

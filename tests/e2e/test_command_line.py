@@ -14,7 +14,7 @@ SESSION = "--session builds/b/test_sessions/1"
         (f"subset file {SESSION} --time soon", "--time: 'soon' is not a duration"),
         (f"subset file {SESSION} --bin 5/4", "--bin: '5/4'"),
         (f"subset file {SESSION} --targte 5%", "did you mean --target?"),
-        (f"subset file {SESSION} --goal-spec x", "--goal-spec is not supported"),
+        (f"subset file {SESSION} --from-jenkins", "--from-jenkins is not supported"),
         (f"subset file {SESSION} --same-bin x", "--same-bin needs --bin"),
         (f"subset file {SESSION} --print-input-snapshot-id --bin 1/2", "cannot be used with --bin"),
         (f"subset file {SESSION} --fallback-mode random-sample", "needs --fallback-sampling-target"),

@@ -148,7 +148,8 @@ def test_a_failure_of_uncommitted_edits_is_not_the_commits(shop):
     shop.git("checkout", "tests")
     run(shop, command=("env", "PYTHONPATH=src", "pytest"))
     shop.commit({"tax.py": ""})
-    assert "no room" not in run(shop, "--time", "0").stderr and last_results(shop) == [("tax.py", "P")]
+    subset = shop.subset(shop.start(suite="pytest"), "tests", profile="pytest")
+    assert not any("starts from" in test["reason"] for test in shop.ranking(subset).values())
 
 
 def test_rspec_keeps_the_projects_own_reports(project):

@@ -1,5 +1,7 @@
 #include "checkout/git_output.h"
 
+#include <algorithm>
+
 #include "checkout/commit_log.h"
 #include "fuzz.h"
 
