@@ -59,7 +59,10 @@ std::vector<Alias> StoreService::aliases(const std::string& pattern) {
 }
 
 std::vector<std::string> StoreService::full_run_commits(const Session& session) {
-  return in(Access::write, [&](Store store) { return fully_tested_commits(store, session); });
+  return in(store_.has_learner ? Access::read : Access::write, [&](Store store) {
+    store.read_only = store.has_learner;
+    return fully_tested_commits(store, session);
+  });
 }
 
 SessionName StoreService::record_session(const NewSession& request) {

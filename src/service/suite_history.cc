@@ -61,7 +61,7 @@ History SuiteHistory::learn_backlog(const StoredAltitude& stored, const Backlog&
   const std::int64_t latest = start.builds + std::ssize(builds);
   const auto taken = std::span(builds).first(std::min(most, builds.size()));
   for (const auto number : checkpoint_numbers(store_, stored.id)) {
-    if (!worth_keeping(number, latest)) drop_checkpoint(store_, stored.id, number);
+    if (!store_.read_only && !worth_keeping(number, latest)) drop_checkpoint(store_, stored.id, number);
   }
   std::int64_t learned = start.builds;
   BuildOrder last = start.last;
@@ -79,9 +79,9 @@ History SuiteHistory::learn_backlog(const StoredAltitude& stored, const Backlog&
     learn(history, build.id, stored.altitude);
     ++learned;
     last = build.order;
-    if (!fit_skipped) save();
+    if (!fit_skipped && !store_.read_only) save();
   }
-  if (learned == latest) drop_checkpoint(store_, stored.id, 0);
+  if (learned == latest && !store_.read_only) drop_checkpoint(store_, stored.id, 0);
   return history;
 }
 

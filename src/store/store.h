@@ -12,6 +12,7 @@ struct Store {
   RowId workspace = k_embedded_workspace;
   // Something calls `learn_more` after uploads, so they need not learn, and a reader need not wait for much of it.
   bool has_learner = false;
+  bool read_only = false;  // What is learned on the way is not saved.
 };
 
 }  // namespace smart_tests

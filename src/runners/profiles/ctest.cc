@@ -3,10 +3,10 @@
 
 #include "base/text.h"
 #include "domain/json.h"
+#include "runners/ctest_regexes.h"
 #include "runners/listing.h"
 #include "system/console.h"
 #include "system/files.h"
-#include "runners/ctest_regexes.h"
 
 namespace smart_tests {
 namespace {
@@ -79,8 +79,9 @@ Profile ctest_profile() {
           .can_select = made_of({"testcase"}),
           .format = format,
           .deliver = deliver,
-          .identify = [](ReportedCase& reported,
-                         RecordContext& /*context*/) { reported.result.path.add("testcase", reported.name); }};
+          .identify = [](ReportedCase& reported, RecordContext& /*context*/) {
+            reported.result.path.add("testcase", reported.name);
+          }};
 }
 
 }  // namespace smart_tests

@@ -1,11 +1,11 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "runners/googletest_filter.h"
 #include "runners/identity.h"
 #include "runners/listing.h"
-#include "system/console.h"
-#include "runners/googletest_filter.h"
 #include "runners/selectors.h"
+#include "system/console.h"
 
 namespace smart_tests {
 namespace {
@@ -39,7 +39,7 @@ Listing list(SubsetContext& context) {
 std::string format(Tests tests, Use use, SubsetContext& /*context*/) {
   if (tests.empty()) return use == Use::run ? "-*" : "";
   std::string filter = googletest_filter(tests);
-if (filter.size() > k_longest_argument)
+  if (filter.size() > k_longest_argument)
     warn("the filter is too long for a command line: pass it through --gtest_flagfile");
   return filter;
 }
@@ -54,12 +54,12 @@ void identify(ReportedCase& reported, RecordContext& context) {
 }  // namespace
 
 std::string googletest_filter(Tests tests) {
-return joined(tests, ":", [](const TestPath& test) {
-std::string pattern = test.name_of("class") + "." + test.name_of("testcase");
-// A filter has no escapes, and these two would end the pattern.
-std::ranges::replace_if(pattern, [](char letter) { return letter == ':' || letter == '-'; }, '?');
-return pattern;
-});
+  return joined(tests, ":", [](const TestPath& test) {
+    std::string pattern = test.name_of("class") + "." + test.name_of("testcase");
+    // A filter has no escapes, and these two would end the pattern.
+    std::ranges::replace_if(pattern, [](char letter) { return letter == ':' || letter == '-'; }, '?');
+    return pattern;
+  });
 }
 
 Profile googletest_profile() {

@@ -4,12 +4,12 @@
 #include "base/text.h"
 #include "checkout/repositories.h"
 #include "domain/file_names.h"
+#include "domain/runner_names.h"
 #include "runners/identity.h"
 #include "runners/listing.h"
 #include "runners/selectors.h"
 #include "system/files.h"
 #include "system/process.h"
-#include "domain/runner_names.h"
 
 namespace smart_tests {
 namespace {
@@ -82,7 +82,8 @@ Listing list(SubsetContext& context) {
   return listing;
 }
 
-std::string node_id(const TestPath& test, const SubsetContext& context) { const std::string file = test.file();
+std::string node_id(const TestPath& test, const SubsetContext& context) {
+  const std::string file = test.file();
   const std::string classes = test.name_of("class");
   const std::string name = test.name_of("testcase");
   std::string id = file_argument(test, context);
