@@ -124,9 +124,7 @@ def main() -> None:
         )
         events = list(map(json.loads, log.read_text().splitlines()))
     served = [event["ms"] / 1000 for event in events if event.get("path", "").endswith("/subset")]
-    print(
-        f"{CLIENTS} clients, {len(load.seconds)} loops, {len(load.problems)} errors; the server took {int(peak) >> 10} MiB"
-    )
+    print(f"{CLIENTS} clients, {len(load.seconds)} loops, {len(load.problems)} errors, {int(peak) >> 10} MiB")
     for name, seconds in (("the whole command", load.seconds), ("in the server", served)):
         cuts = statistics.quantiles(seconds, n=100, method="inclusive")
         print(f"subset, {name}: median {cuts[49]:.2f} s, p99 {cuts[98]:.2f} s, most {max(seconds):.2f} s")

@@ -29,7 +29,12 @@ std::pair<SessionName, Session> target_session(Context& context) {
     const SessionName name = session_of(arguments);
     return {name, context.find_session_to_record(name)};
   }
-  Session session = context.service().find_subset(*subset).session;
+  Session session;
+  try {
+    session = context.service().find_subset(*subset).session;
+  } catch (const Outage&) {
+    return {};
+  }
   if (arguments.has("--session") && session_of(arguments).id != session.id)
     throw Error("--subset-id: subset {} is of another session than --session", *subset);
   return {{.build = session.build.name, .id = session.id}, session};
@@ -76,6 +81,7 @@ int run(Context& context) {
   ReportTally tally;
   const Upload upload{
       .session = name,
+      .subset = arguments.parsed("--subset-id", parse_subset_id),
       .runner = profile.name,
       .depth = profile.depth,
       .events_per_request = static_cast<std::size_t>(arguments.parsed("--post-chunk", parse_positive).value_or(1000)),

@@ -89,7 +89,12 @@ std::string Connection::exchange(const ServerCall& call) {
     std::this_thread::sleep_for(std::chrono::milliseconds(pause + (random_number() % 100)));
     answer = http_.post(request);
   }
-  if (answer.status == 200) return std::move(answer.body);
+  // A maintenance page in the server's place must not pass for a receipt.
+  if (answer.status == 200 &&
+      (!call.answer_file.empty() || answer.body.starts_with("{\"subset\":") || Json::accept(answer.body)))
+    return std::move(answer.body);
+  if (answer.status == 200)
+    answer = {.body = "something else answers there", .failure = HttpAnswer::Failure::connection};
   if (answer.failure == HttpAnswer::Failure::certificate)
     throw AccessDenied("{} is not trusted ({}): name its CA's file in SSL_CERT_FILE", shown, answer.body);
   if (answer.failure == HttpAnswer::Failure::none && !is_passing(answer)) throw_refusal(answer, shown);
@@ -118,8 +123,11 @@ void Connection::send_outbox() {
                 .patience = 300});
       std::filesystem::remove(file, gone);
       ++sent;
-    } catch (const Outage&) {
-      throw;
+    } catch (const Outage& outage) {
+      // One file must not cut this machine off from a server that answers.
+      warn(fmt::format("{} still waits: {}", file, outage.what()));
+      outage_.clear();
+      break;
     } catch (const AccessDenied&) {
       return;
     } catch (const Error& error) {

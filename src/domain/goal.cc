@@ -8,7 +8,7 @@
 namespace smart_tests {
 namespace {
 
-constexpr std::int64_t k_most_bins = 100'000;
+constexpr std::size_t k_most_bins = 100'000;
 
 }  // namespace
 
@@ -49,11 +49,17 @@ Bin parse_bin(std::string_view text) {
   const auto parts = split(text, "/");
   const auto number = parse_integer(trim(parts.front()));
   const auto count = parse_integer(trim(parts.back()));
-  if (parts.size() != 2 || !number || !count || *number < 1 || *number > *count) {
+  if (parts.size() != 2 || !number || !count || *count < 1)
     throw Error("'{}' is not a bin: write i/n with i from 1 to n, such as 1/4", text);
-  }
-  if (*count > k_most_bins) throw Error("'{}' is past the limit of {} bins", text, k_most_bins);
-  return {.number = static_cast<std::size_t>(*number), .count = static_cast<std::size_t>(*count)};
+  const Bin bin{.number = static_cast<std::size_t>(*number), .count = static_cast<std::size_t>(*count)};
+  bin.check();
+  return bin;
+}
+
+void Bin::check() const {
+  if (number < 1 || number > count)
+    throw Error("'{}/{}' is not a bin: write i/n with i from 1 to n, such as 1/4", number, count);
+  if (count > k_most_bins) throw Error("'{}/{}' is past the limit of {} bins", number, count, k_most_bins);
 }
 
 std::string format_percent(double share) {

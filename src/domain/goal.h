@@ -34,6 +34,9 @@ struct Policy {
 struct Bin {
   std::size_t number = 1;
   std::size_t count = 1;
+
+  // Throws Error if there is no such bin.
+  void check() const;
 };
 
 // These throw Error. "12.5%" gives 0.125; "1h30m" and "5400" give the same time; "2/4" gives a bin.

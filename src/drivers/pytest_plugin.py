@@ -67,7 +67,7 @@ class Logger:
         self.file.close()
 
 
-@pytest.hookimpl(hookwrapper=True)
+@pytest.hookimpl(hookwrapper=True)  # type: ignore[misc]
 def pytest_runtest_makereport(item: Any) -> Iterator[None]:
     outcome: Any = yield
     markers = {marker.name for marker in item.iter_markers()} - {"parametrize", "usefixtures", "filterwarnings"}

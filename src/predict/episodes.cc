@@ -266,7 +266,7 @@ void remember_episode(History& history, Episode episode) {
   auto& episodes = history.episodes;
   episodes.push_back(std::move(episode));
   const auto alike = [&](const Episode& each) { return each.failures.empty() == green; };
-  if (static_cast<std::size_t>(std::ranges::count_if(episodes, alike)) > (green ? k_green_kept : k_failing_kept)) {
+  if (std::cmp_greater(std::ranges::count_if(episodes, alike), green ? k_green_kept : k_failing_kept)) {
     episodes.erase(std::ranges::find_if(episodes, alike));
   }
 }

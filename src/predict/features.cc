@@ -125,6 +125,21 @@ void add_circumstances(std::vector<Features>& all, const Change& change, const E
   }
 }
 
+void add_redness(Features& test) {
+  test.row.set(red_here, test.red_here ? 1 : 0);
+  test.row.set(red_on_base, test.red_at_base || test.red_on_base_branch ? 1 : 0);
+  test.row.set(red_on_this_code, test.red_on_this_code ? 1 : 0);
+}
+
+// An edit may have put tests into a file that held none. And silence may be a lost report, so a test's name outweighs
+// it.
+void judge_unreported(const TestPath& path, bool has_run, Features& test) {
+  const bool silent = has_run && !test.names.own_file;
+  test.hollow = (silent || is_support_file(path.file())) && path.may_be_helper();
+  test.is_new = !silent && !test.hollow;
+  if (test.hollow) test.expected = 0;
+}
+
 // A history file names no base, so there it is the usual default branch.
 std::span<const TestIndex> red_on_base_of(const History& history, const Question& question) {
   if (!question.change.base_branch.empty()) return history.red_on(question.change.base_branch, question.flavor);
@@ -218,18 +233,10 @@ std::vector<Features> features_of(const History& history, const Question& questi
       test.red_at_base = sorted_contains(failing_at_base, *index);
       test.red_on_base_branch = sorted_contains(failing_on_base, *index);
       add_record(history, *test.past, flavor, test.row);
-      test.row.set(red_here, test.red_here ? 1 : 0);
-      test.row.set(red_on_base, test.red_at_base || test.red_on_base_branch ? 1 : 0);
-      test.row.set(red_on_this_code, test.red_on_this_code ? 1 : 0);
+      add_redness(test);
       continue;
     }
-    // An edit may have put tests into a file that held none. And silence may be a lost report, so a test's name
-    // outweighs it.
-    const bool silent = index && !test.names.own_file;
-    const TestPath& path = question.candidates[n];
-    test.hollow = (silent || is_support_file(path.file())) && path.may_be_helper();
-    test.is_new = !silent && !test.hollow;
-    if (test.hollow) test.expected = 0;
+    judge_unreported(question.candidates[n], index.has_value(), test);
   }
   add_rank(all, share_medium, share_rank);
   add_rank(all, name_overlap, name_overlap_rank);

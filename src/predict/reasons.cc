@@ -72,7 +72,7 @@ class Wording {
   }
 
   [[nodiscard]] std::string nothing_special() const {
-    const std::string link = question_.change.known ? "little links it to the change" : "the change is unknown";
+    std::string link = question_.change.known ? "little links it to the change" : "the change is unknown";
     if (test_.past == nullptr || test_.past->runs == 0) return link;
     const std::string record = failures();
     return link + "; " + (record.empty() ? "has never failed" : record);

@@ -18,6 +18,15 @@ struct Mention {
   std::uint8_t count = 0;
 };
 
+void keep_best(std::span<const double> shared, double whole, const std::string& changed, std::span<Relevance> found) {
+  for (std::size_t file = 0; file < found.size(); ++file) {
+    const auto similarity = static_cast<float>(shared[file] / whole);
+    if (similarity <= found[file].similarity) continue;
+    found[file].similarity = similarity;
+    found[file].similar_to = changed;
+  }
+}
+
 }  // namespace
 
 void add_similarity(std::span<const SourceFile> files, std::span<const FileDiff> diffs, std::span<Relevance> found) {
@@ -55,12 +64,7 @@ void add_similarity(std::span<const SourceFile> files, std::span<const FileDiff>
         shared[file] += worth * count / (count + (k_saturation * (1 - k_length_effect + (k_length_effect * length))));
       }
     }
-    for (std::size_t file = 0; file < files.size(); ++file) {
-      const auto similarity = static_cast<float>(shared[file] / whole);
-      if (similarity <= found[file].similarity) continue;
-      found[file].similarity = similarity;
-      found[file].similar_to = diff.path;
-    }
+    keep_best(shared, whole, diff.path, found);
   }
 }
 

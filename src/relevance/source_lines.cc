@@ -57,7 +57,7 @@ std::vector<std::string_view> code_lines(std::string_view text) {
     const auto content = trim(line);
     if (!quoted) documentation = content.substr(0, 4).contains(k_quotes);
     if (const auto first = content.find(k_quotes); first != std::string_view::npos)
-      quoted ^= !content.substr(first + 3).contains(k_quotes);
+      quoted = quoted == content.substr(first + 3).contains(k_quotes);
     if (documentation || is_comment(content)) line = line.substr(0, 0);
   }
   return lines;

@@ -34,7 +34,7 @@ void add_tags(const Json& tagged, std::vector<std::string>& tags) {
 
 std::string file_of(const Json& feature) {
   if (!feature.contains("uri")) return std::string(before_first(text_in(feature, "location"), ":"));
-  const std::string uri = text_in(feature, "uri");
+  std::string uri = text_in(feature, "uri");
   for (const std::string_view scheme : {"file://", "file:", "classpath:"}) {
     if (uri.starts_with(scheme)) return percent_decoded(uri.substr(scheme.size()));
   }

@@ -4,6 +4,17 @@
 
 namespace smart_tests {
 
+namespace {
+
+Status status_of(const Json& spec) {
+  for (const char* flag : {"skipped", "disabled", "pending"}) {
+    if (field(spec, flag) == true) return Status::skipped;
+  }
+  return field(spec, "success") == true ? Status::passed : Status::failed;
+}
+
+}  // namespace
+
 // From karma-json-reporter.
 void read_karma_json(const Json& report, const CaseSink& sink) {
   std::size_t number = 0;
@@ -14,13 +25,10 @@ void read_karma_json(const Json& report, const CaseSink& sink) {
       const auto suites = texts_in(spec, "suite");
       const std::string outermost = suites.empty() ? "" : suites.front();
       if (std::exchange(previous, outermost) != outermost) ++number;
-      CaseResult result{.status = field(spec, "success") == true ? Status::passed : Status::failed,
+      CaseResult result{.status = status_of(spec),
                         .duration = duration_in(spec, "time", 1000),
                         .variant = browser.empty() ? id : browser,
                         .errors = lines_in(spec, "log")};
-      for (const char* flag : {"skipped", "disabled", "pending"}) {
-        if (field(spec, flag) == true) result.status = Status::skipped;
-      }
       sink({.suite_number = number,
             .suite = outermost,
             .file = is_source_file(outermost) ? outermost : "",

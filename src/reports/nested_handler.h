@@ -26,9 +26,6 @@ class NestedHandler : public XmlHandler {
   void text(std::string_view text) final { text_.append(text); }
 
  protected:
-  virtual void enter(std::string_view element, const XmlAttributes& attributes) = 0;
-  virtual void leave(std::string_view element) = 0;
-
   // 1 is the parent of the element at hand. Empty above the root.
   [[nodiscard]] std::string_view ancestor(std::size_t steps = 1) const {
     return steps <= around_.size() ? std::string_view(around_[around_.size() - steps]) : "";
@@ -38,6 +35,9 @@ class NestedHandler : public XmlHandler {
   std::string take_text() { return text_.take(); }
 
  private:
+  virtual void enter(std::string_view element, const XmlAttributes& attributes) = 0;
+  virtual void leave(std::string_view element) = 0;
+
   std::vector<std::string> around_;
   ClippedText text_;
 };

@@ -76,6 +76,14 @@ class ClassReader {
   JvmClass next_;
 };
 
+// The root may be a glob.
+std::string path_below(const std::string& root, const std::string& file) {
+  for (auto slash = file.find('/', 1); slash != std::string::npos; slash = file.find('/', slash + 1)) {
+    if (file.substr(0, slash) == root || glob_matches(root, file.substr(0, slash))) return file.substr(slash + 1);
+  }
+  return file;
+}
+
 void inherit_tests(std::vector<JvmClass>& classes) {
   std::multimap<std::string_view, JvmClass*> children;
   std::vector<std::string_view> waiting{"TestCase", "Specification"};
@@ -125,13 +133,7 @@ std::vector<JvmClass> concrete_classes(const std::vector<std::string>& roots) {
     if (!is_glob && !root.empty() && !is_directory(root)) throw Error("{} is not a folder of test sources", given);
     for (const auto& file : is_glob ? expand_glob(root + "/**/*") : files_below(root)) {
       if (!is_jvm_source(file)) continue;
-      std::size_t start = root.empty() ? 0 : root.size() + 1;
-      for (auto slash = file.rfind('/'); is_glob && slash != std::string::npos && slash > 0;
-           slash = file.rfind('/', slash - 1)) {
-        if (glob_matches(root, file.substr(0, slash))) start = slash + 1;
-      }
-      for (auto& each :
-           classes_in(read_bytes(open_for_reading(file).get(), file), file.substr(std::min(start, file.size()))))
+      for (auto& each : classes_in(read_bytes(open_for_reading(file).get(), file), path_below(root, file)))
         classes.emplace_back(std::move(each)).file = file;
     }
   }

@@ -32,6 +32,7 @@ RanksByName tests_under(const RanksByName& all, const TestPath& path) {
 
 Binner::Binner(const Plan& plan, Bin bin, Division division, std::span<const SameBin> same_bins)
     : plan_(plan), bin_(bin), division_(division), leaders_(plan.all()) {
+  bin.check();
   if (same_bins.empty() && division == Division::by_time) return;
   RanksByName by_name;
   for (const Rank rank : plan.all()) by_name.emplace(plan.tests[rank].path.text(), rank);

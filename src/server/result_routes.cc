@@ -36,16 +36,16 @@ CaseResult result_from(const Json& event) {
 // A path repeats both for a retry and for two cases of one name. It was a retry if the pass comes from a later report,
 // or the failure took no time, which is how the client sends Surefire's reruns. Otherwise the failure stands.
 void mark_retries(std::vector<CaseResult>& results) {
-  std::map<TestPath, Instant> passes;
+  std::map<std::uint64_t, Instant> passes;
   for (const auto& result : results) {
     if (result.status == Status::passed)
-      passes[result.path] = std::max(passes[result.path], result.started_at.value_or(0));
+      passes[result.id()] = std::max(passes[result.id()], result.started_at.value_or(0));
   }
   for (std::size_t n = results.size(); n-- > 0;) {
     CaseResult& result = results[n];
-    const auto pass = result.status == Status::failed ? passes.find(result.path) : passes.end();
+    const auto pass = result.status == Status::failed ? passes.find(result.id()) : passes.end();
     if (pass == passes.end()) continue;
-    const CaseResult* next = n + 1 < results.size() && results[n + 1].path == result.path ? &results[n + 1] : nullptr;
+    const CaseResult* next = n + 1 < results.size() && results[n + 1].id() == result.id() ? &results[n + 1] : nullptr;
     const bool rerun = result.duration == 0 && next != nullptr &&
                        (next->status == Status::retried || (next->status == Status::passed && next->duration > 0));
     if (rerun || (result.started_at && pass->second >= *result.started_at + 1000)) result.status = Status::retried;

@@ -1,5 +1,7 @@
 #include "server/team_server.h"
 
+#include <re2/re2.h>
+
 #include <csignal>
 #include <map>
 #include <nlohmann/json.hpp>
@@ -66,6 +68,17 @@ std::optional<Response> guarded(const std::function<std::optional<Response>()>& 
   }
 }
 
+// The vendor's client then has nothing to fall back on, and would print no tests and exit with 0.
+bool has_no_list(const Request& subset) {
+  static const RE2 k_no_list(R"("testPaths":\s*\[\s*\])");
+  try {
+    return RE2::PartialMatch(subset.body.starts_with("\x1f") ? gunzip(subset.body, 1 << 20).value_or("") : subset.body,
+                             k_no_list);
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 class TeamServer final : public Application {
  public:
   TeamServer(const std::string& database, std::size_t threads, const Limits& limits)
@@ -97,7 +110,7 @@ class TeamServer final : public Application {
     const Lane lane = match.route != nullptr ? match.route->lane : Lane::quick;
     workers_.post(lane, [this, &request, path, match = std::move(match), metrics = std::move(metrics),
                          done = std::move(done)](const Workers::Connect& connect) {
-      done(guarded([&]() -> Response {
+      auto response = guarded([&]() -> Response {
         if (path == "/intake/ready") {
           authenticate(connect(), "");
           return {.body = R"({"status":"ready"})"};
@@ -107,7 +120,11 @@ class TeamServer final : public Application {
         if (path == "/metrics") return {.body = metrics, .content_type = "text/plain; version=0.0.4"};
         return handle(request, match,
                       {.database = connect(), .workspace = std::get<Grant>(verdict).workspace, .has_learner = true});
-      }));
+      });
+      if (response && response->status >= 500 && path == std::string(k_workspace_path) + "/subset" &&
+          has_no_list(request))
+        response->status = 422;
+      done(std::move(response));
     });
   }
 

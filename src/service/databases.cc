@@ -14,7 +14,8 @@ std::string store_file(const std::string& home) {
 }
 
 bool is_postgres_url(std::string_view place) {
-  return place.starts_with("postgres://") || place.starts_with("postgresql://");
+  return place.starts_with("postgres://") || place.starts_with("postgresql://") || place.contains("dbname=") ||
+         place.contains("host=") || place.contains("password=");
 }
 
 std::unique_ptr<Database> open_database(const std::string& place) {

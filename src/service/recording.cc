@@ -30,6 +30,15 @@ void add_components(Store store, Build& build) {
   }
 }
 
+// The name may have been given to other code while the session waited for the server.
+RowId build_of(Store store, const NewSession& request) {
+  const std::string& name = request.session.build.name;
+  for (const RowId id : request.session.id >= k_first_offline_id ? builds_named(store, name) : std::vector<RowId>()) {
+    if (load_build(store, id).time <= request.timestamp) return id;
+  }
+  return require_build(store, name);
+}
+
 std::size_t depth_of(const Upload& upload) {
   std::size_t depth = upload.depth;
   if (depth != 0) return depth;
@@ -68,7 +77,7 @@ SessionName add_session(Store store, const NewSession& request) {
                                                                      .branch = session.build.branch,
                                                                      .token = new_uid(),
                                                                      .time = request.timestamp})
-                                                 : require_build(store, session.build.name);
+                                                 : build_of(store, request);
   session.id = free_session_id(store, session.id);
   if (session.uid.empty()) session.uid = new_uid();
   session.build = load_build(store, build);
@@ -84,7 +93,9 @@ SessionName add_session(Store store, const NewSession& request) {
 }
 
 UploadReceipt add_upload(Store store, const Upload& upload) {
-  const StoredSession stored = require_session(store, upload.session);
+  const StoredSession stored = upload.session.id == 0 && upload.subset
+                                   ? load_session(store, require_subset(store, *upload.subset).session)
+                                   : require_session(store, upload.session);
   SuiteHistory history(store, stored.suite);
   UploadReceipt receipt;
   for (const auto& report : upload.reports) {

@@ -61,6 +61,8 @@ struct SubsetDetails {
 
 struct Upload {
   SessionName session;
+  std::optional<PublicId> subset;  // Names the session, if that has no id.
+
   std::string runner;
   std::size_t depth = 0;  // The runner's altitude; 0 if it has none of its own.
   std::size_t events_per_request = 1000;

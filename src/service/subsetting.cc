@@ -129,6 +129,9 @@ ChosenPlan plan_of_snapshot(Store store, const Session& session, PublicId snapsh
 
 SubsetAnswer answer_from(Store store, const StoredSession& stored, const ChosenPlan& ranked,
                          const SubsetRequest& request) {
+  for (const double share : {request.policy.goal.share, request.policy.sample_share}) {
+    if (share < 0 || share > 1) throw Error("a share must be from 0 to 1, not {}", share);
+  }
   const ChosenPlan chosen = steered(store, stored, ranked, request.steering);
   Subset subset{.id = free_subset_id(store),
                 .uid = new_uid(),

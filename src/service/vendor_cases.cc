@@ -20,12 +20,13 @@ namespace {
 std::vector<Rename> respelled_files(Store store, RowId suite, std::span<const TestPath> candidates) {
   const auto files_of = [](const auto& paths) {
     std::vector<std::string> files;
+    files.reserve(paths.size());
     for (const auto& path : paths) files.push_back(path.file());
     sort_unique(files);
     return files;
   };
   const auto recorded = files_of(Catalog(store, suite).paths());
-  const auto listed = files_of(candidates);
+  auto listed = files_of(candidates);
   FileFinder finder("", {[&] { return listed; }});
   std::vector<Rename> renames;
   for (const auto& file : recorded) {

@@ -68,12 +68,11 @@ class Database {
   // For a statement that ends in `RETURNING id`.
   RowId insert(const char* sql, Parameters parameters);
 
- protected:
+ private:
   virtual void begin(Access access, RowId workspace) = 0;
   virtual void commit() = 0;
   virtual void roll_back() noexcept = 0;
 
- private:
   bool in_transaction_ = false;
 };
 

@@ -148,6 +148,10 @@ class PostgresDatabase final : public Database {
   Result checked(PGresult* raw) {
     Result result(raw, PQclear);
     const auto status = PQresultStatus(raw);
+    // These classes of error are the value's fault, as with a name too long for an index. No retry would help.
+    const char* state = PQresultErrorField(raw, PG_DIAG_SQLSTATE);
+    if (state != nullptr && (std::string_view(state).starts_with("22") || std::string_view(state).starts_with("54")))
+      throw Error("PostgreSQL cannot keep this: {}", before_first(PQresultErrorMessage(raw), "\n"));
     if (status != PGRES_COMMAND_OK && status != PGRES_TUPLES_OK)
       fail(raw != nullptr ? PQresultErrorMessage(raw) : PQerrorMessage(connection_.get()));
     return result;

@@ -91,10 +91,19 @@ void load_outputs(Store store, RowId id, Report& report) {
 }  // namespace
 
 bool save_report(Store store, RowId session, const Report& report, Catalog& catalog) {
-  if (store.database.integer("SELECT 1 FROM reports WHERE session_id = ? AND digest = ?", {session, report.digest}))
-    return false;
   CaseCounts counts;
   counts.add(report);
+  if (store.database.integer("SELECT 1 FROM reports WHERE session_id = ? AND digest = ?", {session, report.digest})) {
+    // A test may fail alike before and after a pass, and then it has not ended with a pass.
+    return counts.failed > 0 && store.database.integer(
+                                    "UPDATE reports SET ran_at = ? WHERE session_id = ? AND digest = ? AND EXISTS "
+                                    "(SELECT 1 FROM reports other "
+                                    "WHERE other.session_id = reports.session_id AND other.id <> reports.id AND "
+                                    "other.ran_at >= reports.ran_at "
+                                    "AND other.ran_at < ?) RETURNING 1",
+                                    {report.time, session, report.digest, report.time});
+  }
+
   const RowId id = store.database.insert(
       "INSERT INTO reports (session_id, digest, name, runner, group_name, error, ran_at, micros, results) "
       "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",

@@ -10,7 +10,8 @@ namespace smart_tests {
 
 enum class Outputs : std::uint8_t { omit, load };
 
-// False, and nothing changes, if the session already has a report with this digest.
+// False, and nothing changes, if the session already has a report with this digest; unless it has failures, and
+// has come again after another.
 bool save_report(Store store, RowId session, const Report& report, Catalog& catalog);
 
 // In the order of their digests, which is the same in every copy of the store.

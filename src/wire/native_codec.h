@@ -120,6 +120,7 @@ void fields(Is<Service::Candidates> auto& self, auto field) {
 void fields(Is<Upload> auto& self, auto field) {
   field("session", self.session);
   field("runner", self.runner);
+  field("subset", self.subset);
   field("depth", self.depth);
   field("reports", self.reports);
 }

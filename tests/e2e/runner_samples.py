@@ -21,12 +21,13 @@ JAVA |= java("b.a", "FooTest") | java("a", "BaseTest", kind="abstract class")
 JAVA |= java("a", "FooTestéTest extends BaseTest", "")
 
 PLUGINS = {"resources": "3.3.0", "compiler": "3.10.1", "surefire": "2.22.3"}
+PLUGIN = "<plugin><artifactId>maven-%s-plugin</artifactId><version>%s</version></plugin>"
 POM = f"""<project><modelVersion>4.0.0</modelVersion><groupId>g</groupId><artifactId>a</artifactId><version>1</version>
 <properties><maven.compiler.release>17</maven.compiler.release>
 <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding></properties>
 <dependencies><dependency><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter-engine</artifactId>
 <version>debian</version></dependency></dependencies><build><plugins>
-{"".join(f"<plugin><artifactId>maven-{n}-plugin</artifactId><version>{v}</version></plugin>" for n, v in PLUGINS.items())}
+{"".join(PLUGIN % each for each in PLUGINS.items())}
 </plugins></build></project>"""
 MVN = "mvn -o -q -Dmaven.repo.local=$HOME/maven test"
 

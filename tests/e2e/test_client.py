@@ -97,3 +97,31 @@ def test_a_proxy_that_loses_every_first_answer_repeats_nothing(project, server):
     (line,) = project.exported()
     assert seen and "counts once" not in summary["stderr"]
     assert (len(line["smart_tests"]["subsets"]), len(line["smart_tests"]["reports"])) == (1, 1)
+
+
+def test_a_page_in_the_servers_place_is_no_receipt(project, server):
+    class Maintenance(BaseHTTPRequestHandler):
+        def do_POST(self):
+            self.rfile.read(int(self.headers["Content-Length"]))
+            self.wfile.write(b"HTTP/1.1 200 OK\r\nConnection: close\r\n\r\nBack soon")
+
+    (subset,) = project.subset(project.start(), "--split")["tests"]
+    server.stop()
+    with ThreadingHTTPServer(("127.0.0.1", server.port), Maintenance) as page:
+        threading.Thread(target=page.serve_forever, daemon=True).start()
+        project.run("record", "tests", "file", "--subset-id", subset, project.file(junit(TESTS)))
+        assert "something else answers" in project.refusal("verify")
+        page.shutdown()
+    server.start()
+    assert len(project.exported()[0]["tests"]) == 3
+
+
+def test_a_session_that_waited_keeps_its_commit(project, server):
+    commit = project.git("rev-parse", "HEAD")
+    project.run("record", "build", "--build", "nightly")
+    server.stop()
+    project.run("record", "session", "--build", "nightly", "--test-suite", "unit")
+    server.start()
+    project.commit()
+    project.run("record", "build", "--build", "nightly", env={"SMART_TESTS_HOME": str(project.scratch / "other")})
+    assert [line["commits"] for line in project.exported() if line["suite"]] == [[commit]]

@@ -9,17 +9,20 @@ from harness import ROOT
 WORKFLOW = yaml.safe_load((ROOT / "docs/pipelines/github-embedded.yml").read_text())
 # Its artifacts are folders here, and every earlier run was a pull request's or has been imported already.
 GH = """#!/bin/sh
-if [ "$2" = list ]; then ls "$ARTIFACTS" | sort -n | tail -n 3; else mkdir -p "$7"; cp -r "$ARTIFACTS/$3"/results-* "$7"; fi
+if [ "$2" = list ]; then ls "$ARTIFACTS" | sort -n | tail -n 3
+else mkdir -p "$7"; cp -r "$ARTIFACTS/$3"/results-* "$7"; fi
 """
 # Quicker to start than pytest. A test file fails if it says so.
 RUNNER = """#!/bin/sh
 report=$1; shift; status=0
 { echo "<testsuite>"; for test; do
-  echo "<testcase file='$test' name='t' time='1'>"; grep -q fail "$test" && echo "<failure/>" && status=1; echo "</testcase>"
+  echo "<testcase file='$test' name='t' time='1'>"
+  grep -q fail "$test" && echo "<failure/>" && status=1; echo "</testcase>"
 done; echo "</testsuite>"; } > "$report"
 exit $status
 """
-SETTINGS = """learning_runs = "0%"\n[run.pytest]\nlist = ["find", "tests", "-type", "f"]\narguments = ["{report}", "{tests}"]"""
+SETTINGS = """learning_runs = "0%"\n[run.pytest]\nlist = ["find", "tests", "-type", "f"]
+arguments = ["{report}", "{tests}"]"""
 
 
 class GitHub:

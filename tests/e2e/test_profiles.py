@@ -77,8 +77,10 @@ def test_jvm_classes_come_from_the_source(project):
 
 
 def test_maven_follows_the_pom(project):
-    plugin = "<project><plugin><configuration>%s</configuration><artifactId>maven-surefire-plugin</artifactId></plugin></project>"
-    lists = "<includes><include>**/*Check.java, **/*Test.java</include></includes><excludes><exclude>%regex[.*Slow.*]</exclude></excludes>"
+    plugin = "<project><plugin><configuration>%s</configuration>"
+    plugin += "<artifactId>maven-surefire-plugin</artifactId></plugin></project>"
+    lists = "<includes><include>**/*Check.java, **/*Test.java</include></includes>"
+    lists += "<excludes><exclude>%regex[.*Slow.*]</exclude></excludes>"
     project.write({f"m/src/a/{name}.java": "" for name in ("ACheck", "BTest", "SlowTest", "TestC", "DIT")})
     assert sorted(printed(project, "maven", "m/src", "--exclude", "Slow")) == ["a.BTest", "a.TestC"]
     project.write({"pom.xml": plugin % lists})
@@ -111,7 +113,8 @@ def test_reports_that_name_their_tests_in_their_own_way(project):
     project.commit({"test/user_test.rb": "class Admin::UserTest < Base", "test/base.rb": ""})
     inherited = '<testsuite name="Admin::UserTest"><testcase name="t" file="test/base.rb"/></testsuite>'
     assert recorded(project, "minitest", inherited) == ["file=test/user_test.rb#class=Admin::UserTest#testcase=t"]
-    mocha = '<testsuites><testsuite name="Wurzel" file="a.cy.js"/><testsuite name="S"><testcase name="t"/></testsuite></testsuites>'
+    mocha = '<testsuites><testsuite name="Wurzel" file="a.cy.js"/>'
+    mocha += '<testsuite name="S"><testcase name="t"/></testsuite></testsuites>'
     assert recorded(project, "cypress", mocha) == ["file=a.cy.js#testsuite=S#testcase=t"]
     dotted = '<testsuite name="T.dll"><testcase classname="N.C" name="t" file="x.kt"/></testsuite>'
     assert recorded(project, "dotnet", dotted, "--format", "junit") == [

@@ -127,3 +127,10 @@ def test_only_a_named_case_without_a_failure_has_passed(project):
     report = project.file('<testsuite><testcase name="a" status="failed" time="0"/><testcase time="1"/></testsuite>')
     summary = project.record_report(session, report)
     assert (summary["cases"], summary["failed"]) == (1, 1) and "durations" not in summary["stderr"]
+
+
+def test_a_failure_that_comes_again_after_a_pass_stands(project):
+    session = project.start()
+    for failed in (["a.py"], [], ["a.py"]):
+        project.record(session, ["a.py"], failed)
+    assert results(project) == [["a.py", 1, "F"]]

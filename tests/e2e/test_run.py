@@ -120,8 +120,10 @@ def test_mistakes_are_named(shop):
     assert "0 tests selected" in run(shop, "--bin", "9/9").stderr
 
 
-ONCE = "import os, pytest\ndef test_it():\n    if os.path.exists('seen'): pytest.skip()\n    open('seen', 'w')\n    assert 0\n"
-LEAK = "import pytest\n@pytest.fixture(autouse=True, scope='session')\ndef leak(request):\n    yield\n    assert request.session.testscollected == 1\n"
+ONCE = "import os, pytest\ndef test_it():\n    if os.path.exists('seen'): pytest.skip()\n"
+ONCE += "    open('seen', 'w')\n    assert 0\n"
+LEAK = "import pytest\n@pytest.fixture(autouse=True, scope='session')\ndef leak(request):\n"
+LEAK += "    yield\n    assert request.session.testscollected == 1\n"
 
 
 @pytest.mark.parametrize(
@@ -134,7 +136,8 @@ def test_only_a_pass_of_the_case_itself_clears_a_failure(shop, files, words):
 
 def test_a_retry_runs_what_a_flaky_fixture_kept_from_running(project):
     tests = """add_test(setup sh -c "test -e seen || { touch seen; false; }")\nadd_test(broken false)
-set_tests_properties(setup PROPERTIES FIXTURES_SETUP db)\nset_tests_properties(broken PROPERTIES FIXTURES_REQUIRED db)"""
+set_tests_properties(setup PROPERTIES FIXTURES_SETUP db)
+set_tests_properties(broken PROPERTIES FIXTURES_REQUIRED db)"""
     assert "reports no test" in run(project, profile="ctest", command=["ctest"], code=1).stderr
     project.commit({"CTestTestfile.cmake": tests})
     run(project, "--retries", "1", profile="ctest", command=["ctest"], code=8)
@@ -161,7 +164,8 @@ def test_rspec_keeps_the_projects_own_reports(project):
 @needs_all_runners
 def test_go_keeps_the_commands_flags_and_subtests(project):
     source = 'package a\nimport ("flag"; "testing")\nvar on = flag.Bool("on", false, "")\n'
-    source += 'func Test%s(t *testing.T) { t.Run("in", func(t *testing.T) { if *on { t.Fail() } }); t.Run("out", func(*testing.T) {}) }\n'
+    source += 'func Test%s(t *testing.T) { t.Run("in", func(t *testing.T) { if *on { t.Fail() } });'
+    source += ' t.Run("out", func(*testing.T) {}) }\n'
     project.commit({"go.mod": "module m\n", "a/a_test.go": source % "A", "b/b_test.go": source % "B"})
     done = run(project, "--bin", "1/2", profile="go-test", command="go test -run Test/in ./... -on".split(), code=1)
     assert "1 of 2 tests" in done.stderr and "0 passed, 2 failed" in done.stderr
@@ -169,7 +173,8 @@ def test_go_keeps_the_commands_flags_and_subtests(project):
 
 @needs_all_runners
 def test_a_flake_does_not_hide_vitests_unhandled_errors(project):
-    flaky = "import fs from 'fs'; test('a', () => { if (!fs.existsSync('seen')) { fs.writeFileSync('seen', ''); throw 1; } })"
+    flaky = "import fs from 'fs'; test('a', () => {"
+    flaky += " if (!fs.existsSync('seen')) { fs.writeFileSync('seen', ''); throw 1; } })"
     project.commit({"a.test.js": flaky, "b.test.js": "test('b', () => { Promise.reject(new Error('lost')); })"})
     command = [NODE_MODULES / ".bin/vitest", "run", "--globals"]
     assert "Not retrying" in run(project, "--retries", "1", profile="vitest", command=command, code=1).stderr

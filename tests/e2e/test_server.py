@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import random
 import re
 import socket
 import subprocess
@@ -201,3 +202,20 @@ def test_a_backup_restores_the_history_and_the_tokens(project, serve, new_databa
     env = server.env | {"SMART_TESTS_BASE_URL": serve(restored).url}
     assert project.exported(env=env) == project.exported(env=server.env) != []
     project.record(project.start(env=env), ["b.py"], env=env)
+
+
+def test_wrong_values_are_refused_and_a_lost_database_stops_a_client_without_a_list(project, serve, request):
+    cluster = Postgres()
+    request.addfinalizer(cluster.remove)
+    server = serve(cluster.new_database())
+    subset = project.subset(project.start(env=server.env), tests=["a.py"], env=server.env)["subset_id"]
+    for number, count in ((1, 0), (5, 2), (1, 10**12)):
+        assert server.request("POST", "native/slice", [subset, {"bin": {"number": number, "count": count}}])[0] == 422
+    long = random.Random(1).randbytes(4000).hex()
+    assert "cannot keep" in project.refusal("record", "build", "--build", long, env=server.env)
+    cluster.kill()
+    bodies = [{"testPaths": paths} for paths in ([], [[{"type": "file", "name": "a"}]])]
+    assert [server.request("POST", "subset", body, {"Content-Encoding": "gzip"})[0] for body in bodies] == [422, 503]
+    assert [server.request("GET", f"/intake/{check}")[0] for check in ("live", "ready")] == [200, 503]
+    cluster.start()
+    server.ok("GET", "/intake/ready")

@@ -26,7 +26,8 @@ Words with_subcommand(Words command, const char* subcommand) {
   auto program =
       std::ranges::find_if(command, [](const std::string& word) { return base_name(word).starts_with("vitest"); });
   if (program == command.end()) throw Error("the command must name vitest itself, as in `npx vitest run`");
-  if (++program != command.end() && (*program == "run" || *program == "watch" || *program == "dev"))
+  ++program;
+  if (program != command.end() && (*program == "run" || *program == "watch" || *program == "dev"))
     program = command.erase(program);
   command.insert(program, subcommand);
   return command;
