@@ -11,11 +11,11 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 
 # Fused multiply-add rounds differently, and a ranking must be the same on every machine.
-add_compile_options(-ffp-contract=off)
+add_compile_options(-ffp-contract=off -pthread)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  # g++ 12 reports overlapping copies inside std::string that cannot happen.
-  add_compile_options(-Wno-restrict)
+  # g++ 12 reports copies inside std::string that cannot happen.
+  add_compile_options(-Wno-restrict -Wno-array-bounds -Wno-stringop-overflow -Wno-stringop-overread)
 endif()
 
 find_package(Boost 1.81 REQUIRED)

@@ -7,6 +7,9 @@ function(add_folder name)
   target_include_directories(${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
   target_include_directories(${name} SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/generated)
   target_link_libraries(${name} PUBLIC ${arg_USES} PRIVATE ${arg_LIBRARIES})
+  if(NOT name STREQUAL base)
+    target_precompile_headers(${name} REUSE_FROM base)
+  endif()
 endfunction()
 
 # Declares the function that each file of a folder defines, so that adding a file is all it takes.
@@ -33,6 +36,8 @@ endfunction()
 
 set(json nlohmann_json::nlohmann_json)
 add_folder(base USES fmt::fmt LIBRARIES ICU::uc OpenSSL::Crypto PkgConfig::xxhash PkgConfig::zstd)
+target_precompile_headers(base PRIVATE <algorithm> <array> <deque> <filesystem> <functional> <map> <memory> <optional> <set>
+  <span> <string> <unordered_map> <variant> <vector> <fmt/format.h> <nlohmann/json.hpp> <re2/re2.h>)
 add_folder(system USES base LIBRARIES LibArchive::LibArchive ZLIB::ZLIB)
 add_folder(domain USES base LIBRARIES ${json} PkgConfig::re2)
 add_folder(relevance USES domain)

@@ -11,6 +11,7 @@ using Instant = std::int64_t;  // Milliseconds since 1970, UTC.
 using Micros = std::int64_t;   // A length of time. Whole numbers add up alike in any order.
 
 constexpr Micros k_second = 1'000'000;
+constexpr Instant k_day = 86'400'000;
 
 // Nothing if negative, or longer than a year, which no test takes and which keeps sums in range.
 std::optional<Micros> micros_from_seconds(double seconds);

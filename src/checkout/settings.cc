@@ -6,6 +6,7 @@
 #include "base/sorted.h"
 #include "base/text.h"
 #include "domain/goal.h"
+#include "domain/tags.h"
 #include "system/files.h"
 
 namespace smart_tests {
@@ -38,17 +39,34 @@ std::vector<std::string> patterns_at(const toml::node& node, std::string_view ke
   return patterns;
 }
 
+std::vector<std::string> test_patterns_at(const toml::node& node, std::string_view key) {
+  auto patterns = patterns_at(node, key);
+  about(place_of(node, key), [&] { return TestPatterns(patterns); });
+  return patterns;
+}
+
 void read_rule(std::string_view key, const toml::node& node, Rules& rules) {
   if (key == "run_all") {
     rules.run_all = patterns_at(node, key);
   } else if (key == "learning_runs") {
     const std::string share = text_at(node, key);
     rules.learning_share = about(place_of(node, key), [&] { return parse_percent(share); });
+  } else if (key == "critical_tag") {
+    const std::string tag = text_at(node, key);
+    rules.critical_tag = about(place_of(node, key), [&] { return normal_tag(tag); });
   } else if (key == "tags") {
-    for (const auto& [tag, patterns] : table_at(node, key)) {
-      if (tag != "critical")
-        throw Error("{} is not a known tag: only `critical` has a meaning", place_of(patterns, tag));
-      append(rules.critical, patterns_at(patterns, tag));
+    for (const auto& entry : table_at(node, key)) {
+      const std::string tag = about(place_of(entry.second, key), [&] { return normal_tag(entry.first); });
+      append(rules.tags[tag], test_patterns_at(entry.second, tag));
+    }
+  } else if (key == "paths") {
+    for (const auto& [files, tests] : table_at(node, key))
+      append(rules.paths[std::string(files.str())], test_patterns_at(tests, files));
+  } else if (key == "routes") {
+    for (const auto& [url, files] : table_at(node, key)) {
+      if (!url.str().starts_with('/'))
+        throw Error(R"({} must be the path of a URL, such as "/cart/:id")", place_of(files, url));
+      append(rules.routes[std::string(url.str())], patterns_at(files, url));
     }
   } else {
     throw Error("{} is not a setting here", place_of(node, key));
@@ -57,12 +75,15 @@ void read_rule(std::string_view key, const toml::node& node, Rules& rules) {
 
 RunTemplate read_template(const toml::table& table) {
   RunTemplate run;
-  const std::map<std::string_view, std::vector<std::string>*> lists{{"command", &run.command},
-                                                                    {"arguments", &run.arguments},
-                                                                    {"list", &run.list},
-                                                                    {"paths", &run.paths},
-                                                                    {"reports", &run.reports}};
+  const std::map<std::string_view, std::vector<std::string>*> lists{
+      {"command", &run.command}, {"arguments", &run.arguments}, {"list", &run.list},
+      {"paths", &run.paths},     {"reports", &run.reports},     {"setup", &run.setup}};
+  const std::map<std::string_view, std::string*> texts{{"suite", &run.suite}, {"folder", &run.folder}};
   for (const auto& [key, node] : table) {
+    if (texts.contains(key)) {
+      *texts.at(key) = text_at(node, key);
+      continue;
+    }
     if (!lists.contains(key)) throw Error("{} is not a setting here", place_of(node, key));
     if (!node.is_array())
       throw Error(R"({} must be a list of words, such as ["npx", "mocha"]: there is no shell)", place_of(node, key));

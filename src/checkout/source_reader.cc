@@ -2,16 +2,15 @@
 
 #include <algorithm>
 #include <deque>
-#include <filesystem>
 #include <map>
 
 #include "base/error.h"
 #include "base/sorted.h"
 #include "checkout/git_objects.h"
 #include "checkout/repositories.h"
+#include "checkout/tree_summaries.h"
 #include "domain/file_names.h"
 #include "relevance/signals.h"
-#include "system/files.h"
 
 namespace smart_tests {
 namespace {
@@ -30,14 +29,6 @@ std::vector<std::string> files_to_diff(const Change& change) {
   const std::size_t step = 1 + (change.paths.size() / (k_most_diffs + 1));
   for (std::size_t n = 0; n < change.paths.size(); n += step) paths.push_back(change.paths[n]);
   return paths;
-}
-
-// A link is not followed: it may lead anywhere.
-std::string working_text(const std::string& file) {
-  std::error_code absent;
-  const bool readable = std::filesystem::is_regular_file(std::filesystem::symlink_status(file, absent)) &&
-                        std::filesystem::file_size(file, absent) <= k_largest_source;
-  return readable ? read_bytes(open_for_reading(file).get(), file) : "";
 }
 
 class SourceReader {
@@ -84,28 +75,16 @@ class SourceReader {
   }
 
   void add_summaries(const SourceRange& range, const std::vector<TreeEntry>& tree) {
-    const auto key_of = [](const std::string& blob, const SourceFile& file) {
-      return file.is_test ? blob + "t" : blob;
-    };
+    const std::size_t first = files_.size();
     std::vector<std::string> blobs;
-    std::vector<std::size_t> unread;
     for (const auto& entry : tree) {
       std::string path = path_in(range.folder, entry.path);
       if (!is_indexed(path)) continue;
       const bool test = is_test(path);
-      SourceFile& file = files_.emplace_back(SourceFile{.path = std::move(path), .is_test = test});
-      file.summary = cache_.find(key_of(entry.blob, file));
-      if (file.summary != nullptr) continue;
+      files_.push_back({.path = std::move(path), .is_test = test});
       blobs.push_back(entry.blob);
-      unread.push_back(files_.size() - 1);
     }
-    const auto remember = [&](std::size_t n, std::string_view text) {
-      SourceFile& file = files_[unread[n]];
-      if (file.summary == nullptr)
-        file.summary = cache_.add(key_of(blobs[n], file), summarise_file(text, file.is_test));
-    };
-    read_blobs(range.git, blobs, k_largest_source, remember);
-    for (std::size_t n = 0; n < unread.size(); ++n) remember(n, "");
+    summarise_blobs(range.git, blobs, std::span(files_).subspan(first), cache_);
   }
 
   // The innermost repository that holds it.

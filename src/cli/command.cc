@@ -25,11 +25,13 @@ Command root_command() {
                         .children = {inspect_subset_command(), inspect_model_command(), inspect_tests_command()}},
                        {.name = "compare", .help = "Compare rankings", .children = {compare_subsets_command()}},
                        {.name = "stats", .help = "Show totals", .children = {stats_sessions_command()}},
+                       tag_command(),
                        evaluate_command(),
                        train_command(),
                        import_command(),
                        export_command(),
                        serve_command(),
+                       agent_command(),
                        token_command(),
                        backup_command()},
           .not_built = {"--plugins", "analyze", "detect-flakes", "gate", "get", "view"}};

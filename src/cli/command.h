@@ -27,6 +27,7 @@ struct Command {
 Command root_command();
 
 // Each is defined in the file of its name, or in aliases.cc.
+Command agent_command();
 Command backup_command();
 Command compare_subsets_command();
 Command doctor_command();
@@ -47,6 +48,7 @@ Command serve_command();
 Command split_subset_command();
 Command stats_sessions_command();
 Command subset_command();
+Command tag_command();
 Command token_command();
 Command train_command();
 Command update_alias_command();

@@ -5,6 +5,7 @@
 #include "checkout/change_under_test.h"
 #include "cli/command.h"
 #include "cli/context.h"
+#include "cli/source_maps.h"
 #include "cli/values.h"
 #include "system/console.h"
 
@@ -48,6 +49,7 @@ SessionName start_session(Context& context, const std::string& build, const std:
         context.with_relevance(change_under_test(context.workspace(), session.build,
                                                  build.empty() ? RangeRules() : context.range_rules(session)),
                                {});
+    refresh_stored_map(context, session);
   } catch (const Outage&) {
     // The server works it out from its commits, once the session reaches it.
     session.change = {};

@@ -4,6 +4,7 @@
 #include "cli/command.h"
 #include "cli/record_build.h"
 #include "cli/record_session.h"
+#include "cli/steering_options.h"
 #include "cli/subset_request.h"
 #include "cli/subset_summary.h"
 #include "cli/test_run.h"
@@ -71,7 +72,10 @@ std::int64_t parse_retries(const std::string& text) {
 int run(Context& context) {
   const Arguments& arguments = context.arguments();
   const Profile& profile = profile_named(arguments.command.back());
-  const auto& templates = context.settings().runs;
+  // An agent does not take them from the commit under test.
+  const auto templates =
+      (arguments.has("--commands-from") ? load_settings(arguments.required("--commands-from")) : context.settings())
+          .runs;
   const RunTemplate settings = templates.contains(profile.name) ? templates.at(profile.name) : RunTemplate();
   Spelling spelling(context.workspace(), std::nullopt, false);
   SubsetContext names{.arguments = arguments, .spelling = spelling};
@@ -88,9 +92,12 @@ int run(Context& context) {
   TestRun run{.driver = driver,
               .job = job,
               .suite = arguments.value("--test-suite").value_or(profile.name),
-              .retries = arguments.parsed("--retries", parse_retries).value_or(0)};
-  goal_of(arguments);
-
+              .retries = arguments.parsed("--retries", parse_retries).value_or(0),
+              .repeats = arguments.parsed("--repeat", parse_positive).value_or(1)};
+  arguments.forbid_with("--repeat", {"--retries"});
+  Goal goal = goal_of(arguments);
+  Steering checked;
+  read_steering(context, goal, checked);
   try {
     run.session = session_for(context, run.suite);
   } catch (const StoreError& error) {
@@ -114,7 +121,8 @@ int run(Context& context) {
   take_answer(*answer, run);
   if (!session.suite.empty()) run.suite = session.suite;
   if (!run.tests.empty()) return run_and_record(context, run);
-  say("0 tests selected: this bin is empty, so the runner is not started");
+  warn(
+      fmt::format("0 tests selected{}, so the runner is not started", answer->subset.bin ? ": this bin is empty" : ""));
   return 0;
 }
 
@@ -125,6 +133,8 @@ Command run_command() {
       .name = "run",
       .help = "List, select, run and record, and exit as the runner does",
       .options = {{"--retries", "COUNT", "Run failed tests again, up to so many times (0)"},
+                  {"--repeat", "COUNT", "Run the selection so many times, and fail if any run does (1)"},
+                  {"--commands-from", "DIR", ""},
                   {"--test-suite", "NAME", "History is kept for each suite (the profile's name)"},
                   {"--build", "NAME", "A name for the code (the CI run's)"},
                   {"--branch", "NAME", "Its branch (from the CI system, else from Git)"},

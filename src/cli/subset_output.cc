@@ -71,9 +71,9 @@ void deliver_selectors(const SubsetAnswer& answer, const Profile& profile, Subse
 
   const std::string text = profile.format(selectors.printed, selectors.use, context);
   if (handed.empty() && !exclusion) {
-    warn(text.empty()
-             ? "0 tests selected: this bin is empty. Skip the runner, since most run everything when given no names"
-             : "0 tests selected: this bin is empty, so the output makes the runner run nothing");
+    warn(fmt::format("0 tests selected{}{}", answer.subset.bin ? ": this bin is empty" : "",
+                     text.empty() ? ". Skip the runner, since most run everything when given no names"
+                                  : ", so the output makes the runner run nothing"));
   }
   if (!text.empty()) print(text + "\n");
 }

@@ -7,6 +7,7 @@
 #include "checkout/change_under_test.h"
 #include "checkout/repositories.h"
 #include "cli/context.h"
+#include "cli/source_maps.h"
 #include "cli/steering_options.h"
 #include "cli/subset_output.h"
 #include "cli/values.h"
@@ -35,7 +36,9 @@ void check_conflicts(const Arguments& arguments) {
 }
 
 Policy policy_of(const Arguments& arguments) {
-  Policy policy{.goal = goal_of(arguments), .force_all = environment_flag("SMART_TESTS_RUN_ALL")};
+  Policy policy{.goal = goal_of(arguments),
+                .force_all = environment_flag("SMART_TESTS_RUN_ALL"),
+                .allow_empty = arguments.has("--allow-empty")};
   const std::string mode = choice_of(arguments, "--fallback-mode", {"run-all", "stop", "random-sample"});
   const auto sample = arguments.parsed("--fallback-sampling-target", parse_percent);
   if (mode == "random-sample" && !sample) throw Error("--fallback-mode random-sample needs --fallback-sampling-target");
@@ -112,6 +115,7 @@ void describe_change(Context& context, const Session& session, SubsetRequest& re
                         found.change.paths == session.change.paths &&
                         found.change.base_commits == session.change.base_commits;
   request.change = answered ? session.change : context.with_relevance(std::move(found), tests);
+  request.source_map = map_for_request(context, build, request, tests);
 }
 
 // Without the store nothing is known, not even what other workers were given, so bins are ignored.
@@ -119,10 +123,15 @@ SubsetAnswer answer_without_store(SubsetRequest request, const std::string& why)
   if (request.policy.fallback == Fallback::stop) throw Error("{}; stopping, as --fallback-mode says", why);
   auto plan = std::make_shared<Plan>();
   sort_unique(request.candidates);
+  const Tagger tagger(request.rules);
   for (auto& path : request.candidates) {
-    const bool required = request.rules.is_critical(path) || contains(request.unloadable, path);
-    plan->tests.push_back({.path = std::move(path), .priority = required ? Priority::required : Priority::normal});
+    const Tags tags = tagger.tags_of(path);
+    const bool required = sorted_contains(tags.any, request.rules.critical_tag) || contains(request.unloadable, path);
+    plan->tests.push_back(
+        {.path = std::move(path), .priority = required ? Priority::required : Priority::normal, .tags = tags});
   }
+  if (!request.steering.excluded_tags.empty() && !request.policy.force_all)
+    *plan = steer(std::move(*plan), {.excluded_tags = request.steering.excluded_tags}, {});
   if (request.split || request.policy.force_all) request.policy.fallback = Fallback::run_all;
   return hand_out({.plan = plan, .policy = request.policy, .selection = fall_back(*plan, request.policy, why)},
                   std::nullopt);
@@ -148,6 +157,7 @@ std::optional<SubsetAnswer> ask(Context& context, const Profile& profile, Subset
     return answer_without_store(request, why);
   }
   if (!request.snapshot) describe_change(context, session, request);
+  if (request.snapshot) request.source_map = map_for_request(context, session.build, request, {});
   SubsetAnswer answer = context.service().subset(request);
   if (zero_input && !exclusion)
     answer.notes.emplace_back(
@@ -182,7 +192,7 @@ SubsetRequest request_of(Context& context, const Profile& profile, SubsetContext
       .snapshot = arguments.parsed("--input-snapshot-id", parse_subset_id),
       .use_case = choice_of(arguments, "--use-case", {"", "one-commit", "feature-branch", "recurring"}),
       .since = arguments.has("--since") ? arguments.required("--since") : ""};
-  read_steering(arguments, request.policy.goal, request.steering);
+  read_steering(context, request.policy.goal, request.steering);
   if (arguments.has(k_previous)) {
     request.source = CandidateSource::previous_sessions;
   } else if (arguments.has(k_guess)) {
@@ -197,8 +207,9 @@ SubsetRequest request_of(Context& context, const Profile& profile, SubsetContext
     request.unloadable = std::move(listing->unloadable);
   }
   request.split = split_of(profile, names);
-  if (request.split && !request.snapshot && context.ci().in_ci && !context.is_client())
-    request.split->division = Division::by_name;
+  // Each worker may have a store, or a remainder, of its own.
+  const bool own_store = !request.snapshot && context.ci().in_ci && !context.is_client();
+  if (request.split && (own_store || request.steering.skip_already_run)) request.split->division = Division::by_name;
   return request;
 }
 

@@ -62,7 +62,8 @@ void say_summary(const SubsetAnswer& answer, const Session& session) {
   if (subset.id != 0)
     say(fmt::format("Subset {} for suite {} of build {}", subset.id, session.suite, session.build.name));
   const bool explained = selection.basis == Basis::goal && !selection.explanation.empty();
-  say_field("Goal:", subset.policy.goal.describe() + (explained ? "; " + selection.explanation : ""));
+  if (!plan.strategy.empty()) say_field("Strategy:", plan.strategy);
+  say_field("Goal:", subset.goal_text() + (explained ? "; " + selection.explanation : ""));
   if (!plan.change.empty()) say_field("Change:", plan.change);
   say_basis(selection);
   say_field("Selected:", share_line(plan, selection.chosen));
@@ -93,7 +94,9 @@ Json summary_json(const SubsetAnswer& answer, const Session& session) {
   return {{"subset_id", subset.id},
           {"session", session.id == 0 ? Json() : Json(session_text({.build = session.build.name, .id = session.id}))},
           {"suite", session.suite},
-          {"goal", subset.policy.goal.describe()},
+          {"goal", subset.goal_text()},
+          {"strategy", plan.strategy.empty() ? Json() : Json(plan.strategy)},
+          {"unmapped_files", plan.unmapped},
           {"change", {{"known", plan.change_known}, {"description", plan.change}}},
           {"basis", basis_name(selection.basis)},
           {"explanation", selection.explanation},

@@ -117,11 +117,7 @@ int check_reports(const Verdict& verdict, const TestRun& run) {
   return excused ? 0 : 1;
 }
 
-}  // namespace
-
-int run_and_record(Context& context, const TestRun& run) {
-  const Supervisor supervisor(run.driver.stop_signal);
-  Attempts attempts(context, run);
+int run_with_retries(Attempts& attempts, const TestRun& run) {
   std::vector<TestPath> tests = run.tests;
   Verdict verdict = attempts.attempt(tests);
   const Verdict first = verdict;
@@ -151,6 +147,33 @@ int run_and_record(Context& context, const TestRun& run) {
                      first.failed.front().display()));
   if (Supervisor::signal_received() != 0) return 128 + Supervisor::signal_received();
   return attempts.lost_a_report() ? 1 : check_reports(verdict, run);
+}
+
+int run_repeatedly(Attempts& attempts, const TestRun& run) {
+  int exit_code = 0;
+  std::int64_t done = 0;
+  std::map<TestPath, int> failures;
+  while (done < run.repeats && Supervisor::signal_received() == 0) {
+    say(fmt::format("Run {} of {}", ++done, run.repeats));
+    const Verdict verdict = attempts.attempt(run.tests);
+    for (const auto& test : verdict.failed) ++failures[test];
+    const int code = verdict.exit_code != 0 ? verdict.exit_code : check_reports(verdict, run);
+    if (exit_code == 0) exit_code = code;
+  }
+  for (const auto& [test, count] : failures)
+    say(fmt::format("{} failed in {} of {}", runner_spelling(test), count, counted(done, "run")));
+  if (exit_code == 0 && Supervisor::signal_received() != 0) return 128 + Supervisor::signal_received();
+  if (exit_code == 0 && attempts.lost_a_report()) return 1;
+  if (exit_code == 0) say(fmt::format("No test failed in {}", counted(done, "run")));
+  return exit_code;
+}
+
+}  // namespace
+
+int run_and_record(Context& context, const TestRun& run) {
+  const Supervisor supervisor(run.driver.stop_signal);
+  Attempts attempts(context, run);
+  return run.repeats > 1 ? run_repeatedly(attempts, run) : run_with_retries(attempts, run);
 }
 
 }  // namespace smart_tests

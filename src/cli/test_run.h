@@ -14,6 +14,7 @@ struct TestRun {
   std::vector<TestPath> tests;       // With no candidates either, the command runs as it is.
   std::vector<TestPath> known;       // Those of them that have had results.
   std::int64_t retries = 0;
+  std::int64_t repeats = 1;
 };
 
 // Runs the tests, reruns those that fail, and records every attempt. Gives the exit code.

@@ -36,6 +36,8 @@ class Connection {
   // Keeps a call that has met with this outage, and says so.
   void keep(const ServerCall& call, const std::string& outage);
 
+  // For a command that outlives an outage.
+  void forget_outage() { outage_.clear(); }
   [[nodiscard]] bool is_offline() const { return offline_; }
 
  private:

@@ -155,6 +155,32 @@ class RemoteService final : public Service {
 
   void revoke_token(const std::string& id) override { connection_.call(call_of("revoke-token", k_quick, id)); }
 
+  std::vector<Mark> marks() override { return ask<std::vector<Mark>>(call_of("marks", k_quick)); }
+
+  void put_marks(std::span<const Mark> marks) override { connection_.call(call_of("put-marks", k_quick, marks)); }
+
+  void remove_marks(std::span<const Mark> marks) override { connection_.call(call_of("remove-marks", k_quick, marks)); }
+
+  std::vector<Mark> reported_tags() override { return ask<std::vector<Mark>>(call_of("reported-tags", k_ranking)); }
+
+  std::optional<SourceMap> stored_source_map(const std::string& suite) override {
+    return ask<std::optional<SourceMap>>(call_of("find-source-map", k_quick, suite));
+  }
+
+  void record_source_map(const std::string& suite, const SourceMap& map) override {
+    connection_.call(call_of("source-map", k_ranking, suite, map));
+  }
+
+  std::optional<AgentJob> take_job(const AgentCall& call) override {
+    connection_.forget_outage();
+    return ask<std::optional<AgentJob>>(call_of("take-job", k_quick, call));
+  }
+
+  bool report_job(const JobReport& report) override {
+    connection_.forget_outage();
+    return ask<bool>(call_of("report-job", k_quick, report));
+  }
+
   [[nodiscard]] bool is_offline() const override { return connection_.is_offline(); }
 
  private:

@@ -28,6 +28,7 @@ struct Policy {
   double sample_share = 0;
   bool force_all = false;
   bool observation = false;
+  bool allow_empty = false;  // A strategy that matches nothing is no cause to fall back.
 };
 
 // Bin `number` of `count`, from 1.

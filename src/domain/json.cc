@@ -75,6 +75,10 @@ Value from_json_text(std::string_view text) {
   return from_json_value<Value>(parse_json(text));
 }
 
+std::string_view state_name(JobState state) {
+  return names_of(state).at(static_cast<std::size_t>(state));
+}
+
 std::string_view basis_name(Basis basis) {
   return names_of(basis).at(static_cast<std::size_t>(basis));
 }
@@ -93,5 +97,9 @@ SMART_TESTS_JSON_VALUE(Plan);
 SMART_TESTS_JSON_VALUE(RankedTest);
 SMART_TESTS_JSON_VALUE(Session);
 SMART_TESTS_JSON_VALUE(Subset);
+SMART_TESTS_JSON_VALUE(Criteria);
+SMART_TESTS_JSON_VALUE(Mark);
+SMART_TESTS_JSON_VALUE(SourceMap);
+SMART_TESTS_JSON_VALUE(Trigger);
 
 }  // namespace smart_tests

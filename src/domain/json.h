@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "domain/session_record.h"
+#include "domain/trigger.h"
 
 namespace smart_tests {
 
@@ -20,7 +21,8 @@ std::string json_text(const Json& json, int indent = -1);
 Json parse_json(std::string_view text);
 
 // For Alias, Build, Commit, Session (without its build), Plan (without its tests and breaks), Subset (without its plan
-// and ranks), RankedTest and PastBreak. `from_json_value` throws Error for a value of the wrong shape.
+// and ranks), RankedTest, PastBreak, Criteria, Mark, SourceMap and Trigger. `from_json_value` throws Error for a value
+// of the wrong shape.
 template <typename Value>
 Json to_json_value(const Value& value);
 template <typename Value>
@@ -33,5 +35,6 @@ template <typename Value>
 Value from_json_text(std::string_view text);
 
 std::string_view basis_name(Basis basis);
+std::string_view state_name(JobState state);
 
 }  // namespace smart_tests

@@ -7,7 +7,10 @@
 #include "base/error.h"
 #include "domain/commit.h"
 #include "domain/json.h"
+#include "domain/mark.h"
 #include "domain/plan.h"
+#include "domain/source_map.h"
+#include "domain/trigger.h"
 
 // How values become JSON. It is slow to compile: most code needs only json.h.
 namespace smart_tests {
@@ -142,6 +145,9 @@ void fields(Is<RankedTest> auto& self, auto field) {
   field("flakiness", self.flakiness);
   field("failed_at", self.failed_at);
   field("idle_builds", self.idle_builds);
+  field("tags", self.tags.any);
+  field("tags_of_all", self.tags.all);
+  field("source", self.source);
 }
 
 void fields(Is<PastBreak> auto& self, auto field) {
@@ -170,6 +176,12 @@ void fields(Is<Plan> auto& self, auto field) {
   field("seed", self.seed);
   field("time", self.time);
   field("learning", self.learning);
+  field("strategy", self.strategy);
+  field("narrowed", self.narrowed);
+  field("matched", self.matched);
+  field("doubt", self.doubt);
+  field("unmapped", self.unmapped);
+  field("notes", self.notes);
 }
 
 void fields(Is<Bin> auto& self, auto field) {
@@ -189,9 +201,81 @@ void fields(Is<Subset> auto& self, auto field) {
   field("sample_share", self.policy.sample_share);
   field("force_all", self.policy.force_all);
   field("observation", self.policy.observation);
+  field("allow_empty", self.policy.allow_empty);
   field("bin", self.bin);
   field("basis", self.selection.basis);
   field("explanation", self.selection.explanation);
+}
+
+void fields(Is<Rules> auto& self, auto field) {
+  field("run_all", self.run_all);
+  field("tags", self.tags);
+  field("critical_tag", self.critical_tag);
+  field("paths", self.paths);
+  field("routes", self.routes);
+  field("learning_share", self.learning_share);
+}
+
+void fields(Is<Mark> auto& self, auto field) {
+  field("tag", self.tag);
+  field("test", self.test);
+  field("suite", self.suite);
+  field("by", self.by);
+  field("why", self.why);
+  field("since", self.since);
+  field("removed_at", self.removed_at);
+  field("removed_by", self.removed_by);
+  field("changed_at", self.changed_at);
+  field("passes", self.passes);
+  field("last_session", self.last_session);
+}
+
+void fields(Is<Criteria> auto& self, auto field) {
+  field("strategies", self.strategies);
+  field("diff_files", self.diff_files);
+  field("min_flake_rate", self.min_flake_rate);
+  field("within_days", self.within_days);
+  field("tags", self.tags);
+  field("tests", self.tests);
+  field("browser", self.browser);
+  field("promised", self.promised);
+}
+
+void fields(Is<TriggerJob> auto& self, auto field) {
+  field("suite", self.suite);
+  field("own_session", self.own_session);
+  field("subset", self.subset);
+  field("criteria", self.criteria);
+  field("state", self.state);
+  field("message", self.message);
+  field("lease", self.lease);
+  field("leased_until", self.leased_until);
+  field("attempts", self.attempts);
+  field("agent_session", self.agent_session);
+}
+
+void fields(Is<Trigger> auto& self, auto field) {
+  field("id", self.id);
+  field("created_at", self.created_at);
+  field("commit", self.commit);
+  field("ref", self.ref);
+  field("jobs", self.jobs);
+}
+
+void fields(Is<SourceMap> auto& self, auto field) {
+  field("version", self.version);
+  field("branch", self.branch);
+  field("files", self.files);
+  field("edits_known_since", self.edits_known_since);
+  field("rules", self.rules);
+}
+
+// A list, since there is one for each file of a repository.
+inline Json to_whole_json(const MappedFile& file) {
+  return Json::array({file.path, file.uses, file.visits, file.tags, file.edited_at});
+}
+inline void from_whole_json(const Json& json, MappedFile& file) {
+  file = {.path = json.at(0), .uses = json.at(1), .visits = json.at(2), .tags = json.at(3), .edited_at = json.at(4)};
 }
 
 // In the order of the enumerators.
@@ -202,21 +286,28 @@ inline auto names_of(Fallback /*any*/) {
   return std::array{"run-all", "stop", "random-sample"};
 }
 inline auto names_of(Priority /*any*/) {
-  return std::array{"required", "urgent", "normal", "hollow", "dropped"};
+  return std::array{"required", "urgent", "normal", "hollow", "dropped", "excluded"};
 }
 inline auto names_of(Likeness /*any*/) {
   return std::array{"same-kind", "known-change", "any"};
+}
+inline auto names_of(Strategy /*any*/) {
+  return k_strategy_names;
+}
+inline auto names_of(JobState /*any*/) {
+  return std::array{"queued", "running", "passed", "failed", "error", "empty"};
 }
 inline auto names_of(Basis /*any*/) {
   return std::array{"goal", "forced", "run-all-path", "learning-run", "untrained", "random-sample"};
 }
 
 template <typename Value>
-concept Native = std::is_arithmetic_v<Value> || Is<Value, std::string> || Is<Value, Flavors>;
+concept Native = std::is_arithmetic_v<Value> || Is<Value, std::string> || Is<Value, Flavors> || Is<Value, PatternTable>;
 
-// A type may have its own `to_whole_json` and `from_whole_json` in place of `fields`.
+// A type may have its own `to_whole_json` and `from_whole_json` in place of `fields`. These two are static because
+// not every file sees the same ones.
 template <typename Value>
-Json write(const Value& value) {
+static Json write(const Value& value) {
   if constexpr (requires { to_whole_json(value); }) {
     return to_whole_json(value);
   } else if constexpr (Native<Value>) {
@@ -239,7 +330,7 @@ Json write(const Value& value) {
 }
 
 template <typename Value>
-void read(const Json& json, Value& value) {
+static void read(const Json& json, Value& value) {
   if constexpr (requires { from_whole_json(json, value); }) {
     from_whole_json(json, value);
   } else if constexpr (Native<Value>) {

@@ -30,4 +30,8 @@ std::vector<TestPath> Plan::paths(std::span<const Rank> ranks) const {
   return named;
 }
 
+std::string Subset::goal_text() const {
+  return plan->narrowed && !policy.goal.stated ? "the whole match" : policy.goal.describe();
+}
+
 }  // namespace smart_tests

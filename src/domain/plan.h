@@ -10,6 +10,7 @@
 #include "base/time.h"
 #include "domain/goal.h"
 #include "domain/session.h"
+#include "domain/tags.h"
 #include "domain/test_path.h"
 
 namespace smart_tests {
@@ -19,8 +20,9 @@ enum class Priority : std::uint8_t {
   required,  // Selected whatever the goal.
   urgent,    // Selected under a confidence, and first in line for a budget.
   normal,
-  hollow,   // Holds no tests.
-  dropped,  // Left out at the user's wish. It runs only when everything must.
+  hollow,    // Holds no tests.
+  dropped,   // Left out at the user's wish. It runs only when everything must.
+  excluded,  // Not even then: it is another job's, or has run already.
 };
 
 struct RankedTest {
@@ -37,10 +39,12 @@ struct RankedTest {
   float flakiness = 0;            // The share of its failures that passed on a retry.
   Instant failed_at = 0;          // Of the latest build that it failed in; 0 if none.
   std::uint32_t idle_builds = 0;  // Since it last ran.
+  Tags tags;
+  std::string source;  // Its file, where the path names none.
 
   static void fields(auto& self, auto& visit) {
     visit(self.path, self.priority, self.is_new, self.has_results, self.expected, self.probability, self.depth,
-          self.relevance, self.reason, self.flakiness, self.failed_at, self.idle_builds);
+          self.relevance, self.reason, self.flakiness, self.failed_at, self.idle_builds, self.tags, self.source);
   }
 };
 
@@ -89,6 +93,13 @@ struct Plan {
   Instant time = 0;  // Of its build.
   Learning learning;
 
+  std::string strategy;               // For people; empty if there is none.
+  bool narrowed = false;              // Only what the strategies match is in line.
+  bool matched = false;               // They match something.
+  std::string doubt;                  // Why one of them could not be worked out.
+  std::vector<std::string> unmapped;  // Changed files that lead to no test.
+  std::vector<std::string> notes;
+
   [[nodiscard]] Ranks all() const;
   [[nodiscard]] Ranks all_but(std::span<const Rank> sorted_ranks) const;
   [[nodiscard]] Micros expected_time(std::span<const Rank> ranks) const;
@@ -116,6 +127,8 @@ struct Subset {
   // Sorted. What the runner was given: the bin's part of the selection, or of everything under observation.
   // Empty if only the id was asked for.
   Ranks handed;
+
+  [[nodiscard]] std::string goal_text() const;
 };
 
 }  // namespace smart_tests

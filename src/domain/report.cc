@@ -34,4 +34,13 @@ void CaseCounts::add(const Report& report) {
   }
 }
 
+void CaseCounts::add(const CaseCounts& more) {
+  cases += more.cases;
+  passed += more.passed;
+  failed += more.failed;
+  skipped += more.skipped;
+  flaky += more.flaky;
+  duration += more.duration;
+}
+
 }  // namespace smart_tests

@@ -60,6 +60,7 @@ struct CaseCounts {
   Micros duration = 0;
 
   void add(const Report& report);
+  void add(const CaseCounts& more);
 };
 
 }  // namespace smart_tests

@@ -1,30 +1,29 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
-
-#include "domain/change.h"
-#include "domain/test_path.h"
 
 namespace smart_tests {
 
 // Lock files and build files.
 std::vector<std::string> default_run_all();
 
+using PatternTable = std::map<std::string, std::vector<std::string>>;
+
 // A suite's settings for selection.
 struct Rules {
   std::vector<std::string> run_all = default_run_all();
-  std::vector<std::string> critical;
+  PatternTable tags;  // The tests that have each tag.
+  std::string critical_tag = "critical";
+  PatternTable paths;                    // The tests to run when a file changes.
+  PatternTable routes;                   // The files that make the page at a URL.
   std::optional<double> learning_share;  // Else as much as the promise needs.
 
   // The first changed file that calls for the whole suite, or "".
   [[nodiscard]] std::string run_all_trigger(std::span<const std::string> changed_files) const;
-
-  // A pattern matches the test's file, or its names as a runner spells them: `a.py::Class::case`, `Suite.Case`.
-  [[nodiscard]] bool is_critical(const TestPath& test) const;
-
   [[nodiscard]] std::string digest() const;
 };
 

@@ -6,6 +6,7 @@
 
 #include "base/digest.h"
 #include "base/sorted.h"
+#include "base/text.h"
 
 namespace smart_tests {
 namespace {
@@ -66,6 +67,24 @@ void add_report(const Report& report, std::size_t session, Verdicts& verdicts) {
   }
 }
 
+Tags tags_of(const CaseResult& result) {
+  Tags tags;
+  for (const auto& tag : result.tags) tags.any.push_back(lower(tag));
+  sort_unique(tags.any);
+  tags.all = tags.any;
+  return tags;
+}
+
+void count_case(const Verdict& verdict, CaseCounts& counts) {
+  const Outcome outcome = verdict.outcome();
+  ++counts.cases;
+  counts.passed += outcome == Outcome::passed || outcome == Outcome::flaky ? 1 : 0;
+  counts.flaky += outcome == Outcome::flaky ? 1 : 0;
+  counts.failed += outcome == Outcome::failed ? 1 : 0;
+  counts.skipped += outcome == Outcome::skipped ? 1 : 0;
+  counts.duration += verdict.duration.value_or(0);
+}
+
 void roll_up(const Verdicts& verdicts, const Altitude& altitude, Run& run) {
   std::vector<std::pair<std::string_view, const Verdict*>> by_test;
   by_test.reserve(verdicts.size());
@@ -73,8 +92,11 @@ void roll_up(const Verdicts& verdicts, const Altitude& altitude, Run& run) {
   std::ranges::sort(by_test, {}, [](const auto& entry) { return entry.first; });
   for (const auto& [name, verdict] : by_test) {
     if (run.tests.empty() || run.tests.back().path.text() != name) {
-      run.tests.push_back({.path = TestPath::from_canonical(name)});
+      run.tests.push_back({.path = TestPath::from_canonical(name), .tags = tags_of(*verdict->result)});
+    } else {
+      run.tests.back().tags.merge(tags_of(*verdict->result));
     }
+    count_case(*verdict, run.cases);
     TestOutcome& test = run.tests.back();
     const Outcome outcome = verdict->outcome();
     test.outcome = std::max(test.outcome, outcome);
@@ -87,13 +109,19 @@ void roll_up(const Verdicts& verdicts, const Altitude& altitude, Run& run) {
   sort_unique(run.passed_cases);
 }
 
-// A broken report is made good by a sound one of the same name.
+}  // namespace
+
 bool lost_a_report(const SessionRecord& record) {
   return std::ranges::any_of(record.reports, [&](const Report& broken) {
     return !broken.error.empty() && std::ranges::none_of(record.reports, [&](const Report& sound) {
       return sound.error.empty() && sound.name == broken.name;
     });
   });
+}
+
+const TestOutcome* Run::find(const TestPath& path) const {
+  const auto found = std::ranges::lower_bound(tests, path, {}, &TestOutcome::path);
+  return found != tests.end() && found->path == path ? &*found : nullptr;
 }
 
 Run run_of(const std::string& flavor, const std::vector<const SessionRecord*>& sessions, const Altitude& altitude) {
@@ -111,13 +139,6 @@ Run run_of(const std::string& flavor, const std::vector<const SessionRecord*>& s
   }
   roll_up(verdicts, altitude, run);
   return run;
-}
-
-}  // namespace
-
-const TestOutcome* Run::find(const TestPath& path) const {
-  const auto found = std::ranges::lower_bound(tests, path, {}, &TestOutcome::path);
-  return found != tests.end() && found->path == path ? &*found : nullptr;
 }
 
 std::vector<Run> runs_of(std::span<const SessionRecord> sessions, const Altitude& altitude) {

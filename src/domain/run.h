@@ -22,6 +22,7 @@ struct TestOutcome {
   std::optional<Micros> duration;
   std::string source;
   std::vector<CaseId> failed_cases;
+  Tags tags;
 };
 
 // What the sessions of one build, suite and flavor did together, rolled up to an altitude.
@@ -34,6 +35,7 @@ struct Run {
   std::vector<Subset> subsets;       // Those that were handed to a runner.
   bool whole_suite = false;
   bool lost_reports = false;
+  CaseCounts cases;  // Each by its last word.
 
   [[nodiscard]] const TestOutcome* find(const TestPath& path) const;
 };
@@ -43,5 +45,11 @@ struct Run {
 // A case that failed is a flake if it passed in a report that is no older, or in a later session.
 // Two cases of one name in one report are two cases, so there a failure stands.
 std::vector<Run> runs_of(std::span<const SessionRecord> sessions, const Altitude& altitude);
+
+// A broken report is made good by a sound one of the same name.
+bool lost_a_report(const SessionRecord& record);
+
+// For sessions of one flavor.
+Run run_of(const std::string& flavor, const std::vector<const SessionRecord*>& sessions, const Altitude& altitude);
 
 }  // namespace smart_tests

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "domain/commit.h"
+#include "domain/mark.h"
 #include "domain/plan.h"
 #include "domain/report.h"
 #include "domain/session.h"
@@ -27,6 +28,7 @@ struct SessionRecord {
   std::vector<Commit> commits;
   std::vector<Attachment> attachments;
   std::vector<Alias> aliases;
+  std::vector<Mark> marks;
   std::size_t depth = 0;  // The altitude at which its suite is selected.
 };
 

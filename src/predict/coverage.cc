@@ -128,7 +128,7 @@ class CandidateCheck {
       return result != nullptr ||
              (past == nullptr && (candidate.path.may_be_helper() || history_.index_of(candidate.path)));
     }
-    if (result == nullptr) return candidate.priority == Priority::hollow;
+    if (result == nullptr) return candidate.priority == Priority::hollow || candidate.priority == Priority::excluded;
     if (candidate.path.depth() > altitude_.depth) return false;
     // Some runners report what a filter left out as skipped.
     return result->outcome != Outcome::skipped || (past != nullptr && past->skipped);

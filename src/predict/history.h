@@ -13,6 +13,7 @@
 #include "base/string_map.h"
 #include "base/words.h"
 #include "domain/run.h"
+#include "domain/tags.h"
 #include "predict/forest.h"
 
 namespace smart_tests {
@@ -52,6 +53,7 @@ struct TestStats {
   std::int64_t failed_at = 0;         // The position of the latest build that it failed in.
   bool red = false;                   // It failed in its latest build.
   bool skipped = false;               // At its latest report.
+  Tags tags;                          // As its reports have them.
   std::vector<FlavorStats> flavors;   // Empty for a candidate that was run and turned out to hold no tests.
 
   [[nodiscard]] bool has_results() const { return !flavors.empty(); }
@@ -60,7 +62,7 @@ struct TestStats {
 
   static void fields(auto& self, auto& visit) {
     visit(self.path, self.source, self.runs, self.first_build, self.last_build, self.failures, self.flakes,
-          self.recent_failures, self.older_failure, self.failed_at, self.red, self.skipped, self.flavors);
+          self.recent_failures, self.older_failure, self.failed_at, self.red, self.skipped, self.tags, self.flavors);
   }
 };
 

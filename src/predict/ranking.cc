@@ -90,6 +90,7 @@ Plan make_plan(const History& history, const Question& question, const Build& bu
   const Order order = order_of(question.candidates, features, planner.prior, history.model.forest);
   auto reasons = planner.reasons == Reasons::give ? reasons_for(history, question, features, planner.prior)
                                                   : std::vector<std::string>(features.size());
+  const Tagger tagger(rules);
   plan.tests.reserve(features.size());
   for (const std::size_t n : order.best_first) {
     const Features& known = features[n];
@@ -107,12 +108,15 @@ Plan make_plan(const History& history, const Question& question, const Build& bu
           static_cast<float>(past->flakes) / static_cast<float>(std::max(1U, past->flakes + past->failures));
       test.failed_at = past->failures > 0 ? past->failed_at : 0;
       test.idle_builds = history.builds - 1 - past->last_build;
+      test.tags = past->tags;
+      test.source = past->source;
     }
+    test.tags = tagger.tags_of(test.path, std::move(test.tags));
     plan.has_history |= !test.is_new && test.priority != Priority::hollow;
     const bool failed_to_load = sorted_contains(planner.unloadable, test.path);
-    if (failed_to_load || (rules.is_critical(test.path) && !is_support_file(test.path.file()))) {
+    if (failed_to_load || (sorted_contains(test.tags.any, rules.critical_tag) && !is_support_file(test.path.file()))) {
       test.priority = Priority::required;
-      test.reason = failed_to_load ? "the runner could not load it" : "tagged critical";
+      test.reason = failed_to_load ? "the runner could not load it" : "tagged " + rules.critical_tag;
     }
   }
   std::ranges::stable_partition(plan.tests, [](const RankedTest& test) { return test.priority == Priority::required; });

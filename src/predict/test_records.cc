@@ -94,6 +94,9 @@ Colours record_run(History& history, const Build& build, const Run& run, const C
     const TestIndex index = ensure_test(history, result.path, run.change);
     TestStats& test = history.test(index);
     if (!result.source.empty()) test.source = result.source;
+    // Any other run may have had only some of its cases.
+    if (coverage.full || !test.has_results()) test.tags = result.tags;
+    test.tags.merge(result.tags);
     FlavorStats& stats = ensure_flavor(test, flavor);
     test.skipped = result.outcome == Outcome::skipped;
     if (!test.skipped && !mass_failure) count_outcome(test, stats, result.outcome, history.builds);

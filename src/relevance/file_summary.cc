@@ -5,6 +5,7 @@
 #include "base/sorted.h"
 #include "relevance/imports.h"
 #include "relevance/source_lines.h"
+#include "relevance/web_lines.h"
 
 namespace smart_tests {
 
@@ -29,6 +30,8 @@ FileSummary summarise_file(std::string_view text, bool is_test) {
     first = last;
   }
   summary.imports = imports_of(lines);
+  summary.visits = visits_of(lines);
+  if (is_test) summary.tags = declared_tags_of(lines);
   return summary;
 }
 

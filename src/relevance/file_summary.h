@@ -9,7 +9,7 @@
 namespace smart_tests {
 
 // Raise this whenever summaries would come out differently: cached ones are then made again.
-constexpr int k_summary_version = 1;
+constexpr int k_summary_version = 2;
 
 // Larger files are data, whatever their names.
 constexpr std::size_t k_largest_source = 1 << 20;
@@ -20,8 +20,12 @@ struct FileSummary {
   std::vector<std::uint8_t> counts;  // Of each term; only in a test.
   std::vector<Term> defined;         // Sorted.
   std::vector<std::string> imports;
+  std::vector<std::string> visits;
+  std::vector<std::string> tags;  // Only in a test.
 
-  static void fields(auto& self, auto& visit) { visit(self.terms, self.counts, self.defined, self.imports); }
+  static void fields(auto& self, auto& visit) {
+    visit(self.terms, self.counts, self.defined, self.imports, self.visits, self.tags);
+  }
 };
 
 // Empty for a file that is huge, binary or generated.

@@ -59,9 +59,16 @@ std::string_view without_extension(std::string_view path) {
 
 std::vector<std::string> imports_of(std::span<const std::string_view> lines) {
   std::vector<std::string> imports;
+  bool in_go_list = false;
   for (const auto whole : lines) {
     const auto line = trim(whole.substr(0, k_longest_line));
+    in_go_list = line == "import (" || (in_go_list && line != ")");
     std::string_view quoted;
+    if ((in_go_list || line.starts_with("import ")) && line.ends_with('"') && !line.contains("from"))
+      quoted = quoted_after(line.substr(line.find('"')), "");
+    if (line.contains("<script") || line.contains("<link"))
+      quoted = quoted_after(line, line.contains("src=") ? "src=" : "href=");
+    if (line.starts_with("@use")) quoted = quoted_after(line, "@use");
     for (const auto keyword :
          {"from"sv, "import"sv, "include"sv, "require"sv, "require_relative"sv, "require_once"sv}) {
       if (quoted.empty()) quoted = quoted_after(line, keyword);
@@ -96,8 +103,8 @@ std::optional<FileIndex> ImportResolver::nearest(std::string_view tail, FileInde
   const std::string& from = files_[importer].path;
   const auto closeness = [&](FileIndex file) {
     const std::string& path = files_[file].path;
-    return std::tuple(file != importer, path.ends_with(tail), std::ranges::mismatch(path, from).in1 - path.begin(),
-                      -std::ssize(path));
+    return std::tuple(file != importer, path.ends_with(tail), is_source_file(path),
+                      std::ranges::mismatch(path, from).in1 - path.begin(), -std::ssize(path));
   };
   if (found->second.size() > k_most_namesakes) return std::nullopt;
   return std::ranges::max(found->second, {}, closeness);
@@ -107,6 +114,7 @@ std::optional<FileIndex> ImportResolver::resolve(std::string_view import, FileIn
   const auto folder = folder_of(files_[importer].path);
   const std::string beside = normal_path(std::string(folder.empty() ? "." : folder).append("/").append(import));
   if (import.starts_with('.')) return nearest(beside, importer);
+  if (import.starts_with('/') || import.starts_with("$lib")) return nearest(import.substr(1), importer);
   if (const auto found = nearest(import, importer)) return found;
   if (const auto found = nearest(beside, importer)) return found;
   if (!import.contains('/')) return std::nullopt;

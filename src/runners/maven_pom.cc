@@ -16,7 +16,7 @@ namespace {
 
 class PomHandler final : public NestedHandler {
  public:
-  explicit PomHandler(TestPatterns& found) : found_(found) {}
+  explicit PomHandler(SurefirePatterns& found) : found_(found) {}
 
  private:
   void enter(std::string_view element, const XmlAttributes& /*attributes*/) override {
@@ -42,8 +42,8 @@ class PomHandler final : public NestedHandler {
     lists_ = {};
   }
 
-  TestPatterns& found_;
-  TestPatterns lists_;
+  SurefirePatterns& found_;
+  SurefirePatterns lists_;
   std::string plugin_;
   bool in_profiles_ = false;
 };
@@ -60,7 +60,7 @@ bool matches(std::string_view pattern, const std::string& stem) {
 
 }  // namespace
 
-bool TestPatterns::takes(std::string_view class_name) const {
+bool SurefirePatterns::takes(std::string_view class_name) const {
   const std::string stem = replace_all(class_name, ".", "/");
   const auto fits = [&](std::string_view pattern) { return matches(pattern, stem); };
   if (std::ranges::any_of(excludes, fits)) return false;
@@ -72,12 +72,12 @@ bool TestPatterns::takes(std::string_view class_name) const {
                   : std::ranges::any_of(std::array{"Test*", "*Test", "*Tests", "*TestCase", "*Spec"}, fits);
 }
 
-TestPatterns patterns_for(const std::string& folder, bool failsafe) {
-  TestPatterns patterns{.failsafe = failsafe};
+SurefirePatterns patterns_for(const std::string& folder, bool failsafe) {
+  SurefirePatterns patterns{.failsafe = failsafe};
   for (auto place = std::filesystem::absolute(folder.empty() ? "." : folder); place.has_relative_path();
        place = place.parent_path()) {
     const std::string pom = place / "pom.xml";
-    TestPatterns own{.failsafe = failsafe};
+    SurefirePatterns own{.failsafe = failsafe};
     if (is_file(pom)) read_xml_file(pom, [&](std::string_view /*root*/) { return std::make_unique<PomHandler>(own); });
     if (patterns.includes.empty()) patterns.includes = own.includes;
     if (patterns.excludes.empty()) patterns.excludes = own.excludes;

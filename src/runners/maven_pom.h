@@ -7,7 +7,7 @@
 namespace smart_tests {
 
 // The classes that Surefire or Failsafe runs in a module.
-struct TestPatterns {
+struct SurefirePatterns {
   std::vector<std::string> includes;  // Empty for the plugin's own.
   std::vector<std::string> excludes;
   bool failsafe = false;
@@ -16,6 +16,6 @@ struct TestPatterns {
 };
 
 // From the nearest pom.xml at or above `folder` that sets each list. Profiles are not looked at.
-TestPatterns patterns_for(const std::string& folder, bool failsafe);
+SurefirePatterns patterns_for(const std::string& folder, bool failsafe);
 
 }  // namespace smart_tests

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/sorted.h"
 #include "base/text.h"
 
 namespace smart_tests {
@@ -11,8 +12,14 @@ SubsetAnswer hand_out(Subset subset, const std::optional<Split>& split) {
   const Plan& plan = *answer.subset.plan;
   Ranks& chosen = answer.subset.selection.chosen;
   const bool observation = answer.subset.policy.observation;
+  // An observation runs all that the pipeline would run without selection.
+  Ranks unselected = plan.all();
+  std::erase_if(unselected, [&](Rank rank) {
+    return plan.tests[rank].priority == Priority::excluded && !sorted_contains(chosen, rank);
+  });
+  answer.notes = plan.notes;
   if (!split) {
-    answer.subset.handed = observation ? plan.all() : chosen;
+    answer.subset.handed = observation ? unselected : chosen;
     if (!observation) answer.rest = plan.all_but(chosen);
     return answer;
   }
@@ -21,7 +28,7 @@ SubsetAnswer hand_out(Subset subset, const std::optional<Split>& split) {
   const std::size_t for_the_goal = chosen.size();
   if (!observation) chosen = binner.grown(std::move(chosen));
   answer.subset.bin = split->bin;
-  answer.subset.handed = binner.part_of(observation ? plan.all() : chosen);
+  answer.subset.handed = binner.part_of(observation ? unselected : chosen);
   if (!observation) answer.rest = binner.part_of(plan.all_but(chosen));
 
   if (chosen.size() > for_the_goal) {
@@ -30,7 +37,8 @@ SubsetAnswer hand_out(Subset subset, const std::optional<Split>& split) {
   }
   if (split->division == Division::by_name) {
     answer.notes.emplace_back(
-        "bins are divided by test name, not by time, because each CI machine has its own store; for even bins, hand "
+        "bins are divided by test name, not by time, because each worker may have its own store or remainder; for even "
+        "bins, hand "
         "one job's store and --input-snapshot-id to the workers");
   }
   if (!binner.unmatched().empty()) {

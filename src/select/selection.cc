@@ -13,14 +13,19 @@
 namespace smart_tests {
 namespace {
 
+Ranks ranks_up_to(const Plan& plan, Priority last) {
+  Ranks ranks = plan.all();
+  std::erase_if(ranks, [&](Rank rank) { return plan.tests[rank].priority > last; });
+  return ranks;
+}
+
 Selection everything(const Plan& plan, Basis basis, std::string why) {
-  return {.basis = basis, .explanation = std::move(why), .chosen = plan.all()};
+  return {.basis = basis, .explanation = std::move(why), .chosen = ranks_up_to(plan, Priority::dropped)};
 }
 
 // A test that does not fit is passed over, so that one long test does not leave the budget unused.
 Selection within_budget(const Plan& plan, const Goal& goal) {
-  Ranks in_line = plan.all();
-  std::erase_if(in_line, [&](Rank rank) { return plan.tests[rank].priority == Priority::dropped; });
+  Ranks in_line = ranks_up_to(plan, plan.narrowed ? Priority::normal : Priority::hollow);
   const Micros total = plan.expected_time(in_line);
   const Micros budget =
       goal.kind == Goal::Kind::time ? goal.time : std::llround(static_cast<double>(total) * goal.share);
@@ -120,13 +125,39 @@ Selection by_similarity(const Plan& plan, const Policy& policy) {
           .chosen = {*std::ranges::max_element(all, {}, usefulness)}};
 }
 
+// A strategy needs no model, so where a goal lacks the evidence the whole match is taken.
+Selection of_the_match(const Plan& plan, const Policy& policy) {
+  if (!plan.run_all_trigger.empty())
+    return everything(plan, Basis::run_all_path, plan.run_all_trigger + " changed, and it is a run_all path");
+  Ranks match = ranks_up_to(plan, Priority::normal);
+  if (!plan.matched) {
+    const std::string why = "0 tests selected: nothing matches " + plan.strategy;
+    return policy.allow_empty ? Selection{.explanation = why, .chosen = std::move(match)}
+                              : fall_back(plan, policy, why);
+  }
+  const Goal& goal = policy.goal;
+  if (match.empty()) return {.explanation = "0 tests selected: all that match are left out"};
+  if (!goal.stated) return {.chosen = std::move(match)};
+  if (goal.kind == Goal::Kind::target || (goal.kind == Goal::Kind::time && plan.has_history))
+    return within_budget(plan, goal);
+  if (goal.kind == Goal::Kind::similarity) {
+    if (Selection similar = by_similarity(plan, policy); similar.basis == Basis::goal) return similar;
+  }
+  const bool cuts = goal.kind == Goal::Kind::confidence && goal.share < 1;
+  if (const auto cut = cuts ? confidence_cut(plan.breaks, goal.share, plan.learning.sampled) : std::nullopt)
+    return {.explanation = "the confidence is calibrated on the whole suite, not on the match",
+            .chosen = within_cut(plan, *cut)};
+  return {.explanation = "there is too little evidence for the goal, so the whole match is taken",
+          .chosen = std::move(match)};
+}
+
 }  // namespace
 
 Selection fall_back(const Plan& plan, const Policy& policy, std::string why) {
   if (policy.fallback != Fallback::random_sample) return everything(plan, Basis::untrained, std::move(why));
   // Drawn by the commit, so that workers and retries draw alike.
   const auto seed = stable_hash(plan.seed);
-  Ranks drawn = plan.all();
+  Ranks drawn = ranks_up_to(plan, Priority::dropped);
   std::vector<std::pair<int, std::uint64_t>> lots;
   std::size_t required = 0;
   for (const auto& test : plan.tests) {
@@ -143,8 +174,17 @@ Selection fall_back(const Plan& plan, const Policy& policy, std::string why) {
 }
 
 Selection select_tests(const Plan& plan, const Policy& policy) {
-  if (policy.force_all) return everything(plan, Basis::forced, "SMART_TESTS_RUN_ALL is set");
+  if (policy.force_all)
+    return {.basis = Basis::forced, .explanation = "SMART_TESTS_RUN_ALL is set", .chosen = plan.all()};
   if (plan.tests.empty()) return {};
+  if (std::ranges::all_of(plan.tests,
+                          [](const RankedTest& test) {
+                            return test.priority == Priority::excluded || test.priority == Priority::hollow;
+                          }) &&
+      ranks_up_to(plan, Priority::hollow).size() < plan.tests.size())
+    return {.explanation = "0 tests selected: every test is left out"};
+  if (!plan.doubt.empty()) return fall_back(plan, policy, plan.doubt);
+  if (plan.narrowed) return of_the_match(plan, policy);
   if (policy.goal.kind == Goal::Kind::confidence) return for_confidence(plan, policy);
   if (policy.goal.kind == Goal::Kind::similarity) return by_similarity(plan, policy);
   if (!plan.has_history)

@@ -4,7 +4,7 @@
 
 namespace smart_tests {
 
-// Cuts a plan for a goal. The result is never empty unless the plan is.
+// Cuts a plan for a goal. The result is empty only if the user has ruled every test out, or allows it.
 // Where the evidence does not suffice it is `untrained`, with everything chosen, or a `random_sample`.
 Selection select_tests(const Plan& plan, const Policy& policy);
 

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "domain/file_names.h"
+#include "domain/json.h"
 
 namespace smart_tests {
 namespace {
@@ -52,9 +53,38 @@ std::string reason_to_prefer(const RankedTest& test, const Steering& steering,
   return lately ? "failed within " + format_duration(steering.failed_within) : "";
 }
 
+void exclude_tags(Plan& plan, std::span<const std::string> tags) {
+  std::size_t partly = 0;
+  for (auto& test : plan.tests) {
+    if (test.priority == Priority::required || test.priority == Priority::excluded) continue;
+    if (const auto tag = std::ranges::find_first_of(tags, test.tags.all); tag != tags.end()) {
+      test.priority = Priority::excluded;
+      test.reason = "left out for its tag " + *tag;
+    } else if (std::ranges::find_first_of(tags, test.tags.any) != tags.end()) {
+      ++partly;
+    }
+  }
+  if (partly > 0)
+    plan.notes.push_back(fmt::format("kept {} in which only some cases have an excluded tag", counted(partly, "test")));
+}
+
 }  // namespace
 
+std::string Steering::digest() const {
+  Digest digest;
+  digest.add(to_json_text(criteria))
+      .add(join(excluded_tags, "\n"))
+      .add(fmt::format("{} {} {} {} {}", skip_already_run, ignore_new, drop_flaky_above.value_or(-1), failed_within,
+                       rotate));
+  for (const auto& mapping : mappings) {
+    digest.add(mapping.repository).add(mapping.folder);
+    for (const auto& test : mapping.tests) digest.add(test.text());
+  }
+  return digest.hex();
+}
+
 Plan steer(Plan plan, const Steering& steering, const Session& session) {
+  exclude_tags(plan, steering.excluded_tags);
   const auto mapped = mapped_tests(steering.mappings, session);
   std::vector<std::pair<std::pair<int, std::int64_t>, RankedTest>> places;
   for (auto& test : plan.tests) {
@@ -69,10 +99,10 @@ Plan steer(Plan plan, const Steering& steering, const Session& session) {
       group = 1;
       test.priority = Priority::urgent;
       test.reason = preferred + "; " + test.reason;
-    } else if (steering.rotate && test.idle_builds > 0) {
+    } else if (steering.rotate && movable && test.idle_builds > 0) {
       test.reason = fmt::format("left out of the last {}; {}", counted(test.idle_builds, "build"), test.reason);
     }
-    if (test.priority >= Priority::hollow) group = 3;
+    if (test.priority >= Priority::hollow) group = test.priority == Priority::excluded ? 4 : 3;
     const std::int64_t turn = steering.rotate && test.priority == Priority::normal
                                   ? -std::int64_t{test.idle_builds}
                                   : std::numeric_limits<std::int64_t>::min();
@@ -85,8 +115,8 @@ Plan steer(Plan plan, const Steering& steering, const Session& session) {
     uid.add(test.path.text()).add(test.reason);
     plan.tests.push_back(std::move(test));
   }
-  plan.uid = uid.add(plan.uid).hex();
-  plan.key.clear();
+  plan.uid =
+      uid.add(plan.uid).add(plan.strategy).add(plan.doubt).add(plan.run_all_trigger).add(join(plan.notes, "\n")).hex();
   return plan;
 }
 

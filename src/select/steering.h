@@ -1,5 +1,6 @@
 #pragma once
 
+#include "domain/criteria.h"
 #include "domain/plan.h"
 #include "domain/session.h"
 
@@ -16,6 +17,9 @@ struct TestMapping {
 
 // What a user asks of a ranking before a goal cuts it.
 struct Steering {
+  Criteria criteria;
+  std::vector<std::string> excluded_tags;
+  bool skip_already_run = false;
   bool ignore_new = false;
   std::optional<double> drop_flaky_above;
   Micros failed_within = 0;  // Before the build. Such tests come first.
@@ -23,6 +27,7 @@ struct Steering {
   bool rotate = false;  // Favour tests that have not run for long.
   std::string spec;     // The goal spec that some of these came from.
 
+  [[nodiscard]] std::string digest() const;
   bool operator==(const Steering&) const = default;
 };
 

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/text.h"
 #include "domain/json.h"
 
 namespace smart_tests {
@@ -14,6 +15,25 @@ std::string Request::header(const std::string& name) const {
 std::string Request::parameter(const std::string& name) const {
   const auto found = query.find(name);
   return found != query.end() ? found->second : "";
+}
+
+void Request::aim_at(std::string_view target) {
+  path = before_first(target, "?");
+  segments.clear();
+  for (const auto segment : split(path, "/")) {
+    if (!segment.empty()) segments.push_back(percent_decoded(segment));
+  }
+  query = form_values(target.substr(std::min(target.size(), path.size() + 1)));
+}
+
+std::multimap<std::string, std::string> form_values(std::string_view encoded) {
+  std::multimap<std::string, std::string> values;
+  const std::string spaced = replace_all(encoded, "+", " ");
+  for (const auto pair : split(spaced, "&")) {
+    const auto name = before_first(pair, "=");
+    values.emplace(percent_decoded(name), percent_decoded(pair.substr(std::min(pair.size(), name.size() + 1))));
+  }
+  return values;
 }
 
 Response refusal(unsigned status, std::string_view reason) {

@@ -17,10 +17,13 @@ struct Request {
   std::map<std::string, std::string> headers;  // By their names in lower case.
   std::string body;
   std::string body_file;  // In place of `body`.
+  std::string origin;     // As the client names this server, such as https://tests.example.com.
 
   // "" if it is absent.
   [[nodiscard]] std::string header(const std::string& name) const;
   [[nodiscard]] std::string parameter(const std::string& name) const;
+  // Sets the path, its segments and the query.
+  void aim_at(std::string_view target);
 };
 
 struct Response {
@@ -29,7 +32,13 @@ struct Response {
   std::string content_type = "application/json";
   std::string file;  // In place of `body`; it lies in `folder`.
   std::shared_ptr<ScratchFolder> folder;
+  std::vector<std::pair<std::string, std::string>> headers;
+  // In place of all this: after a pause, the client gets the answer to a GET of this. No thread waits meanwhile.
+  std::string ask_again;
 };
+
+// Of a query, or of the body of a form.
+std::multimap<std::string, std::string> form_values(std::string_view encoded);
 
 // With the keys "reason" and "error", for the clients that read either.
 Response refusal(unsigned status, std::string_view reason);

@@ -35,19 +35,12 @@ using Parser = http::request_parser<http::buffer_body>;
 
 constexpr std::size_t k_piece = 64 << 10;
 
-Request head_of(const Parser& parser) {
+Request head_of(const Parser& parser, bool secure) {
   const auto& message = parser.get();
-  const std::string target(message.target());
-  Request request{.method = message.method_string(), .path = std::string(before_first(target, "?"))};
-  for (const auto segment : split(request.path, "/")) {
-    if (!segment.empty()) request.segments.push_back(percent_decoded(segment));
-  }
-  const std::string query = replace_all(target.substr(std::min(target.size(), request.path.size() + 1)), "+", " ");
-  for (const auto pair : split(query, "&")) {
-    const auto name = before_first(pair, "=");
-    request.query.emplace(percent_decoded(name), percent_decoded(pair.substr(std::min(pair.size(), name.size() + 1))));
-  }
+  Request request{.method = message.method_string()};
+  request.aim_at(std::string(message.target()));
   for (const auto& field : message) request.headers[lower(std::string(field.name_string()))] = field.value();
+  request.origin = (secure ? "https://" : "http://") + request.header("host");
   return request;
 }
 
@@ -67,6 +60,7 @@ awaitable<std::optional<Response>> wait_for(std::function<void(Application::Done
 struct Shared {
   Application& application;
   const Limits& limits;
+  bool secure = false;  // By itself, or through a proxy.
   std::set<beast::tcp_stream*> idle;
   std::size_t open = 0;
   bool stopping = false;
@@ -93,7 +87,7 @@ class Conversation {
     if (error && !malformed) co_return false;
 
     const auto started = std::chrono::steady_clock::now();
-    Request request = error ? Request() : head_of(parser);
+    Request request = error ? Request() : head_of(parser, shared_.secure);
     std::optional<ScratchFolder> folder;
     std::optional<Response> response;
     if (error == http::error::header_limit)
@@ -106,6 +100,7 @@ class Conversation {
       shared_.application.answer(request, std::move(done));
     };
     if (whole) response = co_await wait_for(answer);
+    while (response && !response->ask_again.empty()) response = co_await ask_again(request, response->ask_again);
 
     const bool again = whole && parser.keep_alive() && !shared_.stopping;
     const Response sent = std::move(response).value_or(Response());
@@ -118,6 +113,18 @@ class Conversation {
 
  private:
   void start_clock() { socket_.expires_after(std::chrono::seconds(shared_.limits.idle_seconds)); }
+
+  awaitable<std::optional<Response>> ask_again(const Request& first, std::string target) {
+    asio::steady_timer pause(co_await asio::this_coro::executor, std::chrono::milliseconds(250));
+    co_await pause.async_wait(use_awaitable);
+    if (shared_.stopping) co_return refusal(503, "the server is stopping; ask again with GET " + target);
+    Request request{.method = "GET", .headers = first.headers, .origin = first.origin};
+    request.aim_at(target);
+    const std::function<void(Application::Done)> answer = [&](Application::Done done) {
+      shared_.application.answer(request, std::move(done));
+    };
+    co_return co_await wait_for(answer);
+  }
 
   // A response refuses the request.
   awaitable<std::optional<Response>> read_body(Parser& parser, Request& request, std::optional<ScratchFolder>& folder) {
@@ -168,11 +175,12 @@ class Conversation {
 
   awaitable<void> write(const Response& response, bool keep_alive, bool only_head) {
     const std::size_t size = response.file.empty() ? response.body.size() : std::filesystem::file_size(response.file);
+    std::string more = response.status == 401 ? "WWW-Authenticate: Bearer\r\n" : "";
+    for (const auto& [name, value] : response.headers) more += fmt::format("{}: {}\r\n", name, printable(value));
     const std::string head = fmt::format(
         "HTTP/1.1 {} {}\r\nContent-Type: {}\r\nContent-Length: {}\r\nX-Content-Type-Options: nosniff\r\n{}{}\r\n",
         response.status, std::string(http::obsolete_reason(http::int_to_status(response.status))),
-        response.content_type, size, response.status == 401 ? "WWW-Authenticate: Bearer\r\n" : "",
-        keep_alive ? "" : "Connection: close\r\n");
+        response.content_type, size, more, keep_alive ? "" : "Connection: close\r\n");
     co_await send(head);
     if (only_head) co_return;
     co_await send(response.body);
@@ -252,7 +260,9 @@ void allow_many_connections() {
 
 void serve_http(const Listening& listening, Application& application,
                 const std::function<void(const std::string&)>& ready) {
-  Shared shared{.application = application, .limits = listening.limits};
+  Shared shared{.application = application,
+                .limits = listening.limits,
+                .secure = !listening.certificate.empty() || listening.behind_proxy};
   asio::ssl::context tls(asio::ssl::context::tls_server);
   asio::io_context io(1);
   const bool secure = !listening.certificate.empty();

@@ -46,7 +46,8 @@ const std::vector<Route>& all_routes() {
                                .scope = Scope::read,
                                .handle = [](Exchange& /*telemetry*/) { return Response{.body = "{}"}; },
                                .intake = Intake::discard}};
-    for (const auto& more : {native_routes(), build_routes(), subset_routes(), result_routes()}) append(routes, more);
+    for (const auto& more : {native_routes(), build_routes(), subset_routes(), result_routes(), trigger_routes()})
+      append(routes, more);
     return routes;
   }();
   return k_routes;

@@ -29,6 +29,7 @@ struct Route {
   std::function<Response(Exchange&)> handle;  // Null for those that the application answers itself.
   Lane lane = Lane::quick;
   Intake intake = Intake::memory;
+  bool keeps_own_key = false;  // It sees to an Idempotency-Key itself.
 };
 
 Response json_response(const Json& json);
@@ -45,6 +46,7 @@ std::vector<Route> build_routes();
 std::vector<Route> native_routes();
 std::vector<Route> result_routes();
 std::vector<Route> subset_routes();
+std::vector<Route> trigger_routes();
 
 // What stands for each {name}; nothing if the path does not fit.
 std::optional<std::map<std::string, std::string>> match_path(const Route& route, std::span<const std::string> segments);

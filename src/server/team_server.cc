@@ -15,6 +15,7 @@
 #include "server/metrics.h"
 #include "server/routes.h"
 #include "service/databases.h"
+#include "service/triggers.h"
 #include "system/gzip.h"
 
 namespace smart_tests {
@@ -37,7 +38,9 @@ Match match_of(const Request& request) {
 std::variant<Grant, Response> authorise(const Request& request, const Match& match, const Workers::Connect& connect) {
   const std::string header = request.header("authorization");
   if (!lower(header).starts_with("bearer ")) return refusal(401, "there is no token: send `Authorization: Bearer KEY`");
-  const auto grant = authenticate(connect(), trim(std::string_view(header).substr(7)));
+  std::string_view key = trim(std::string_view(header).substr(7));
+  if (key.starts_with("aegis_")) key.remove_prefix(6);
+  const auto grant = authenticate(connect(), key);
   if (!grant) return refusal(401, "the token is unknown or revoked");
   if (match.route == nullptr) return refusal(404, "there is no such route on this server");
   if (match.names.contains("workspace") &&
@@ -56,6 +59,8 @@ std::optional<Response> guarded(const std::function<std::optional<Response>()>& 
   } catch (const StoreError& error) {
     log_event("error", "database failed", {{"error", error.what()}});
     return refusal(503, "the server's database is not available");
+  } catch (const NoAgent& error) {
+    return refusal(409, error.what());
   } catch (const NotFound& error) {
     return refusal(404, error.what());
   } catch (const Error& error) {
@@ -161,7 +166,7 @@ class TeamServer final : public Application {
     Exchange exchange{.request = request, .names = match.names, .service = service};
     const Route& route = *match.route;
     // An admin's answer may hold a new key, which must not be stored.
-    if (route.scope != Scope::write) return route.handle(exchange);
+    if (route.scope != Scope::write || route.keeps_own_key) return route.handle(exchange);
     const std::string key = request.header("idempotency-key");
     Response response = key.empty() ? route.handle(exchange)
                                     : Response{.body = service.once(digest_of({key, request.path, request.body}),

@@ -9,6 +9,7 @@
 #include "store/attachments.h"
 #include "store/checkpoints.h"
 #include "store/commits.h"
+#include "store/marks.h"
 #include "store/reports.h"
 
 namespace smart_tests {
@@ -93,11 +94,13 @@ void export_records(Store store, const ExportFilter& filter, const RecordSink& s
     auto records = exporter.records_of(build);
     if (whole_store && build == builds.back())
       append(records.back().commits, exporter.commits_from(all_commit_hashes(store)));
+    // Every copy of the store needs them, so even the export of one build has them.
+    if (build == builds.back() && !records.empty() && filter.details) records.back().marks = all_marks(store);
     for (auto& record : records) sink(std::move(record));
   }
   if (whole_store && builds.empty()) {
-    if (auto commits = exporter.commits_from(all_commit_hashes(store)); !commits.empty())
-      sink({.commits = std::move(commits)});
+    SessionRecord rest{.commits = exporter.commits_from(all_commit_hashes(store)), .marks = all_marks(store)};
+    if (!rest.commits.empty() || !rest.marks.empty()) sink(std::move(rest));
   }
 }
 

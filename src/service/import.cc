@@ -7,6 +7,7 @@
 #include "service/suite_history.h"
 #include "store/attachments.h"
 #include "store/commits.h"
+#include "store/marks.h"
 
 namespace smart_tests {
 namespace {
@@ -17,6 +18,7 @@ class Importer {
 
   void add(SessionRecord& record) {
     save_commits(store_, record.commits);
+    for (const auto& mark : record.marks) save_mark(store_, mark);
     if (record.session.build.name.empty()) return;
     const RowId build = merge_build(record.session.build);
     for (const auto& alias : record.aliases) save_alias(store_, alias.name, build, alias.set_at);

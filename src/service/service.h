@@ -9,7 +9,9 @@
 
 #include "domain/rules.h"
 #include "domain/session_record.h"
+#include "domain/source_map.h"
 #include "domain/token.h"
+#include "domain/trigger.h"
 #include "select/answer.h"
 #include "select/steering.h"
 
@@ -51,7 +53,8 @@ struct SubsetRequest {
   std::optional<Change> change;      // As the checkout shows it now; else the session's is used.
   std::string use_case;
   std::string since;
-  std::string working_tree;  // Names the checkout's state, where that is not what the build recorded.
+  std::string working_tree;             // Names the checkout's state, where that is not what the build recorded.
+  std::optional<SourceMap> source_map;  // For the strategies.
 };
 
 struct SubsetDetails {
@@ -193,6 +196,17 @@ class Service {
   virtual std::vector<TokenInfo> tokens() = 0;
   virtual void revoke_token(const std::string& id) = 0;
 
+  // With those that were taken off.
+  virtual std::vector<Mark> marks() = 0;
+  virtual void put_marks(std::span<const Mark> marks) = 0;
+  virtual void remove_marks(std::span<const Mark> marks) = 0;
+  virtual std::vector<Mark> reported_tags() = 0;
+  // Only its version and branch.
+  virtual std::optional<SourceMap> stored_source_map(const std::string& suite) = 0;
+  virtual void record_source_map(const std::string& suite, const SourceMap& map) = 0;
+  virtual std::optional<AgentJob> take_job(const AgentCall& call) = 0;
+  // False if the job is no longer this agent's.
+  virtual bool report_job(const JobReport& report) = 0;
   // What it was given to record has not reached the server.
   [[nodiscard]] virtual bool is_offline() const { return false; }
 };

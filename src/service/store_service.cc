@@ -6,8 +6,10 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "service/agents.h"
 #include "service/archive.h"
 #include "service/lookup.h"
+#include "service/marking.h"
 #include "service/model_report.h"
 #include "service/recording.h"
 #include "service/subsetting.h"
@@ -16,6 +18,8 @@
 #include "store/attachments.h"
 #include "store/builds.h"
 #include "store/commits.h"
+#include "store/marks.h"
+#include "store/source_maps.h"
 #include "store/tokens.h"
 #include "system/environment.h"
 
@@ -110,7 +114,7 @@ void StoreService::record_attachments(const SessionName& name, std::span<const A
 SessionStats StoreService::session_stats(const StatsQuestion& question) {
   return in(Access::read, [&](Store store) {
     SessionStats stats;
-    for_each_timed_session(store, now() - (std::clamp<std::int64_t>(question.days, 0, 100'000) * 86'400'000),
+    for_each_timed_session(store, now() - (std::clamp<std::int64_t>(question.days, 0, 100'000) * k_day),
                            [&](const Session& session, Micros time) {
                              if (std::ranges::includes(session.flavors, question.flavors))
                                stats = {.count = stats.count + 1, .time = stats.time + time};
@@ -157,6 +161,38 @@ std::vector<TokenInfo> StoreService::tokens() {
 void StoreService::revoke_token(const std::string& id) {
   if (!in(Access::write, [&](Store store) { return mark_revoked(store, id, now()); }))
     throw NotFound("there is no token with this id: see `token list`");
+}
+
+std::vector<Mark> StoreService::marks() {
+  return in(Access::read, all_marks);
+}
+
+void StoreService::put_marks(std::span<const Mark> marks) {
+  in(Access::write, [&](Store store) { add_marks(store, marks); });
+}
+
+void StoreService::remove_marks(std::span<const Mark> marks) {
+  in(Access::write, [&](Store store) { take_off_marks(store, marks); });
+}
+
+std::vector<Mark> StoreService::reported_tags() {
+  return in(Access::write, tags_from_reports);
+}
+
+std::optional<SourceMap> StoreService::stored_source_map(const std::string& suite) {
+  return in(Access::read, [&](Store store) { return source_map_head(store, find_suite(store, suite).value_or(0)); });
+}
+
+void StoreService::record_source_map(const std::string& suite, const SourceMap& map) {
+  in(Access::write, [&](Store store) { save_source_map(store, ensure_suite(store, suite), map); });
+}
+
+std::optional<AgentJob> StoreService::take_job(const AgentCall& call) {
+  return in(Access::write, [&](Store store) { return lease_job(store, call); });
+}
+
+bool StoreService::report_job(const JobReport& report) {
+  return in(Access::write, [&](Store store) { return note_job(store, report); });
 }
 
 bool StoreService::learn_more() {

@@ -41,6 +41,14 @@ class StoreService final : public Service {
   std::vector<TokenInfo> tokens() override;
   void revoke_token(const std::string& id) override;
 
+  std::vector<Mark> marks() override;
+  void put_marks(std::span<const Mark> marks) override;
+  void remove_marks(std::span<const Mark> marks) override;
+  std::vector<Mark> reported_tags() override;
+  std::optional<SourceMap> stored_source_map(const std::string& suite) override;
+  void record_source_map(const std::string& suite, const SourceMap& map) override;
+  std::optional<AgentJob> take_job(const AgentCall& call) override;
+  bool report_job(const JobReport& report) override;
   // For a store with a learner: a short step of learning. False if there was nothing to learn.
   bool learn_more();
 
@@ -50,9 +58,13 @@ class StoreService final : public Service {
   // For the use cases that only a server has.
   template <typename Work>
   std::invoke_result_t<Work, Store> in(Access access, const Work& work) {
-    std::invoke_result_t<Work, Store> result{};
-    store_.database.transact(access, store_.workspace, [&] { result = work(store_); });
-    return result;
+    if constexpr (std::is_void_v<std::invoke_result_t<Work, Store>>) {
+      store_.database.transact(access, store_.workspace, [&] { work(store_); });
+    } else {
+      std::invoke_result_t<Work, Store> result{};
+      store_.database.transact(access, store_.workspace, [&] { result = work(store_); });
+      return result;
+    }
   }
 
  private:

@@ -10,6 +10,7 @@
 #include "predict/ranking.h"
 #include "select/selection.h"
 #include "service/lookup.h"
+#include "service/narrowing.h"
 #include "service/suite_history.h"
 
 namespace smart_tests {
@@ -48,8 +49,15 @@ std::string key_of(const SubsetRequest& request, const Session& session, std::sp
 }
 
 // A plan that no worker relies on is kept only while it serves: it must have had the evidence for this goal, and must
-// not leave out a test that has failed since.
-bool still_serves(const Plan& plan, const Policy& policy, const History& history, const Question& question) {
+// not leave out a test that has failed since, nor have other tags.
+bool still_serves(const Plan& plan, const Policy& policy, const History& history, const Question& question,
+                  const Rules& rules) {
+  const Tagger tagger(rules);
+  const auto retagged = [&](const RankedTest& test) {
+    const auto index = history.index_of(test.path, question.change);
+    return tagger.tags_of(test.path, index ? history.tests()[*index].tags : Tags()) != test.tags;
+  };
+  if (std::ranges::any_of(plan.tests, retagged)) return false;
   const Selection selection = select_tests(plan, {.goal = policy.goal, .observation = true});
   if (selection.basis == Basis::untrained) return false;
   auto red = failures_on_code(history, question.code, history.flavor_index(question.flavor));
@@ -92,13 +100,14 @@ ChosenPlan plan_for_candidates(Store store, StoredSession& stored, const SubsetR
   const bool fresher = request.change && (request.change->known || overridden || !session.change.known);
   const Change change = fresher ? *request.change : session.change;
   const Question question = question_of(candidates, change, session.build, flavor_label(session.flavors));
+  const Rules rules = with_marks(store, request.rules, session.suite);
   if (const auto id = latest_plan(store, stored.suite, key);
-      id && still_serves(*plans.get(*id), request.policy, history, question)) {
+      id && still_serves(*plans.get(*id), request.policy, history, question, rules)) {
     return {.id = *id, .plan = plans.get(*id), .reused = true};
   }
 
   Plan plan = make_plan(history, question, session.build,
-                        {.prior = built_in_prior(), .rules = request.rules, .unloadable = unloadable});
+                        {.prior = built_in_prior(), .rules = rules, .unloadable = unloadable});
   plan.uid = new_uid();
   plan.key = key;
   plan.suite = session.suite;
@@ -110,11 +119,21 @@ ChosenPlan plan_for_candidates(Store store, StoredSession& stored, const SubsetR
   return {.id = id, .plan = std::make_shared<Plan>(std::move(plan)), .lagged = keeper.lagged()};
 }
 
-// A plan of its own, so that whatever shows the subset later shows these ranks and reasons.
-ChosenPlan steered(Store store, const StoredSession& stored, ChosenPlan chosen, const Steering& steering) {
+// A plan of its own, so that whatever shows the subset later shows these ranks and reasons. Strategies go by what has
+// been recorded, so for workers it is frozen too.
+ChosenPlan steered(Store store, const StoredSession& stored, ChosenPlan chosen, const SubsetRequest& request) {
+  const Steering& steering = request.steering;
   if (steering == Steering()) return chosen;
-  chosen.plan = std::make_shared<Plan>(steer(*chosen.plan, steering, stored.session));
-  chosen.id = save_plan(store, stored.suite, *chosen.plan);
+  const std::string key =
+      digest_of({chosen.plan->uid, steering.digest(),
+                 steering.skip_already_run ? stored.session.uid + request.policy.goal.describe() : ""});
+  if (const auto id = for_workers(request) ? shared_plan(store, stored.suite, key) : std::nullopt)
+    return {.id = *id, .plan = PlanCache(store).get(*id), .reused = true};
+  Plan plan = narrowed(store, stored, *chosen.plan, request);
+  plan.key = key;
+  plan.uid = digest_of({plan.uid, key});
+  chosen.id = save_plan(store, stored.suite, plan);
+  chosen.plan = std::make_shared<Plan>(std::move(plan));
   return chosen;
 }
 
@@ -132,7 +151,7 @@ SubsetAnswer answer_from(Store store, const StoredSession& stored, const ChosenP
   for (const double share : {request.policy.goal.share, request.policy.sample_share}) {
     if (share < 0 || share > 1) throw Error("a share must be from 0 to 1, not {}", share);
   }
-  const ChosenPlan chosen = steered(store, stored, ranked, request.steering);
+  const ChosenPlan chosen = steered(store, stored, ranked, request);
   Subset subset{.id = free_subset_id(store),
                 .uid = new_uid(),
                 .runner = request.runner,
@@ -147,7 +166,10 @@ SubsetAnswer answer_from(Store store, const StoredSession& stored, const ChosenP
   }
   SubsetAnswer answer =
       request.id_only ? SubsetAnswer{.subset = std::move(subset)} : hand_out(std::move(subset), request.split);
-  if (for_workers(request)) share_plan(store, ranked.id);
+  if (for_workers(request)) {
+    share_plan(store, ranked.id);
+    share_plan(store, chosen.id);
+  }
   save_subset(store, stored.id, chosen.id, answer.subset);
   note_session_changed(store, stored);
   if (chosen.lagged)

@@ -8,6 +8,7 @@
 #include "predict/learning.h"
 #include "predict/model.h"
 #include "predict/refit.h"
+#include "service/run_logging.h"
 #include "store/subsets.h"
 
 namespace smart_tests {
@@ -33,7 +34,7 @@ Catalog& SuiteHistory::catalog() {
   return catalog_ ? *catalog_ : catalog_.emplace(store_, suite_);
 }
 
-void SuiteHistory::learn(History& history, RowId build, const Altitude& altitude) {
+void SuiteHistory::learn(History& history, RowId build, const StoredAltitude& stored_altitude) {
   PlanCache plans(store_);
   std::vector<SessionRecord> records;
   for (auto& stored : sessions_of(store_, build)) {
@@ -42,8 +43,8 @@ void SuiteHistory::learn(History& history, RowId build, const Altitude& altitude
                        .subsets = subsets_of(store_, stored.id, plans),
                        .reports = reports_of(store_, stored.id, catalog(), Outputs::omit)});
   }
-  learn_build(history, records.front().session.build, runs_of(records, altitude),
-              {.altitude = altitude, .prior = &built_in_prior()});
+  learn_and_log(store_, stored_altitude.id, build, records,
+                {.altitude = stored_altitude.altitude, .prior = &built_in_prior()}, history, catalog());
 }
 
 SuiteHistory::Backlog SuiteHistory::backlog_of(const StoredAltitude& stored) const {
@@ -76,7 +77,7 @@ History SuiteHistory::learn_backlog(const StoredAltitude& stored, const Backlog&
     if (refits == Refits::when_due && refit_if_due(history.model, built_in_prior())) save();
     // What is quick to learn again is not saved without its fit, so the history does not depend on who asked first.
     fit_skipped |= builds.size() <= k_few_builds && is_fit_due(history.model);
-    learn(history, build.id, stored.altitude);
+    learn(history, build.id, stored);
     ++learned;
     last = build.order;
     if (!fit_skipped && !store_.read_only) save();
@@ -94,6 +95,13 @@ History SuiteHistory::at(const Altitude& altitude) {
     if (lagged_) return History::unpacked(older);
   }
   return learn_backlog(stored, backlog, Refits::never);
+}
+
+RowId SuiteHistory::logged_at(const Altitude& altitude) {
+  const StoredAltitude stored = use_altitude(store_, suite_, altitude);
+  if (const Backlog backlog = backlog_of(stored); !backlog.builds.empty())
+    learn_backlog(stored, backlog, Refits::never);
+  return stored.id;
 }
 
 bool SuiteHistory::learn_more() {

@@ -31,6 +31,8 @@ class SuiteHistory {
   // The first use of an altitude learns every build; from then on it is kept up to date.
   History at(const Altitude& altitude);
 
+  // Brings the log of runs at this altitude up to date, and gives its id.
+  RowId logged_at(const Altitude& altitude);
   // The altitude of these sorted candidates.
   Altitude altitude_of(std::span<const TestPath> candidates);
   [[nodiscard]] std::optional<Altitude> last_altitude() const;
@@ -60,7 +62,7 @@ class SuiteHistory {
   // Learns at most `most` of its builds.
   History learn_backlog(const StoredAltitude& stored, const Backlog& backlog, Refits refits,
                         std::size_t most = SIZE_MAX);
-  void learn(History& history, RowId build, const Altitude& altitude);
+  void learn(History& history, RowId build, const StoredAltitude& stored_altitude);
 
   Store store_;
   RowId suite_;

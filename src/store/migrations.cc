@@ -78,11 +78,23 @@ CREATE TABLE sessions (
   build_id BIGINT NOT NULL REFERENCES builds,
   suite_id BIGINT NOT NULL REFERENCES suites,
   started_at BIGINT NOT NULL,
+  flavor TEXT NOT NULL,
   details TEXT NOT NULL,
   relevance BLOB NOT NULL,
   UNIQUE (workspace_id, public_id),
   UNIQUE (workspace_id, uid));
 CREATE INDEX sessions_by_build ON sessions (build_id, suite_id);
+CREATE INDEX sessions_in_order ON sessions (workspace_id, started_at);
+CREATE INDEX sessions_by_suite ON sessions (suite_id, flavor);
+
+CREATE TABLE session_counts (
+  session_id BIGINT PRIMARY KEY REFERENCES sessions ON DELETE CASCADE,
+  passed BIGINT NOT NULL,
+  failed BIGINT NOT NULL,
+  skipped BIGINT NOT NULL,
+  flaky BIGINT NOT NULL,
+  micros BIGINT NOT NULL,
+  lost_a_report INTEGER NOT NULL);
 
 CREATE TABLE reports (
   id INTEGER PRIMARY KEY,
@@ -149,6 +161,51 @@ CREATE TABLE checkpoints (
   version BIGINT NOT NULL,
   history BLOB NOT NULL,
   PRIMARY KEY (altitude_id, builds));
+
+CREATE TABLE runs (
+  id INTEGER PRIMARY KEY,
+  altitude_id BIGINT NOT NULL REFERENCES altitudes ON DELETE CASCADE,
+  build_id BIGINT NOT NULL REFERENCES builds ON DELETE CASCADE,
+  position BIGINT NOT NULL,
+  line TEXT NOT NULL,
+  flavor TEXT NOT NULL,
+  code TEXT NOT NULL,
+  summary BLOB NOT NULL,
+  results BLOB NOT NULL,
+  UNIQUE (altitude_id, build_id, flavor));
+CREATE INDEX runs_in_order ON runs (altitude_id, position);
+CREATE INDEX runs_by_code ON runs (altitude_id, code);
+CREATE INDEX runs_by_build ON runs (build_id);
+
+CREATE TABLE marks (
+  workspace_id BIGINT NOT NULL REFERENCES workspaces,
+  tag TEXT NOT NULL,
+  suite TEXT NOT NULL,
+  test TEXT NOT NULL,
+  changed_at BIGINT NOT NULL,
+  details TEXT NOT NULL,
+  PRIMARY KEY (workspace_id, tag, suite, test));
+
+CREATE TABLE source_maps (
+  suite_id BIGINT PRIMARY KEY REFERENCES suites,
+  version TEXT NOT NULL,
+  branch TEXT NOT NULL,
+  details BLOB NOT NULL);
+
+CREATE TABLE triggers (
+  workspace_id BIGINT NOT NULL REFERENCES workspaces,
+  public_id BIGINT NOT NULL,
+  created_at BIGINT NOT NULL,
+  is_open INTEGER NOT NULL,
+  details TEXT NOT NULL,
+  PRIMARY KEY (workspace_id, public_id));
+CREATE INDEX open_triggers ON triggers (workspace_id, is_open, created_at);
+
+CREATE TABLE agents (
+  workspace_id BIGINT NOT NULL REFERENCES workspaces,
+  name TEXT NOT NULL,
+  suite TEXT NOT NULL,
+  connected_until BIGINT NOT NULL);
 )sql"};
 
 constexpr auto k_format = static_cast<std::int64_t>(k_migrations.size());

@@ -41,11 +41,11 @@ StoredSession save_session(Store store, RowId build, Session session) {
   const RowId suite = ensure_suite(store, session.suite);
   auto relevance = std::exchange(session.change.relevance, {});
   const RowId id = store.database.insert(
-      "INSERT INTO sessions (workspace_id, public_id, uid, build_id, suite_id, started_at, details, relevance) "
-      "VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (workspace_id, uid) "
+      "INSERT INTO sessions (workspace_id, public_id, uid, build_id, suite_id, started_at, flavor, details, relevance) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (workspace_id, uid) "
       "DO UPDATE SET details = excluded.details, relevance = excluded.relevance RETURNING id",
-      {store.workspace, session.id, session.uid, build, suite, session.started_at, to_json_text(session),
-       Blob{pack(relevance)}});
+      {store.workspace, session.id, session.uid, build, suite, session.started_at, flavor_label(session.flavors),
+       to_json_text(session), Blob{pack(relevance)}});
   session.change.relevance = std::move(relevance);
   return {.id = id, .suite = suite, .build = build, .session = std::move(session)};
 }
@@ -97,6 +97,17 @@ void for_each_timed_session(Store store, Instant since, const std::function<void
       "SELECT details, CAST(SUM(micros) AS BIGINT) FROM sessions JOIN reports ON session_id = sessions.id "
       "WHERE workspace_id = ? AND started_at >= ? GROUP BY sessions.id",
       {store.workspace, since}, [&](const Row& row) { take(from_json_text<Session>(row.bytes(0)), row.integer(1)); });
+}
+
+void save_session_counts(Store store, std::string_view uid, const CaseCounts& counts, bool lost_a_report) {
+  const RowId id = session_with_uid(store, uid).value_or(0);
+  const auto number = [](std::size_t count) { return static_cast<std::int64_t>(count); };
+  store.database.execute("DELETE FROM session_counts WHERE session_id = ?", {id});
+  store.database.execute(
+      "INSERT INTO session_counts (session_id, passed, failed, skipped, flaky, micros, lost_a_report) VALUES (?, ?, ?, "
+      "?, ?, ?, ?)",
+      {id, number(counts.passed), number(counts.failed), number(counts.skipped), number(counts.flaky), counts.duration,
+       lost_a_report ? 1 : 0});
 }
 
 }  // namespace smart_tests

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "domain/report.h"
 #include "domain/session.h"
 #include "store/store.h"
 
@@ -38,5 +39,8 @@ std::optional<PublicId> last_reported_session(Store store, RowId suite);
 
 // Each session since then that has results, without its build or relevance, and the time that its tests took.
 void for_each_timed_session(Store store, Instant since, const std::function<void(const Session&, Micros)>& take);
+
+// For lists of sessions. It is derived from the reports.
+void save_session_counts(Store store, std::string_view uid, const CaseCounts& counts, bool lost_a_report);
 
 }  // namespace smart_tests

@@ -85,6 +85,10 @@ int Supervisor::signal_received() {
   return received;
 }
 
+void Supervisor::interrupt() {
+  if (const pid_t running = target; running != 0) kill(running, first_signal);
+}
+
 int Supervisor::run(std::vector<std::string> command, std::vector<std::string> variables,
                     const std::function<void(std::string_view)>& take_line) {
   std::array<int, 2> ends{-1, -1};

@@ -19,6 +19,8 @@ class Supervisor {
 
   // 0 if none has come.
   [[nodiscard]] static int signal_received();
+  // Stops the program that is running, as a signal would, from any thread.
+  static void interrupt();
 
   // Runs a program on this process's streams, and gives its exit code as a shell would. If there is `take_line`, that
   // gets its standard output. `variables` are NAME=VALUE.

@@ -25,10 +25,30 @@ inline auto names_of(CandidateSource /*any*/) {
   return std::array{"given", "previous-sessions", "guess"};
 }
 
-void fields(Is<Rules> auto& self, auto field) {
-  field("run_all", self.run_all);
-  field("critical", self.critical);
-  field("learning_share", self.learning_share);
+void fields(Is<AgentCall> auto& self, auto field) {
+  field("agent", self.agent);
+  field("suites", self.suites);
+  field("lease_seconds", self.lease_seconds);
+}
+
+void fields(Is<AgentJob> auto& self, auto field) {
+  field("trigger", self.trigger);
+  field("commit", self.commit);
+  field("ref", self.ref);
+  field("suite", self.suite);
+  field("lease", self.lease);
+  field("attempt", self.attempt);
+  field("criteria", self.criteria);
+}
+
+void fields(Is<JobReport> auto& self, auto field) {
+  field("caller", self.caller);
+  field("trigger", self.trigger);
+  field("lease", self.lease);
+  field("state", self.state);
+  field("message", self.message);
+  field("commit", self.commit);
+  field("session", self.session);
 }
 
 void fields(Is<Goal> auto& self, auto field) {
@@ -44,6 +64,7 @@ void fields(Is<Policy> auto& self, auto field) {
   field("sample_share", self.sample_share);
   field("force_all", self.force_all);
   field("observation", self.observation);
+  field("allow_empty", self.allow_empty);
 }
 
 void fields(Is<TestMapping> auto& self, auto field) {
@@ -53,6 +74,9 @@ void fields(Is<TestMapping> auto& self, auto field) {
 }
 
 void fields(Is<Steering> auto& self, auto field) {
+  field("criteria", self.criteria);
+  field("excluded_tags", self.excluded_tags);
+  field("skip_already_run", self.skip_already_run);
   field("ignore_new", self.ignore_new);
   field("drop_flaky_above", self.drop_flaky_above);
   field("failed_within", self.failed_within);
@@ -104,6 +128,7 @@ void fields(Is<SubsetRequest> auto& self, auto field) {
   field("use_case", self.use_case);
   field("since", self.since);
   field("working_tree", self.working_tree);
+  field("source_map", self.source_map);
 }
 
 void fields(Is<SubsetDetails> auto& self, auto field) {

@@ -6,6 +6,7 @@
 #include "domain/file_names.h"
 #include "domain/goal.h"
 #include "domain/rules.h"
+#include "domain/tags.h"
 #include "reports/report_values.h"
 #include "support.h"
 
@@ -107,14 +108,14 @@ TEST(Guess, DropsOnlyWhatIsNoTest) {
 }
 
 TEST(Critical, MatchesFilesAndRunnerNames) {
-  const Rules rules{.critical = {"tests/smoke", "a.py::Pay", "Login.*"}};
+  const Tagger tagger({.tags = {{"critical", {"tests/smoke", "a.py::Pay", "Login.*"}}}});
   for (const char* path : {"file=tests/smoke/x.py#class=tests.smoke.x#testcase=t", "file=a.py",
                            "file=a.py#class=a.Pay#testcase=t", "class=Login#testcase=Works"}) {
-    EXPECT_TRUE(rules.is_critical(TestPath::parse(path))) << path;
+    EXPECT_EQ(tagger.tags_of(TestPath::parse(path)).any.size(), 1U) << path;
   }
   for (const char* path :
        {"file=tests/smoked.py", "file=a.py#class=a.Payback#testcase=t", "class=Logout#testcase=Works"}) {
-    EXPECT_FALSE(rules.is_critical(TestPath::parse(path))) << path;
+    EXPECT_TRUE(tagger.tags_of(TestPath::parse(path)).any.empty()) << path;
   }
 }
 

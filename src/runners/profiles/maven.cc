@@ -51,7 +51,7 @@ Listing list(SubsetContext& context) {
     context.inputs = expand_glob("**/target/surefire-reports/TEST-*.xml");
     for (const auto& reported : cases_of_inputs(context)) listing.candidates.push_back(class_path(reported.suite));
   } else {
-    std::map<std::string, TestPatterns> patterns;
+    std::map<std::string, SurefirePatterns> patterns;
     for (const auto& [folder, name] : found_classes(context)) {
       if (!patterns.contains(folder)) patterns[folder] = patterns_for(folder, context.arguments.has("--failsafe"));
       if (patterns[folder].takes(name)) listing.candidates.push_back(class_path(name));

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "domain/plan.h"
+#include "domain/source_map.h"
+
+namespace smart_tests {
+
+struct ChangedTests {
+  std::vector<std::string> reasons;   // By rank; empty for a test that the change does not reach.
+  std::vector<std::string> unmapped;  // Changed files that lead to none of the tests.
+};
+
+// `changed` is sorted, and `files` is as `files_of_tests` gives it.
+ChangedTests changed_tests(const Plan& plan, std::span<const std::vector<const MappedFile*>> files,
+                           const SourceMap& map, std::span<const std::string> changed);
+
+}  // namespace smart_tests

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "domain/change.h"
+#include "domain/criteria.h"
+#include "domain/plan.h"
+#include "domain/source_map.h"
+
+namespace smart_tests {
+
+struct FlakeCount {
+  std::uint32_t flakes = 0;
+  std::uint32_t runs = 0;
+};
+
+// What the strategies go by, besides the plan.
+struct Facts {
+  const Change& change;
+  const SourceMap* map = nullptr;
+  std::map<TestPath, FlakeCount> flaky;
+  std::vector<TestPath> failed_last;  // Sorted.
+  Instant time = 0;
+};
+
+// Drops the tests that no strategy matches; with `predictive` among them it puts the matches first instead. A strategy
+// that cannot be worked out leaves the plan with a `doubt`.
+void apply_strategies(Plan& plan, const Criteria& criteria, const Facts& facts);
+
+// Gives files the tags that their source declares, so that these count before any report has shown them.
+void add_declared_tags(Plan& plan, const SourceMap& map);
+
+}  // namespace smart_tests

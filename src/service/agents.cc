@@ -1,0 +1,94 @@
+#include "service/agents.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/sorted.h"
+#include "service/lookup.h"
+#include "store/reports.h"
+#include "store/triggers.h"
+#include "system/environment.h"
+
+namespace smart_tests {
+namespace {
+
+constexpr std::int64_t k_most_attempts = 3;
+
+Instant note_presence(Store store, const AgentCall& call) {
+  if (call.lease_seconds < 1 || call.lease_seconds > 3600) throw Error("a lease must be from 1 to 3600 seconds");
+  const Instant until = now() + (1000 * call.lease_seconds);
+  save_agent(store, call, until, now());
+  return until;
+}
+
+// Why no agent should take it any more, or "".
+std::string cause_to_give_up(Store store, const Trigger& trigger, const TriggerJob& job) {
+  if (job.attempts >= k_most_attempts) return fmt::format("{} agents took it, and each fell silent", job.attempts);
+  if (now() - trigger.created_at > k_day) return "no agent took it within a day";
+  return has_reports(store, require_session(store, {.id = job.own_session}).id) ? "CI has run it" : "";
+}
+
+AgentJob work_of(Store store, const Trigger& trigger, const TriggerJob& job) {
+  AgentJob work{.trigger = trigger.id,
+                .commit = trigger.commit,
+                .ref = trigger.ref,
+                .suite = job.suite,
+                .lease = job.lease,
+                .attempt = job.attempts,
+                .criteria = job.criteria};
+  // Where the server had to fall back, the agent may know better.
+  const Subset subset = require_subset(store, job.subset).subset;
+  if (subset.selection.basis != Basis::goal) return work;
+  for (const Rank rank : subset.handed) {
+    if (subset.plan->tests[rank].priority != Priority::required)
+      work.criteria.promised.push_back(subset.plan->tests[rank].path);
+  }
+  sort_unique(work.criteria.promised);
+  return work;
+}
+
+}  // namespace
+
+std::optional<AgentJob> lease_job(Store store, const AgentCall& call) {
+  const Instant until = note_presence(store, call);
+  for (auto& trigger : open_triggers(store)) {
+    // The first job to be taken finds the commit for all.
+    const bool finding = std::ranges::any_of(trigger.jobs, [](const TriggerJob& job) {
+      return job.state == JobState::running && job.agent_session == 0 && job.leased_until >= now();
+    });
+    for (auto& job : trigger.jobs) {
+      if (finding || !job.is_open() || job.leased_until >= now()) continue;
+      job.message = cause_to_give_up(store, trigger, job);
+      if (job.message.empty() && !contains(call.suites, job.suite)) continue;
+      job.state = job.message.empty() ? JobState::running : JobState::error;
+      job.lease = new_uid();
+      job.leased_until = until;
+      job.agent_session = 0;
+      ++job.attempts;
+      save_trigger(store, trigger);
+      if (job.message.empty()) return work_of(store, trigger, job);
+    }
+  }
+  return std::nullopt;
+}
+
+bool note_job(Store store, const JobReport& report) {
+  const Instant until = note_presence(store, report.caller);
+  auto trigger = find_trigger(store, report.trigger);
+  if (!trigger) return false;
+  const auto job = std::ranges::find(trigger->jobs, report.lease, &TriggerJob::lease);
+  if (job == trigger->jobs.end() || job->state != JobState::running) return false;
+  if (report.session != 0) job->agent_session = require_session(store, {.id = report.session}).session.id;
+  if (!report.commit.empty()) trigger->commit = report.commit;
+  job->state = report.state;
+  job->message = report.message;
+  job->leased_until = report.state == JobState::running ? until : 0;
+  if (report.state == JobState::queued) {
+    job->agent_session = 0;
+    --job->attempts;
+  }
+  save_trigger(store, *trigger);
+  return true;
+}
+
+}  // namespace smart_tests

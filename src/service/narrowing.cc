@@ -1,0 +1,127 @@
+#include "service/narrowing.h"
+
+#include <algorithm>
+#include <map>
+
+#include "base/error.h"
+#include "base/sorted.h"
+#include "base/text.h"
+#include "domain/altitude.h"
+#include "health/test_health.h"
+#include "select/strategies.h"
+#include "service/suite_history.h"
+#include "store/marks.h"
+#include "store/reports.h"
+#include "store/runs.h"
+
+namespace smart_tests {
+namespace {
+
+std::map<TestPath, FlakeCount> flaky_tests(Store store, RowId altitude, const Catalog& catalog, Instant time) {
+  HealthTally tally;
+  for_each_run(store, altitude, {.from = time - (k_health_days * k_day)}, [&](const LoggedRun& run) {
+    tally.add(run);
+    return true;
+  });
+  std::map<TestPath, FlakeCount> flaky;
+  for (TestNumber number = 0; number < tally.tests().size(); ++number) {
+    const TestHealth& test = tally.tests()[number];
+    if (test.flakes > 0) flaky[catalog.path(number)] = {.flakes = test.flakes, .runs = test.runs};
+  }
+  return flaky;
+}
+
+// In the latest build that ran these flavors: on this branch, or failing that on any.
+std::vector<TestPath> failed_last(Store store, RowId altitude, const Catalog& catalog, const std::string& line,
+                                  const Flavors& flavors) {
+  std::vector<TestPath> failed;
+  RowId latest = 0;
+  bool exactly = true;
+  const auto take = [&](const LoggedRun& run) {
+    if (latest != 0 && run.build != latest) return false;
+    const Flavors own = flavors_from_label(run.flavor);
+    const auto fits = [&](const auto& wanted) {
+      return own.contains(wanted.first) ? own.at(wanted.first) == wanted.second : !exactly;
+    };
+    if (!std::ranges::all_of(flavors, fits)) return true;
+    latest = run.build;
+    for (std::size_t n = 0; n < run.results.tests.size(); ++n) {
+      if (run.results.outcomes[n] == Outcome::failed) failed.push_back(catalog.path(run.results.tests[n]));
+    }
+    return true;
+  };
+  if (!line.empty()) for_each_run(store, altitude, {.line = line}, take);
+  if (latest == 0) for_each_run(store, altitude, {}, take);
+  // A suite may not record its browser at all.
+  exactly = false;
+  if (latest == 0) for_each_run(store, altitude, {}, take);
+  sort_unique(failed);
+  return failed;
+}
+
+Facts facts_for(Store store, const StoredSession& stored, const Plan& plan, const SubsetRequest& request) {
+  const Session& session = stored.session;
+  const Criteria& criteria = request.steering.criteria;
+  Facts facts{.change = request.change && request.change->known ? *request.change : session.change,
+              .map = request.source_map ? &*request.source_map : nullptr,
+              .time = session.build.position};
+  if (!criteria.has(Strategy::flaky) && !criteria.has(Strategy::failed_last_run)) return facts;
+  SuiteHistory keeper(store, stored.suite);
+  auto candidates = plan.paths(plan.all());
+  sort_unique(candidates);
+  const RowId altitude = keeper.logged_at(keeper.altitude_of(candidates));
+  if (criteria.has(Strategy::flaky)) facts.flaky = flaky_tests(store, altitude, keeper.catalog(), facts.time);
+  Flavors flavors = session.flavors;
+  if (!criteria.browser.empty()) flavors["browser"] = criteria.browser;
+  if (criteria.has(Strategy::failed_last_run))
+    facts.failed_last = failed_last(store, altitude, keeper.catalog(), session.build.line(), flavors);
+  return facts;
+}
+
+// Some runners report what a filter left out as skipped, so a skip is no run.
+void exclude_already_run(Store store, const StoredSession& stored, Plan& plan) {
+  auto candidates = plan.paths(plan.all());
+  sort_unique(candidates);
+  std::vector<bool> ran(candidates.size());
+  const Catalog catalog(store, stored.suite);
+  for (const auto& report : reports_of(store, stored.id, catalog, Outputs::omit)) {
+    for (const auto& result : report.cases) {
+      const TestPath* test = result.status != Status::skipped ? candidate_of(candidates, result.path) : nullptr;
+      if (test != nullptr) ran[test - candidates.data()] = true;
+    }
+  }
+  std::size_t count = 0;
+  for (auto& test : plan.tests) {
+    if (!ran[std::ranges::lower_bound(candidates, test.path) - candidates.begin()]) continue;
+    test.priority = Priority::excluded;
+    test.reason = "it has run in this session already";
+    ++count;
+  }
+  plan.notes.push_back(fmt::format("left out {} that ran in this session already", counted(count, "test")));
+}
+
+}  // namespace
+
+Rules with_marks(Store store, Rules rules, std::string_view suite) {
+  for (const auto& mark : all_marks(store)) {
+    if (mark.holds_in(suite)) rules.tags[mark.tag].push_back(mark.test);
+  }
+  return rules;
+}
+
+Plan narrowed(Store store, const StoredSession& stored, Plan plan, const SubsetRequest& request) {
+  const Steering& steering = request.steering;
+  if (request.source_map) add_declared_tags(plan, *request.source_map);
+  Criteria criteria = steering.criteria;
+  // The conventional name stands for whatever the settings call it.
+  if (contains(criteria.tags, "critical") && request.rules.critical_tag != "critical")
+    criteria.tags.push_back(request.rules.critical_tag);
+  const bool remainder = steering.skip_already_run && criteria.strategies.empty() && !request.policy.goal.stated;
+  if (remainder) criteria.add("all");
+  apply_strategies(plan, criteria, facts_for(store, stored, plan, request));
+  if (remainder) plan.strategy = "the remainder";
+  if (steering.skip_already_run) exclude_already_run(store, stored, plan);
+  return steer(std::move(plan), steering, stored.session);
+}
+
+}  // namespace smart_tests

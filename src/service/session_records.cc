@@ -1,0 +1,14 @@
+#include "service/session_records.h"
+
+#include "store/subsets.h"
+
+namespace smart_tests {
+
+SessionRecord record_of(Store store, const StoredSession& stored, const Catalog& catalog, Outputs outputs) {
+  PlanCache plans(store);
+  return {.session = stored.session,
+          .subsets = subsets_of(store, stored.id, plans),
+          .reports = reports_of(store, stored.id, catalog, outputs)};
+}
+
+}  // namespace smart_tests

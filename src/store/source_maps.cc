@@ -1,0 +1,27 @@
+#include "store/source_maps.h"
+
+#include "base/packing.h"
+#include "domain/json.h"
+
+namespace smart_tests {
+
+void save_source_map(Store store, RowId suite, const SourceMap& map) {
+  store.database.execute("DELETE FROM source_maps WHERE suite_id = ?", {suite});
+  store.database.execute("INSERT INTO source_maps (suite_id, version, branch, details) VALUES (?, ?, ?, ?)",
+                         {suite, map.version, map.branch, Blob{pack(to_json_text(map))}});
+}
+
+std::optional<SourceMap> load_source_map(Store store, RowId suite) {
+  const auto packed = store.database.bytes("SELECT details FROM source_maps WHERE suite_id = ?", {suite});
+  return packed ? std::optional(from_json_text<SourceMap>(unpack<std::string>(*packed))) : std::nullopt;
+}
+
+std::optional<SourceMap> source_map_head(Store store, RowId suite) {
+  std::optional<SourceMap> head;
+  store.database.query("SELECT version, branch FROM source_maps WHERE suite_id = ?", {suite}, [&](const Row& row) {
+    head = SourceMap{.version = std::string(row.bytes(0)), .branch = std::string(row.bytes(1))};
+  });
+  return head;
+}
+
+}  // namespace smart_tests

@@ -1,0 +1,101 @@
+"""From a changed file to its tests, in several languages and web frameworks."""
+
+import pytest
+
+
+def visit(url):
+    return f"test('t', async ({{page}}) => {{ await page.goto({url}); }});"
+
+
+NEXT = {
+    "src/app/layout.tsx": "import './site.css'",
+    "src/app/site.css": "",
+    "src/app/page.tsx": "",
+    "src/app/(shop)/items/layout.tsx": "",
+    "src/app/(shop)/items/[id]/page.tsx": "import {\n  Price,\n} from '@/parts/Price'",
+    "src/app/(shop)/items/new/page.tsx": "",
+    "src/app/docs/[[...path]]/page.tsx": "",
+    "src/pages/old/index.tsx": "",
+    "src/parts/Price.tsx": "import styles from './Price.css'",
+    "src/parts/Price.css": "",
+    "e2e/pages/new.ts": "open() { return this.page.goto('/items/new'); }",
+    "e2e/home.spec.ts": visit("'/'"),
+    "e2e/item.spec.ts": visit("`${base}/items/${id}?tab=1`"),
+    "e2e/new.spec.ts": "import {NewPage} from './pages/new'",
+    "e2e/docs.spec.ts": visit("\n'http://localhost:3000/docs/a/b#top'"),
+    "e2e/old.spec.ts": "cy.visit('old/')",
+}
+NUXT = {
+    "pages/users.vue": "",
+    "pages/users/[id].vue": "<template><UserCard /></template>",
+    "pages/index.vue": "",
+    "layouts/default.vue": "",
+    "components/user/Card.vue": "",
+    "e2e/user.spec.ts": "cy.visit('/users/' + user.id)",
+    "e2e/home.spec.ts": "cy.visit('/')",
+}
+SVELTE = {
+    "src/routes/blog/[slug]/+page.svelte": "import Post from '$lib/Post.svelte'",
+    "src/routes/blog/[slug]/+page.server.js": "",
+    "src/routes/+page.svelte": "",
+    "src/lib/Post.svelte": "",
+    "e2e/post.spec.js": visit("'/blog/hello'"),
+    "e2e/home.spec.js": visit("'/'"),
+    "e2e/any.spec.js": visit("url"),
+}
+TABLE = {
+    "smart-tests.toml": '[routes]\n"/cart/:id" = ["views/cart.erb"]',
+    "views/cart.erb": "",
+    "e2e/cart.spec.js": visit("'/cart/7'"),
+    "e2e/home.spec.js": visit("'/'"),
+}
+CPP = {"lib/a.h": "", "lib/a.cc": '#include "a.h"', "lib/b.h": '#include "lib/a.h"'}
+CPP |= {"b_test.cc": "#include <lib/b.h>", "c_test.cc": "#include <vector>"}
+GO = {"tax/rate.go": "", "cart/cart.go": 'import (\n\t"fmt"\n\tt "example.com/shop/tax"\n)', "cart/cart_test.go": ""}
+GO |= {"mail/mail_test.go": 'import "testing"'}
+JAVA = {"main/Tax.java": "", "main/Cart.java": "new Tax();", "CartTest.java": "new Cart();", "MailTest.java": ""}
+PYTHON = {"app/__init__.py": "", "app/db.py": "", "app/x.py": "", "db/conftest.py": "import app.db"}
+PYTHON |= {"db/test_rows.py": "", "test_x.py": "from app import x", "test_y.py": ""}
+
+
+@pytest.mark.parametrize(
+    "files, expected",
+    [
+        (
+            NEXT,
+            {
+                "src/parts/Price.css": "item",
+                "src/app/(shop)/items/new/page.tsx": "new",
+                "src/app/(shop)/items/layout.tsx": "item new",
+                "src/app/docs/[[...path]]/page.tsx": "docs",
+                "src/pages/old/index.tsx": "old",
+                "src/app/site.css": "docs home item new",
+            },
+        ),
+        (NUXT, {"components/user/Card.vue": "user", "pages/users.vue": "user", "layouts/default.vue": "home user"}),
+        (SVELTE, {"src/lib/Post.svelte": "any post", "src/routes/blog/[slug]/+page.server.js": "any post"}),
+        (TABLE, {"views/cart.erb": "cart"}),
+        (CPP, {"lib/a.cc": "b_test"}),
+        (GO, {"tax/rate.go": "cart_test"}),
+        (JAVA, {"main/Tax.java": "CartTest"}),
+        (PYTHON, {"app/db.py": "test_rows", "app/__init__.py": "test_rows test_x"}),
+    ],
+)
+def test_a_file_leads_to_its_tests_and_no_others(project, files, expected):
+    project.commit(files)
+    project.tests = [name for name in files if ".spec." in name or "test" in name.lower().replace("conftest", "")[-12:]]
+    project.tests = [name for name in project.tests if not name.endswith(".toml")]
+    session = project.start()
+    for changed, tests in expected.items():
+        subset = project.subset(session, "--diff-file", changed)
+        assert " ".join(sorted(test.split("/")[-1].split(".")[0] for test in subset["tests"])) == tests, changed
+        assert subset["basis"] == "goal" and subset["unmapped_files"] == []
+
+
+def test_uncommitted_edits_and_deleted_files_count(project):
+    project.tests = ["test_a.py", "test_b.py", "test_c.py"]
+    project.commit({"a.py": "", "b.py": "", "test_a.py": "import a", "test_b.py": "import b", "test_c.py": ""})
+    (project.root / "a.py").unlink()
+    project.write({"b.py": "# edited"})
+    subset = project.subset(project.start(), "--strategy", "changed", "--since", "HEAD")
+    assert sorted(subset["tests"]) == ["test_a.py", "test_b.py"]
