@@ -33,6 +33,8 @@ find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
 # Its own CMake package is broken in Debian 12.
 find_library(xgboost_library xgboost REQUIRED)
+find_file(chart_js chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED)
+find_path(mustache_include kainjow/mustache.hpp REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)

@@ -113,4 +113,22 @@ void read_line_counts(std::string_view line, FileChange& change) {
   change.lines_deleted = parts.size() > 1 ? parse_integer(parts[1]).value_or(0) : 0;
 }
 
+std::string unquoted_path(std::string_view name) {
+  if (name.size() < 2 || !name.starts_with('"') || !name.ends_with('"')) return std::string(name);
+  std::string path;
+  for (name = name.substr(1, name.size() - 2); !name.empty(); name.remove_prefix(1)) {
+    if (name.front() != '\\' || name.size() == 1) {
+      path += name.front();
+    } else if (name.size() > 3 && name[1] >= '0' && name[1] <= '3') {
+      path += static_cast<char>(((name[1] - '0') * 64) + ((name[2] - '0') * 8) + (name[3] - '0'));
+      name.remove_prefix(3);
+    } else {
+      name.remove_prefix(1);
+      const auto letter = std::string_view("abtnvfr").find(name.front());
+      path += letter == std::string_view::npos ? name.front() : static_cast<char>('\a' + letter);
+    }
+  }
+  return path;
+}
+
 }  // namespace smart_tests

@@ -30,4 +30,7 @@ void parse_changes(std::string_view output, const std::vector<Parent*>& parents)
 // "added TAB deleted TAB path"; a binary file has "-" for both.
 void read_line_counts(std::string_view line, FileChange& change);
 
+// Without `-z`, Git puts an unusual name in quotes, with C's escapes.
+std::string unquoted_path(std::string_view name);
+
 }  // namespace smart_tests

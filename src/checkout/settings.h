@@ -15,8 +15,9 @@ struct RunTemplate {
   std::vector<std::string> paths;      // or what `subset` takes as arguments.
   std::vector<std::string> reports;    // Files, folders or globs, besides {report}.
 
+  std::string suite;  // Else the profile's name.
+
   // For `agent`.
-  std::string suite;               // Else the profile's name.
   std::string folder;              // Where the command runs, below the root.
   std::vector<std::string> setup;  // A command that makes a fresh checkout ready.
 };

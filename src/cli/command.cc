@@ -20,11 +20,20 @@ Command root_command() {
                        {.name = "update", .help = "Move an alias", .children = {update_alias_command()}},
                        subset_command(),
                        split_subset_command(),
+                       gate_command(),
+                       report_command(),
+                       ui_command(),
+                       health_command(),
+                       view_command(),
+                       detect_flakes_command(),
+                       quarantine_command(),
                        {.name = "inspect",
                         .help = "Look into what was decided",
                         .children = {inspect_subset_command(), inspect_model_command(), inspect_tests_command()}},
                        {.name = "compare", .help = "Compare rankings", .children = {compare_subsets_command()}},
-                       {.name = "stats", .help = "Show totals", .children = {stats_sessions_command()}},
+                       {.name = "stats",
+                        .help = "Show totals",
+                        .children = {stats_savings_command(), stats_sessions_command()}},
                        tag_command(),
                        evaluate_command(),
                        train_command(),
@@ -33,8 +42,9 @@ Command root_command() {
                        serve_command(),
                        agent_command(),
                        token_command(),
+                       webhook_command(),
                        backup_command()},
-          .not_built = {"--plugins", "analyze", "detect-flakes", "gate", "get", "view"}};
+          .not_built = {"--plugins", "analyze", "get"}};
 }
 
 }  // namespace smart_tests

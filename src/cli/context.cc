@@ -1,5 +1,7 @@
 #include "cli/context.h"
 
+#include <re2/re2.h>
+
 #include <array>
 
 #include "base/sorted.h"
@@ -38,6 +40,17 @@ const Settings& Context::settings() {
 std::string Context::database() {
   const std::string given = arguments_.value("--database").value_or(environment("SMART_TESTS_DATABASE"));
   return given.empty() ? store_file(workspace().home) : given;
+}
+
+std::string Context::dashboard_url() const {
+  static const RE2 k_not_for_sharing("(://)[^/]*@|/+$");
+  std::string url = url_;
+  RE2::GlobalReplace(&url, k_not_for_sharing, R"(\1)");
+  return url;
+}
+
+std::string Context::link_to(PublicId session) const {
+  return is_client() && session != 0 ? fmt::format("{}/sessions/{}", dashboard_url(), session) : "";
 }
 
 Service& Context::service() {

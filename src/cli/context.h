@@ -31,6 +31,9 @@ class Context {
   // It talks to a server: SMART_TESTS_BASE_URL is set, and no --database is given.
   [[nodiscard]] bool is_client() const { return !url_.empty(); }
   [[nodiscard]] const std::string& key() const { return key_; }
+  // Both are empty without a server.
+  [[nodiscard]] std::string dashboard_url() const;
+  [[nodiscard]] std::string link_to(PublicId session) const;
   // --database, SMART_TESTS_DATABASE, or the embedded store's file.
   std::string database();
 

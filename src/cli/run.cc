@@ -91,7 +91,7 @@ int run(Context& context) {
   if (job.command.size() > 1 && job.command[0] == "npm" && !contains(job.command, "--")) job.command.emplace_back("--");
   TestRun run{.driver = driver,
               .job = job,
-              .suite = arguments.value("--test-suite").value_or(profile.name),
+              .suite = arguments.value("--test-suite").value_or(settings.suite.empty() ? profile.name : settings.suite),
               .retries = arguments.parsed("--retries", parse_retries).value_or(0),
               .repeats = arguments.parsed("--repeat", parse_positive).value_or(1)};
   arguments.forbid_with("--repeat", {"--retries"});
@@ -117,7 +117,7 @@ int run(Context& context) {
     print_snapshot(*answer);
     return 0;
   }
-  summarise(*answer, session, arguments);
+  summarise(*answer, session, context);
   take_answer(*answer, run);
   if (!session.suite.empty()) run.suite = session.suite;
   if (!run.tests.empty()) return run_and_record(context, run);

@@ -46,7 +46,7 @@ Command serve_command() {
                       {"--behind-proxy", "", "Listen beyond this machine without TLS, because a proxy provides it"},
                       {"--max-body", "MIB", "The largest request, also after gunzip (256)"},
                       {"--idle-timeout", "SECONDS", "Close a connection that is silent for so long (60)"},
-                      {"--threads", "COUNT", "For requests; the database gets three more connections (cores + 2)"}},
+                      {"--threads", "COUNT", "For requests; the database gets seven more connections (cores + 2)"}},
           .run = run};
 }
 

@@ -20,7 +20,7 @@ int run(Context& context) {
   context.audit([&] { return slice_requests(*id, *split); });
   if (context.dry_run()) return 0;
   const SubsetAnswer answer = context.service().split_subset(*id, *split);
-  summarise(answer, context.service().find_subset(*id).session, arguments);
+  summarise(answer, context.service().find_subset(*id).session, context);
   deliver_selectors(answer, profile, names);
   return 0;
 }

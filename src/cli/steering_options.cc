@@ -53,7 +53,7 @@ std::vector<std::string> tags_of(const Arguments& arguments, std::string_view op
 
 // Git names files from the root, and people from where they stand.
 std::string changed_file(const Workspace& workspace, const std::string& given) {
-  const std::string name = normal_path(given);
+  const std::string name = normal_path(unquoted_path(given));
   if (is_absolute_path(name)) return workspace.relative(name);
   const std::string here = normal_path(path_in(workspace.folder, name));
   return !is_file(workspace.absolute(name)) && is_file(workspace.absolute(here)) ? here : name;
@@ -82,9 +82,6 @@ Criteria criteria_of(Context& context) {
   for (const auto& test : listed(arguments, "--test"))
     criteria.tests.push_back(about("--test", [&] { return pattern_here(context, test); }));
   if (criteria.has(Strategy::manual) && !arguments.has("--test")) throw Error("the strategy `manual` needs --test");
-  const auto parse_rate = [](const std::string& text) {
-    return text.ends_with('%') ? parse_percent(text) : parse_score(text);
-  };
   criteria.min_flake_rate = arguments.parsed("--min-flake-rate", parse_rate).value_or(criteria.min_flake_rate);
   criteria.within_days = arguments.parsed("--within-days", parse_positive).value_or(criteria.within_days);
   criteria.check();

@@ -29,7 +29,7 @@ int run(Context& context) {
     print_snapshot(*answer);
     return 0;
   }
-  summarise(*answer, session, arguments);
+  summarise(*answer, session, context);
   if (arguments.has("--split")) {
     print(fmt::format("subset/{}\n", id));
   } else {

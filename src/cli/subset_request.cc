@@ -137,12 +137,19 @@ SubsetAnswer answer_without_store(SubsetRequest request, const std::string& why)
                   std::nullopt);
 }
 
+Rules with_listed_tags(Rules rules, const Rules& listed) {
+  for (const auto& [tag, tests] : listed.tags) append(rules.tags[tag], tests);
+  rules.tags_are_listed = listed.tags_are_listed;
+  return rules;
+}
+
 // Nothing in a dry run.
 std::optional<SubsetAnswer> ask(Context& context, const Profile& profile, SubsetRequest& request, Session& session) {
   const Arguments& arguments = context.arguments();
-  request.rules = context.settings().rules;
+  const Rules listed = std::move(request.rules);
+  request.rules = with_listed_tags(context.settings().rules, listed);
   session = context.find_session(request.session);
-  request.rules = context.settings().rules_for(session.suite);
+  request.rules = with_listed_tags(context.settings().rules_for(session.suite), listed);
   if (arguments.has("--non-blocking") && !session.observation)
     throw Error("--non-blocking needs a session in observation mode");
   context.audit([&] { return subset_requests(request); });
@@ -205,6 +212,7 @@ SubsetRequest request_of(Context& context, const Profile& profile, SubsetContext
       throw Error("the list of tests is empty; `subset {} --help` says what it reads", profile.name);
     request.candidates = std::move(listing->candidates);
     request.unloadable = std::move(listing->unloadable);
+    if (listing->tags) request.rules = {.tags = std::move(*listing->tags), .tags_are_listed = true};
   }
   request.split = split_of(profile, names);
   // Each worker may have a store, or a remainder, of its own.

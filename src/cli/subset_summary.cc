@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/text.h"
+#include "cli/context.h"
 #include "cli/values.h"
 #include "domain/json.h"
 #include "system/console.h"
@@ -110,9 +111,10 @@ Json summary_json(const SubsetAnswer& answer, const Session& session) {
 
 }  // namespace
 
-void summarise(const SubsetAnswer& answer, const Session& session, const Arguments& arguments) {
+void summarise(const SubsetAnswer& answer, const Session& session, const Context& context) {
   say_summary(answer, session);
-  if (const auto path = arguments.value("--summary"))
+  if (context.is_client() && answer.subset.id != 0) say_field("Page:", context.link_to(session.id));
+  if (const auto path = context.arguments().value("--summary"))
     write_file(*path, json_text(summary_json(answer, session), 2) + "\n");
 }
 

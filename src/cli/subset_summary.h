@@ -5,7 +5,9 @@
 
 namespace smart_tests {
 
+class Context;
+
 // Says on standard error what was selected and why, and writes the same to the --summary file.
-void summarise(const SubsetAnswer& answer, const Session& session, const Arguments& arguments);
+void summarise(const SubsetAnswer& answer, const Session& session, const Context& context);
 
 }  // namespace smart_tests

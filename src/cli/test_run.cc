@@ -25,7 +25,7 @@ class Attempts {
   Attempts(Context& context, const TestRun& run)
       : context_(context), run_(run), loader_(context, run.job.profile, run.session) {}
 
-  Verdict attempt(const std::vector<TestPath>& tests) {
+  Verdict attempt(const std::vector<TestPath>& tests, bool may_retry = false) {
     std::vector<TestPath> others;
     std::ranges::set_difference(run_.candidates, tests, std::back_inserter(others));
     std::vector<CallOutcome> outcomes;
@@ -33,7 +33,8 @@ class Attempts {
       if (Supervisor::signal_received() == 0) outcomes.push_back(make(call));
     }
     Verdict verdict = judge(tests, outcomes, run_.driver.failure_code);
-    record(std::move(outcomes));
+    if (verdict.exit_code != 0) excuse_quarantined(outcomes, verdict);
+    record(std::move(outcomes), may_retry && verdict.exit_code != 0 && verdict.only_tests_failed);
     return verdict;
   }
 
@@ -73,10 +74,40 @@ class Attempts {
     return outcome;
   }
 
+  // Only if nothing else went wrong, and the runner did not stop early. If the store cannot say, every failure stands.
+  void excuse_quarantined(std::span<const CallOutcome> outcomes, Verdict& verdict) {
+    std::vector<Mark> marks;
+    try {
+      if (run_.session.id != 0) marks = context_.service().marks();
+    } catch (const StoreError& error) {
+      warn(fmt::format("the quarantine is not known: {}", error.what()));
+    }
+    const Quarantine quarantine(marks, run_.suite);
+    std::vector<std::uint64_t> excused;
+    for (const auto& outcome : outcomes) {
+      for (const auto& report : outcome.reports) {
+        for (const auto& result : report.cases) {
+          if (result.status != Status::failed || !quarantine.covers(result.path)) continue;
+          warn(fmt::format("{} failed, and is in quarantine", runner_spelling(result.path)));
+          excused.push_back(result.id());
+        }
+      }
+    }
+    sort_unique(excused);
+    std::erase_if(verdict.failed_cases, [&](std::uint64_t id) { return sorted_contains(excused, id); });
+    if (excused.empty() || !verdict.failed_cases.empty() || !verdict.only_tests_failed) return;
+    if (std::ranges::all_of(verdict.missing, &TestPath::may_be_helper)) {
+      verdict.exit_code = 0;
+    } else {
+      warn("the runner did not get to every test, so the failure stands");
+    }
+  }
+
   // The tests have run, so trouble with the store must not change their verdict.
-  void record(std::vector<CallOutcome> outcomes) {
+  void record(std::vector<CallOutcome> outcomes, bool retry_follows) {
     const Profile& profile = run_.job.profile;
-    Upload upload{.session = run_.session, .runner = profile.name, .depth = profile.depth};
+    Upload upload{
+        .session = run_.session, .runner = profile.name, .depth = profile.depth, .retry_follows = retry_follows};
     ReportTally tally;
     for (auto& outcome : outcomes) {
       for (auto& report : outcome.reports)
@@ -119,7 +150,7 @@ int check_reports(const Verdict& verdict, const TestRun& run) {
 
 int run_with_retries(Attempts& attempts, const TestRun& run) {
   std::vector<TestPath> tests = run.tests;
-  Verdict verdict = attempts.attempt(tests);
+  Verdict verdict = attempts.attempt(tests, run.retries > 0);
   const Verdict first = verdict;
   std::vector<std::uint64_t> unresolved;  // Cases that have failed, and not passed since.
   for (std::int64_t retry = 1; retry <= run.retries && verdict.exit_code != 0 && Supervisor::signal_received() == 0;
@@ -133,7 +164,7 @@ int run_with_retries(Attempts& attempts, const TestRun& run) {
     const std::size_t others = tests.size() - verdict.failed.size();
     say(fmt::format("Retry {} of {}: {}{}", retry, run.retries, counted(verdict.failed.size(), "failed test"),
                     others == 0 ? "" : fmt::format(", and {} that a failure may have affected", others)));
-    verdict = attempts.attempt(tests);
+    verdict = attempts.attempt(tests, retry < run.retries);
     std::erase_if(unresolved, [&](std::uint64_t id) { return sorted_contains(verdict.passed_cases, id); });
   }
   if (verdict.exit_code != 0) return verdict.exit_code;
@@ -164,7 +195,7 @@ int run_repeatedly(Attempts& attempts, const TestRun& run) {
     say(fmt::format("{} failed in {} of {}", runner_spelling(test), count, counted(done, "run")));
   if (exit_code == 0 && Supervisor::signal_received() != 0) return 128 + Supervisor::signal_received();
   if (exit_code == 0 && attempts.lost_a_report()) return 1;
-  if (exit_code == 0) say(fmt::format("No test failed in {}", counted(done, "run")));
+  if (exit_code == 0 && failures.empty()) say(fmt::format("No test failed in {}", counted(done, "run")));
   return exit_code;
 }
 

@@ -181,6 +181,36 @@ class RemoteService final : public Service {
     return ask<bool>(call_of("report-job", k_quick, report));
   }
 
+  GateVerdict gate(const GateQuestion& question) override {
+    return ask<GateVerdict>(call_of("gate", k_ranking, question));
+  }
+
+  SessionReport session_report(PublicId session) override {
+    return ask<SessionReport>(call_of("report", k_ranking, session));
+  }
+
+  std::vector<FlakeSuspect> flake_suspects(PublicId session, Thoroughness thoroughness) override {
+    return ask<std::vector<FlakeSuspect>>(call_of("flake-suspects", k_ranking, session, thoroughness));
+  }
+
+  HealthList test_health(const HealthQuestion& question) override {
+    return ask<HealthList>(call_of("health", k_ranking, question));
+  }
+
+  ResultList test_results(const ResultQuestion& question) override {
+    return ask<ResultList>(call_of("results", k_ranking, question));
+  }
+
+  std::vector<Trends> trends(const std::optional<std::string>& suite, const Period& period) override {
+    return ask<std::vector<Trends>>(call_of("trends", k_ranking, suite, period));
+  }
+
+  WorkspaceSettings settings() override { return ask<WorkspaceSettings>(call_of("settings", k_quick)); }
+
+  void configure(const WorkspaceSettings& settings) override {
+    connection_.call(call_of("configure", k_quick, settings));
+  }
+
   [[nodiscard]] bool is_offline() const override { return connection_.is_offline(); }
 
  private:

@@ -72,4 +72,8 @@ double parse_score(std::string_view text) {
   return *number;
 }
 
+double parse_rate(std::string_view text) {
+  return text.ends_with('%') ? parse_percent(text) : parse_score(text);
+}
+
 }  // namespace smart_tests

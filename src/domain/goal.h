@@ -49,4 +49,7 @@ double parse_score(std::string_view text);
 
 std::string format_percent(double share);
 
+// "5%" or "0.05".
+double parse_rate(std::string_view text);
+
 }  // namespace smart_tests

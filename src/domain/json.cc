@@ -101,5 +101,6 @@ SMART_TESTS_JSON_VALUE(Criteria);
 SMART_TESTS_JSON_VALUE(Mark);
 SMART_TESTS_JSON_VALUE(SourceMap);
 SMART_TESTS_JSON_VALUE(Trigger);
+SMART_TESTS_JSON_VALUE(WorkspaceSettings);
 
 }  // namespace smart_tests

@@ -11,6 +11,7 @@
 #include "domain/plan.h"
 #include "domain/source_map.h"
 #include "domain/trigger.h"
+#include "domain/workspace_settings.h"
 
 // How values become JSON. It is slow to compile: most code needs only json.h.
 namespace smart_tests {
@@ -211,6 +212,7 @@ void fields(Is<Rules> auto& self, auto field) {
   field("run_all", self.run_all);
   field("tags", self.tags);
   field("critical_tag", self.critical_tag);
+  field("tags_are_listed", self.tags_are_listed);
   field("paths", self.paths);
   field("routes", self.routes);
   field("learning_share", self.learning_share);
@@ -276,6 +278,13 @@ inline Json to_whole_json(const MappedFile& file) {
 }
 inline void from_whole_json(const Json& json, MappedFile& file) {
   file = {.path = json.at(0), .uses = json.at(1), .visits = json.at(2), .tags = json.at(3), .edited_at = json.at(4)};
+}
+
+void fields(Is<WorkspaceSettings> auto& self, auto field) {
+  field("webhook", self.webhook);
+  field("dashboard_url", self.dashboard_url);
+  field("quarantine_flake_rate", self.quarantine_flake_rate);
+  field("passes_to_release", self.passes_to_release);
 }
 
 // In the order of the enumerators.

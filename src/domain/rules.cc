@@ -51,7 +51,10 @@ std::string Rules::run_all_trigger(std::span<const std::string> changed_files) c
 
 std::string Rules::digest() const {
   Digest digest;
-  digest.add(join(run_all, "\n")).add(critical_tag).add(std::to_string(learning_share.value_or(-1)));
+  digest.add(join(run_all, "\n"))
+      .add(critical_tag)
+      .add(tags_are_listed ? 1 : 0)
+      .add(std::to_string(learning_share.value_or(-1)));
   for (const PatternTable* table : {&tags, &paths, &routes}) {
     for (const auto& [key, patterns] : *table) digest.add(key).add(join(patterns, "\n"));
     digest.add("");

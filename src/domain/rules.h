@@ -18,8 +18,9 @@ struct Rules {
   std::vector<std::string> run_all = default_run_all();
   PatternTable tags;  // The tests that have each tag.
   std::string critical_tag = "critical";
-  PatternTable paths;                    // The tests to run when a file changes.
-  PatternTable routes;                   // The files that make the page at a URL.
+  bool tags_are_listed = false;  // `tags` has the runner's own as they are now, so those of old reports do not count.
+  PatternTable paths;            // The tests to run when a file changes.
+  PatternTable routes;           // The files that make the page at a URL.
   std::optional<double> learning_share;  // Else as much as the promise needs.
 
   // The first changed file that calls for the whole suite, or "".

@@ -13,12 +13,16 @@ def id_of(item: Any) -> str:
     return f"{getattr(item, 'path', None) or item.fspath}{separator}{names}"
 
 
+def markers_of(item: Any) -> List[str]:
+    return sorted({marker.name for marker in item.iter_markers()} - {"parametrize", "usefixtures", "filterwarnings"})
+
+
 class Lister:
     def __init__(self, path: str) -> None:
         self.path = Path(path)
 
     def pytest_collection_finish(self, session: Any) -> None:
-        self.path.write_text("".join(id_of(item) + "\n" for item in session.items), encoding="utf-8")
+        self.path.write_text("".join("\t".join([id_of(item), *markers_of(item)]) + "\n" for item in session.items), encoding="utf-8")
 
 
 class Skipper:
@@ -70,8 +74,7 @@ class Logger:
 @pytest.hookimpl(hookwrapper=True)  # type: ignore[misc]
 def pytest_runtest_makereport(item: Any) -> Iterator[None]:
     outcome: Any = yield
-    markers = {marker.name for marker in item.iter_markers()} - {"parametrize", "usefixtures", "filterwarnings"}
-    outcome.get_result().smart_tests = {"nodeid": id_of(item), "markers": sorted(markers)}
+    outcome.get_result().smart_tests = {"nodeid": id_of(item), "markers": markers_of(item)}
 
 
 def pytest_addoption(parser: Any) -> None:

@@ -75,6 +75,12 @@ Order order_of(std::span<const TestPath> candidates, std::span<const Features> f
   return order;
 }
 
+Tags reported_tags(const TestStats* past, const Change& change, const Rules& rules) {
+  if (past == nullptr || past->tags.any.empty() || rules.tags_are_listed) return {};
+  const bool edited = sorted_contains(change.paths, past->source.empty() ? past->path.file() : past->source);
+  return {.any = past->tags.any, .all = edited ? std::vector<std::string>() : past->tags.all};
+}
+
 Plan make_plan(const History& history, const Question& question, const Build& build, const Planner& planner) {
   const Rules& rules = planner.rules;
   Plan plan{.code = build.code(),
@@ -108,10 +114,10 @@ Plan make_plan(const History& history, const Question& question, const Build& bu
           static_cast<float>(past->flakes) / static_cast<float>(std::max(1U, past->flakes + past->failures));
       test.failed_at = past->failures > 0 ? past->failed_at : 0;
       test.idle_builds = history.builds - 1 - past->last_build;
-      test.tags = past->tags;
+
       test.source = past->source;
     }
-    test.tags = tagger.tags_of(test.path, std::move(test.tags));
+    test.tags = tagger.tags_of(test.path, reported_tags(known.past, question.change, rules));
     plan.has_history |= !test.is_new && test.priority != Priority::hollow;
     const bool failed_to_load = sorted_contains(planner.unloadable, test.path);
     if (failed_to_load || (sorted_contains(test.tags.any, rules.critical_tag) && !is_support_file(test.path.file()))) {

@@ -33,4 +33,7 @@ struct Planner {
 // The ranking with all that a goal is cut by.
 Plan make_plan(const History& history, const Question& question, const Build& build, const Planner& planner);
 
+// Those that its reports have shown. An edit may have taken one off, so then none of them excludes it.
+Tags reported_tags(const TestStats* past, const Change& change, const Rules& rules);
+
 }  // namespace smart_tests

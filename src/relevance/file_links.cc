@@ -40,6 +40,15 @@ bool is_auto_imported(const std::string& path) {
   return RE2::PartialMatch(path, k_nuxt);
 }
 
+// The folder for whose tests a runner loads this file.
+std::optional<std::string> set_up_by(const std::string& path) {
+  static const RE2 k_set_up(
+      R"((?:(.*?)/)??(?:conftest\.py|(?:(?:playwright|cypress|jest|vitest)\.config|[\w-]+\.setup|setupTests|global-setup|support/(?:e2e|index|commands))\.[cm]?[jt]sx?))");
+  std::string folder;
+  const bool may_be = path.contains("conf") || path.contains("setup") || path.contains("support/");
+  return may_be && RE2::FullMatch(path, k_set_up, &folder) ? std::optional(folder) : std::nullopt;
+}
+
 class Linker {
  public:
   explicit Linker(std::span<const SourceFile> files) : files_(files), resolver_(files) {
@@ -48,6 +57,8 @@ class Linker {
       if (goes_by_names(path) || is_auto_imported(path)) add_names(file);
       if (is_among(path, " c cc cpp cxx m mm ") && !is_named_as_test(path))
         implementations_[std::string(stem_of(path))].push_back(file);
+      is_nuxt_ |= base_name(path).starts_with("nuxt.config.");
+      if (const auto folder = set_up_by(path)) set_ups_[*folder].push_back(file);
       if (!path.ends_with('/')) continue;
       // An import names a package by its module's path, which ends in the folder's.
       for (std::string_view tail = path; !tail.empty(); tail.remove_prefix(tail.find('/') + 1))
@@ -61,15 +72,20 @@ class Linker {
     if (path.ends_with('/')) return members_of(user);
     if (path.ends_with(".go")) return packages_of(user);
     for (const auto& import : files_[user].summary->imports) {
-      if (const auto file = resolver_.resolve(import, user)) used.push_back(*file);
+      if (const auto file = resolver_.resolve(import, user); file && !is_false_friend(import, user, *file))
+        used.push_back(*file);
     }
-    if (goes_by_names(path) || path.ends_with(".vue")) add_named(user, used);
+    if (goes_by_names(path) || path.ends_with(".vue") || (is_nuxt_ && is_auto_imported(path))) add_named(user, used);
+    if (goes_by_names(path)) add_implementers(path, used);
     if (const auto found = is_among(path, " h hh hpp ") ? implementations_.find(stem_of(path)) : implementations_.end();
         found != implementations_.end())
       append(used, found->second);
-    for (std::string_view folder = path; path.ends_with(".py") && files_[user].is_test && !folder.empty();) {
+    for (std::string_view folder = path; files_[user].is_test && !folder.empty();) {
       folder = folder_of(folder);
-      add_if_present(folder.empty() ? "conftest.py" : std::string(folder) + "/conftest.py", used);
+      const auto found = set_ups_.find(folder);
+      for (const FileIndex file : found != set_ups_.end() ? found->second : std::vector<FileIndex>()) {
+        if (files_[file].path.ends_with(".py") == path.ends_with(".py")) used.push_back(file);
+      }
     }
     return used;
   }
@@ -79,19 +95,38 @@ class Linker {
     if (const auto index = index_in(files_, path); index < files_.size()) used.push_back(static_cast<FileIndex>(index));
   }
 
+  // Python's `import json` is not a json.py inside some package.
+  [[nodiscard]] bool is_false_friend(const std::string& import, FileIndex user, FileIndex file) const {
+    const std::string& path = files_[file].path;
+    return !import.contains('/') && base_name(path) == import + ".py" &&
+           folder_of(path) != folder_of(files_[user].path) && path.contains('/') &&
+           index_in(files_, std::string(folder_of(path)) + "/__init__.py") < files_.size();
+  }
+
+  // Whoever names an interface may be given a class that is named after it.
+  void add_implementers(const std::string& path, std::vector<FileIndex>& used) const {
+    const std::string stem(stem_of(path));
+    for (const auto& name : {stem + "Impl", "Default" + stem,
+                             path.ends_with(".cs") && stem.starts_with('I') ? stem.substr(1) : stem + "Impl"}) {
+      if (const auto found = named_.find(name_term(name)); found != named_.end()) append(used, found->second);
+    }
+  }
+
   void add_names(FileIndex file) {
     const std::string& path = files_[file].path;
     named_[name_term(stem_of(path))].push_back(file);
     // Nuxt calls components/base/Button.vue `BaseButton`.
-    if (path.ends_with(".vue"))
-      named_[name_term(replace_all(before_first(after_last(path, "components/"), "."), "/", ""))].push_back(file);
+    if (path.ends_with(".vue")) {
+      const std::string nested = replace_all(before_first(after_last(path, "components/"), "."), "/", "");
+      for (const auto& name : {nested, "Lazy" + nested}) named_[name_term(name)].push_back(file);
+    }
     // These languages do not tie a name to a file's.
     if (!is_among(path, " js kt scala swift ts ") || files_[file].is_test) return;
     for (const Term name : files_[file].summary->defined) named_[name].push_back(file);
   }
 
   void add_named(FileIndex user, std::vector<FileIndex>& used) const {
-    const bool vue = files_[user].path.ends_with(".vue");
+    const bool vue = !goes_by_names(files_[user].path);
     for (const Term term : files_[user].summary->terms) {
       const auto found = named_.find(term);
       if (found == named_.end() || found->second.size() > k_most_namesakes) continue;
@@ -138,6 +173,8 @@ class Linker {
   std::unordered_map<Term, std::vector<FileIndex>> named_;
   StringMap<std::vector<FileIndex>> implementations_;
   StringMap<std::vector<FileIndex>> packages_;
+  StringMap<std::vector<FileIndex>> set_ups_;
+  bool is_nuxt_ = false;
 };
 
 std::vector<SourceFile> with_go_packages(std::span<const SourceFile> files) {

@@ -28,7 +28,7 @@ struct FileSummary {
   }
 };
 
-// Empty for a file that is huge, binary or generated.
+// Empty for a file that is huge or binary. Of a generated one it has only the imports.
 FileSummary summarise_file(std::string_view text, bool is_test);
 
 struct SourceFile {

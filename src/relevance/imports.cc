@@ -1,5 +1,7 @@
 #include "relevance/imports.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 
@@ -17,13 +19,36 @@ using namespace std::string_view_literals;
 constexpr std::size_t k_most_namesakes = 32;
 constexpr std::size_t k_longest_line = 1000;
 
-// The text in quotes after `keyword`, as in `require("a")`, `from 'a'` and `#include <a>`.
-std::string_view quoted_after(std::string_view line, std::string_view keyword) {
-  const auto at = line.find(keyword);
-  const auto open = at == std::string_view::npos ? at : line.find_first_not_of(" (", at + keyword.size());
-  if (open == std::string_view::npos || !"\"'<"sv.contains(line[open])) return "";
-  const auto close = line.find_first_of("\"'>", open + 1);
-  return close == std::string_view::npos ? "" : line.substr(open + 1, close - open - 1);
+// The text in quotes after each `keyword`, as in `require("a")`, `from 'a'` and `#include <a>`.
+void add_quoted_after(std::string_view line, std::string_view keyword, std::vector<std::string>& imports) {
+  for (auto at = line.find(keyword); at != std::string_view::npos; at = line.find(keyword, at + 1)) {
+    const auto open = line.find_first_not_of(" (", at + keyword.size());
+    const auto close = open != std::string_view::npos && "\"'<"sv.contains(line[open])
+                           ? line.find_first_of("\"'>", open + 1)
+                           : std::string_view::npos;
+    if (close != std::string_view::npos) imports.emplace_back(line.substr(open + 1, close - open - 1));
+  }
+}
+
+// The statement that starts at line `n`, which moves to its last line. Only imports are joined.
+std::string statement_at(std::span<const std::string_view> lines, std::size_t& n) {
+  std::string text(trim(lines[n].substr(0, k_longest_line)));
+  const bool is_list = (text.starts_with("from ") && text.contains(" import ")) || text.starts_with("pytest_plugins") ||
+                       text.starts_with("import (");
+  if (!is_list && n + 1 < lines.size() && (text.ends_with("import(") || text.ends_with("require(")))
+    text += trim(lines[++n].substr(0, k_longest_line));
+  const bool bracketed = is_list && text.find_first_of("([") != std::string::npos;
+  const auto code_of = [](std::string_view line) {
+    return trim(before_first(before_first(line.substr(0, k_longest_line), "#"), " //"));
+  };
+  if (is_list) text = std::string(code_of(text));
+  for (bool open = bracketed ? text.find_first_of(")]") == std::string::npos : is_list && text.ends_with('\\');
+       open && n + 1 < lines.size();) {
+    const auto more = code_of(lines[++n]);
+    text.append(" ").append(more);
+    open = bracketed ? more.find_first_of(")]") == std::string_view::npos : more.ends_with('\\');
+  }
+  return text;
 }
 
 // `a.b`, `a::b` and `a\b` give `a/b`. Python's `..a` gives `./../a`.
@@ -40,7 +65,7 @@ void add_modules(std::string_view line, std::vector<std::string>& imports) {
     const std::string module = path_of(trim(before_first(line.substr(5), " import ")));
     imports.push_back(module);
     for (const auto name : split(after_last(line, " import "), ","))
-      imports.push_back(module + "/" + path_of(before_first(trim(name), " ")));
+      imports.push_back(module + "/" + path_of(before_first(name, " as ")));
     return;
   }
   for (const auto keyword : {"import static "sv, "import "sv, "use "sv, "pub use "sv, "mod "sv, "pub mod "sv}) {
@@ -59,22 +84,24 @@ std::string_view without_extension(std::string_view path) {
 
 std::vector<std::string> imports_of(std::span<const std::string_view> lines) {
   std::vector<std::string> imports;
-  bool in_go_list = false;
-  for (const auto whole : lines) {
-    const auto line = trim(whole.substr(0, k_longest_line));
-    in_go_list = line == "import (" || (in_go_list && line != ")");
-    std::string_view quoted;
-    if ((in_go_list || line.starts_with("import ")) && line.ends_with('"') && !line.contains("from"))
-      quoted = quoted_after(line.substr(line.find('"')), "");
-    if (line.contains("<script") || line.contains("<link"))
-      quoted = quoted_after(line, line.contains("src=") ? "src=" : "href=");
-    if (line.starts_with("@use")) quoted = quoted_after(line, "@use");
-    for (const auto keyword :
-         {"from"sv, "import"sv, "include"sv, "require"sv, "require_relative"sv, "require_once"sv}) {
-      if (quoted.empty()) quoted = quoted_after(line, keyword);
+  for (std::size_t n = 0; n < lines.size(); ++n) {
+    const std::string line = statement_at(lines, n);
+    const std::size_t before = imports.size();
+    const bool plugins = line.starts_with("pytest_plugins");
+    // In Go a name for the package may come first.
+    if (plugins || line.starts_with("import (") ||
+        (line.starts_with("import ") && !line.contains(" from ") && line.contains(" \""))) {
+      const std::string quoted = replace_all(line, "'", "\"");
+      const auto parts = split(quoted, "\"");
+      for (std::size_t part = 1; part < parts.size(); part += 2)
+        imports.push_back(plugins ? path_of(parts[part]) : std::string(parts[part]));
     }
-    if (quoted.empty()) add_modules(line, imports);
-    if (!quoted.empty()) imports.emplace_back(quoted);
+    for (const auto keyword :
+         {"from"sv, "import"sv, "include"sv, "require"sv, "require_relative"sv, "require_once"sv, "@use"sv})
+      add_quoted_after(line, keyword, imports);
+    if (line.contains("<script")) add_quoted_after(line, "src=", imports);
+    if (line.contains("<link")) add_quoted_after(line, "href=", imports);
+    if (imports.size() == before) add_modules(line, imports);
   }
   std::erase(imports, "");
   sort_unique(imports);
@@ -113,11 +140,19 @@ std::optional<FileIndex> ImportResolver::nearest(std::string_view tail, FileInde
 std::optional<FileIndex> ImportResolver::resolve(std::string_view import, FileIndex importer) const {
   const auto folder = folder_of(files_[importer].path);
   const std::string beside = normal_path(std::string(folder.empty() ? "." : folder).append("/").append(import));
-  if (import.starts_with('.')) return nearest(beside, importer);
+  if (import.starts_with('.')) return nearest(beside.empty() ? "index" : beside, importer);
   if (import.starts_with('/') || import.starts_with("$lib")) return nearest(import.substr(1), importer);
   if (const auto found = nearest(import, importer)) return found;
   if (const auto found = nearest(beside, importer)) return found;
   if (!import.contains('/')) return std::nullopt;
+  // A package of the same monorepo, such as @acme/ui.
+  if (const auto parts = split(import, "/"); import.starts_with('@') && parts[0].size() > 1) {
+    const auto inner = import.substr(parts[0].size() + 1 + parts[1].size());
+    for (const auto& tail : {fmt::format("{}/src{}", parts[1], inner), fmt::format("packages/{}{}", parts[1], inner),
+                             fmt::format("libs/{}{}", parts[1], inner)}) {
+      if (const auto found = nearest(tail, importer)) return found;
+    }
+  }
   // The last part may be a name inside the file, and the first an alias for a folder, such as `@` or `crate`.
   const auto below = import.substr(import.find('/') + 1);
   const bool aliased = below.contains('/') || contains(std::array{"@"sv, "~"sv, "crate"sv}, before_first(import, "/"));

@@ -25,7 +25,7 @@ bool in_identifier(char letter) {
 
 bool is_comment(std::string_view text) {
   return text.starts_with("//") || text.starts_with("/*") || text.starts_with("* ") || text.starts_with("*/") ||
-         text.starts_with("# ") || text.starts_with("-- ");
+         (text.starts_with("# ") && !trim(text.substr(1)).starts_with("include")) || text.starts_with("-- ");
 }
 
 std::size_t offset_in(std::string_view line, std::string_view part) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "base/sorted.h"
 #include "base/text.h"
@@ -12,51 +13,75 @@
 namespace smart_tests {
 namespace {
 
-using namespace std::string_view_literals;
-
 constexpr std::size_t k_longest_line = 1000;
 
 // Without its host, query and closing slash. A hash route counts as the path.
 std::string path_of_url(std::string url) {
   static const RE2 k_value(R"(\$\{[^}]*\}|\{\w*\})");
-  static const RE2 k_host(R"(^((https?:)?//[^/]*|\*))");
+  static const RE2 k_host(R"(^((https?:)?//[^/]*|\*+))");
   static const RE2 k_part_known(R"([^/]*\*[^/]*)");
   RE2::GlobalReplace(&url, k_value, "*");
-  if (url == "*") return std::string(k_any_url);
-  RE2::Replace(&url, k_host, "");
   url = replace_all(url, "/#/", "/");
   url.resize(std::min(url.size(), url.find_first_of("?#")));
+  if (url.starts_with('*') && !url.contains('/')) return std::string(k_any_url);
+  RE2::Replace(&url, k_host, "");
   RE2::GlobalReplace(&url, k_part_known, "*");
   return normal_path("/" + url);
 }
 
-// An expression such as `base + '/cart/' + id`, with `{}` for each part that is no literal.
-std::string url_of(std::string_view arguments) {
+// An expression such as `base + '/cart/' + id`, with `{}` for each part that is no literal or constant.
+std::string url_of(std::string_view arguments, const std::map<std::string, std::string>& constants) {
   static const RE2 k_part(R"re(\s*\+?\s*(?:f?"([^"]*)"|f?'([^']*)'|`([^`]*)`|([\w$.]+(?:\([^()]*\)|\[[^\]]*\])?)))re");
-  re2::StringPiece rest(arguments.data(), arguments.size());
+  re2::StringPiece rest(std::to_address(arguments.begin()), arguments.size());
   std::string url;
   for (std::array<std::string, 4> part; RE2::Consume(&rest, k_part, part.data(), &part[1], &part[2], &part[3]);)
-    url += part[3].empty() ? part[0] + part[1] + part[2] : "{}";
+    url += part[3].empty() ? part[0] + part[1] + part[2] : "${" + replace_all(part[3], "this.", "") + "}";
+  for (const auto& [name, value] : constants) url = replace_all(url, "${" + name + "}", value);
   return url.empty() ? "{}" : url;
+}
+
+// The names that are given one URL in the file, and nothing else.
+std::map<std::string, std::string> constants_of(std::span<const std::string_view> lines) {
+  static const RE2 k_constant(R"(\b(?:const|readonly) (\w+)(?:: string)? = ['"`](/[^'"`]*)['"`];?\s*$)");
+  std::map<std::string, std::string> constants;
+  std::string name;
+  std::string value;
+  for (const auto line : lines) {
+    if (line.contains(" = ") && line.contains('/') && constants.size() < 100 &&
+        RE2::PartialMatch(std::string(line), k_constant, &name, &value) && !constants.emplace(name, value).second)
+      constants[name] = "{}";
+  }
+  return constants;
+}
+
+// The line, and the next if it ends in an opening bracket.
+std::string continued(std::span<const std::string_view> lines, std::size_t n) {
+  std::string text(trim(lines[n].substr(0, k_longest_line)));
+  const bool open = (text.ends_with('(') || text.ends_with('[')) && n + 1 < lines.size();
+  return open ? text.append(trim(lines[n + 1].substr(0, k_longest_line))) : text;
 }
 
 }  // namespace
 
 std::vector<std::string> visits_of(std::span<const std::string_view> lines) {
+  static const RE2 k_call(
+      R"((\.goto|cy\.visit|amOnPage|browser\.url)\(|(?:waitForURL|toHaveURL|fetch|request\.\w+|cy\.request)\(|['"`]/api/)");
   std::vector<std::string> visits;
+  std::optional<std::map<std::string, std::string>> constants;
   for (std::size_t n = 0; n < lines.size(); ++n) {
-    const auto line = lines[n].substr(0, k_longest_line);
-    if (!line.contains('(')) continue;
-    for (const auto call : {"page.goto("sv, "Page.goto("sv, "cy.visit("sv, "amOnPage("sv, "browser.url("sv,
-                            "waitForURL("sv, "toHaveURL("sv, "fetch("sv, "request.get("sv, "request.post("sv}) {
-      for (auto at = line.find(call); at != std::string_view::npos; at = line.find(call, at + 1)) {
-        const auto rest = trim(line.substr(at + call.size()));
-        const std::string url =
-            url_of(rest.empty() && n + 1 < lines.size() ? lines[n + 1].substr(0, k_longest_line) : rest);
-        const std::string path = path_of_url(replace_all(url, "**/", "/"));
-        // `cartPage.goto()` is a page object's own method, and the other calls are no visits unless they name a URL.
-        if (path != k_any_url || call == "page.goto(" || call == "cy.visit(") visits.push_back(path);
-      }
+    const auto has = [&](std::string_view word) { return lines[n].contains(word); };
+    if (!lines[n].contains('(') ||
+        std::ranges::none_of(std::array{"goto(", "visit(", "Page(", "url(", "URL(", "fetch(", "request", "/api/"}, has))
+      continue;
+    if (!constants) constants = constants_of(lines);
+    const std::string text = continued(lines, n);
+    re2::StringPiece rest(text);
+    for (std::string navigates; RE2::FindAndConsume(&rest, k_call, &navigates);) {
+      const std::size_t at = text.size() - rest.size();
+      const auto arguments = std::string_view(text).substr(text[at - 1] == '/' ? at - 6 : at);
+      const std::string path = path_of_url(url_of(arguments, *constants));
+      // `cartPage.goto()` is a page object's own method, and the other calls are no visits unless they name a URL.
+      if (path != k_any_url || (!navigates.empty() && !arguments.starts_with(')'))) visits.push_back(path);
     }
   }
   sort_unique(visits);
@@ -65,16 +90,17 @@ std::vector<std::string> visits_of(std::span<const std::string_view> lines) {
 
 std::vector<std::string> declared_tags_of(std::span<const std::string_view> lines) {
   static const RE2 k_declaring(
-      R"(^\s*(@[\w-]+(\s+@[\w-]+)*\s*$|(test|it|describe|Scenario)\b[\w.]*\(\s*['"`])|\btags?:\s*[\['"`])");
+      R"(^(@[\w-]+(\s+@[\w-]+)*$|(test|it|describe|Scenario)\b[\w.]*\(\s*['"`]|['"]@[\w-]+['"],?$)|\btags?:\s*[\['"`])");
   static const RE2 k_tag(R"((?:^|[\s'"`])@([\w-]+))");
   std::vector<std::string> tags;
   const bool gherkin =
       std::ranges::any_of(lines, [](std::string_view line) { return trim(line).starts_with("Feature:"); });
-  for (const auto line : lines) {
+  for (std::size_t n = 0; n < lines.size(); ++n) {
+    if (!lines[n].contains('@') && (n + 1 == lines.size() || !lines[n + 1].contains('@'))) continue;
+    const std::string text = continued(lines, n);
     // Elsewhere a line such as `@Test` is an annotation.
-    if (!line.contains('@') || (!gherkin && trim(line).starts_with('@'))) continue;
-    re2::StringPiece rest(line.data(), std::min(line.size(), k_longest_line));
-    if (!RE2::PartialMatch(rest, k_declaring)) continue;
+    if ((!gherkin && text.starts_with('@')) || !RE2::PartialMatch(text, k_declaring)) continue;
+    re2::StringPiece rest(text);
     for (std::string tag; RE2::FindAndConsume(&rest, k_tag, &tag);) tags.push_back(lower(tag));
   }
   sort_unique(tags);

@@ -38,17 +38,18 @@ std::optional<Fits> fits_of(std::span<const std::string> route, std::span<const 
     if (!fits) continue;
     Fit fit = least == 0 ? Fit::rest : Fit::dynamic;
     if (!is_dynamic(part)) fit = url.front() == part ? Fit::literal : Fit::guessed;
-    fits->insert(fits->begin(), std::max<std::size_t>(1, taken), fit);
+    fits->insert(fits->begin(), taken == 0 && route.size() > 1 ? 0 : std::max<std::size_t>(1, taken), fit);
     return fits;
   }
   return std::nullopt;
 }
 
-// `(shop)` and `@modal` only group files.
+// `(shop)` and `@modal` only group files, and the default language is usually left out of a URL.
 std::vector<std::string> segments_of(std::string_view path) {
   std::vector<std::string> segments;
   for (const auto part : split(path, "/")) {
-    if (!part.empty() && !part.starts_with('(') && !part.starts_with('@')) segments.emplace_back(part);
+    if (!part.empty() && !part.starts_with('(') && !part.starts_with('@'))
+      segments.emplace_back(part == "[locale]" || part == "[lang]" ? "[[locale]]" : part);
   }
   return segments;
 }
@@ -80,6 +81,8 @@ std::optional<std::string> wrapped_by(const std::string& file) {
       R"((|.*/)(?:(?:layout|template|loading|error|not-found|_app|_document|middleware|hooks(?:\.server|\.client)?|(?:next|nuxt|svelte)\.config)\.(?:m?[jt]s|[jt]sx)|app\.(?:vue|html)|\+(?:layout|error)[^/]*))");
   static const RE2 k_nuxt(R"((|.*/)(?:layouts|plugins|middleware)/[^/]+\.(?:vue|[jt]s))");
   std::string folder;
+  static const RE2 k_only_in_app(R"(pages/(.*/)?(layout|template|loading|error|not-found)\.[jt]sx?$)");
+  if (RE2::PartialMatch(file, k_only_in_app) && !file.contains("app/")) return std::nullopt;
   if (RE2::FullMatch(file, k_nuxt, &folder) || RE2::FullMatch(file, k_wrapper, &folder)) return folder;
   // In Nuxt, `users.vue` is the parent of the pages in `users/`.
   return file.ends_with(".vue") ? std::optional(file.substr(0, file.size() - 4) + "/") : std::nullopt;
@@ -126,6 +129,8 @@ std::vector<FileIndex> WebRoutes::files_at(std::string_view url) const {
     Fits& of_app = best.try_emplace(route.app, *fits).first->second;
     of_app = std::min(of_app, *fits);
   }
+  // The app may be served below a base path.
+  if (matches.empty() && segments.size() > 1) return files_at(url.substr(1 + segments.front().size()));
   std::vector<FileIndex> files;
   for (const auto& [route, fits] : matches) {
     if (route->app.empty() || fits == best[route->app]) append(files, route->files);

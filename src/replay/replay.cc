@@ -23,8 +23,9 @@ void restrict_to(SessionRecord& record, const Subset& subset, const Altitude& al
 }
 
 // What other confidences would have selected is known only if the learning does not depend on the selection.
-std::vector<Goal> goals_to_score(const Goal& goal, Feedback feedback) {
+std::vector<Goal> goals_to_score(const Goal& goal, Feedback feedback, std::span<const double> more) {
   std::vector<Goal> goals{goal};
+  for (const double confidence : more) goals.push_back({.share = confidence});
   for (const double confidence : {0.5, 0.7, 0.8, 0.9, 0.95, 0.99}) {
     if (feedback == Feedback::full && (goal.kind != Goal::Kind::confidence || goal.share != confidence))
       goals.push_back({.share = confidence});
@@ -34,12 +35,12 @@ std::vector<Goal> goals_to_score(const Goal& goal, Feedback feedback) {
 
 }  // namespace
 
-Replay::Replay(Goal goal, Rules rules, Feedback feedback, const Forest& prior)
+Replay::Replay(Goal goal, Rules rules, Feedback feedback, const Forest& prior, std::span<const double> more_confidences)
     : goal_(goal),
       rules_(std::move(rules)),
       feedback_(feedback),
       prior_(prior),
-      scorecard_(goals_to_score(goal, feedback)) {
+      scorecard_(goals_to_score(goal, feedback, more_confidences)) {
   if (feedback_ == Feedback::full) rules_.learning_share = 0;
 }
 

@@ -17,7 +17,7 @@ enum class Feedback : std::uint8_t {
 // Plays a history through the code that `subset` and `record tests` run. A session is planned from earlier builds only.
 class Replay {
  public:
-  Replay(Goal goal, Rules rules, Feedback feedback, const Forest& prior);
+  Replay(Goal goal, Rules rules, Feedback feedback, const Forest& prior, std::span<const double> more_confidences = {});
 
   // Takes the sessions of the next build, and gives the subset of each.
   std::vector<Subset> play(std::vector<SessionRecord>& build, const Altitude& altitude);

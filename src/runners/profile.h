@@ -10,6 +10,7 @@
 #include "checkout/spelling.h"
 #include "domain/file_finder.h"
 #include "domain/plan.h"
+#include "domain/rules.h"
 #include "profiles_registry.h"
 #include "reports/report_reader.h"
 
@@ -30,6 +31,7 @@ struct SubsetContext {
 struct Listing {
   std::vector<TestPath> candidates;
   std::vector<TestPath> unloadable;  // Those of them that the runner failed to list, and that must run to show why.
+  std::optional<PatternTable> tags;  // If the runner tells them.
 };
 
 struct RecordContext {

@@ -96,10 +96,13 @@ std::vector<std::string> apply_path_rules(const Plan& plan, const PatternTable& 
     });
     if (ruled.size() == before) continue;
     const TestPatterns tests(rule.second);
+    bool leads_somewhere = tests.empty();
     for (const Rank rank : plan.all()) {
-      if (!tests.touching(plan.tests[rank].path).empty())
-        reasons[rank] = fmt::format("a path rule ties it to {}, which changed", ruled[before]);
+      if (tests.touching(plan.tests[rank].path).empty()) continue;
+      reasons[rank] = fmt::format("a path rule ties it to {}, which changed", ruled[before]);
+      leads_somewhere = true;
     }
+    if (!leads_somewhere) ruled.resize(before);
   }
   sort_unique(ruled);
   return ruled;

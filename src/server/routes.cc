@@ -46,16 +46,18 @@ const std::vector<Route>& all_routes() {
                                .scope = Scope::read,
                                .handle = [](Exchange& /*telemetry*/) { return Response{.body = "{}"}; },
                                .intake = Intake::discard}};
-    for (const auto& more : {native_routes(), build_routes(), subset_routes(), result_routes(), trigger_routes()})
+    for (const auto& more :
+         {native_routes(), build_routes(), subset_routes(), result_routes(), health_routes(), trigger_routes()})
       append(routes, more);
     return routes;
   }();
   return k_routes;
 }
 
-std::optional<std::map<std::string, std::string>> match_path(const Route& route,
+std::optional<std::map<std::string, std::string>> match_path(std::string_view route,
                                                              std::span<const std::string> segments) {
-  const auto parts = split(std::string_view(route.path).substr(1), "/");
+  auto parts = split(route, "/");
+  std::erase(parts, "");
   const auto fits = [](std::string_view part, const std::string& segment) {
     return part.starts_with('{') || part == segment;
   };

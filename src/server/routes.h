@@ -43,12 +43,14 @@ const std::vector<Route>& all_routes();
 
 // Each is defined in the file of its name.
 std::vector<Route> build_routes();
+std::vector<Route> health_routes();
 std::vector<Route> native_routes();
 std::vector<Route> result_routes();
 std::vector<Route> subset_routes();
 std::vector<Route> trigger_routes();
 
 // What stands for each {name}; nothing if the path does not fit.
-std::optional<std::map<std::string, std::string>> match_path(const Route& route, std::span<const std::string> segments);
+std::optional<std::map<std::string, std::string>> match_path(std::string_view route,
+                                                             std::span<const std::string> segments);
 
 }  // namespace smart_tests

@@ -83,14 +83,6 @@ Json paths_json(const Plan& plan, const Ranks& ranks) {
   return list;
 }
 
-Json share_json(const Plan& plan, const Ranks& ranks) {
-  const double seconds = seconds_of(plan.expected_time(ranks));
-  return {{"candidates", ranks.size()},
-          {"rate", 100 * seconds / std::max(1e-6, seconds_of(plan.expected_time(plan.all())))},
-          {"duration", seconds / 60},
-          {"newTestCount", std::ranges::count_if(ranks, [&](Rank rank) { return plan.tests[rank].is_new; })}};
-}
-
 // `may_be_untrained` only where the client has its own list to fall back on, and is not one worker of several.
 Response answer_json(SubsetAnswer answer, bool may_be_untrained) {
   const Subset& subset = answer.subset;

@@ -13,6 +13,7 @@
 #include "base/version.h"
 #include "server/log.h"
 #include "server/metrics.h"
+#include "server/notifier.h"
 #include "server/routes.h"
 #include "service/databases.h"
 #include "service/triggers.h"
@@ -29,7 +30,7 @@ struct Match {
 Match match_of(const Request& request) {
   for (const auto& route : all_routes()) {
     if (route.method != request.method && (request.method != "HEAD" || route.method != "GET")) continue;
-    if (auto names = match_path(route, request.segments)) return {.route = &route, .names = std::move(*names)};
+    if (auto names = match_path(route.path, request.segments)) return {.route = &route, .names = std::move(*names)};
   }
   return {};
 }
@@ -86,15 +87,21 @@ bool has_no_list(const Request& subset) {
 
 class TeamServer final : public Application {
  public:
-  TeamServer(const std::string& database, std::size_t threads, const Limits& limits)
-      : limits_(limits), workers_(database, threads) {}
+  TeamServer(const std::string& database, std::size_t threads, const Limits& limits,
+             const std::optional<LocalAccess>& local)
+      : limits_(limits), is_local_(local.has_value()), dashboard_(database, local), workers_(database, threads) {}
 
   Intake intake_for(const Request& head) override {
+    if (is_page(head)) return Intake::memory;
     const Route* route = match_of(head).route;
     return route != nullptr && route->scope ? route->intake : Intake::discard;
   }
 
   void admit(const Request& head, Done done) override {
+    if (is_page(head)) {
+      done(refusal(413, "a form may hold 64 KiB"));
+      return;
+    }
     workers_.post(Lane::quick, [&head, done = std::move(done)](const Workers::Connect& connect) {
       done(guarded([&]() -> std::optional<Response> {
         const auto verdict = authorise(head, match_of(head), connect);
@@ -104,6 +111,12 @@ class TeamServer final : public Application {
   }
 
   void answer(Request& request, Done done) override {
+    if (is_page(request)) {
+      workers_.post(Lane::page, [this, &request, done = std::move(done)](const Workers::Connect& connect) {
+        done(guarded([&] { return dashboard_.answer(request, connect()); }));
+      });
+      return;
+    }
     Match match = match_of(request);
     const std::string path = match.route != nullptr ? match.route->path : "";
     if (path == "/intake/live") {
@@ -134,10 +147,12 @@ class TeamServer final : public Application {
   }
 
   void answered(const Request& request, unsigned status, double seconds) override {
+    if (is_local_) return;
     const Route* route = match_of(request).route;
-    const std::string name = route != nullptr ? replace_all(route->path, k_workspace_path, "") : "unknown";
+    const std::string name =
+        route != nullptr ? replace_all(route->path, k_workspace_path, "") : Dashboard::route_of(request);
     metrics_.count(route != nullptr ? route->method : "", name, status, seconds);
-    if (status == 200 && route != nullptr && !route->scope) return;
+    if (status == 200 && route != nullptr && (!route->scope || name.ends_with("-job"))) return;
     log_event(status >= 500 ? "error" : "info", "request",
               {{"method", request.method},
                {"path", request.path},
@@ -148,6 +163,8 @@ class TeamServer final : public Application {
   void connections_changed(std::size_t open) override { connections_ = open; }
 
  private:
+  [[nodiscard]] bool is_page(const Request& request) const { return is_local_ || Dashboard::owns(request); }
+
   // A response refuses the request.
   std::optional<Response> decode_body(Request& request) const {
     const std::string encoding = lower(request.header("content-encoding"));
@@ -177,6 +194,8 @@ class TeamServer final : public Application {
   }
 
   const Limits& limits_;
+  bool is_local_;
+  Dashboard dashboard_;
   Metrics metrics_;
   std::size_t connections_ = 0;
   Workers workers_;
@@ -188,13 +207,21 @@ void run_team_server(const Listening& listening, const std::string& database, st
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   // Held open, so that SQLite keeps its log between requests.
   const auto migrated = open_database(database);
-  TeamServer server(database, threads, listening.limits);
+  TeamServer server(database, threads, listening.limits, std::nullopt);
+  const std::jthread notifier = start_notifier(database);
   serve_http(listening, server, [&](const std::string& url) {
     log_event(
         "info", "listening",
         {{"url", url}, {"version", version()}, {"database", is_postgres_url(database) ? "PostgreSQL" : database}});
   });
   log_event("info", "stopped", Json::object());
+}
+
+void run_local_dashboard(const Listening& listening, const std::string& database, const LocalAccess& access,
+                         const std::function<void(const std::string&)>& ready) {
+  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+  TeamServer server(database, 0, listening.limits, access);
+  serve_http(listening, server, ready);
 }
 
 }  // namespace smart_tests

@@ -71,7 +71,17 @@ TriggerRequest request_from(const Json& body) {
     append(request.case_ids, texts_at(*holder, "caseIds"));
   }
   const bool has_ids = !request.suite_ids.empty() || !request.case_ids.empty();
-  if (request.criteria.strategies.empty()) request.criteria.add(has_ids ? "manual" : "all");
+  const bool names_none = request.criteria.strategies.empty();
+  for (const auto& [key, strategy] : {std::pair{"diffFiles", "changed"},
+                                      {"minFlakeRate", "flaky"},
+                                      {"withinDays", "recent"},
+                                      {"tags", "tags"},
+                                      {"suiteIds", "manual"},
+                                      {"caseIds", "manual"}}) {
+    if (names_none && !optional_at(parameters, key).is_null()) request.criteria.add(strategy);
+  }
+  if (request.criteria.strategies.empty())
+    request.criteria.add(has_ids || !optional_at(body, "caseIds").is_null() ? "manual" : "all");
   if (request.criteria.has(Strategy::manual) && !has_ids)
     throw Error("0 tests selected: the strategy `manual` needs \"suiteIds\" or \"caseIds\"");
   return request;
@@ -100,7 +110,7 @@ void add_selection(const TriggerStatus& status, Json& json) {
     // Only a run with no tests at all may say the words that CI looks for.
     const std::string explanation =
         status.state == JobState::empty ? "" : replace_all(subset.selection.explanation, "0 tests selected: ", "");
-    for (const auto& message : {job.message, explanation}) {
+    for (const auto& message : {job.message, explanation, join(plan.notes, "; ")}) {
       if (!message.empty()) messages.push_back(label + message);
     }
     if (subset.selection.basis != Basis::goal) json["fallback"] = label + explanation;

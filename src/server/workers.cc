@@ -19,7 +19,8 @@ constexpr std::chrono::milliseconds k_longest_yield(500);
 
 Workers::Workers(std::string database, std::size_t quick_threads) : database_(std::move(database)) {
   for (std::size_t n = 0; n < quick_threads; ++n) threads_.emplace_back([this] { work(Lane::quick); });
-  for (const Lane lane : {Lane::upload, Lane::archive}) threads_.emplace_back([this, lane] { work(lane); });
+  for (const Lane lane : {Lane::upload, Lane::archive, Lane::page, Lane::page})
+    threads_.emplace_back([this, lane] { work(lane); });
 }
 
 Workers::~Workers() {
@@ -43,7 +44,7 @@ void Workers::learn_later(RowId workspace) {
 
 std::size_t Workers::waiting() {
   const std::scoped_lock lock(mutex_);
-  return queues_[0].size() + queues_[1].size() + queues_[2].size();
+  return queues_[0].size() + queues_[1].size() + queues_[2].size() + queues_[3].size();
 }
 
 void Workers::give_way(std::unique_lock<std::mutex>& lock) {

@@ -16,6 +16,7 @@ enum class Lane : std::uint8_t {
   quick,    // A CI job is waiting to start its tests.
   upload,   // Gives way to those. Its thread also learns from what was uploaded.
   archive,  // Takes long.
+  page,     // A person is looking, and must not hold CI up.
 };
 
 // The threads that do SQL and training, each with its own connection to the database.
@@ -47,7 +48,7 @@ class Workers {
   std::string database_;
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::array<std::deque<Job>, 3> queues_;
+  std::array<std::deque<Job>, 4> queues_;
   std::size_t quick_jobs_ = 0;  // Waiting or running.
   std::set<RowId> unlearned_;
   Clock::time_point rested_at_;

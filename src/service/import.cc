@@ -4,6 +4,7 @@
 #include "base/sorted.h"
 #include "service/archive.h"
 #include "service/lookup.h"
+#include "service/quarantining.h"
 #include "service/suite_history.h"
 #include "store/attachments.h"
 #include "store/commits.h"
@@ -41,6 +42,7 @@ class Importer {
 
   ImportCounts finish() {
     for (auto& [id, suite] : suites_) suite.history.refresh(suite.depth);
+    for (const auto& suite : suite_names(store_)) apply_quarantine_rule(store_, suite);
     return counts_;
   }
 

@@ -41,7 +41,7 @@ std::vector<ModelReport::Weight> weights_of(const ProjectModel& model) {
   return weights;
 }
 
-ModelReport report_of(const History& history, const Rules& rules) {
+ModelReport report_of(const History& history, const Rules& rules, bool weights) {
   const auto breaks = past_breaks(history, {.known = true}, rules);
   const ProjectModel& model = history.model;
   ModelReport report{.builds = history.builds,
@@ -52,7 +52,7 @@ ModelReport report_of(const History& history, const Rules& rules) {
                      .next_fit_at = next_fit_at(model),
                      .fits_adopted = model.fits_adopted,
                      .fits_rejected = model.fits_rejected,
-                     .weights = weights_of(model)};
+                     .weights = weights ? weights_of(model) : std::vector<ModelReport::Weight>()};
   report.builds_since_full_run = history.builds;
   for (const auto& flavor : history.flavors) {
     report.full_runs += flavor.full_runs.size();
@@ -84,8 +84,8 @@ std::vector<ModelReport> model_reports(Store store, const ModelQuestion& questio
     const auto last_session = last_reported_session(store, suite);
     if (!altitude || !last_session) continue;
     const auto own = question.suite_rules.find(name);
-    ModelReport& report = reports.emplace_back(
-        report_of(keeper.at(*altitude), own != question.suite_rules.end() ? own->second : question.rules));
+    ModelReport& report = reports.emplace_back(report_of(
+        keeper.at(*altitude), own != question.suite_rules.end() ? own->second : question.rules, question.weights));
     report.suite = name;
     report.last_session = *last_session;
   }

@@ -31,30 +31,37 @@ std::map<TestPath, FlakeCount> flaky_tests(Store store, RowId altitude, const Ca
   return flaky;
 }
 
-// In the latest build that ran these flavors: on this branch, or failing that on any.
+// In the latest build that ran these flavors: on this branch, or failing that on any. A test that it left out has not
+// passed, so for such a test the builds before it speak, back to a full run.
 std::vector<TestPath> failed_last(Store store, RowId altitude, const Catalog& catalog, const std::string& line,
                                   const Flavors& flavors) {
+  constexpr std::size_t k_most_runs = 200;
   std::vector<TestPath> failed;
-  RowId latest = 0;
+  std::map<std::string, std::vector<bool>> seen;  // By flavor.
+  std::size_t runs = 0;
+  RowId full_build = 0;
   bool exactly = true;
   const auto take = [&](const LoggedRun& run) {
-    if (latest != 0 && run.build != latest) return false;
+    if (full_build != 0 && run.build != full_build) return false;
     const Flavors own = flavors_from_label(run.flavor);
     const auto fits = [&](const auto& wanted) {
       return own.contains(wanted.first) ? own.at(wanted.first) == wanted.second : !exactly;
     };
     if (!std::ranges::all_of(flavors, fits)) return true;
-    latest = run.build;
+    auto& known = seen.try_emplace(run.flavor, catalog.paths().size()).first->second;
     for (std::size_t n = 0; n < run.results.tests.size(); ++n) {
-      if (run.results.outcomes[n] == Outcome::failed) failed.push_back(catalog.path(run.results.tests[n]));
+      const TestNumber test = run.results.tests[n];
+      if (run.results.outcomes[n] == Outcome::failed && !known.at(test)) failed.push_back(catalog.path(test));
+      if (run.results.outcomes[n] != Outcome::skipped) known.at(test) = true;
     }
-    return true;
+    if (run.summary.full) full_build = run.build;
+    return ++runs < k_most_runs;
   };
   if (!line.empty()) for_each_run(store, altitude, {.line = line}, take);
-  if (latest == 0) for_each_run(store, altitude, {}, take);
+  if (runs == 0) for_each_run(store, altitude, {}, take);
   // A suite may not record its browser at all.
   exactly = false;
-  if (latest == 0) for_each_run(store, altitude, {}, take);
+  if (runs == 0) for_each_run(store, altitude, {}, take);
   sort_unique(failed);
   return failed;
 }

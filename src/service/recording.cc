@@ -5,6 +5,8 @@
 #include "base/sorted.h"
 #include "service/change_from_commits.h"
 #include "service/lookup.h"
+#include "service/notices.h"
+#include "service/quarantining.h"
 #include "service/suite_history.h"
 #include "store/reports.h"
 #include "system/environment.h"
@@ -104,6 +106,9 @@ UploadReceipt add_upload(Store store, const Upload& upload) {
   if (receipt.repeated_reports.size() == upload.reports.size()) return receipt;
   history.forget_from(stored.session.build.position);
   history.refresh(depth_of(upload));
+  count_passes(store, stored.session, upload.reports);
+  if (!store.has_learner) apply_quarantine_rule(store, stored.session.suite);
+  plan_notice(store, stored, upload);
   return receipt;
 }
 

@@ -122,8 +122,7 @@ void learn_and_log(Store store, RowId altitude_id, RowId build, std::span<const 
   for (const auto& record : records) {
     const auto own = records.size() == 1 ? std::vector<Run>() : runs_of({&record, 1}, {});
     const auto& run = records.size() == 1 ? runs : own;
-    save_session_counts(store, record.session.uid, run.empty() ? CaseCounts() : run.front().cases,
-                        lost_a_report(record));
+    save_session_counts(store, record, run.empty() ? CaseCounts() : run.front().cases);
   }
 }
 

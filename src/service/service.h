@@ -12,8 +12,10 @@
 #include "domain/source_map.h"
 #include "domain/token.h"
 #include "domain/trigger.h"
+#include "domain/workspace_settings.h"
 #include "select/answer.h"
 #include "select/steering.h"
+#include "service/health_questions.h"
 
 namespace smart_tests {
 
@@ -69,6 +71,7 @@ struct Upload {
   std::string runner;
   std::size_t depth = 0;  // The runner's altitude; 0 if it has none of its own.
   std::size_t events_per_request = 1000;
+  bool retry_follows = false;  // Its failures are not the last word.
   std::vector<Report> reports;
 };
 
@@ -104,6 +107,7 @@ struct ModelQuestion {
   std::optional<std::string> suite;
   Rules rules;
   std::map<std::string, Rules> suite_rules;
+  bool weights = true;  // They take a while.
 };
 
 struct ModelReport {
@@ -201,12 +205,21 @@ class Service {
   virtual void put_marks(std::span<const Mark> marks) = 0;
   virtual void remove_marks(std::span<const Mark> marks) = 0;
   virtual std::vector<Mark> reported_tags() = 0;
-  // Only its version and branch.
+  // Without its files.
   virtual std::optional<SourceMap> stored_source_map(const std::string& suite) = 0;
   virtual void record_source_map(const std::string& suite, const SourceMap& map) = 0;
   virtual std::optional<AgentJob> take_job(const AgentCall& call) = 0;
   // False if the job is no longer this agent's.
   virtual bool report_job(const JobReport& report) = 0;
+  virtual GateVerdict gate(const GateQuestion& question) = 0;
+  virtual SessionReport session_report(PublicId session) = 0;
+  virtual std::vector<FlakeSuspect> flake_suspects(PublicId session, Thoroughness thoroughness) = 0;
+  virtual HealthList test_health(const HealthQuestion& question) = 0;
+  virtual ResultList test_results(const ResultQuestion& question) = 0;
+  // Over the period's `days`, for each suite that has results.
+  virtual std::vector<Trends> trends(const std::optional<std::string>& suite, const Period& period) = 0;
+  virtual WorkspaceSettings settings() = 0;
+  virtual void configure(const WorkspaceSettings& settings) = 0;
   // What it was given to record has not reached the server.
   [[nodiscard]] virtual bool is_offline() const { return false; }
 };

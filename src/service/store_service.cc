@@ -8,10 +8,13 @@
 #include "base/text.h"
 #include "service/agents.h"
 #include "service/archive.h"
+#include "service/health_queries.h"
 #include "service/lookup.h"
 #include "service/marking.h"
 #include "service/model_report.h"
+#include "service/quarantining.h"
 #include "service/recording.h"
+#include "service/session_reports.h"
 #include "service/subsetting.h"
 #include "service/suite_history.h"
 #include "store/answers.h"
@@ -19,6 +22,7 @@
 #include "store/builds.h"
 #include "store/commits.h"
 #include "store/marks.h"
+#include "store/settings.h"
 #include "store/source_maps.h"
 #include "store/tokens.h"
 #include "system/environment.h"
@@ -195,12 +199,61 @@ bool StoreService::report_job(const JobReport& report) {
   return in(Access::write, [&](Store store) { return note_job(store, report); });
 }
 
+GateVerdict StoreService::gate(const GateQuestion& question) {
+  return in(Access::read, [&](Store store) { return gate_verdict(store, question); });
+}
+
+SessionReport StoreService::session_report(PublicId session) {
+  return learned([&](Store store) { return report_on(store, session); });
+}
+
+std::vector<FlakeSuspect> StoreService::flake_suspects(PublicId session, Thoroughness thoroughness) {
+  return learned([&](Store store) { return find_flake_suspects(store, session, thoroughness); });
+}
+
+HealthList StoreService::test_health(const HealthQuestion& question) {
+  return learned([&](Store store) { return list_health(store, question); });
+}
+
+ResultList StoreService::test_results(const ResultQuestion& question) {
+  return in(Access::read, [&](Store store) { return list_results(store, question); });
+}
+
+std::vector<Trends> StoreService::trends(const std::optional<std::string>& suite, const Period& period) {
+  return learned([&](Store store) { return list_trends(store, suite, period); });
+}
+
+WorkspaceSettings StoreService::settings() {
+  return in(Access::read, load_workspace_settings);
+}
+
+void StoreService::configure(const WorkspaceSettings& settings) {
+  settings.check();
+  in(Access::write, [&](Store store) {
+    save_workspace_settings(store, settings);
+    for (const auto& suite : suite_names(store)) apply_quarantine_rule(store, suite);
+  });
+}
+
 bool StoreService::learn_more() {
   return in(Access::write, [](Store store) {
     return std::ranges::any_of(suite_names(store), [&](const std::string& name) {
-      return SuiteHistory(store, ensure_suite(store, name)).learn_more();
+      if (!SuiteHistory(store, ensure_suite(store, name)).learn_more()) return false;
+      if (!SuiteHistory(store, ensure_suite(store, name)).is_behind()) apply_quarantine_rule(store, name);
+      return true;
     });
   });
+}
+
+void StoreService::catch_up() {
+  const auto is_behind = [](Store store) {
+    return std::ranges::any_of(suite_names(store), [&](const std::string& name) {
+      return SuiteHistory(store, find_suite(store, name).value_or(0)).is_behind();
+    });
+  };
+  // A busy server never quite catches up.
+  const int most_steps = store_.has_learner ? 4 : std::numeric_limits<int>::max();
+  for (int step = 0; step < most_steps && in(Access::read, is_behind); ++step) learn_more();
 }
 
 std::string StoreService::once(const std::string& request, const std::function<std::string()>& work) {

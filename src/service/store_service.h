@@ -49,6 +49,15 @@ class StoreService final : public Service {
   void record_source_map(const std::string& suite, const SourceMap& map) override;
   std::optional<AgentJob> take_job(const AgentCall& call) override;
   bool report_job(const JobReport& report) override;
+  GateVerdict gate(const GateQuestion& question) override;
+  SessionReport session_report(PublicId session) override;
+  std::vector<FlakeSuspect> flake_suspects(PublicId session, Thoroughness thoroughness) override;
+  HealthList test_health(const HealthQuestion& question) override;
+  ResultList test_results(const ResultQuestion& question) override;
+  std::vector<Trends> trends(const std::optional<std::string>& suite, const Period& period) override;
+  WorkspaceSettings settings() override;
+  void configure(const WorkspaceSettings& settings) override;
+  [[nodiscard]] RowId workspace() const { return store_.workspace; }
   // For a store with a learner: a short step of learning. False if there was nothing to learn.
   bool learn_more();
 
@@ -67,7 +76,19 @@ class StoreService final : public Service {
     }
   }
 
+  // Reads, once the log of runs has caught up with the uploads.
+  template <typename Work>
+  std::invoke_result_t<Work, Store> learned(const Work& work) {
+    catch_up();
+    return in(Access::read, [&](Store store) {
+      store.read_only = true;
+      return work(store);
+    });
+  }
+
  private:
+  void catch_up();
+
   std::unique_ptr<Database> owned_;
   Store store_;
 };

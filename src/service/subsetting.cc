@@ -9,6 +9,7 @@
 #include "predict/model.h"
 #include "predict/ranking.h"
 #include "select/selection.h"
+#include "service/latecomers.h"
 #include "service/lookup.h"
 #include "service/narrowing.h"
 #include "service/suite_history.h"
@@ -55,7 +56,8 @@ bool still_serves(const Plan& plan, const Policy& policy, const History& history
   const Tagger tagger(rules);
   const auto retagged = [&](const RankedTest& test) {
     const auto index = history.index_of(test.path, question.change);
-    return tagger.tags_of(test.path, index ? history.tests()[*index].tags : Tags()) != test.tags;
+    return tagger.tags_of(test.path, reported_tags(index ? &history.tests()[*index] : nullptr, question.change,
+                                                   rules)) != test.tags;
   };
   if (std::ranges::any_of(plan.tests, retagged)) return false;
   const Selection selection = select_tests(plan, {.goal = policy.goal, .observation = true});
@@ -166,6 +168,7 @@ SubsetAnswer answer_from(Store store, const StoredSession& stored, const ChosenP
   }
   SubsetAnswer answer =
       request.id_only ? SubsetAnswer{.subset = std::move(subset)} : hand_out(std::move(subset), request.split);
+  if (request.split && chosen.reused) add_latecomers(store, stored, *ranked.plan, request, answer);
   if (for_workers(request)) {
     share_plan(store, ranked.id);
     share_plan(store, chosen.id);

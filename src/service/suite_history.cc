@@ -104,6 +104,11 @@ RowId SuiteHistory::logged_at(const Altitude& altitude) {
   return stored.id;
 }
 
+bool SuiteHistory::is_behind() const {
+  return std::ranges::any_of(altitudes_of(store_, suite_),
+                             [&](const StoredAltitude& stored) { return !backlog_of(stored).builds.empty(); });
+}
+
 bool SuiteHistory::learn_more() {
   return std::ranges::any_of(altitudes_of(store_, suite_), [&](const StoredAltitude& stored) {
     const Backlog backlog = backlog_of(stored);

@@ -46,6 +46,7 @@ class SuiteHistory {
   // Learns a few builds, so as not to hold the store for long. False if there were none.
   bool learn_more();
 
+  [[nodiscard]] bool is_behind() const;
   // `at` gave a history that lacks the latest uploads, as a busy server may.
   [[nodiscard]] bool lagged() const { return lagged_; }
 

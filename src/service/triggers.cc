@@ -31,15 +31,17 @@ Trigger require_trigger(Store store, PublicId id) {
 // With the test files among the changed ones that have never run.
 std::vector<TestPath> candidates_for(std::vector<TestPath> tests, const Criteria& criteria) {
   std::set<std::pair<std::string, std::string>> kinds;
+  std::set<std::string> files;
   const auto kind_of = [](std::string_view file) {
     return std::pair(std::string(file.contains('/') ? before_first(file, "/") : ""),
                      std::string(after_last(file, ".")));
   };
   for (const auto& test : tests) {
-    if (test.depth() == 1 && !test.file().empty()) kinds.insert(kind_of(test.file()));
+    if (!test.file().empty() && files.insert(test.file()).second) kinds.insert(kind_of(test.file()));
   }
   for (const auto& file : criteria.diff_files.value_or(std::vector<std::string>())) {
-    if (is_named_as_test(file) && kinds.contains(kind_of(file))) tests.push_back(TestPath::of_file(file));
+    if (is_named_as_test(file) && !files.contains(file) && kinds.contains(kind_of(file)))
+      tests.push_back(TestPath::of_file(file));
   }
   sort_unique(tests);
   return tests;
@@ -81,18 +83,23 @@ TriggerJob select_job(Store store, const Trigger& trigger, const std::string& su
                         .candidates = candidates_for(std::move(tests), criteria)};
   request.source_map = std::move(map);
   const Subset subset = answer_request(store, request).subset;
+  // The map may be of another commit, and an agent has the real one.
+  const bool agent_may_differ =
+      (criteria.has(Strategy::changed) || criteria.has(Strategy::recent) || criteria.has(Strategy::tags)) &&
+      has_agent(store, suite, now());
   return {.suite = suite,
           .own_session = request.session.id,
           .subset = subset.id,
           .criteria = std::move(criteria),
-          .state = subset.handed.empty() ? JobState::empty : JobState::queued};
+          .state = subset.handed.empty() && !agent_may_differ ? JobState::empty : JobState::queued};
 }
 
 void require_agents(Store store, std::span<const TriggerJob> jobs) {
   for (const auto& job : jobs) {
     if (job.is_open() && job.leased_until < now() && !has_agent(store, job.suite, now()))
       throw NoAgent(
-          "no agent is connected for the suite '{}': start `smart-tests agent`, or leave out \"wait\" and run the "
+          "no agent is connected for the suite '{}': start `smart-tests agent`, name other suites in \"suiteIds\", or "
+          "leave out \"wait\" and run the "
           "tests yourself",
           job.suite);
   }
@@ -101,7 +108,8 @@ void require_agents(Store store, std::span<const TriggerJob> jobs) {
 JobStatus status_of(Store store, const TriggerJob& job, std::span<const Mark> marks) {
   const StoredSession stored = require_session(store, {.id = job.session()});
   const bool judged = job.state != JobState::running && has_reports(store, stored.id);
-  SessionRecord record = record_of(store, stored, Catalog(store, stored.suite), judged ? Outputs::load : Outputs::omit);
+  SessionRecord record =
+      record_of(store, stored, Catalog(store, stored.suite), judged ? Outputs::of_failures : Outputs::omit);
   JobStatus status{.job = job,
                    .session = stored.session,
                    .subset = job.agent_session != 0 && !record.subsets.empty()
@@ -111,11 +119,13 @@ JobStatus status_of(Store store, const TriggerJob& job, std::span<const Mark> ma
 
   status.verdict = judge_gate({&record, 1}, marks, GateScope::session);
   status.cases = cases_of(record);
-  if (job.agent_session != 0) return status;
   const GateVerdict& verdict = status.verdict;
+  if (job.agent_session != 0 && (job.state != JobState::passed || verdict.problems.empty())) return status;
   status.job.state = verdict.passed() ? JobState::passed : JobState::failed;
   status.job.message = join(verdict.problems, "; ");
-  if (verdict.missing.empty() || verdict.actionable() > 0 || !verdict.problems.empty()) return status;
+  if (verdict.missing.empty() || now() - stored.session.started_at > k_day || verdict.actionable() > 0 ||
+      !verdict.problems.empty())
+    return status;
   status.job.state = JobState::running;
   status.job.message = "no result yet of " + counted(verdict.missing.size(), "selected test");
   return status;
@@ -159,8 +169,14 @@ PublicId create_trigger(Store store, const TriggerRequest& request) {
 
 bool has_trigger_finished(Store store, PublicId id) {
   const Trigger trigger = require_trigger(store, id);
-  require_agents(store, trigger.jobs);
-  return std::ranges::none_of(trigger.jobs, &TriggerJob::is_open);
+  bool finished = true;
+  for (const auto& job : trigger.jobs) {
+    const bool run_by_ci =
+        job.agent_session == 0 && has_reports(store, require_session(store, {.id = job.own_session}).id);
+    if (!run_by_ci) require_agents(store, {&job, 1});
+    finished &= !(run_by_ci ? status_of(store, job, all_marks(store)).job : job).is_open();
+  }
+  return finished;
 }
 
 TriggerStatus trigger_status(Store store, PublicId id) {

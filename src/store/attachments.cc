@@ -21,4 +21,17 @@ std::vector<Attachment> attachments_of(Store store, RowId session) {
   return attachments;
 }
 
+std::vector<std::string> attachment_names(Store store, RowId session) {
+  std::vector<std::string> names;
+  store.database.query("SELECT name FROM attachments WHERE session_id = ? ORDER BY name, digest", {session},
+                       [&](const Row& row) { names.emplace_back(row.bytes(0)); });
+  return names;
+}
+
+std::optional<std::string> attachment_text(Store store, RowId session, std::int64_t index) {
+  const auto packed = store.database.bytes(
+      "SELECT content FROM attachments WHERE session_id = ? ORDER BY name, digest LIMIT 1 OFFSET ?", {session, index});
+  return packed ? std::optional(unpack<std::string>(*packed)) : std::nullopt;
+}
+
 }  // namespace smart_tests

@@ -11,7 +11,7 @@ namespace {
 constexpr std::array k_migrations{R"sql(
 CREATE TABLE migrations (version INTEGER PRIMARY KEY);
 
-CREATE TABLE workspaces (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);
+CREATE TABLE workspaces (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, settings TEXT NOT NULL DEFAULT '{}');
 INSERT INTO workspaces (name) VALUES ('local/default');
 
 CREATE TABLE tokens (
@@ -21,6 +21,11 @@ CREATE TABLE tokens (
   label TEXT NOT NULL,
   created_at BIGINT NOT NULL,
   revoked_at BIGINT NOT NULL);
+
+CREATE TABLE sign_ins (
+  digest TEXT PRIMARY KEY,
+  token_digest TEXT NOT NULL REFERENCES tokens,
+  ends_at BIGINT NOT NULL);
 
 CREATE TABLE answers (
   workspace_id BIGINT NOT NULL REFERENCES workspaces,
@@ -94,7 +99,16 @@ CREATE TABLE session_counts (
   skipped BIGINT NOT NULL,
   flaky BIGINT NOT NULL,
   micros BIGINT NOT NULL,
-  lost_a_report INTEGER NOT NULL);
+  lost_a_report INTEGER NOT NULL,
+  selected BIGINT NOT NULL,
+  candidates BIGINT NOT NULL);
+
+CREATE TABLE notices (
+  session_id BIGINT PRIMARY KEY REFERENCES sessions ON DELETE CASCADE,
+  workspace_id BIGINT NOT NULL REFERENCES workspaces,
+  due_at BIGINT NOT NULL,
+  tries_left BIGINT NOT NULL);
+CREATE INDEX notices_to_send ON notices (due_at) WHERE tries_left > 0;
 
 CREATE TABLE reports (
   id INTEGER PRIMARY KEY,
@@ -188,8 +202,7 @@ CREATE TABLE marks (
 
 CREATE TABLE source_maps (
   suite_id BIGINT PRIMARY KEY REFERENCES suites,
-  version TEXT NOT NULL,
-  branch TEXT NOT NULL,
+  head TEXT NOT NULL,
   details BLOB NOT NULL);
 
 CREATE TABLE triggers (

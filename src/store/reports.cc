@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/packing.h"
+#include "base/sorted.h"
 
 namespace smart_tests {
 namespace {
@@ -48,17 +49,24 @@ std::string packed_results(const Report& report, Catalog& catalog) {
   return pack(results);
 }
 
-std::vector<CaseResult> unpacked_results(std::string_view packed, const Catalog& catalog) {
-  const auto results = unpack<Results>(packed);
-  std::vector<CaseResult> cases(results.test_steps.size());
+// `places` gets the index that each had in its report.
+std::vector<CaseResult> unpacked_results(std::string_view packed, const Catalog& catalog, const std::vector<bool>* only,
+                                         std::vector<std::size_t>& places) {
+  auto results = unpack<Results>(packed);
+  std::vector<CaseResult> cases;
+  if (only == nullptr) cases.reserve(results.test_steps.size());
   Catalog::Number number = 0;
-  for (std::size_t n = 0; n < cases.size(); ++n) {
-    cases[n].path = catalog.path(number += results.test_steps[n]);
-    cases[n].status = results.statuses.at(n);
-    if (results.durations.at(n) != 0) cases[n].duration = results.durations[n] - 1;
-    cases[n].source = catalog.path(results.sources.at(n)).file();
-    cases[n].variant = results.variants.at(n);
-    cases[n].tags = results.tags.at(n);
+  for (std::size_t n = 0; n < results.test_steps.size(); ++n) {
+    number += results.test_steps[n];
+    if (only != nullptr && !only->at(number)) continue;
+    places.push_back(n);
+    CaseResult& result = cases.emplace_back();
+    result.path = catalog.path(number);
+    result.status = results.statuses.at(n);
+    if (results.durations.at(n) != 0) result.duration = results.durations[n] - 1;
+    if (results.sources.at(n) != 0) result.source = catalog.path(results.sources[n]).file();
+    result.variant = std::move(results.variants.at(n));
+    result.tags = std::move(results.tags.at(n));
   }
   return cases;
 }
@@ -79,13 +87,28 @@ void save_outputs(Store store, RowId id, const Report& report) {
   }
 }
 
-void load_outputs(Store store, RowId id, Report& report) {
-  store.database.query("SELECT outputs FROM outputs WHERE report_id = ?", {id}, [&](const Row& row) {
-    for (auto& each : unpack<std::vector<CaseOutput>>(row.bytes(0))) {
-      report.cases.at(each.result).output = std::move(each.output);
-      report.cases.at(each.result).errors = std::move(each.errors);
+void load_outputs(Store store, RowId id, Outputs outputs, std::span<const std::size_t> places, Report& report) {
+  std::vector<std::size_t> starts;
+  store.database.query("SELECT first_result FROM outputs WHERE report_id = ? ORDER BY first_result", {id},
+                       [&](const Row& row) { starts.push_back(row.integer(0)); });
+  std::vector<std::size_t> wanted;
+  for (std::size_t n = 0; n < places.size(); ++n) {
+    const Status status = report.cases[n].status;
+    const auto after = std::ranges::upper_bound(starts, places[n]);
+    if (after != starts.begin() && (outputs == Outputs::load || status == Status::failed || status == Status::retried))
+      wanted.push_back(*(after - 1));
+  }
+  sort_unique(wanted);
+  for (const std::size_t start : wanted) {
+    const auto piece = store.database.bytes("SELECT outputs FROM outputs WHERE report_id = ? AND first_result = ?",
+                                            {id, static_cast<std::int64_t>(start)});
+    for (auto& each : unpack<std::vector<CaseOutput>>(piece.value_or(""))) {
+      const auto place = std::ranges::lower_bound(places, each.result);
+      if (place == places.end() || *place != each.result) continue;
+      report.cases[place - places.begin()].output = std::move(each.output);
+      report.cases[place - places.begin()].errors = std::move(each.errors);
     }
-  });
+  }
 }
 
 }  // namespace
@@ -113,20 +136,22 @@ bool save_report(Store store, RowId session, const Report& report, Catalog& cata
   return true;
 }
 
-std::vector<Report> reports_of(Store store, RowId session, const Catalog& catalog, Outputs outputs) {
+std::vector<Report> reports_of(Store store, RowId session, const Catalog& catalog, Outputs outputs,
+                               const std::vector<bool>* only) {
   std::vector<Report> reports;
   store.database.query(
       "SELECT id, name, runner, group_name, error, digest, results, ran_at FROM reports WHERE session_id = ? ORDER BY "
       "digest",
       {session}, [&](const Row& row) {
+        std::vector<std::size_t> places;
         reports.push_back({.name = std::string(row.bytes(1)),
                            .runner = std::string(row.bytes(2)),
                            .group = std::string(row.bytes(3)),
                            .error = std::string(row.bytes(4)),
                            .digest = std::string(row.bytes(5)),
                            .time = row.integer(7),
-                           .cases = unpacked_results(row.bytes(6), catalog)});
-        if (outputs == Outputs::load) load_outputs(store, row.integer(0), reports.back());
+                           .cases = unpacked_results(row.bytes(6), catalog, only, places)});
+        if (outputs != Outputs::omit) load_outputs(store, row.integer(0), outputs, places, reports.back());
       });
   return reports;
 }
@@ -142,6 +167,15 @@ std::vector<RowId> sessions_with_groups(Store store, RowId suite) {
       "WHERE suite_id = ? AND group_name <> '' ORDER BY session_id DESC LIMIT 100",
       {suite}, [&](const Row& row) { sessions.push_back(row.integer(0)); });
   return sessions;
+}
+
+RowId latest_report_id(Store store, RowId suite) {
+  return store.database
+      .integer(
+          "SELECT reports.id FROM reports JOIN sessions ON sessions.id = session_id WHERE suite_id = ? ORDER BY "
+          "reports.id DESC LIMIT 1",
+          {suite})
+      .value_or(0);
 }
 
 }  // namespace smart_tests

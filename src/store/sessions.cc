@@ -4,6 +4,7 @@
 
 #include "base/packing.h"
 #include "domain/json.h"
+#include "domain/run.h"
 #include "store/builds.h"
 
 namespace smart_tests {
@@ -99,15 +100,21 @@ void for_each_timed_session(Store store, Instant since, const std::function<void
       {store.workspace, since}, [&](const Row& row) { take(from_json_text<Session>(row.bytes(0)), row.integer(1)); });
 }
 
-void save_session_counts(Store store, std::string_view uid, const CaseCounts& counts, bool lost_a_report) {
-  const RowId id = session_with_uid(store, uid).value_or(0);
+void save_session_counts(Store store, const SessionRecord& record, const CaseCounts& counts) {
+  const RowId id = session_with_uid(store, record.session.uid).value_or(0);
   const auto number = [](std::size_t count) { return static_cast<std::int64_t>(count); };
+  std::size_t handed = 0;
+  std::size_t candidates = 0;
+  for (const auto& subset : record.subsets) {
+    handed += subset.handed.size();
+    candidates = std::max(candidates, subset.plan->tests.size());
+  }
   store.database.execute("DELETE FROM session_counts WHERE session_id = ?", {id});
   store.database.execute(
-      "INSERT INTO session_counts (session_id, passed, failed, skipped, flaky, micros, lost_a_report) VALUES (?, ?, ?, "
-      "?, ?, ?, ?)",
+      "INSERT INTO session_counts (session_id, passed, failed, skipped, flaky, micros, lost_a_report, selected, "
+      "candidates) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
       {id, number(counts.passed), number(counts.failed), number(counts.skipped), number(counts.flaky), counts.duration,
-       lost_a_report ? 1 : 0});
+       lost_a_report(record) ? 1 : 0, number(std::min(handed, candidates)), number(candidates)});
 }
 
 }  // namespace smart_tests

@@ -7,6 +7,7 @@
 
 #include "domain/report.h"
 #include "domain/session.h"
+#include "domain/session_record.h"
 #include "store/store.h"
 
 namespace smart_tests {
@@ -41,6 +42,6 @@ std::optional<PublicId> last_reported_session(Store store, RowId suite);
 void for_each_timed_session(Store store, Instant since, const std::function<void(const Session&, Micros)>& take);
 
 // For lists of sessions. It is derived from the reports.
-void save_session_counts(Store store, std::string_view uid, const CaseCounts& counts, bool lost_a_report);
+void save_session_counts(Store store, const SessionRecord& record, const CaseCounts& counts);
 
 }  // namespace smart_tests

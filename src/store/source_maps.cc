@@ -7,8 +7,10 @@ namespace smart_tests {
 
 void save_source_map(Store store, RowId suite, const SourceMap& map) {
   store.database.execute("DELETE FROM source_maps WHERE suite_id = ?", {suite});
-  store.database.execute("INSERT INTO source_maps (suite_id, version, branch, details) VALUES (?, ?, ?, ?)",
-                         {suite, map.version, map.branch, Blob{pack(to_json_text(map))}});
+  store.database.execute(
+      "INSERT INTO source_maps (suite_id, head, details) VALUES (?, ?, ?)",
+      {suite, to_json_text(SourceMap{.version = map.version, .branch = map.branch, .rules = map.rules}),
+       Blob{pack(to_json_text(map))}});
 }
 
 std::optional<SourceMap> load_source_map(Store store, RowId suite) {
@@ -17,11 +19,8 @@ std::optional<SourceMap> load_source_map(Store store, RowId suite) {
 }
 
 std::optional<SourceMap> source_map_head(Store store, RowId suite) {
-  std::optional<SourceMap> head;
-  store.database.query("SELECT version, branch FROM source_maps WHERE suite_id = ?", {suite}, [&](const Row& row) {
-    head = SourceMap{.version = std::string(row.bytes(0)), .branch = std::string(row.bytes(1))};
-  });
-  return head;
+  const auto head = store.database.bytes("SELECT head FROM source_maps WHERE suite_id = ?", {suite});
+  return head ? std::optional(from_json_text<SourceMap>(*head)) : std::nullopt;
 }
 
 }  // namespace smart_tests

@@ -57,13 +57,33 @@ bool mark_revoked(Store store, std::string_view id, Instant when) {
 std::optional<Grant> grant_of(Database& database, std::string_view digest) {
   std::optional<Grant> grant;
   database.query(
-      "SELECT id, name, scope FROM tokens JOIN workspaces ON id = workspace_id WHERE digest = ? AND revoked_at = 0",
+      "SELECT id, name, scope, label FROM tokens JOIN workspaces ON id = workspace_id WHERE digest = ? AND revoked_at "
+      "= 0",
       {digest}, [&](const Row& row) {
         grant = {.workspace = row.integer(0),
                  .workspace_name = std::string(row.bytes(1)),
-                 .scope = static_cast<Scope>(row.integer(2))};
+                 .scope = static_cast<Scope>(row.integer(2)),
+                 .holder =
+                     "token " + std::string(row.bytes(3).empty() ? digest.substr(0, k_token_id_length) : row.bytes(3))};
       });
   return grant;
+}
+
+void save_sign_in(Database& database, std::string_view digest, std::string_view token_digest, Instant now,
+                  Instant ends_at) {
+  database.execute("DELETE FROM sign_ins WHERE ends_at < ?", {now});
+  database.execute("INSERT INTO sign_ins (digest, token_digest, ends_at) VALUES (?, ?, ?)",
+                   {digest, token_digest, ends_at});
+}
+
+std::optional<Grant> grant_of_sign_in(Database& database, std::string_view digest, Instant now) {
+  const auto token =
+      database.bytes("SELECT token_digest FROM sign_ins WHERE digest = ? AND ends_at >= ?", {digest, now});
+  return token ? grant_of(database, *token) : std::nullopt;
+}
+
+void drop_sign_in(Database& database, std::string_view digest) {
+  database.execute("DELETE FROM sign_ins WHERE digest = ?", {digest});
 }
 
 }  // namespace smart_tests

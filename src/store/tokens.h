@@ -19,9 +19,16 @@ struct Grant {
   RowId workspace = 0;
   std::string workspace_name;
   Scope scope = Scope::read;
+  std::string holder;  // The token's label, or its id.
 };
 
 // Nothing for a token that is unknown or revoked.
 std::optional<Grant> grant_of(Database& database, std::string_view digest);
+
+// A browser's sign-in lasts as long as its token, and at most until `ends_at`. Saving one drops those that have ended.
+void save_sign_in(Database& database, std::string_view digest, std::string_view token_digest, Instant now,
+                  Instant ends_at);
+std::optional<Grant> grant_of_sign_in(Database& database, std::string_view digest, Instant now);
+void drop_sign_in(Database& database, std::string_view digest);
 
 }  // namespace smart_tests

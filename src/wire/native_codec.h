@@ -147,6 +147,7 @@ void fields(Is<Upload> auto& self, auto field) {
   field("runner", self.runner);
   field("subset", self.subset);
   field("depth", self.depth);
+  field("retry_follows", self.retry_follows);
   field("reports", self.reports);
 }
 
@@ -226,6 +227,167 @@ void fields(Is<TokenInfo> auto& self, auto field) {
   field("label", self.label);
   field("created_at", self.created_at);
   field("revoked_at", self.revoked_at);
+}
+
+inline auto names_of(Outcome /*any*/) {
+  return std::array{"skipped", "passed", "flaky", "failed"};
+}
+inline auto names_of(Ailment /*any*/) {
+  return k_ailment_names;
+}
+inline auto names_of(Thoroughness /*any*/) {
+  return std::array{"low", "medium", "high"};
+}
+
+void fields(Is<CaseCounts> auto& self, auto field) {
+  field("cases", self.cases);
+  field("passed", self.passed);
+  field("failed", self.failed);
+  field("skipped", self.skipped);
+  field("flaky", self.flaky);
+  field("duration", self.duration);
+}
+
+void fields(Is<JudgedCase> auto& self, auto field) {
+  field("path", self.path);
+  field("suite", self.suite);
+  field("flavor", self.flavor);
+  field("outcome", self.outcome);
+  field("duration", self.duration);
+  field("errors", self.errors);
+  field("output", self.output);
+  field("quarantined", self.quarantined);
+}
+
+void fields(Is<GateVerdict> auto& self, auto field) {
+  field("failures", self.failures);
+  field("flakes", self.flakes);
+  field("missing", self.missing);
+  field("problems", self.problems);
+  field("counts", self.counts);
+}
+
+void fields(Is<GateQuestion> auto& self, auto field) {
+  field("session", self.session);
+  field("build", self.build);
+}
+
+void fields(Is<BinTimes> auto& self, auto field) {
+  field("bin", self.bin);
+  field("session", self.session);
+  field("tests", self.tests);
+  field("expected", self.expected);
+  field("real", self.real);
+}
+
+void fields(Is<SessionReport> auto& self, auto field) {
+  field("session", self.session);
+  field("subsets", self.subsets);
+  field("verdict", self.verdict);
+  field("new_failures", self.new_failures);
+  field("bins", self.bins);
+  field("saved", self.saved);
+  field("attachments", self.attachments);
+}
+
+void fields(Is<FlakeSuspect> auto& self, auto field) {
+  field("path", self.path);
+  field("reason", self.reason);
+}
+
+void fields(Is<Period> auto& self, auto field) {
+  field("from", self.from);
+  field("before", self.before);
+  field("days", self.days);
+}
+
+void fields(Is<HealthQuestion> auto& self, auto field) {
+  field("suite", self.suite);
+  field("ailment", self.ailment);
+  field("period", self.period);
+  field("test", self.test);
+  field("limit", self.limit);
+  field("offset", self.offset);
+}
+
+void fields(Is<TestHealth> auto& self, auto field) {
+  field("runs", self.runs);
+  field("failures", self.failures);
+  field("flakes", self.flakes);
+  field("failing_streak", self.failing_streak);
+  field("total", self.total);
+  field("shortest", self.shortest);
+  field("longest", self.longest);
+}
+
+void fields(Is<HealthRow> auto& self, auto field) {
+  field("suite", self.suite);
+  field("path", self.path);
+  field("health", self.health);
+}
+
+void fields(Is<HealthList> auto& self, auto field) {
+  field("from", self.from);
+  field("before", self.before);
+  field("latest_run", self.latest_run);
+  field("counts", self.counts);
+  field("rows", self.rows);
+}
+
+void fields(Is<ResultQuestion> auto& self, auto field) {
+  field("test", self.test);
+  field("suite", self.suite);
+  field("branch", self.branch);
+  field("outcome", self.outcome);
+  field("from", self.from);
+  field("before", self.before);
+  field("limit", self.limit);
+  field("offset", self.offset);
+  field("logs", self.logs);
+}
+
+void fields(Is<SessionResult> auto& self, auto field) {
+  field("session", self.session);
+  field("outcome", self.outcome);
+  field("report", self.report);
+}
+
+void fields(Is<ResultList> auto& self, auto field) {
+  field("total", self.total);
+  field("results", self.results);
+}
+
+void fields(Is<RunTotals> auto& self, auto field) {
+  field("start", self.start);
+  field("runs", self.runs);
+  field("failing_runs", self.failing_runs);
+  field("flaky_runs", self.flaky_runs);
+  field("time", self.time);
+  field("saved", self.saved);
+}
+
+void fields(Is<ObservationTotals> auto& self, auto field) {
+  field("runs", self.runs);
+  field("failing_runs", self.failing_runs);
+  field("caught", self.caught);
+  field("time", self.time);
+  field("selected_time", self.selected_time);
+}
+
+void fields(Is<ObservedFailure> auto& self, auto field) {
+  field("session", self.session);
+  field("time", self.time);
+  field("branch", self.branch);
+  field("caught", self.caught);
+  field("missed", self.missed);
+}
+
+void fields(Is<Trends> auto& self, auto field) {
+  field("suite", self.suite);
+  field("total", self.total);
+  field("days", self.days);
+  field("observation", self.observation);
+  field("observed_failures", self.observed_failures);
 }
 
 }  // namespace smart_tests

@@ -92,4 +92,12 @@ Session session_from(const Json& json) {
   return session;
 }
 
+Json share_json(const Plan& plan, const Ranks& ranks) {
+  const double seconds = seconds_of(plan.expected_time(ranks));
+  return {{"candidates", ranks.size()},
+          {"rate", 100 * seconds / std::max(1e-6, seconds_of(plan.expected_time(plan.all())))},
+          {"duration", seconds / 60},
+          {"newTestCount", std::ranges::count_if(ranks, [&](Rank rank) { return plan.tests[rank].is_new; })}};
+}
+
 }  // namespace smart_tests

@@ -22,4 +22,6 @@ Json session_json(const Session& session);
 // Its suite, flavors and mode, and the branch that the first version of the protocol gives it.
 Session session_from(const Json& json);
 
+Json share_json(const Plan& plan, const Ranks& ranks);
+
 }  // namespace smart_tests

@@ -10,7 +10,7 @@ FILES = {
     "price.py": "RATE = 2",
     "test_price.py": "import price\ndef test_rate(): assert price.RATE == 2, 'wrong rate'",
     "test_other.py": "def test_it(): pass",
-    "smart-tests.toml": '[run.pytest]\ncommand = ["pytest"]',
+    "smart-tests.toml": '[run.pytest]\ncommand = ["pytest"]\nsuite = "unit"',
 }
 CHANGED = {"selectionStrategy": "changed", "selectionParams": {"diffFiles": ["price.py"]}}
 
@@ -65,6 +65,19 @@ def test_ci_can_run_the_tests_itself(project, server):
         project.call("pytest", name, "--junitxml=report.xml")
         project.record_report(run["sessions"][0]["session"], "report.xml", profile="pytest", env=server.env)
         assert run_of(server, run)["status"] == status
+    assert server.ok("GET", f"/api/v1/ci/runs/{run['id']}?wait=true")["exitCode"] == 0
+
+
+def test_the_agent_selects_at_the_real_commit(project, server):
+    project.git("checkout", "--quiet", "-b", "topic")
+    project.commit({"tax.py": "", "test_other.py": "import tax\ndef test_it(): assert False"})
+    project.git("checkout", "--quiet", "-b", "skipping")
+    project.commit({"test_other.py": "import tax, pytest\ndef test_it(): pytest.skip()"})
+    with Agent(project.clone(), server):
+        body = {"selectionParams": {"diffFiles": ["tax.py"]}, "wait": True}
+        assert trigger(server, 422, ref="topic", **body)["failedCases"] == 1
+        assert "was skipped" in trigger(server, 422, ref="skipping", **body)["error"]
+        assert trigger(server, 422, ref="main", **body)["status"] == "empty"
 
 
 SERVER = """require('http').createServer((request, response) => {

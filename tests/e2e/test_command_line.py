@@ -33,7 +33,7 @@ SESSION = "--session builds/b/test_sessions/1"
         ("record session --build unknown --test-suite s", "build 'unknown' is not in this store"),
         ("record session --build b --no-build --test-suite s", "cannot be used with --no-build"),
         ("record session --no-build --test-suite s --flavor linux", "--flavor: 'linux' is not KEY=VALUE"),
-        ("gate", "gate is not supported"),
+        ("analyze", "analyze is not supported"),
     ],
 )
 def test_bad_input_gets_one_line(project, command, words):

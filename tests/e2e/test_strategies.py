@@ -211,3 +211,42 @@ def test_repeat_runs_the_selection_again_and_fails_if_any_run_does(project):
 def test_a_bad_setting_is_refused_with_its_line(project, settings, words):
     project.write({"smart-tests.toml": settings})
     assert words in project.refusal("tag", "list")
+
+
+def test_frozen_bins_take_in_what_has_come_to_match(suite):
+    first, second, third = suite.tests[:3]
+
+    def bins():
+        session, options = suite.start(), ("--strategy", "failed-last-run", "--bin", "1/1")
+        return sorted(suite.subset(session, *options)["tests"])
+
+    suite.record(suite.start(), suite.tests, failed=[first])
+    assert bins() == [first]
+    suite.record(suite.start(), suite.tests, failed=[second])
+    suite.run("tag", "add", "critical", third)
+    assert bins() == [first, second, third]
+
+
+def test_a_failure_that_was_not_run_again_still_counts(suite):
+    suite.record(suite.start(), suite.tests, failed=suite.tests[:2])
+    suite.commit()
+    suite.record(suite.start(), suite.tests[1:3])
+    assert suite.subset(suite.start(), "--strategy", "failed-last-run")["tests"] == suite.tests[:1]
+
+
+def test_run_goes_by_the_markers_of_today(project):
+    marked = "import pytest\n@pytest.mark.{}\ndef test_it(): assert {}"
+    project.commit({"test_a.py": marked.format("slow", True), "test_b.py": marked.format("smoke", True)})
+    project.run("run", "pytest", "--", "pytest")
+    assert "1 of 2 tests" in project.run("run", "pytest", "--exclude-tag", "slow", "--", "pytest").stderr
+    project.commit({"test_a.py": marked.format("critical", False)})
+    for options in (("--exclude-tag", "slow"), ("--tag", "smoke")):
+        project.run("run", "pytest", *options, "--", "pytest", code=1)
+
+
+def test_gits_quoted_names_and_a_rule_that_leads_nowhere(project):
+    project.tests = ["test_a.py", "test_b.py"]
+    project.commit({"test_a.py": "import größe", "test_b.py": "", "smart-tests.toml": '[paths]\n"db/" = ["typo.py"]'})
+    project.commit({"größe.py": "", "db/a.sql": ""})
+    subset = project.subset(project.start(), "--diff-file", f"@{project.file(project.git('diff', '--name-only', '@~'))}")
+    assert (subset["tests"], subset["unmapped_files"]) == (["test_a.py"], ["db/a.sql"])

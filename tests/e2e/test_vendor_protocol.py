@@ -6,7 +6,6 @@ import re
 import pytest
 from harness import SHARED, needs_reference_data
 
-ELSEWHERE = ("/gate", "/detect-flake", "/view/")
 # What the clients read, by the end of the route.
 READ = {
     "GET verification": {"organizationDisplayName": "acme", "workspaceDisplayName": "ws"},
@@ -22,6 +21,10 @@ READ = {
     "POST split-by-groups": {"splitGroups": list, "isObservation": False},
     "POST events": {"testSession": dict, "build": dict},
     "GET SUBSET": {"testPaths": list, "rest": list, "build": dict, "testSession": dict},
+    "GET gate": {"status": str, "quarantinedFailures": 0, "actionableFailures": int},
+    "GET detect-flake": {"testPaths": list, "testDetails": []},
+    "GET flaky-tests": {"data": dict, "metadata": dict},
+    "GET test-results": {"data": dict, "metadata": dict},
     "GET model-metadata": {"training_cutoff_test_session_id": int},
     "GET test-sessions": {"count": int, "days": 7, "averageDurationSeconds": float},
 }
@@ -80,8 +83,6 @@ def test_every_recorded_request_gets_what_its_client_reads(serve, new_database, 
     for line in (SHARED / "compat/requests.jsonl").read_text().splitlines():
         sample = json.loads(line)
         route, body = sample["path"], sample["body"]
-        if any(part in route for part in ELSEWHERE):
-            continue
         route = re.sub(r"/subset/\d+", "/subset/SUBSET", route.replace("/16", "/SESSION"))
         if isinstance(body, dict) and "session" in body:
             body |= {"session": {"id": str(vendor.session)}} | (
@@ -91,6 +92,7 @@ def test_every_recorded_request_gets_what_its_client_reads(serve, new_database, 
             name: value for name, value in sample["headers"].items() if name not in ("Content-Length", "Authorization")
         }
         target = route.replace("SESSION", str(vendor.session)).replace("SUBSET", str(subset))
+        target = target.replace("session-id=16", f"session-id={vendor.session}")
         status, answer = vendor.server.request(sample["method"], target, body, headers)
         # A name that is free, and a path that the client has cut short at a # in the build's name.
         assert status == (404 if route.endswith(("/n1", "/b%202")) else 200), (route, answer)

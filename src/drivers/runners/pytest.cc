@@ -28,10 +28,15 @@ Listing list(Job& job) {
   const Call call = with_plugin(job, {"--collect-only", "-qq", "--smart-tests-list=" + ids});
   Job::output_of(call.command, call.variables);
   Listing listing;
-  for_each_line(read_text(ids), "pytest's listing", [&](std::string_view id) {
+  PatternTable& tags = listing.tags.emplace();
+  for_each_line(read_text(ids), "pytest's listing", [&](std::string_view line) {
+    const auto id = before_first(line, "\t");
     const TestPath& test =
         listing.candidates.emplace_back(pytest_path(job.names.spelling.stored(before_first(id, "::")), id));
     job.names.as_given[test.text()] = id;
+    for (const auto marker : split(line.substr(id.size()), "\t")) {
+      if (!marker.empty()) tags[lower(marker)].push_back(test.text());
+    }
   });
   return listing;
 }

@@ -1,0 +1,241 @@
+#include "server/dashboard/dashboard.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "base/digest.h"
+#include "base/error.h"
+#include "base/sorted.h"
+#include "base/text.h"
+#include "server/dashboard/page.h"
+#include "server/dashboard/templates.h"
+#include "server/log.h"
+#include "server/routes.h"
+#include "service/browsing.h"
+#include "service/lookup.h"
+#include "system/environment.h"
+
+namespace smart_tests {
+namespace {
+
+struct PageRoute {
+  std::string_view method;
+  std::string_view path;
+  Page (*make)(Visit&);
+  std::string_view section;  // Of the navigation.
+  Scope scope = Scope::read;
+};
+
+constexpr std::array k_pages{
+    PageRoute{"GET", "/", overview_page, "overview"},
+    PageRoute{"GET", "/sessions", sessions_page, "sessions"},
+    PageRoute{"GET", "/sessions/{session}", session_page, "sessions"},
+    PageRoute{"GET", "/sessions/{session}/attachments/{attachment}", attachment_page, "sessions"},
+    PageRoute{"GET", "/runs/{run}", trigger_page, "sessions"},
+    PageRoute{"GET", "/builds", builds_page, "builds"},
+    PageRoute{"GET", "/tests", unhealthy_page, "tests"},
+    PageRoute{"GET", "/test", test_page, "tests"},
+    PageRoute{"GET", "/quarantine", quarantine_page, "quarantine"},
+    PageRoute{"POST", "/quarantine", change_quarantine, "quarantine", Scope::write},
+    PageRoute{"GET", "/simulate", simulate_page, "simulate"},
+    PageRoute{"GET", "/observation", observation_page, "observation"},
+    PageRoute{"GET", "/trends", trends_page, "trends"},
+    PageRoute{"GET", "/tokens", tokens_page, "tokens"},
+    PageRoute{"POST", "/tokens", change_tokens, "tokens", Scope::admin}};
+
+const PageRoute* page_route(const Request& request) {
+  const auto* found = std::ranges::find_if(k_pages, [&](const PageRoute& page) {
+    return page.method == (request.method == "HEAD" ? "GET" : request.method) &&
+           match_path(page.path, request.segments);
+  });
+  return found != k_pages.end() ? found : nullptr;
+}
+
+bool is_at(const Request& request, std::string_view first_segment) {
+  return !request.segments.empty() && request.segments.front() == first_segment;
+}
+
+// Cookies do not tell ports apart.
+std::string cookie_name(const Request& request) {
+  return fmt::format("smart_tests_{:.8}", digest_of({request.header("host")}));
+}
+
+std::string cookie_of(const Request& request) {
+  const std::string cookies = request.header("cookie");
+  const std::string start = cookie_name(request) + "=";
+  for (const auto cookie : split(cookies, ";")) {
+    if (trim(cookie).starts_with(start)) return std::string(trim(cookie).substr(start.size()));
+  }
+  return "";
+}
+
+Response with_cookie(const Request& request, const std::string& secret, const std::string& path) {
+  Response response = redirect_to(path).response.value_or(Response());
+  response.headers.emplace_back(
+      "Set-Cookie", fmt::format("{}={}; Path=/; Max-Age={}; HttpOnly; SameSite=Lax{}", cookie_name(request), secret,
+                                secret.empty() ? 0 : k_sign_in_days * k_day / 1000,
+                                request.origin.starts_with("https:") ? "; Secure" : ""));
+  return response;
+}
+
+// Another site can neither read the cookie nor work this out.
+std::string form_key(const Request& request) {
+  return sha256_hex("form " + cookie_of(request));
+}
+
+std::string posted(const Request& request, const std::string& name) {
+  const auto values = form_values(request.body);
+  return values.contains(name) ? std::string(trim(values.find(name)->second)) : "";
+}
+
+bool comes_from_another_site(const Request& request) {
+  if (const std::string site = request.header("sec-fetch-site"); !site.empty())
+    return site != "same-origin" && site != "none";
+  const std::string origin = request.header("origin");
+  return !origin.empty() && after_last(origin, "://") != request.header("host");
+}
+
+Response sign_in_form(unsigned status, const std::string& next, const std::string& problem, bool local) {
+  return render_page(status, "sign_in", {{"title", "Sign in"}, {"next", next}, {"problem", problem}, {"local", local}});
+}
+
+Response message_page(unsigned status, std::string_view title, std::string_view text, Json values = Json::object()) {
+  values.update({{"title", title}, {"text", text}});
+  return render_page(status, "message", values);
+}
+
+Json frame_for(const Visit& visit, std::string_view section) {
+  const std::string suite = visit.request.parameter("suite");
+  Json sections = Json::array();
+  for (const std::string name :
+       {"Overview", "Sessions", "Builds", "Tests", "Quarantine", "Simulate", "Observation", "Trends", "Tokens"}) {
+    sections.push_back({{"name", name},
+                        {"current", lower(name) == section},
+                        {"href", "/" + (name == "Overview" ? "" : lower(name)) +
+                                     (suite.empty() ? "" : "?suite=" + percent_encoded(suite))}});
+  }
+  return {{"workspace", visit.grant.workspace_name},
+          {"sections", std::move(sections)},
+          {"form_key", form_key(visit.request)},
+          {"may_write", visit.grant.scope >= Scope::write},
+          {"is_admin", visit.grant.scope == Scope::admin}};
+}
+
+Json choices_for(const Visit& visit, const Page& page) {
+  Json choices{{"suites", Json::array()}, {"periods", Json::array()}, {"kept", Json::array()}};
+  for (const auto& suite : page.by_suite ? visit.suites : std::vector<std::string>())
+    choices["suites"].push_back({{"name", suite}, {"current", suite == visit.suite()}});
+  for (const int days : page.by_days ? std::vector{7, 30, 90, 365} : std::vector<int>())
+    choices["periods"].push_back({{"days", days}, {"current", days == visit.days()}});
+  for (const auto& [name, value] : visit.request.query) {
+    if (!value.empty() && name != "page" && name != "days" && (name != "suite" || !page.by_suite))
+      choices["kept"].push_back({{"name", name}, {"value", value}});
+  }
+  choices["has_suites"] = page.by_suite;
+  choices["has_periods"] = page.by_days;
+  return (page.by_suite || page.by_days) && !visit.suites.empty() ? choices : Json();
+}
+
+}  // namespace
+
+std::string Dashboard::new_secret() {
+  return new_uid() + new_uid();
+}
+
+bool Dashboard::owns(const Request& request) {
+  return !is_at(request, "intake") && !is_at(request, "api") && !is_at(request, "metrics") &&
+         (request.header("authorization").empty() || page_route(request) != nullptr);
+}
+
+std::string Dashboard::route_of(const Request& request) {
+  for (const char* name : {"assets", "sign-in", "sign-out"}) {
+    if (is_at(request, name)) return fmt::format("/{}", name);
+  }
+  const PageRoute* page = page_route(request);
+  return std::string(page != nullptr ? page->path : "unknown");
+}
+
+std::optional<Grant> Dashboard::visitor(const Request& request, Database& database) const {
+  const std::string secret = cookie_of(request);
+  if (!local_) return secret.empty() ? std::nullopt : signed_in(database, secret);
+  if (sha256_hex(secret) != sha256_hex(local_cookie_)) return std::nullopt;
+  const std::string user = environment("USER");
+  return Grant{.workspace = local_->workspace_id,
+               .workspace_name = local_->workspace,
+               .scope = Scope::admin,
+               .holder = user.empty() ? "the dashboard" : user};
+}
+
+Response Dashboard::sign_in(const Request& request, Database& database) {
+  if (local_) {
+    const bool fits = request.method == "GET" && sha256_hex(request.parameter("code")) == sha256_hex(local_->code);
+    return fits && !code_used_.exchange(true) ? with_cookie(request, local_cookie_, "/")
+                                              : sign_in_form(401, "", "", true);
+  }
+  if (request.method != "POST") return sign_in_form(200, "/", "", false);
+  static const RE2 k_own_page(R"(/(\w[\w/]*)?(\?[\w%&=.~+-]*)?)");
+  const std::string next = RE2::FullMatch(posted(request, "next"), k_own_page) ? posted(request, "next") : "/";
+  const std::string secret = new_secret();
+  return begin_sign_in(database, posted(request, "token"), secret)
+             ? with_cookie(request, secret, next)
+             : sign_in_form(401, next, "That token is unknown or revoked.", false);
+}
+
+Response Dashboard::show(const Request& request, Database& database, const Grant& grant) {
+  StoreService service({.database = database, .workspace = grant.workspace, .has_learner = !local_});
+  Visit visit{.request = request, .service = service, .grant = grant, .simulations = simulations_};
+  const PageRoute* route = page_route(request);
+  Json values = frame_for(visit, route != nullptr ? route->section : "");
+  if (route == nullptr) return message_page(404, "Not found", "There is no such page.", values);
+  if (grant.scope < route->scope)
+    return message_page(403, "Not allowed",
+                        fmt::format("This needs a token with the scope {}.", scope_name(route->scope)), values);
+  try {
+    visit.names = match_path(route->path, request.segments).value_or(visit.names);
+    visit.suites = service.learned(suites_by_recency);
+    Page page = route->make(visit);
+    if (page.response) return std::move(*page.response);
+    values.update({{"title", page.title}, {"choices", choices_for(visit, page)}});
+    values.update(page.values);
+    return render_page(200, page.name, values);
+  } catch (const StoreError&) {
+    throw;
+  } catch (const NotFound& error) {
+    return message_page(404, "Not found", error.what(), values);
+  } catch (const Error& error) {
+    return message_page(422, "That did not work", error.what(), values);
+  }
+}
+
+Response Dashboard::answer(const Request& request, Database& database) {
+  if (auto file = is_at(request, "assets") ? asset(request.segments.back()) : std::nullopt) return std::move(*file);
+  Response response = [&] {
+    const bool posts = request.method == "POST";
+    if (posts && comes_from_another_site(request))
+      return message_page(403, "Not allowed", "This form was sent from another site.");
+    if (is_at(request, "sign-in")) return sign_in(request, database);
+    const auto grant = visitor(request, database);
+    if (!grant) {
+      std::string next = posts ? "/" : request.path;
+      for (const auto& [name, value] : request.query)
+        next += value.empty() ? ""
+                              : fmt::format("{}{}={}", next.contains('?') ? '&' : '?', percent_encoded(name),
+                                            percent_encoded(value));
+      return sign_in_form(401, next, "", local_.has_value());
+    }
+    if (posts && sha256_hex(posted(request, "form_key")) != sha256_hex(form_key(request)))
+      return message_page(403, "Not allowed", "This form is out of date. Go back, and load it again.");
+    if (!posts || !is_at(request, "sign-out")) return show(request, database, *grant);
+    end_sign_in(database, cookie_of(request));
+    return with_cookie(request, "", "/");
+  }();
+  append(response.headers, {{"Content-Security-Policy",
+                             "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; form-action "
+                             "'self'; frame-ancestors 'none'; base-uri 'none'"},
+                            {"Referrer-Policy", "same-origin"},
+                            {"Cache-Control", "no-store"}});
+  return response;
+}
+
+}  // namespace smart_tests

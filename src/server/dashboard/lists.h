@@ -1,0 +1,12 @@
+#pragma once
+
+#include <span>
+
+#include "domain/json.h"
+#include "store/listings.h"
+
+namespace smart_tests {
+
+Json session_rows(std::span<const SessionLine> sessions);
+
+}  // namespace smart_tests

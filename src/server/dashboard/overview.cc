@@ -1,0 +1,93 @@
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "server/dashboard/lists.h"
+#include "server/dashboard/page.h"
+#include "server/dashboard/trends.h"
+#include "server/dashboard/values.h"
+#include "service/browsing.h"
+#include "service/model_report.h"
+
+namespace smart_tests {
+namespace {
+
+// A confidence is only as good as its latest full runs.
+constexpr std::size_t k_long_without_full_run = 50;
+
+Json promises_of(const ModelReport& model) {
+  Json rows = Json::array();
+  for (const auto& promise : model.promises) {
+    Json state = badge("good", "Ready");
+    if (promise.aim > promise.confidence) state = badge("warn", "Widened");
+    if (model.breaks < promise.breaks_needed)
+      state = badge("quiet", fmt::format("{} of {} breaks", model.breaks, promise.breaks_needed));
+    rows.push_back({{"promised", format_percent(promise.confidence)},
+                    {"achieved", percent(static_cast<double>(promise.caught), static_cast<double>(promise.judged))},
+                    {"caught", promise.caught},
+                    {"judged", promise.judged},
+                    {"badge", std::move(state)}});
+  }
+  return rows;
+}
+
+std::vector<std::string> needs_of(const ModelReport& model) {
+  std::vector<std::string> needs;
+  const auto untrained = std::ranges::find_if(model.promises, [&](const auto& promise) {
+    return promise.confidence >= 0.9 && model.breaks < promise.breaks_needed;
+  });
+  if (untrained != model.promises.end()) {
+    needs.push_back(fmt::format("{} with a new failure, before {} confidence can leave any test out.",
+                                counted(untrained->breaks_needed - model.breaks, "more full run"),
+                                format_percent(untrained->confidence)));
+  }
+  if (model.builds_since_full_run >= k_long_without_full_run)
+    needs.push_back(fmt::format("A full run: the last was {} ago.", counted(model.builds_since_full_run, "build")));
+  if (model.fitted_on == 0 && model.next_fit_at > model.failing_runs)
+    needs.push_back(counted(model.next_fit_at - model.failing_runs, "more failing run") +
+                    ", before it fits trees of its own. Until then the built-in model ranks.");
+  return needs;
+}
+
+}  // namespace
+
+Page overview_page(Visit& visit) {
+  const std::string suite = visit.suite();
+  const auto trends = suite.empty() ? std::vector<Trends>() : visit.service.trends(suite, {.days = visit.days()});
+  if (trends.empty()) return {.name = "start", .title = "Overview", .values = {{"origin", visit.request.origin}}};
+  const RunTotals& total = trends.front().total;
+  const ModelReport model =
+      visit.service
+          .learned([&](Store store) {
+            return model_reports(store, {.suite = suite, .rules = stored_rules(store, suite), .weights = false});
+          })
+          .front();
+  const auto& usual = *std::ranges::find(model.promises, 0.9, &ModelReport::Promise::confidence);
+  return {.name = "overview",
+          .title = "Overview",
+          .values = {{"suite", percent_encoded(suite)},
+                     {"period", period_of(trends.front())},
+                     {"saved", format_duration(total.saved)},
+                     {"saved_share",
+                      total.saved > 0 ? percent(seconds_of(total.saved), seconds_of(total.saved + total.time)) : ""},
+                     {"test_time", format_duration(total.time)},
+                     {"runs", total.runs},
+                     {"failing_runs", total.failing_runs},
+                     {"flaky_runs", total.flaky_runs},
+                     {"usual", percent(static_cast<double>(usual.caught), static_cast<double>(usual.judged))},
+                     {"usual_note", usual.judged > 0
+                                        ? fmt::format("{} of {} caught", usual.caught, counted(usual.judged, "break"))
+                                        : "No break has been judged yet"},
+                     {"chart", time_chart(trends.front())},
+                     {"promises", promises_of(model)},
+                     {"needs", needs_of(model)},
+                     {"seen", fmt::format("It has seen {}, {} and {}.", counted(model.tests, "test"),
+                                          counted(model.builds, "build"), counted(model.breaks, "break"))},
+                     {"sessions", session_rows(visit.service.learned([&](Store store) {
+                        return browse_sessions(store, {.suite = suite, .limit = 5});
+                      }))}},
+          .by_suite = true,
+          .by_days = true};
+}
+
+}  // namespace smart_tests

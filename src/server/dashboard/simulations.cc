@@ -1,0 +1,75 @@
+#include "server/dashboard/simulations.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "predict/model.h"
+#include "replay/build_feed.h"
+#include "replay/replay.h"
+#include "service/browsing.h"
+#include "service/databases.h"
+
+namespace smart_tests {
+
+Simulations::Simulations(std::string database)
+    : database_(std::move(database)), thread_([this](const std::stop_token& stop) { work(stop); }) {}
+
+Simulations::State Simulations::look(RowId workspace, const std::string& suite, std::int64_t version) {
+  std::unique_lock lock(mutex_);
+  auto& entry = states_[{workspace, suite}];
+  State& state = entry.first;
+  if (!state.replaying && (!state.last || entry.second != version || !state.last->error.empty())) {
+    entry = {{.last = state.last, .replaying = true}, version};
+    waiting_.emplace_back(workspace, suite);
+    changed_.notify_all();
+    changed_.wait_for(lock, std::chrono::milliseconds(150), [&] { return !state.replaying; });
+  }
+  return state;
+}
+
+void Simulations::work(const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  while (changed_.wait(lock, stop, [&] { return !waiting_.empty(); })) {
+    const Key key = std::move(waiting_.front());
+    waiting_.pop_front();
+    lock.unlock();
+    auto simulation = std::make_shared<Simulation>();
+    try {
+      *simulation = replay(key, stop);
+    } catch (const std::exception& error) {
+      simulation->error = error.what();
+    }
+    lock.lock();
+    states_[key].first = {.last = std::move(simulation)};
+    changed_.notify_all();
+  }
+}
+
+// As `evaluate` does it, with more goals.
+Simulation Simulations::replay(const Key& key, const std::stop_token& stop) {
+  constexpr std::array k_more{0.55, 0.6, 0.65, 0.75, 0.85, 0.98};
+  StoreService service(open_database(database_), key.first);
+  const auto sessions = static_cast<double>(service.count_sessions(key.second));
+  Replay replay({}, service.in(Access::read, [&](Store store) { return stored_rules(store, key.second); }),
+                Feedback::full, built_in_prior(), k_more);
+  BuildFeed feed([&](std::vector<SessionRecord>& build, const Altitude& altitude) { replay.play(build, altitude); });
+  double done = 0;
+  service.export_sessions({.suite = key.second, .details = false}, [&](SessionRecord record) {
+    if (stop.stop_requested()) throw Error("the server is stopping");
+    feed.add(std::move(record));
+    const std::scoped_lock lock(mutex_);
+    states_[key].first.done = ++done / sessions;
+  });
+  feed.finish();
+  const Scorecard& card = replay.scorecard();
+  Simulation simulation{.sessions = card.sessions,
+                        .full_runs = card.full_runs,
+                        .breaks = card.breaks,
+                        .total_seconds = card.total_seconds,
+                        .goals = card.goals,
+                        .time_to_catch = card.time_to_catch};
+  std::ranges::sort(simulation.goals, {}, [](const GoalScore& score) { return score.goal.share; });
+  return simulation;
+}
+
+}  // namespace smart_tests

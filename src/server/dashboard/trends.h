@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "domain/json.h"
+#include "health/trends.h"
+
+namespace smart_tests {
+
+std::string period_of(const Trends& trends);
+Json time_chart(const Trends& trends);
+
+}  // namespace smart_tests

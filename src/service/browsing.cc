@@ -1,0 +1,129 @@
+#include "service/browsing.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "base/digest.h"
+#include "base/error.h"
+#include "domain/token.h"
+#include "service/databases.h"
+#include "service/lookup.h"
+#include "service/narrowing.h"
+#include "service/suite_history.h"
+#include "service/suite_log.h"
+#include "store/attachments.h"
+#include "store/marks.h"
+#include "store/reports.h"
+#include "store/source_maps.h"
+#include "system/environment.h"
+
+namespace smart_tests {
+
+std::vector<std::string> suites_by_recency(Store store) {
+  std::vector<std::pair<Instant, std::string>> found;
+  for (auto& suite : suite_names(store)) {
+    if (const auto log = SuiteLog::open(store, suite)) found.emplace_back(-log->latest().value_or(0), std::move(suite));
+  }
+  std::ranges::sort(found);
+  std::vector<std::string> suites;
+  suites.reserve(found.size());
+  for (auto& [time, suite] : found) suites.push_back(std::move(suite));
+  return suites;
+}
+
+Rules stored_rules(Store store, const std::string& suite) {
+  return source_map_head(store, find_suite(store, suite).value_or(0)).value_or(SourceMap()).rules;
+}
+
+std::int64_t results_version(Store store, const std::string& suite) {
+  return latest_report_id(store, find_suite(store, suite).value_or(0));
+}
+
+std::vector<SessionLine> browse_sessions(Store store, const ListFilter& filter) {
+  return list_sessions(store, filter);
+}
+
+std::vector<BuildLine> browse_builds(Store store, const ListFilter& filter) {
+  return list_builds(store, filter);
+}
+
+std::vector<std::string> known_flavors(Store store) {
+  return flavor_labels(store);
+}
+
+std::string attachment_of(Store store, PublicId session, std::int64_t index) {
+  auto text = attachment_text(store, require_session(store, {.id = session}).id, index);
+  if (!text) throw NotFound("the session has no such attachment");
+  return std::move(*text);
+}
+
+std::map<TestPath, Outcome> outcomes_in_run(Store store, PublicId session, std::span<const TestPath> tests) {
+  const StoredSession stored = require_session(store, {.id = session});
+  auto log = SuiteLog::open(store, stored.session.suite);
+  const auto run = log ? log->run_of(stored.session, stored.build) : std::nullopt;
+  std::map<TestPath, Outcome> outcomes;
+  if (!log || !run) return outcomes;
+  const std::set<TestPath> wanted(tests.begin(), tests.end());
+  for (std::size_t n = 0; n < run->results.tests.size(); ++n) {
+    if (const TestPath& path = log->catalog().path(run->results.tests[n]); wanted.contains(path))
+      outcomes[path] = run->results.outcomes[n];
+  }
+  return outcomes;
+}
+
+TestStory story_of_test(Store store, const std::string& suite, const TestPath& test, const Period& period) {
+  auto log = SuiteLog::open(store, suite);
+  if (!log) throw NotFound("test suite '{}' has no results", suite);
+  TestStory story{.path = TestPath::from_canonical(log->altitude().test_of(test)),
+                  .period = filter_for(period, log->latest().value_or(0))};
+  const auto& paths = log->catalog().paths();
+  const auto number = static_cast<TestNumber>(std::ranges::find(paths, story.path) - paths.begin());
+  HealthTally tally;
+  log->for_each(story.period, [&](const LoggedRun& run) {
+    const auto n = static_cast<std::size_t>(std::ranges::find(run.results.tests, number) - run.results.tests.begin());
+    if (n == run.results.tests.size()) return;
+    const TestRunLine& line = story.runs.emplace_back(TestRunLine{.session = run.summary.session,
+                                                                  .time = run.position,
+                                                                  .branch = run.line,
+                                                                  .flavor = run.flavor,
+                                                                  .outcome = run.results.outcomes[n],
+                                                                  .duration = run.results.durations[n]});
+    tally.add(
+        {.flavor = run.flavor, .results = {.tests = {0}, .outcomes = {line.outcome}, .durations = {line.duration}}});
+  });
+  if (!tally.tests().empty()) story.health = tally.tests().front();
+  const History history = SuiteHistory(store, find_suite(store, suite).value_or(0)).at(log->altitude());
+  const auto index = history.index_of(story.path);
+  story.tags = Tagger(with_marks(store, stored_rules(store, suite), suite))
+                   .tags_of(story.path, index ? history.tests()[*index].tags : Tags())
+                   .any;
+  for (auto& mark : all_marks(store)) {
+    if (mark.tag == k_quarantine_tag && (mark.suite.empty() || mark.suite == suite) &&
+        !TestPatterns({&mark.test, 1}).touching(story.path).empty())
+      story.quarantines.push_back(std::move(mark));
+  }
+  return story;
+}
+
+std::optional<Grant> begin_sign_in(Database& database, std::string_view key, std::string_view secret) {
+  auto grant = authenticate(database, key);
+  if (grant)
+    database.transact(Access::write, grant->workspace, [&] {
+      save_sign_in(database, sha256_hex(secret), digest_of_key(key), now(), now() + (k_sign_in_days * k_day));
+    });
+  return grant;
+}
+
+std::optional<Grant> signed_in(Database& database, std::string_view secret) {
+  std::optional<Grant> grant;
+  database.transact(Access::read, 0, [&] { grant = grant_of_sign_in(database, sha256_hex(secret), now()); });
+  return grant;
+}
+
+void end_sign_in(Database& database, std::string_view secret) {
+  if (const auto grant = signed_in(database, secret))
+    database.transact(Access::write, grant->workspace, [&] { drop_sign_in(database, sha256_hex(secret)); });
+}
+
+}  // namespace smart_tests

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "domain/rules.h"
+#include "service/health_questions.h"
+#include "store/listings.h"
+#include "store/runs.h"
+#include "store/tokens.h"
+
+namespace smart_tests {
+
+// The use cases that only the dashboard has.
+
+// Those that have results, the one with the latest first.
+std::vector<std::string> suites_by_recency(Store store);
+
+// The settings that came with the suite's map of the source, else the defaults.
+Rules stored_rules(Store store, const std::string& suite);
+
+// It changes whenever the suite gets results.
+std::int64_t results_version(Store store, const std::string& suite);
+
+std::vector<SessionLine> browse_sessions(Store store, const ListFilter& filter);
+std::vector<BuildLine> browse_builds(Store store, const ListFilter& filter);
+std::vector<std::string> known_flavors(Store store);
+std::string attachment_of(Store store, PublicId session, std::int64_t index);
+
+// How each of these tests did in the session's run.
+std::map<TestPath, Outcome> outcomes_in_run(Store store, PublicId session, std::span<const TestPath> tests);
+
+struct TestRunLine {
+  PublicId session = 0;
+  Instant time = 0;
+  std::string branch;
+  std::string flavor;
+  Outcome outcome = Outcome::skipped;
+  Micros duration = 0;
+};
+
+struct TestStory {
+  TestPath path;  // The selectable test that holds the one asked for.
+  RunFilter period;
+  TestHealth health;
+  std::vector<std::string> tags;
+  std::vector<Mark> quarantines;  // That touch it, also past ones.
+  std::vector<TestRunLine> runs;  // Newest first.
+};
+
+TestStory story_of_test(Store store, const std::string& suite, const TestPath& test, const Period& period);
+
+constexpr std::int64_t k_sign_in_days = 7;
+
+// A browser's secret stands for a token for a while. Nothing if the key is unknown or revoked.
+std::optional<Grant> begin_sign_in(Database& database, std::string_view key, std::string_view secret);
+std::optional<Grant> signed_in(Database& database, std::string_view secret);
+void end_sign_in(Database& database, std::string_view secret);
+
+}  // namespace smart_tests

@@ -1,0 +1,126 @@
+#include "service/quarantining.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "domain/goal.h"
+#include "health/gate.h"
+#include "service/marking.h"
+#include "service/suite_log.h"
+#include "store/marks.h"
+#include "store/reports.h"
+#include "store/settings.h"
+#include "system/environment.h"
+
+namespace smart_tests {
+namespace {
+
+// Fewer may be bad luck.
+constexpr std::size_t k_fewest_flakes = 3;
+
+// The cases of `test` that flaked in these runs, each with the positions of its runs.
+std::map<TestPath, std::set<Instant>> flaked_cases(Store store, const std::string& suite, const TestPath& test,
+                                                   std::span<const LoggedRun> runs, SuiteLog& log) {
+  std::vector<bool> wanted;
+  for (const auto& path : log.catalog().paths()) wanted.push_back(log.altitude().test_of(path) == test.text());
+  std::map<TestPath, std::set<Instant>> cases;
+  for (const auto& run : runs) {
+    for (const auto& stored : sessions_of(store, run.build)) {
+      if (stored.session.suite != suite || flavor_label(stored.session.flavors) != run.flavor) continue;
+      for (const auto& report : reports_of(store, stored.id, log.catalog(), Outputs::omit, &wanted)) {
+        for (const auto& result : report.cases) {
+          if (result.status == Status::failed || result.status == Status::retried)
+            cases[result.path].insert(run.position);
+        }
+      }
+    }
+  }
+  return cases;
+}
+
+// When it was last let out, or never. The flakes before that have had their say.
+Instant released_at(std::span<const Mark> marks, const TestPath& test) {
+  const auto found = std::ranges::find_if(
+      marks, [&](const Mark& mark) { return mark.tag == k_quarantine_tag && mark.test == test.text(); });
+  return found != marks.end() ? found->removed_at : 0;
+}
+
+}  // namespace
+
+void count_passes(Store store, const Session& session, std::span<const Report> reports) {
+  auto marks = all_marks(store);
+  std::erase_if(marks, [&](const Mark& mark) {
+    return mark.tag != k_quarantine_tag || !mark.holds_in(session.suite) || session.started_at < mark.since;
+  });
+  if (marks.empty()) return;
+  TestPatterns patterns;
+  for (const auto& mark : marks) patterns.add(mark.test);
+  std::map<std::size_t, bool> has_failed;
+  for (const auto& report : reports) {
+    for (const auto& result : report.cases) {
+      if (result.status == Status::skipped) continue;
+      for (const auto number : patterns.covering(result.path)) has_failed[number] |= result.status != Status::passed;
+    }
+  }
+  const std::int64_t enough = load_workspace_settings(store).passes_to_release;
+  for (const auto& [number, failed] : has_failed) {
+    Mark& mark = marks[number];
+    const bool counted_before = std::exchange(mark.last_session, session.uid) == session.uid;
+    if (counted_before && !failed) continue;
+    mark.passes = failed ? 0 : mark.passes + 1;
+    // One step on, so that it loses to whatever a person has done meanwhile in another copy of the store.
+    ++mark.changed_at;
+    if (mark.passes >= enough) {
+      mark.removed_at = now();
+      mark.removed_by = "passing in " + counted(mark.passes, "session") + " in a row";
+    }
+    save_mark(store, mark);
+  }
+}
+
+void apply_quarantine_rule(Store store, const std::string& suite) {
+  const auto rate = load_workspace_settings(store).quarantine_flake_rate;
+  auto log = rate ? SuiteLog::open(store, suite) : std::nullopt;
+  if (!rate || !log) return;
+  // A retry turns a failure into a flake within hours, so older runs have nothing new to say.
+  bool flaked_lately = false;
+  log->for_each({.from = log->latest().value_or(0) - k_day, .results = false},
+                [&](const LoggedRun& run) { flaked_lately |= run.summary.flaky > 0; });
+  if (!flaked_lately) return;
+  HealthTally tally;
+  std::map<TestNumber, std::vector<LoggedRun>> flaky_runs;
+  log->for_each(filter_for({}, log->latest().value_or(0)), [&](const LoggedRun& run) {
+    tally.add(run);
+    for (std::size_t n = 0; run.summary.flaky > 0 && n < run.results.tests.size(); ++n) {
+      if (run.results.outcomes[n] == Outcome::flaky)
+        flaky_runs[run.results.tests[n]].push_back(
+            {.build = run.build, .position = run.position, .flavor = run.flavor});
+    }
+  });
+  const auto marks = all_marks(store);
+  const Quarantine quarantine(marks, suite);
+  for (const auto& [number, runs] : flaky_runs) {
+    const TestHealth& health = tally.tests()[number];
+    if (runs.size() < k_fewest_flakes || health.flake_rate() < *rate || health.is_broken() ||
+        quarantine.covers(log->catalog().path(number)))
+      continue;
+    for (const auto& [path, positions] : flaked_cases(store, suite, log->catalog().path(number), runs, *log)) {
+      const auto flakes =
+          static_cast<std::size_t>(std::distance(positions.upper_bound(released_at(marks, path)), positions.end()));
+      if (flakes < k_fewest_flakes || static_cast<double>(flakes) < *rate * health.runs || quarantine.covers(path))
+        continue;
+      const Mark mark{.tag = k_quarantine_tag,
+                      .test = path.text(),
+                      .suite = suite,
+                      .by = "the rule",
+                      .why = fmt::format("flaked in {} of {}", flakes, counted(health.runs, "run"))};
+      add_marks(store, {&mark, 1});
+    }
+  }
+}
+
+}  // namespace smart_tests

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "domain/report.h"
+#include "store/sessions.h"
+
+namespace smart_tests {
+
+// Counts a session's new reports towards the release of the tests in quarantine.
+void count_passes(Store store, const Session& session, std::span<const Report> reports);
+
+// Puts the cases in quarantine that the workspace's rule asks for, if it has one.
+void apply_quarantine_rule(Store store, const std::string& suite);
+
+}  // namespace smart_tests

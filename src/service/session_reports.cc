@@ -1,0 +1,124 @@
+#include "service/session_reports.h"
+
+#include <algorithm>
+#include <map>
+#include <unordered_map>
+
+#include "base/sorted.h"
+#include "domain/file_names.h"
+#include "service/lookup.h"
+#include "service/session_records.h"
+#include "service/suite_log.h"
+#include "store/attachments.h"
+#include "store/builds.h"
+#include "store/marks.h"
+#include "store/subsets.h"
+
+namespace smart_tests {
+namespace {
+
+// A name may have been used for other commits before.
+std::vector<SessionRecord> records_of_build(Store store, const std::string& name) {
+  const std::string commits = load_build(store, require_build(store, name)).seed();
+  std::map<RowId, Catalog> catalogs;
+  std::vector<SessionRecord> records;
+  for (const RowId build : builds_named(store, name)) {
+    for (const auto& stored : sessions_of(store, build)) {
+      if (stored.session.build.seed() != commits) break;
+      records.push_back(record_of(store, stored, catalogs.try_emplace(stored.suite, store, stored.suite).first->second,
+                                  Outputs::of_failures));
+    }
+  }
+  std::ranges::stable_sort(records, {}, [](const SessionRecord& record) { return record.session.started_at; });
+  return records;
+}
+
+std::vector<BinTimes> bins_of(Store store, const StoredSession& stored, SuiteLog* log, const LoggedRun* run) {
+  std::unordered_map<std::string_view, Micros> times;
+  for (std::size_t n = 0; run != nullptr && n < run->results.tests.size(); ++n)
+    times.emplace(log->catalog().path(run->results.tests[n]).text(), run->results.durations[n]);
+  std::map<std::pair<std::size_t, std::size_t>, BinTimes> latest;
+  PlanCache plans(store);
+  for (const auto& other : sessions_of(store, stored.build)) {
+    if (other.suite != stored.suite || other.session.flavors != stored.session.flavors) continue;
+    for (const auto& subset : subsets_of(store, other.id, plans)) {
+      if (!subset.bin) continue;
+      BinTimes bin{.bin = *subset.bin,
+                   .session = other.session.id,
+                   .tests = subset.handed.size(),
+                   .expected = subset.plan->expected_time(subset.handed)};
+      for (const Rank rank : subset.handed) {
+        if (const auto time = times.find(subset.plan->tests[rank].path.text()); time != times.end())
+          bin.real = bin.real.value_or(0) + time->second;
+      }
+      latest[{bin.bin.count, bin.bin.number}] = bin;
+    }
+  }
+  std::vector<BinTimes> bins;
+  bins.reserve(latest.size());
+  for (const auto& [place, bin] : latest) bins.push_back(bin);
+  return bins;
+}
+
+// `past` is from before this build.
+std::string suspicion(const TestOutcome& test, const TestHealth& past, const Change& change,
+                      Thoroughness thoroughness) {
+  const bool failed = test.outcome == Outcome::failed;
+  if (failed && past.flakes > 0) return "FLAKED_BEFORE";
+  if (thoroughness == Thoroughness::low || test.outcome == Outcome::skipped) return "";
+  if (failed) return past.failing_streak == 0 ? "NEW_FAILURE" : "";
+  if (past.runs == 0) return "NEW_TEST";
+  if (thoroughness == Thoroughness::medium) return "";
+  if (sorted_contains(change.paths, test.source.empty() ? test.path.file() : test.source)) return "EDITED_TEST";
+  return past.flakes > 0 || test.outcome == Outcome::flaky ? "FLAKED_BEFORE" : "";
+}
+
+}  // namespace
+
+GateVerdict gate_verdict(Store store, const GateQuestion& question) {
+  if (question.session == 0)
+    return judge_gate(records_of_build(store, question.build), all_marks(store), GateScope::build);
+  const StoredSession stored = require_session(store, {.id = question.session});
+  const SessionRecord record = record_of(store, stored, Catalog(store, stored.suite), Outputs::of_failures);
+  return judge_gate({&record, 1}, all_marks(store), GateScope::session);
+}
+
+SessionReport report_on(Store store, PublicId session) {
+  const StoredSession stored = require_session(store, {.id = session});
+  auto log = SuiteLog::open(store, stored.session.suite);
+  SessionRecord record = log ? record_of(store, stored, log->catalog(), Outputs::of_failures)
+                             : record_of(store, stored, Catalog(store, stored.suite), Outputs::of_failures);
+  SessionReport report{.session = stored.session,
+                       .verdict = judge_gate({&record, 1}, all_marks(store), GateScope::session),
+                       .attachments = attachment_names(store, stored.id)};
+  report.subsets = std::move(record.subsets);
+  const auto run = log ? log->run_of(stored.session, stored.build) : std::nullopt;
+  if (std::ranges::any_of(report.subsets, [](const Subset& subset) { return subset.bin.has_value(); }))
+    report.bins = bins_of(store, stored, log ? &*log : nullptr, run ? &*run : nullptr);
+  if (!log || !run) return report;
+  report.saved = run->summary.saved;
+  for (const TestNumber number : run->summary.new_failures) report.new_failures.push_back(log->catalog().path(number));
+  sort_unique(report.new_failures);
+  return report;
+}
+
+std::vector<FlakeSuspect> find_flake_suspects(Store store, PublicId session, Thoroughness thoroughness) {
+  const StoredSession stored = require_session(store, {.id = session});
+  auto log = SuiteLog::open(store, stored.session.suite);
+  if (!log) return {};
+  const Instant time = stored.session.build.position;
+  const HealthTally tally = log->tally({.from = time - (k_health_days * k_day), .before = time});
+  const SessionRecord record{.reports = reports_of(store, stored.id, log->catalog(), Outputs::omit)};
+  std::vector<FlakeSuspect> suspects;
+  for (const auto& test : run_of("", {&record}, log->altitude()).tests) {
+    const TestNumber number = log->catalog().number_of(test.path);
+    std::string reason = suspicion(test, number < tally.tests().size() ? tally.tests()[number] : TestHealth(),
+                                   stored.session.change, thoroughness);
+    // In a suite's first run every test is new, and that says nothing.
+    if (!reason.empty() && (reason != "NEW_TEST" || !tally.tests().empty()))
+      suspects.push_back({.path = test.path, .reason = std::move(reason)});
+  }
+  return suspects;
+}
+
+}  // namespace smart_tests

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "domain/json.h"
+#include "service/service.h"
+
+namespace smart_tests {
+
+// The vendor's `view` queries, which the command and the server answer alike. The parameters are those of the URL.
+using ViewParameters = std::function<std::string(const std::string& name)>;
+
+// These throw Error for a wrong parameter.
+Json weekly_view(Service& service, Ailment ailment, const ViewParameters& parameter);
+Json results_view(Service& service, const ViewParameters& parameter);
+Json subsets_view(Service& service, PublicId session);
+
+Json gate_json(const GateVerdict& verdict);
+
+}  // namespace smart_tests

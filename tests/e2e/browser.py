@@ -1,0 +1,60 @@
+"""Headless Chromium."""
+
+import os
+import shutil
+
+from selenium import webdriver
+from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.support.ui import Select
+from servers import wait_until
+
+FLAGS = "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync"
+
+
+class Browser:
+    def __init__(self):
+        options = webdriver.ChromeOptions()
+        options.binary_location = shutil.which("chromium")
+        for flag in FLAGS.split() + ["window-size=1360,900"] + ["no-sandbox"] * (os.geteuid() == 0):
+            options.add_argument(f"--{flag}")
+        options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+        self.driver = webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
+
+    def all(self, selector):
+        return self.driver.find_elements("css selector", selector)
+
+    def text(self, selector="main"):
+        return self.all(selector)[0].text
+
+    def rows(self, table):
+        script = "return [...document.querySelectorAll(arguments[0])].map(r => [...r.cells].map(c => c.textContent.trim()))"
+        return self.driver.execute_script(script, f"table#{table} tbody tr")
+
+    def open(self, url):
+        self.driver.get(url)
+        self.check()
+
+    def click(self, words):
+        """Follows the link, or presses the button, that starts so."""
+        element = self.driver.find_element("xpath", f'//*[self::a or self::button][starts-with(., "{words}")]')
+        self.driver.execute_script("window.stale = true")
+        element.click()
+        wait_until(lambda: self.driver.execute_script("return !window.stale && document.readyState === 'complete'"))
+        self.check()
+
+    def fill(self, **values):
+        for name, value in values.items():
+            field = self.all(f"main [name={name}]:not([type=hidden])")[0]
+            if field.tag_name == "select":
+                Select(field).select_by_value(value)
+            else:
+                field.clear()
+                field.send_keys(value)
+
+    def check(self):
+        """On every page: no script has failed or been blocked, users' text has stayed text, and the charts are drawn."""
+        assert [each for each in self.driver.get_log("browser") if "status of 4" not in each["message"]] == []
+        assert self.all("main img, main b, main script, a[href^=javascript]") == [] and self.driver.title != "owned"
+        assert self.driver.execute_script("return [...document.querySelectorAll('canvas')].every(Chart.getChart)")
+        foreign = "return performance.getEntriesByType('resource').filter(r => !r.name.startsWith(location.origin))"
+        assert self.driver.execute_script(foreign) == []

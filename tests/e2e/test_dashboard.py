@@ -1,0 +1,192 @@
+import http.client
+import json
+import re
+import subprocess
+from urllib.parse import urlencode
+
+import pytest
+from browser import Browser
+from harness import BINARY
+from known_history import HOSTILE, TESTS, hostile_session, import_days
+from selenium.webdriver.common.keys import Keys
+from servers import wait_until
+from triggering import trigger
+
+SECTIONS = "Sessions Builds Tests Quarantine Simulate Observation Trends Tokens Overview".split()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    browser = Browser()
+    yield browser
+    browser.driver.quit()
+
+
+@pytest.fixture
+def server(request, project, serve, new_database):
+    server = serve(new_database(getattr(request, "param", "sqlite")))
+    project.env |= server.env
+    return server
+
+
+def sign_in(browser, url, key):
+    browser.open(url)
+    browser.fill(token=key)
+    browser.click("Sign in")
+
+
+def shown(project, *command):
+    return json.loads(project.run(*command, "--json").stdout)
+
+
+@pytest.mark.parametrize("server", ["sqlite", "postgresql"], indirect=True)
+def test_the_pages_show_the_known_answers_as_the_commands_do(project, server, browser):
+    import_days(project)
+    sign_in(browser, f"{server.url}/tests", "wrong")
+    assert "unknown or revoked" in browser.text()
+    sign_in(browser, f"{server.url}/tests", server.key)
+    assert browser.rows("tests") == [["flaky.py", "10", "1", "0", "3", "30.0%", "0.75", "1.00 s"]]
+    for name, listed in shown(project, "health").items():
+        browser.click(name.capitalize().replace("-", " "))
+        expected = [[str(test[key]) for key in ("test", "runs", "failures")] for test in listed["tests"]]
+        assert [row[:3] for row in browser.rows("tests")] == expected
+    browser.click("Overview")
+    assert [browser.text(f"#{name}") for name in ("runs", "time", "saved")] == ["10", "3 min 5 s", "0.00 s"]
+    assert "6 failed, 3 had a flake" in browser.text() and "6 more full runs" in browser.text("#needs")
+    browser.click("Trends")
+    assert browser.rows("days")[1] == ["2026-04-14", "1", "1", "1", "22.0 s", "0.00 s"] and len(browser.all("canvas")) == 4
+    browser.fill(days="7")
+    browser.click("Show")
+    assert len(browser.rows("days")) == 7
+    for section in ("Sessions", "Builds"):
+        browser.click(section)
+        browser.fill(status="flaky", branch="main", flavor="os=linux", suite="unit")
+        browser.click("Filter")
+        assert [row[:2] for row in browser.rows(section.lower())] == [["day4", "Flaky"]]
+    browser.click("day4")
+    browser.click("day4")
+    assert (browser.text("#goal"), browser.text("#flakes li")) == ("No selection", "flaky.py")
+
+
+def test_the_run_page_and_quarantine(project, server, browser):
+    import_days(project)
+    session = hostile_session(project)
+    report = shown(project, "report", "--session", session)
+    sign_in(browser, report["url"], server.key)
+    assert [browser.text(f"#{name}") for name in ("goal", "selected", "skipped")] == ["manual (3 names)", "3 of 5", "2"]
+    assert browser.text("#saved") == f"{report['saved_seconds']:.1f} s" and browser.rows("bins") == [["1/1", "3", "3.00 s", "3.00 s"]]
+    assert browser.text("summary") == "timed out after # ms 2 cases" and browser.text().count(HOSTILE) >= 4
+    assert sorted(row[1:3] for row in browser.rows("tests")) == [["broken.py", "Failed"], ["flaky.py", "Flaky"], ["steady.py", "Failed"]]
+    browser.click("Show skipped")
+    assert sorted((row[1], row[4]) for row in browser.rows("tests")) == [(name, "no strategy matches it") for name in ("fixed.py", "slow.py")]
+    browser.driver.get(browser.all("a[href*=attachments]")[0].get_attribute("href"))
+    assert browser.text("body") == HOSTILE
+    browser.driver.get_log("browser")
+    for name in ("broken.py", "steady.py"):
+        browser.open(report["url"])
+        browser.click(name)
+        browser.fill(reason=HOSTILE)
+        browser.click("Quarantine this")
+    assert browser.rows("quarantines")[0][1] == HOSTILE and browser.text(".tag") == "quarantined"
+    project.run("gate", "--session", session)
+    for section in SECTIONS:
+        browser.click(section)
+    browser.click("Quarantine")
+    browser.click("Release")
+    project.run("gate", "--session", session, code=1)
+
+    printed = re.search(r"Page: +(\S+)", project.subset(project.start(), "--confidence", "99%")["stderr"])[1]
+    browser.open(printed)
+    assert "untrained" in browser.text("#fallback")
+    browser.open(trigger(server, selectionStrategy="tags", selectionParams={"tags": ["none"]})["dashboardUrl"])
+    assert "0 tests selected" in browser.text("h1") and browser.text("#selected") == "0 of 5"
+
+
+def test_observation_simulation_and_paging(project, server, browser):
+    project.tests = [f"test_{n:02}.py" for n in range(60)]
+    project.commit(dict.fromkeys(project.tests, ""))
+    project.train(breaks=30)
+    for failed in project.tests[:2]:
+        project.commit()
+        session = project.start("--observation")
+        project.subset(session, "--test", project.tests[0])
+        project.record(session, project.tests, failed=[failed])
+    sign_in(browser, f"{server.url}/observation", server.key)
+    assert [browser.text(f"#{name}") for name in ("caught", "missed", "saved")] == ["50.0%", "1", "1 min 58 s"]
+    assert browser.rows("failures")[0][1::2] == ["Missed", "test_01.py"]
+    assert [miss["test"] for miss in shown(project, "stats", "savings")[0]["observation"]["misses"]] == ["test_01.py"]
+
+    browser.click("Simulate")
+    wait_until(lambda: browser.open(f"{server.url}/simulate") or browser.all("#goal"))
+    evaluated = project.run("evaluate").stdout
+    for goal, keys in (("90%", ""), ("95%", Keys.RIGHT), ("50%", Keys.HOME)):
+        browser.all("#goal")[0].send_keys(keys)
+        caught, spent = re.search(rf"\| {goal} confidence .*?\((.*?)\) .*? ([\d.]+%)", evaluated).groups()
+        assert [browser.text(name) for name in ("output", "#caught", "#time")] == [goal, caught, spent]
+    browser.click("Overview")
+    promised, achieved, counts, state = browser.rows("promises")[1]
+    assert re.search(rf"\| {promised} .*{counts}", project.run("inspect", "model").stdout)
+    browser.click("Sessions")
+    browser.click("Next")
+    assert len(browser.rows("sessions")) == 13
+
+
+def test_tokens_are_an_admins_and_a_revoked_one_signs_out(server, browser):
+    sign_in(browser, f"{server.url}/tokens", server.token("acme/ws", "--scope", "admin", "--label", "mine"))
+    browser.fill(label=HOSTILE, scope="read")
+    browser.click("Create")
+    key = browser.text("#key")
+    assert server.request("GET", "verification", key=key)[0] == 200 and browser.rows("tokens")[0][1:3] == [HOSTILE, "read"]
+    browser.click("Revoke")
+    assert server.request("GET", "verification", key=key)[0] == 401
+    browser.click("Revoke")
+    assert browser.text("h1") == "Sign in"
+    sign_in(browser, f"{server.url}/tokens", server.key)
+    assert "admin's token" in browser.text()
+    browser.click("Sign out")
+    assert browser.text("h1") == "Sign in"
+
+
+def test_ui_signs_one_browser_in_to_an_empty_store(project, browser):
+    with subprocess.Popen([BINARY, "ui"], cwd=project.root, env=project.env, stdout=subprocess.PIPE, text=True) as ui:
+        try:
+            link = ui.stdout.readline().strip()
+            browser.open(link)
+            assert link.startswith("http://127.0.0.1:") and "smart-tests run" in browser.text()
+            for section in SECTIONS:
+                browser.click(section)
+            project.record(project.start(), TESTS)
+            browser.click("Overview")
+            assert browser.text("#runs") == "1"
+            browser.driver.delete_all_cookies()
+            browser.open(link)
+            assert "works once" in browser.text()
+        finally:
+            ui.terminate()
+    assert ui.returncode == 0
+
+
+def test_forms_need_their_key_their_site_and_their_scope(project, server):
+    def send(path, form=None, **headers):
+        connection = http.client.HTTPConnection("127.0.0.1", server.port)
+        connection.request("POST" if form else "GET", path, form and urlencode(form), headers)
+        answer = connection.getresponse()
+        return answer.status, answer.headers, answer.read().decode()
+
+    def signed_in(key):
+        status, headers, _ = send("/sign-in", {"token": key, "next": "//elsewhere.example.com"})
+        cookie, *attributes = headers["Set-Cookie"].split("; ")
+        assert headers["Location"] == "/" and {"HttpOnly", "SameSite=Lax"} < set(attributes) and key[-20:] not in cookie
+        return cookie, re.search(r'name="form_key" value="(\w+)"', send("/", Cookie=cookie)[2])[1]
+
+    page = "/sessions/" + project.start().rsplit("/")[-1].strip()
+    form = {"test": "a.py", "reason": "why"}
+    cookie, form_key = signed_in(server.key)
+    reader, readers_key = signed_in(server.token("acme/other", "--scope", "read"))
+    assert [send(page, Cookie=each)[0] for each in ("", reader, cookie)] == [401, 404, 200]
+    assert send("/quarantine", form, Cookie=cookie)[0] == 403
+    assert send("/quarantine", form | {"form_key": form_key}, Cookie=cookie, Origin="https://other.example.com")[0] == 403
+    assert send("/quarantine", form | {"form_key": readers_key}, Cookie=reader)[0] == 403
+    assert shown(project, "quarantine", "list") == []
+    assert send("/quarantine", form | {"form_key": form_key}, Cookie=cookie)[0] == 303
+    assert server.request("GET", "verification", headers={"Cookie": cookie}, key="")[0] == 401
