@@ -22,7 +22,9 @@ class Lister:
         self.path = Path(path)
 
     def pytest_collection_finish(self, session: Any) -> None:
-        self.path.write_text("".join("\t".join([id_of(item), *markers_of(item)]) + "\n" for item in session.items), encoding="utf-8")
+        self.path.write_text(
+            "".join("\t".join([id_of(item), *markers_of(item)]) + "\n" for item in session.items), encoding="utf-8"
+        )
 
 
 class Skipper:

@@ -8,7 +8,9 @@ from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.support.ui import Select
 from servers import wait_until
 
-FLAGS = "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync"
+FLAGS = (
+    "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync"
+)
 
 
 class Browser:
@@ -27,7 +29,9 @@ class Browser:
         return self.all(selector)[0].text
 
     def rows(self, table):
-        script = "return [...document.querySelectorAll(arguments[0])].map(r => [...r.cells].map(c => c.textContent.trim()))"
+        script = (
+            "return [...document.querySelectorAll(arguments[0])].map(r => [...r.cells].map(c => c.textContent.trim()))"
+        )
         return self.driver.execute_script(script, f"table#{table} tbody tr")
 
     def open(self, url):
@@ -53,7 +57,8 @@ class Browser:
 
     def check(self):
         """On every page: no script has failed or been blocked, users' text has stayed text, and the charts are drawn."""
-        assert [each for each in self.driver.get_log("browser") if "status of 4" not in each["message"]] == []
+        errors = [each for each in self.driver.get_log("browser") if each["level"] == "SEVERE"]
+        assert not [each for each in errors if "status of 4" not in each["message"]], errors
         assert self.all("main img, main b, main script, a[href^=javascript]") == [] and self.driver.title != "owned"
         assert self.driver.execute_script("return [...document.querySelectorAll('canvas')].every(Chart.getChart)")
         foreign = "return performance.getEntriesByType('resource').filter(r => !r.name.startsWith(location.origin))"

@@ -3,7 +3,15 @@ from harness import Project
 from servers import Postgres, Server
 
 # These run three times: on the embedded store, and through a server on each database.
-IN_EVERY_MODE = ("test_subset", "test_parallel", "test_queries", "test_steering", "test_components", "test_doctor", "test_gate")
+IN_EVERY_MODE = (
+    "test_subset",
+    "test_parallel",
+    "test_queries",
+    "test_steering",
+    "test_components",
+    "test_doctor",
+    "test_gate",
+)
 
 
 def pytest_generate_tests(metafunc):

@@ -17,7 +17,12 @@ def import_days(project):
         verdicts = {"broken.py": "F" if day > 6 else "P", "fixed.py": "F" if day in (2, 3) else "P", "steady.py": "P"}
         tests = [[name, 1, verdict] for name, verdict in verdicts.items()] + [["slow.py", 10 + day, "P"]]
         tests += [["flaky.py", 0, "F"]] * (day % 4 == 0) + [["flaky.py", 1, "F" if day == 1 else "P"]]
-        line = {"build": f"day{day}", "time": MONDAY + day * 86400, "branch": "main" if day else "topic", "tests": tests}
+        line = {
+            "build": f"day{day}",
+            "time": MONDAY + day * 86400,
+            "branch": "main" if day else "topic",
+            "tests": tests,
+        }
         lines.append(json.dumps(line | {"flavor": "os=linux"}))
     project.tests = TESTS
     project.run("import", "-", "--test-suite", "unit", stdin="\n".join(lines))

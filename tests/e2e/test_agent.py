@@ -73,6 +73,7 @@ def test_the_agent_selects_at_the_real_commit(project, server):
     project.commit({"tax.py": "", "test_other.py": "import tax\ndef test_it(): assert False"})
     project.git("checkout", "--quiet", "-b", "skipping")
     project.commit({"test_other.py": "import tax, pytest\ndef test_it(): pytest.skip()"})
+    project.git("checkout", "--quiet", "main")
     with Agent(project.clone(), server):
         body = {"selectionParams": {"diffFiles": ["tax.py"]}, "wait": True}
         assert trigger(server, 422, ref="topic", **body)["failedCases"] == 1

@@ -51,16 +51,35 @@ TABLE = {
 }
 CPP = {"lib/a.h": "", "lib/a.cc": '#include "a.h"', "lib/b.h": '#include "lib/a.h"'}
 CPP |= {"b_test.cc": "#  include <lib/b.h>", "c_test.cc": "#include <vector>"}
-GO = {"tax/rate.go": "", "cart/cart.go": 'import (\n\t"fmt"\n\tt "example.com/shop/tax" // rates\n)', "cart/cart_test.go": ""}
+GO = {
+    "tax/rate.go": "",
+    "cart/cart.go": 'import (\n\t"fmt"\n\tt "example.com/shop/tax" // rates\n)',
+    "cart/cart_test.go": "",
+}
 GO |= {"mail/mail_test.go": 'import "testing"'}
-JAVA = {"main/Tax.java": "", "main/TaxImpl.java": "", "main/Cart.java": "new Tax();", "CartTest.java": "new Cart();", "MailTest.java": ""}
+JAVA = {
+    "main/Tax.java": "",
+    "main/TaxImpl.java": "",
+    "main/Cart.java": "new Tax();",
+    "CartTest.java": "new Cart();",
+    "MailTest.java": "",
+}
 PYTHON = {"app/__init__.py": "", "app/db.py": "", "app/x.py": "", "db/conftest.py": "import app.db"}
 PYTHON |= {"db/test_rows.py": "", "test_x.py": "from app import x", "test_y.py": ""}
 SPELLINGS = {"money.ts": "", "lazy.ts": "", "index.js": "", "packages/ui/src/index.ts": "", "jest.config.js": ""}
 SPELLINGS |= {"a.spec.ts": "import { fromCents } from './money'", "b.spec.ts": "load(() => import(\n'./lazy'))"}
 SPELLINGS |= {"t/c.spec.ts": "require('..'); require('@acme/ui')"}
-PYTHON_LISTS = {"shop/__init__.py": "", "shop/tax.py": "", "shop/json.py": "", "shop/kit.py": "", "test_d.py": "import json"}
-PYTHON_LISTS |= {"test_a.py": "from shop import (  # sorted\n  cart as c,\n  tax,\n)", "test_b.py": "\ufeffimport shop.json"}
+PYTHON_LISTS = {
+    "shop/__init__.py": "",
+    "shop/tax.py": "",
+    "shop/json.py": "",
+    "shop/kit.py": "",
+    "test_d.py": "import json",
+}
+PYTHON_LISTS |= {
+    "test_a.py": "from shop import (  # sorted\n  cart as c,\n  tax,\n)",
+    "test_b.py": "\ufeffimport shop.json",
+}
 PYTHON_LISTS |= {"test_c.py": 'pytest_plugins = [\n  "shop.kit",\n]'}
 URLS = {"app/[locale]/page.tsx": "", "app/[locale]/cart/page.tsx": "useSWR('/api/cart')", "app/api/cart/route.ts": ""}
 URLS |= {"a.spec.ts": "await page1\n  .goto('/cart')", "b.spec.ts": "const URL = '/cart';\npage.goto(`${URL}?x=1`)"}
@@ -83,7 +102,16 @@ URLS |= {"c.spec.ts": visit("'/'")}
         ),
         (NUXT, {"components/user/Card.vue": "user", "pages/users.vue": "user", "layouts/default.vue": "home user"}),
         (SVELTE, {"src/lib/Post.svelte": "any post", "src/routes/blog/[slug]/+page.server.js": "any post"}),
-        (SPELLINGS, {"money.ts": "a", "lazy.ts": "b", "index.js": "c", "packages/ui/src/index.ts": "c", "jest.config.js": "a b c"}),
+        (
+            SPELLINGS,
+            {
+                "money.ts": "a",
+                "lazy.ts": "b",
+                "index.js": "c",
+                "packages/ui/src/index.ts": "c",
+                "jest.config.js": "a b c",
+            },
+        ),
         (PYTHON_LISTS, {"shop/tax.py": "test_a", "shop/json.py": "test_b", "shop/kit.py": "test_c"}),
         (URLS, {"app/api/cart/route.ts": "a b", "app/[locale]/page.tsx": "c"}),
         (TABLE, {"views/cart.erb": "cart"}),

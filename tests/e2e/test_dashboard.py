@@ -54,7 +54,9 @@ def test_the_pages_show_the_known_answers_as_the_commands_do(project, server, br
     assert [browser.text(f"#{name}") for name in ("runs", "time", "saved")] == ["10", "3 min 5 s", "0.00 s"]
     assert "6 failed, 3 had a flake" in browser.text() and "6 more full runs" in browser.text("#needs")
     browser.click("Trends")
-    assert browser.rows("days")[1] == ["2026-04-14", "1", "1", "1", "22.0 s", "0.00 s"] and len(browser.all("canvas")) == 4
+    assert (
+        browser.rows("days")[1] == ["2026-04-14", "1", "1", "1", "22.0 s", "0.00 s"] and len(browser.all("canvas")) == 4
+    )
     browser.fill(days="7")
     browser.click("Show")
     assert len(browser.rows("days")) == 7
@@ -74,11 +76,19 @@ def test_the_run_page_and_quarantine(project, server, browser):
     report = shown(project, "report", "--session", session)
     sign_in(browser, report["url"], server.key)
     assert [browser.text(f"#{name}") for name in ("goal", "selected", "skipped")] == ["manual (3 names)", "3 of 5", "2"]
-    assert browser.text("#saved") == f"{report['saved_seconds']:.1f} s" and browser.rows("bins") == [["1/1", "3", "3.00 s", "3.00 s"]]
+    assert browser.text("#saved") == f"{report['saved_seconds']:.1f} s" and browser.rows("bins") == [
+        ["1/1", "3", "3.00 s", "3.00 s"]
+    ]
     assert browser.text("summary") == "timed out after # ms 2 cases" and browser.text().count(HOSTILE) >= 4
-    assert sorted(row[1:3] for row in browser.rows("tests")) == [["broken.py", "Failed"], ["flaky.py", "Flaky"], ["steady.py", "Failed"]]
+    assert sorted(row[1:3] for row in browser.rows("tests")) == [
+        ["broken.py", "Failed"],
+        ["flaky.py", "Flaky"],
+        ["steady.py", "Failed"],
+    ]
     browser.click("Show skipped")
-    assert sorted((row[1], row[4]) for row in browser.rows("tests")) == [(name, "no strategy matches it") for name in ("fixed.py", "slow.py")]
+    assert sorted((row[1], row[4]) for row in browser.rows("tests")) == [
+        (name, "no strategy matches it") for name in ("fixed.py", "slow.py")
+    ]
     browser.driver.get(browser.all("a[href*=attachments]")[0].get_attribute("href"))
     assert browser.text("body") == HOSTILE
     browser.driver.get_log("browser")
@@ -136,7 +146,10 @@ def test_tokens_are_an_admins_and_a_revoked_one_signs_out(server, browser):
     browser.fill(label=HOSTILE, scope="read")
     browser.click("Create")
     key = browser.text("#key")
-    assert server.request("GET", "verification", key=key)[0] == 200 and browser.rows("tokens")[0][1:3] == [HOSTILE, "read"]
+    assert server.request("GET", "verification", key=key)[0] == 200 and browser.rows("tokens")[0][1:3] == [
+        HOSTILE,
+        "read",
+    ]
     browser.click("Revoke")
     assert server.request("GET", "verification", key=key)[0] == 401
     browser.click("Revoke")
@@ -185,7 +198,9 @@ def test_forms_need_their_key_their_site_and_their_scope(project, server):
     reader, readers_key = signed_in(server.token("acme/other", "--scope", "read"))
     assert [send(page, Cookie=each)[0] for each in ("", reader, cookie)] == [401, 404, 200]
     assert send("/quarantine", form, Cookie=cookie)[0] == 403
-    assert send("/quarantine", form | {"form_key": form_key}, Cookie=cookie, Origin="https://other.example.com")[0] == 403
+    assert (
+        send("/quarantine", form | {"form_key": form_key}, Cookie=cookie, Origin="https://other.example.com")[0] == 403
+    )
     assert send("/quarantine", form | {"form_key": readers_key}, Cookie=reader)[0] == 403
     assert shown(project, "quarantine", "list") == []
     assert send("/quarantine", form | {"form_key": form_key}, Cookie=cookie)[0] == 303

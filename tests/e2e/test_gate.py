@@ -22,7 +22,9 @@ def test_a_quarantined_failure_is_ignored_until_the_test_has_passed_enough(suite
         session = suite.start()
         suite.record(session, suite.tests, failed=failed)
         assert gate(suite, "--session", session, code=len(failed) // 2)["actionableFailures"] == len(failed) // 2
-        assert [(each["by"], each["reason"], each["passes"]) for each in quarantined(suite)] == [("ops", "times out", passes)]
+        assert [(each["by"], each["reason"], each["passes"]) for each in quarantined(suite)] == [
+            ("ops", "times out", passes)
+        ]
     suite.run("quarantine", "remove", test)
     assert quarantined(suite) == [] and len(quarantined(suite, "--all")) == 1
 
@@ -40,7 +42,9 @@ def test_missing_results_fail_the_gate(suite):
 
 
 def test_a_build_needs_every_bin(suite):
-    suite.run("subset", "file", "--session", suite.start(build="b"), "--print-input-snapshot-id", stdin="\n".join(suite.tests))
+    suite.run(
+        "subset", "file", "--session", suite.start(build="b"), "--print-input-snapshot-id", stdin="\n".join(suite.tests)
+    )
     first = suite.start(build="b")
     suite.record(first, suite.subset(first, "--bin", "1/2")["tests"])
     assert "such as 2/2" in gate(suite, "--build", "b", code=1)["problems"][0]
@@ -56,7 +60,9 @@ def test_a_build_needs_every_bin(suite):
 @pytest.mark.embedded
 def test_the_rule_quarantines_only_the_flaky_case_and_releases_it(project):
     def record(*bodies):
-        cases = "".join(f"<testcase file='test_a.py' name='{name}'>{body}</testcase>" for name, body in zip("xy", bodies))
+        cases = "".join(
+            f"<testcase file='test_a.py' name='{name}'>{body}</testcase>" for name, body in zip("xy", bodies)
+        )
         project.commit()
         session = project.start()
         project.record_report(session, project.file(f"<testsuite>{cases}</testsuite>"))
@@ -67,7 +73,10 @@ def test_the_rule_quarantines_only_the_flaky_case_and_releases_it(project):
     assert quarantined(project) == []
     project.run("quarantine", "rule", "--min-flake-rate", "50%", "--release-after", "2")
     (entry,) = quarantined(project)
-    assert entry["test"].endswith("#testcase=x") and (entry["by"], entry["reason"]) == ("the rule", "flaked in 3 of 3 runs")
+    assert entry["test"].endswith("#testcase=x") and (entry["by"], entry["reason"]) == (
+        "the rule",
+        "flaked in 3 of 3 runs",
+    )
     gate(project, "--session", record("<failure/>", ""))
     gate(project, "--session", record("", "<failure/>"), code=1)
     record("", "")

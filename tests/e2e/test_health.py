@@ -49,7 +49,9 @@ def test_the_report_says_what_happened_and_keeps_text_inert(project, mode):
     import_days(project)
     session = hostile_session(project)
     report = shown(project, "report", "--session", session, "--json")
-    assert [(each["new"], each["group"]) for each in report["failures"]] == [(new, "timed out after # ms") for new in (False, True)]
+    assert [(each["new"], each["group"]) for each in report["failures"]] == [
+        (new, "timed out after # ms") for new in (False, True)
+    ]
     assert (report["status"], report["saved_seconds"], report["flakes"]) == ("failed", 18, ["flaky.py::test_it"])
     (skipped,) = report["subsets"][0]["skipped"]
     assert (skipped["reason"], sorted(skipped["tests"])) == ("no strategy matches it", ["fixed.py", "slow.py"])
@@ -60,7 +62,9 @@ def test_the_report_says_what_happened_and_keeps_text_inert(project, mode):
         assert "::error" not in text
     (subset,) = shown(project, "view", "subsets", "--test-session-id", session.rsplit("/")[-1].strip())
     assert (subset["inputTestPathCount"], subset["summary"]["rest"]["candidates"]) == (5, 2)
-    (result,) = shown(project, "view", "test-results", "--test-path", "steady.py", "--logs", "--limit", "1")["data"]["results"]
+    (result,) = shown(project, "view", "test-results", "--test-path", "steady.py", "--logs", "--limit", "1")["data"][
+        "results"
+    ]
     assert "after 100 ms" in result["logs"][0]["stderr"]
 
 
@@ -92,7 +96,9 @@ def test_a_webhook_hears_once_of_a_failed_session(project, serve):
     threading.Thread(target=hook.serve_forever, daemon=True).start()
     server = serve()
     project.env |= server.env
-    url, admin = f"http://127.0.0.1:{hook.server_port}/secret", {"SMART_TESTS_TOKEN": server.token("acme/ws", "--scope", "admin")}
+    url, admin = f"http://127.0.0.1:{hook.server_port}/secret", {
+        "SMART_TESTS_TOKEN": server.token("acme/ws", "--scope", "admin")
+    }
     assert "needs admin" in project.refusal("webhook", "set", url)
     assert "secret" not in project.run("webhook", "set", url, env=admin).stderr
     import_days(project)

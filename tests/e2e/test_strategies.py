@@ -59,7 +59,12 @@ def chosen(shop, *options, flavor="browser=chromium", **keywords):
 
 CASES = [
     ("changed", ["--diff-file", "shop/total.py"], {"diffFiles": ["shop/total.py"]}, [CART, TOTAL]),
-    ("changed", ["--diff-file", "shop/cart.py", "--diff-file", PLAIN], {"diffFiles": f"shop/cart.py {PLAIN}"}, [CART, PLAIN]),
+    (
+        "changed",
+        ["--diff-file", "shop/cart.py", "--diff-file", PLAIN],
+        {"diffFiles": f"shop/cart.py {PLAIN}"},
+        [CART, PLAIN],
+    ),
     ("changed", ["--diff-file", "db/new.sql"], {"diffFiles": ["db/new.sql"]}, [SQL]),
     ("flaky", [], {}, [FLAKY, RARE]),
     ("flaky", ["--min-flake-rate", "0.5"], {"minFlakeRate": 0.5}, [FLAKY]),
@@ -154,7 +159,9 @@ def test_tags_come_from_reports_and_the_critical_tag_is_a_setting(suite):
     suite.commit({"smart-tests.toml": 'critical_tag = "p0"'})
     tagged = "<testcase file='{}' name='{}'><properties><property name='tags' value='{}'/></properties></testcase>"
     more = tagged.format(first, "a", "slow") + tagged.format(mixed, "b", "slow,P0")
-    suite.record_report(suite.start(), suite.file(junit(suite.tests[1:]).replace("</testsuite>", more + "</testsuite>")))
+    suite.record_report(
+        suite.start(), suite.file(junit(suite.tests[1:]).replace("</testsuite>", more + "</testsuite>"))
+    )
     suite.commit()
     assert suite.subset(suite.start(), "--time", "1")["tests"][0] == mixed
     assert sorted(suite.subset(suite.start(), "--tag", "slow")["tests"]) == [first, mixed]
@@ -197,7 +204,9 @@ def test_what_git_cannot_tell_falls_back(suite):
 
 
 def test_repeat_runs_the_selection_again_and_fails_if_any_run_does(project):
-    once = "import os\ndef test_it():\n    first = not os.path.exists('ran')\n    open('ran', 'w')\n    assert not first"
+    once = (
+        "import os\ndef test_it():\n    first = not os.path.exists('ran')\n    open('ran', 'w')\n    assert not first"
+    )
     project.commit({"test_once.py": once, "test_other.py": "def test_it(): assert False"})
     done = project.run("run", "pytest", "--test", "test_once.py", "--repeat", "3", "--", "pytest", code=1)
     assert "test_once.py::test_it failed in 1 of 3 runs" in done.stderr and "test_other" not in done.stdout
@@ -248,5 +257,7 @@ def test_gits_quoted_names_and_a_rule_that_leads_nowhere(project):
     project.tests = ["test_a.py", "test_b.py"]
     project.commit({"test_a.py": "import größe", "test_b.py": "", "smart-tests.toml": '[paths]\n"db/" = ["typo.py"]'})
     project.commit({"größe.py": "", "db/a.sql": ""})
-    subset = project.subset(project.start(), "--diff-file", f"@{project.file(project.git('diff', '--name-only', '@~'))}")
+    subset = project.subset(
+        project.start(), "--diff-file", f"@{project.file(project.git('diff', '--name-only', '@~'))}"
+    )
     assert (subset["tests"], subset["unmapped_files"]) == (["test_a.py"], ["db/a.sql"])
