@@ -50,23 +50,34 @@ set(json nlohmann_json::nlohmann_json)
 add_folder(base USES fmt::fmt LIBRARIES ICU::uc OpenSSL::Crypto PkgConfig::xxhash PkgConfig::zstd)
 target_precompile_headers(base PRIVATE <algorithm> <array> <deque> <filesystem> <functional> <map> <memory> <optional> <set>
   <span> <string> <unordered_map> <variant> <vector> <fmt/format.h> <nlohmann/json.hpp> <re2/re2.h>)
-add_folder(system USES base LIBRARIES LibArchive::LibArchive ZLIB::ZLIB)
+add_folder(system USES base LIBRARIES ZLIB::ZLIB)
 add_folder(domain USES base LIBRARIES ${json} PkgConfig::re2)
 add_folder(relevance USES domain)
-add_folder(predict USES domain LIBRARIES ${json} ${xgboost_library})
+add_folder(predict USES domain LIBRARIES ${json})
 add_folder(select USES domain)
 add_folder(health USES domain LIBRARIES PkgConfig::re2)
 add_folder(replay USES predict select)
-add_folder(store USES domain LIBRARIES PostgreSQL::PostgreSQL SQLite::SQLite3)
+add_folder(store USES domain LIBRARIES SQLite::SQLite3)
 add_folder(service USES store health predict select system)
 add_folder(checkout USES relevance system LIBRARIES ${json} PkgConfig::re2 tomlplusplus::tomlplusplus)
 add_folder(reports USES domain system LIBRARIES ${json} LibXml2::LibXml2 OpenSSL::Crypto PkgConfig::re2 ZLIB::ZLIB)
 add_folder(runners USES checkout reports LIBRARIES ${json} PkgConfig::re2)
 add_folder(wire USES service LIBRARIES ${json})
 add_folder(drivers USES runners LIBRARIES ${json} PkgConfig::re2)
-add_folder(client USES wire LIBRARIES ${json} CURL::libcurl PkgConfig::re2)
+add_folder(client USES wire LIBRARIES ${json} PkgConfig::re2)
 add_folder(server USES client replay runners LIBRARIES ${json} Boost::headers OpenSSL::SSL PkgConfig::re2)
 add_folder(cli USES drivers server LIBRARIES ${json} CLI11::CLI11 PkgConfig::re2)
+# These are loaded late, so only their headers are needed here.
+target_include_directories(system SYSTEM PRIVATE ${LibArchive_INCLUDE_DIRS})
+target_include_directories(store SYSTEM PRIVATE ${PostgreSQL_INCLUDE_DIRS})
+target_include_directories(client SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
+target_include_directories(predict SYSTEM PRIVATE ${xgboost_include})
+
+# They spend no time worth optimising for, and would take twice as long to build.
+foreach(folder cli drivers server)
+  target_compile_options(${folder} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
+
 add_registry(runners/profiles Profile)
 add_registry(drivers/runners Driver)
 
@@ -76,8 +87,13 @@ embed(predict predict/prior.txt built_in_prior_text)
 embed(drivers drivers/pytest_plugin.py pytest_plugin)
 file(GLOB web_files CONFIGURE_DEPENDS server/dashboard/web/*)
 embed_all(server web_files ${web_files} ${chart_js})
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/generated/web_files.cc PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
 
 add_executable(smart-tests cli/main.cc)
 target_link_libraries(smart-tests PRIVATE cli)
+# A fifth of the time went to glibc's allocator. The sanitizers need their own.
+target_link_libraries(smart-tests PRIVATE "$<$<CONFIG:Release>:-Wl,--push-state,--no-as-needed;${mimalloc_library};-Wl,--pop-state>")
 set_target_properties(smart-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-install(TARGETS smart-tests)
+
+add_custom_command(TARGET smart-tests POST_BUILD COMMAND smart-tests manual > ${PROJECT_BINARY_DIR}/smart-tests.1
+  BYPRODUCTS ${PROJECT_BINARY_DIR}/smart-tests.1)

@@ -9,19 +9,9 @@
 namespace smart_tests {
 namespace {
 
-constexpr std::uint64_t k_more = 0x80;
 constexpr std::uint64_t k_largest_value = std::uint64_t{1} << 32;
 
-[[noreturn]] void damaged() {
-  throw StoreError("the store holds a damaged value");
-}
-
 }  // namespace
-
-void Packer::put_number(std::uint64_t number) {
-  for (; number >= k_more; number >>= 7) bytes_ += static_cast<char>(number | k_more);
-  bytes_ += static_cast<char>(number);
-}
 
 void Packer::put(const std::string& text) {
   put_number(text.size());
@@ -43,17 +33,13 @@ Unpacker::Unpacker(std::string_view compressed) {
   const auto size = ZSTD_getFrameContentSize(compressed.data(), compressed.size());
   if (size > k_largest_value) damaged();
   bytes_.resize(size);
-  if (ZSTD_decompress(bytes_.data(), bytes_.size(), compressed.data(), compressed.size()) != size) damaged();
+  thread_local const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> k_context(ZSTD_createDCtx(), ZSTD_freeDCtx);
+  if (ZSTD_decompressDCtx(k_context.get(), bytes_.data(), bytes_.size(), compressed.data(), compressed.size()) != size)
+    damaged();
 }
 
-std::uint64_t Unpacker::get_number() {
-  std::uint64_t number = 0;
-  for (int shift = 0; shift < 64 && next_ < bytes_.size(); shift += 7) {
-    const std::uint64_t byte = static_cast<unsigned char>(bytes_[next_++]);
-    number |= (byte & ~k_more) << shift;
-    if (byte < k_more) return number;
-  }
-  damaged();
+void Unpacker::damaged() {
+  throw StoreError("the store holds a damaged value");
 }
 
 std::size_t Unpacker::get_length() {

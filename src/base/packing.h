@@ -20,7 +20,10 @@ class Packer {
   [[nodiscard]] std::string compressed() const;
 
  private:
-  void put_number(std::uint64_t number);
+  void put_number(std::uint64_t number) {
+    for (; number >= 0x80; number >>= 7) bytes_ += static_cast<char>(number | 0x80);
+    bytes_ += static_cast<char>(number);
+  }
   void put(const std::string& text);
 
   template <typename Item>
@@ -50,7 +53,16 @@ class Unpacker {
   void operator()(auto&... values) { (get(values), ...); }
 
  private:
-  std::uint64_t get_number();
+  std::uint64_t get_number() {
+    std::uint64_t number = 0;
+    for (int shift = 0; shift < 64 && next_ < bytes_.size(); shift += 7) {
+      const std::uint64_t byte = static_cast<unsigned char>(bytes_[next_++]);
+      number |= (byte & 0x7f) << shift;
+      if (byte < 0x80) return number;
+    }
+    damaged();
+  }
+  [[noreturn]] static void damaged();
   std::size_t get_length();
   void get(std::string& text);
 

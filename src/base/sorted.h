@@ -7,7 +7,7 @@ namespace smart_tests {
 
 template <typename Item>
 void sort_unique(std::vector<Item>& items) {
-  std::sort(items.begin(), items.end());
+  if (!std::is_sorted(items.begin(), items.end())) std::sort(items.begin(), items.end());
   items.erase(std::unique(items.begin(), items.end()), items.end());
 }
 

@@ -30,6 +30,7 @@ std::string_view trim(std::string_view text) {
 
 std::vector<std::string_view> split(std::string_view text, std::string_view separator) {
   std::vector<std::string_view> parts;
+  parts.reserve(8);
   for (auto at = text.find(separator); at != std::string_view::npos; at = text.find(separator)) {
     parts.push_back(text.substr(0, at));
     text.remove_prefix(at + separator.size());
@@ -64,11 +65,11 @@ std::string lower(std::string_view text) {
 }
 
 std::string_view before_first(std::string_view text, std::string_view separator) {
-  return text.substr(0, text.find(separator));
+  return text.substr(0, separator.size() == 1 ? text.find(separator.front()) : text.find(separator));
 }
 
 std::string_view after_last(std::string_view text, std::string_view separator) {
-  const auto at = text.rfind(separator);
+  const auto at = separator.size() == 1 ? text.rfind(separator.front()) : text.rfind(separator);
   return at == std::string_view::npos ? text : text.substr(at + separator.size());
 }
 
@@ -103,6 +104,11 @@ std::string printable(std::string_view text) {
       shown += letter;
     }
   }
+  if (!shown.contains("\xe2\x80")) return shown;
+  // These turn the direction of writing.
+  for (const int last : {0xaa, 0xab, 0xad, 0xae})
+    shown =
+        replace_all(shown, std::string("\xe2\x80") + static_cast<char>(last), fmt::format("\\u20{:02x}", last - 0x80));
   return shown;
 }
 
@@ -129,6 +135,14 @@ std::string percent_encoded(std::string_view name) {
     escaped += plain ? std::string(1, static_cast<char>(letter)) : fmt::format("%{:02X}", letter);
   }
   return escaped;
+}
+
+std::string inert(std::string_view line) {
+  std::string text = printable(line);
+  if (trim(text).starts_with("::")) text.insert(text.find("::") + 1, " ");
+  for (const std::string command : {"[", "vso[", "teamcity["})
+    text = replace_all(text, "##" + command, "## " + command);
+  return text;
 }
 
 }  // namespace smart_tests

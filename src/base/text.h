@@ -39,4 +39,7 @@ std::string percent_decoded(std::string_view text);
 // For a segment or a query value of a URL.
 std::string percent_encoded(std::string_view name);
 
+// `printable`, and with nothing that a CI system would take for a command in its log.
+std::string inert(std::string_view line);
+
 }  // namespace smart_tests

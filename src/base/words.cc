@@ -39,6 +39,7 @@ void append_words(std::string_view name, std::vector<Term>& words) {
 
 std::vector<Term> words_of(std::string_view name) {
   std::vector<Term> words;
+  words.reserve(4);
   append_words(name, words);
   return words;
 }

@@ -43,7 +43,10 @@ Command root_command() {
                        agent_command(),
                        token_command(),
                        webhook_command(),
-                       backup_command()},
+                       backup_command(),
+                       prune_command(),
+                       manual_command(),
+                       complete_command()},
           .not_built = {"--plugins", "analyze", "get"}};
 }
 

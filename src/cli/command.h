@@ -26,10 +26,11 @@ struct Command {
 
 Command root_command();
 
-// Each is defined in the file of its name, or in aliases.cc.
+// Each is defined in the file of its name, or in aliases.cc or manual.cc.
 Command agent_command();
 Command backup_command();
 Command compare_subsets_command();
+Command complete_command();
 Command detect_flakes_command();
 Command doctor_command();
 Command evaluate_command();
@@ -40,6 +41,8 @@ Command import_command();
 Command inspect_model_command();
 Command inspect_subset_command();
 Command inspect_tests_command();
+Command manual_command();
+Command prune_command();
 Command quarantine_command();
 Command record_attachment_command();
 Command record_build_command();

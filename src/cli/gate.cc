@@ -65,6 +65,7 @@ int run(Context& context) {
   for (const auto& failure : verdict.failures) {
     if (failure.quarantined) warn(fmt::format("{} failed, and is in quarantine", runner_spelling(failure.path)));
   }
+  if (verdict.is_empty()) warn("0 tests selected, so nothing was tested");
   return verdict.passed() ? 0 : 1;
 }
 

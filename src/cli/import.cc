@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/context.h"
 #include "system/console.h"
+#include "system/progress.h"
 #include "wire/history_file.h"
 
 namespace smart_tests {
@@ -14,11 +15,14 @@ int run(Context& context) {
   auto next_file = arguments.positionals.begin();
   std::optional<HistoryReader> reader;
   std::set<std::string> other_suites;
+  std::optional<Progress> progress(std::in_place, "Reading");
   const RecordSource source = [&] {
     auto record = reader ? reader->next() : std::nullopt;
     while (!record && next_file != arguments.positionals.end()) record = reader.emplace(*next_file++, suite).next();
     if (record && suite && !record->session.uid.empty() && record->session.suite != suite)
       other_suites.insert(record->session.suite);
+    if (record && progress) progress->show(reader->share_read());
+    if (!record) progress.reset();
     return record;
   };
 

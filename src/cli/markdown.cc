@@ -7,10 +7,8 @@
 namespace smart_tests {
 namespace {
 
-std::string inert(std::string_view line) {
-  std::string text = replace_all(printable(replace_all(valid_utf8(line.substr(0, 500)), "\t", "    ")), "##[", "## [");
-  if (trim(text).starts_with("::")) text.insert(text.find("::") + 1, " ");
-  return replace_all(replace_all(text, "##vso[", "## vso["), "##teamcity[", "## teamcity[");
+std::string one_line(std::string_view line) {
+  return inert(replace_all(valid_utf8(line.substr(0, 500)), "\t", "    "));
 }
 
 // Longer than any run of backticks in the text.
@@ -30,13 +28,13 @@ std::string quoted_lines(std::string_view text, std::string_view prefix, std::si
       quoted += fmt::format("{}[{} left out]\n", prefix, counted(lines.size() - most_lines, "line"));
       n += lines.size() - most_lines;
     }
-    quoted.append(prefix).append(inert(lines[n])).append("\n");
+    quoted.append(prefix).append(one_line(lines[n])).append("\n");
   }
   return quoted;
 }
 
 std::string code_span(std::string_view text) {
-  const std::string line = inert(text);
+  const std::string line = one_line(text);
   const std::string fence = fence_for(line, 1);
   return fmt::format("{0}{1}{2}{1}{0}", fence, fence.size() > 1 || line.empty() ? " " : "", line);
 }

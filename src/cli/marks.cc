@@ -18,6 +18,8 @@ std::string pattern_here(Context& context, const std::string& given) {
   const bool is_there =
       !stored.empty() && (is_file(workspace.absolute(stored)) || is_directory(workspace.absolute(stored)));
   std::string pattern = is_there ? stored + given.substr(file.size()) : std::string(trim(given));
+  // Without a folder it would match at any depth.
+  if (is_there && !pattern.contains('/') && !pattern.contains("::")) pattern.insert(0, "/");
   TestPatterns().add(pattern);
   return pattern;
 }

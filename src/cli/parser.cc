@@ -17,7 +17,8 @@ namespace {
 
 constexpr const char* k_positionals = "arguments";
 
-void declare(CLI::App& app, const Command& command) {
+// Only the commands that are among the words, since there are hundreds.
+void declare(CLI::App& app, const Command& command, std::span<char*> words) {
   app.fallthrough()->allow_extras()->require_subcommand(0, 1)->set_help_flag();
   for (const auto& spec : command.options) {
     CLI::Option* option =
@@ -29,7 +30,9 @@ void declare(CLI::App& app, const Command& command) {
         ->expected(1, -1)
         ->allow_extra_args()
         ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
-  for (const auto& child : command.children) declare(*app.add_subcommand(child.name), child);
+  for (const auto& child : command.children) {
+    if (contains(words, child.name)) declare(*app.add_subcommand(child.name), child, words);
+  }
 }
 
 std::string help_row(std::string_view term, std::string_view help) {
@@ -46,7 +49,7 @@ std::string help_for(const std::vector<const Command*>& chain) {
   text += fmt::format("{} [OPTIONS] {}", last.children.empty() ? "" : fmt::format(" {}", child_kind), last.positionals);
   text = fmt::format("{}\n\n{}\n", trim(text), last.help);
   if (!last.children.empty()) text += last.run != nullptr ? "\nProfiles:\n" : "\nCommands:\n";
-  for (const auto& child : last.children) text += help_row(child.name, child.help);
+  for (const auto& child : last.children) text += child.help.empty() ? "" : help_row(child.name, child.help);
   text += "\nOptions:\n";
   for (auto command = chain.rbegin(); command != chain.rend(); ++command) {
     for (const auto& option : (*command)->options) {
@@ -109,7 +112,7 @@ void collect(CLI::App& app, const Command& command, std::vector<const Command*>&
 
 Invocation parse_command_line(const Command& root, std::span<char*> words) {
   CLI::App app;
-  declare(app, root);
+  declare(app, root, words);
   const CLI::Option* help = app.add_flag("-h,--help");
   const auto dashes = std::ranges::find(words, std::string_view("--"));
   try {

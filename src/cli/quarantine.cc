@@ -21,6 +21,11 @@ int add(Context& context) {
   static_cast<void>(context.arguments().required("--reason"));
   const auto marks = named_marks(context);
   if (!context.dry_run()) context.service().put_marks(marks);
+  for (const auto& mark : marks) {
+    // Health goes by the level at which tests are selected, so it knows a case's file if not the case.
+    if (context.service().test_health({.ailment = Ailment::longest, .test = mark.test, .limit = 1}).rows.empty())
+      warn(fmt::format("no test of the last 30 days goes by {}", mark.test));
+  }
   for (const auto& mark : marks)
     say(fmt::format("{} {}. It still runs, and `gate` and `run` ignore its failures.",
                     context.dry_run() ? "Would quarantine" : "Quarantined", mark.test));
@@ -70,7 +75,7 @@ int rule(Context& context) {
           ? fmt::format("A case is quarantined once it has flaked three times, and in {} of its runs.",
                         format_percent(*settings.quarantine_flake_rate))
           : "Tests are quarantined only by hand.");
-  say(fmt::format("A test is released after passing in {} in a row.", counted(settings.passes_to_release, "session")));
+  say(fmt::format("A test is released after passing in {} in a row.", counted(settings.passes_to_release, "build")));
   return 0;
 }
 

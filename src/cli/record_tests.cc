@@ -77,22 +77,23 @@ int run(Context& context) {
   const Profile& profile = profile_named(arguments.command.back());
   if (arguments.positionals.empty()) throw Error("name at least one report file, folder or glob");
   const auto [name, session] = target_session(context);
-  ReportLoader loader(context, profile, name);
+  std::optional<ReportLoader> loader(std::in_place, context, profile, name);
   ReportTally tally;
-  const Upload upload{
+  Upload upload{
       .session = name,
       .subset = arguments.parsed("--subset-id", parse_subset_id),
       .runner = profile.name,
       .depth = profile.depth,
       .events_per_request = static_cast<std::size_t>(arguments.parsed("--post-chunk", parse_positive).value_or(1000)),
-      .reports = load_reports(arguments, loader, session.build, tally)};
-  for (const auto& report : upload.reports) tally.add(report, profile, loader.candidates());
+      .reports = load_reports(arguments, *loader, session.build, tally)};
+  for (const auto& report : upload.reports) tally.add(report, profile, loader->candidates());
+  loader.reset();
 
   if (arguments.has("--report-paths")) {
     print_paths(upload);
   } else {
     context.audit([&] { return event_requests(upload, now()); });
-    const auto receipt = context.dry_run() ? UploadReceipt() : context.service().record_tests(upload);
+    const auto receipt = context.dry_run() ? UploadReceipt() : context.service().record_tests(std::move(upload));
     tally.tell(context.recorded(), session.suite);
     print(tally.table());
     for (const auto& repeated : receipt.repeated_reports)

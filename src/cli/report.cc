@@ -32,16 +32,15 @@ bool is_new(const SessionReport& report, const JudgedCase& failure) {
   return candidate_of(report.new_failures, failure.path) != nullptr;
 }
 
-std::string selection_part(const SelectionStory& story) {
+std::string selection_part(const SelectionStory& story, std::string_view skipped) {
   std::string text = story.fallback.empty() ? "" : "\n> **Fallback:** " + code_span(story.fallback) + "\n";
-  text +=
-      fmt::format("\n**{} of {} selected ({:.0f}%)** by {}; {} skipped.\n", story.selected,
-                  counted(story.total, "test"), story.percent(), code_span(story.goal), story.total - story.selected);
+  text += fmt::format("\n**{} of {} selected ({:.0f}%)** by {}; {} {}.\n", story.selected, counted(story.total, "test"),
+                      story.percent(), code_span(story.goal), story.total - story.selected, skipped);
   if (!story.remark.empty()) text += "\n" + code_span(story.remark) + "\n";
   if (story.skips.empty()) return text;
   return text + "\n" + bullets(story.skips.size(), [&](std::size_t n) {
            const auto& skip = story.skips[n];
-           return fmt::format("{} skipped, such as {}: {}", skip.tests.size(),
+           return fmt::format("{} {}, such as {}: {}", skip.tests.size(), skipped,
                               code_span(runner_spelling(skip.tests.front())), code_span(skip.why));
          });
 }
@@ -56,7 +55,7 @@ std::string failures_part(const SessionReport& report) {
   for (const auto& group : std::span(groups).first(std::min(groups.size(), k_most_groups))) {
     text += fmt::format("\n{}\n\n", code_span(group.message)) + bullets(group.cases.size(), [&](std::size_t n) {
               const JudgedCase& each = *group.cases[n];
-              return code_span(runner_spelling(each.path)) + (is_new(report, each) ? " **new**" : " (failed before)") +
+              return code_span(runner_spelling(each.path)) + (is_new(report, each) ? " **new**" : "") +
                      (each.quarantined ? " (in quarantine)" : "");
             });
     if (lines_of(trim(group.cases.front()->errors)).size() > 1)
@@ -67,14 +66,24 @@ std::string failures_part(const SessionReport& report) {
              : text;
 }
 
+const char* heading_of(const GateVerdict& verdict) {
+  if (verdict.is_empty()) return "⚠️ 0 tests selected";
+  return verdict.passed() ? "✅ Passed" : "❌ Failed";
+}
+
 std::string markdown_of(const SessionReport& report, const std::string& link) {
   const GateVerdict& verdict = report.verdict;
   const CaseCounts& counts = verdict.counts;
-  std::string text = fmt::format("## {}: {} in build {}\n", verdict.passed() ? "✅ Passed" : "❌ Failed",
-                                 code_span(report.session.suite), code_span(report.session.build.name));
-  for (const auto& subset : report.subsets) text += selection_part(story_of(subset));
+  std::string text = fmt::format("## {}: {} in build {}\n", heading_of(verdict), code_span(report.session.suite),
+                                 code_span(report.session.build.name));
+  for (const auto& subset : report.subsets) {
+    // The bins of a subset tell of it themselves.
+    if (subset.bin || !subset.handed.empty() || report.bins.empty())
+      text += selection_part(story_of(subset), subset.policy.observation ? "would have been skipped" : "skipped");
+  }
   if (report.subsets.empty()) text += "\nNo selection was asked for.\n";
-  text += "\n" + markdown_table({{"Passed", "Failed", "Flaky", "Skipped by the runner", "Test time", "Time saved"},
+  text += "\n" + markdown_table({{"Passed", "Failed", "Flaky", "Skipped by the runner", "Test time",
+                                  report.bins.empty() ? "Time saved" : "Time saved over all bins"},
                                  {std::to_string(counts.passed), std::to_string(counts.failed),
                                   std::to_string(counts.flaky), std::to_string(counts.skipped),
                                   format_duration(counts.duration), format_duration(report.saved)}});

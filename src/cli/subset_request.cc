@@ -74,10 +74,11 @@ std::vector<TestPath> previous_tests(Context& context, const Profile& profile, c
 
 std::vector<std::string> oddly_named_tests(std::span<const TestPath> candidates) {
   std::vector<std::string> files;
-  for (const auto& test : candidates) files.push_back(test.file());
+  for (const auto& test : candidates) {
+    if (std::string file = test.file(); !file.empty() && !is_support_file(file) && !is_test_by_name(file))
+      files.push_back(std::move(file));
+  }
   sort_unique(files);
-  std::erase_if(files,
-                [](const std::string& file) { return file.empty() || is_support_file(file) || is_test_by_name(file); });
   return files;
 }
 

@@ -118,7 +118,7 @@ class Attempts {
     if (run_.session.id == 0 || upload.reports.empty()) return;
     try {
       context_.audit([&] { return event_requests(upload, now()); });
-      context_.service().record_tests(upload);
+      context_.service().record_tests(std::move(upload));
       tally.tell(context_.recorded(), run_.suite);
     } catch (const StoreError& error) {
       warn(fmt::format("the results are not recorded: {}", error.what()));
@@ -173,9 +173,11 @@ int run_with_retries(Attempts& attempts, const TestRun& run) {
                          counted(unresolved.size(), "case")));
     return first.exit_code;
   }
-  if (first.exit_code != 0)
-    warn(fmt::format("{} passed only on a retry, such as {}", counted(first.failed.size(), "test"),
-                     first.failed.front().display()));
+  std::vector<TestPath> flaked;
+  std::ranges::set_difference(first.failed, verdict.failed, std::back_inserter(flaked));
+  if (first.exit_code != 0 && !flaked.empty())
+    warn(
+        fmt::format("{} passed only on a retry, such as {}", counted(flaked.size(), "test"), flaked.front().display()));
   if (Supervisor::signal_received() != 0) return 128 + Supervisor::signal_received();
   return attempts.lost_a_report() ? 1 : check_reports(verdict, run);
 }

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/late_library.h"
 #include "base/sorted.h"
 #include "base/version.h"
 #include "system/environment.h"
@@ -15,6 +16,8 @@
 
 namespace smart_tests {
 namespace {
+
+constexpr const char* k_library = "libcurl.so.4";
 
 using Clock = std::chrono::steady_clock;
 
@@ -39,12 +42,12 @@ std::size_t append_to(const char* bytes, std::size_t size, std::size_t count, vo
 void set_trust(CURL* curl, bool verify) {
   for (const char* name : {"SSL_CERT_FILE", "CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE"}) {
     if (const std::string file = environment(name); !file.empty())
-      curl_easy_setopt(curl, is_directory(file) ? CURLOPT_CAPATH : CURLOPT_CAINFO, file.c_str());
+      LATE(curl_easy_setopt)(curl, is_directory(file) ? CURLOPT_CAPATH : CURLOPT_CAINFO, file.c_str());
   }
   if (const std::string folder = environment("SSL_CERT_DIR"); !folder.empty())
-    curl_easy_setopt(curl, CURLOPT_CAPATH, folder.c_str());
-  curl_easy_setopt(curl, CURLOPT_SSL_VERIFYPEER, verify ? 1L : 0L);
-  curl_easy_setopt(curl, CURLOPT_SSL_VERIFYHOST, verify ? 2L : 0L);
+    LATE(curl_easy_setopt)(curl, CURLOPT_CAPATH, folder.c_str());
+  LATE(curl_easy_setopt)(curl, CURLOPT_SSL_VERIFYPEER, verify ? 1L : 0L);
+  LATE(curl_easy_setopt)(curl, CURLOPT_SSL_VERIFYHOST, verify ? 2L : 0L);
 }
 
 HttpAnswer::Failure failure_of(CURLcode code) {
@@ -56,50 +59,51 @@ HttpAnswer::Failure failure_of(CURLcode code) {
 }  // namespace
 
 HttpClient::HttpClient(bool verify_certificates)
-    : curl_(curl_easy_init(), curl_easy_cleanup), verify_certificates_(verify_certificates) {}
+    : curl_(LATE(curl_easy_init)(), LATE(curl_easy_cleanup)), verify_certificates_(verify_certificates) {}
 
 HttpAnswer HttpClient::post(const HttpPost& request) {
   CURL* curl = curl_.get();
-  curl_easy_reset(curl);
-  std::unique_ptr<curl_slist, void (*)(curl_slist*)> headers(curl_slist_append(nullptr, "Expect:"),
-                                                             curl_slist_free_all);
-  for (const auto& header : request.headers) curl_slist_append(headers.get(), header.c_str());
+  LATE(curl_easy_reset)(curl);
+  std::unique_ptr<curl_slist, void (*)(curl_slist*)> headers(LATE(curl_slist_append)(nullptr, "Expect:"),
+                                                             LATE(curl_slist_free_all));
+  for (const auto& header : request.headers) LATE(curl_slist_append)(headers.get(), header.c_str());
   std::array<char, CURL_ERROR_SIZE> message{};
   Progress progress{.patience = std::chrono::seconds(request.patience)};
-  curl_easy_setopt(curl, CURLOPT_URL, request.url.c_str());
-  curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
-  curl_easy_setopt(curl, CURLOPT_USERAGENT, fmt::format("smart-tests/{}", version()).c_str());
-  curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers.get());
-  curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, message.data());
-  curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, 4L);
-  curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
-  curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, check_progress);
-  curl_easy_setopt(curl, CURLOPT_XFERINFODATA, &progress);
-  curl_easy_setopt(curl, CURLOPT_POST, 1L);
+  LATE(curl_easy_setopt)(curl, CURLOPT_URL, request.url.c_str());
+  LATE(curl_easy_setopt)(curl, CURLOPT_PROTOCOLS_STR, "http,https");
+  LATE(curl_easy_setopt)(curl, CURLOPT_USERAGENT, fmt::format("smart-tests/{}", version()).c_str());
+  LATE(curl_easy_setopt)(curl, CURLOPT_HTTPHEADER, headers.get());
+  LATE(curl_easy_setopt)(curl, CURLOPT_ERRORBUFFER, message.data());
+  LATE(curl_easy_setopt)(curl, CURLOPT_CONNECTTIMEOUT, 4L);
+  LATE(curl_easy_setopt)(curl, CURLOPT_NOPROGRESS, 0L);
+  LATE(curl_easy_setopt)(curl, CURLOPT_XFERINFOFUNCTION, check_progress);
+  LATE(curl_easy_setopt)(curl, CURLOPT_XFERINFODATA, &progress);
+  LATE(curl_easy_setopt)(curl, CURLOPT_POST, 1L);
   // libcurl reads this one only in lower case, and the vendor's client in either.
   if (const std::string proxy = environment("HTTP_PROXY");
       !proxy.empty() && environment("http_proxy").empty() && request.url.starts_with("http:"))
-    curl_easy_setopt(curl, CURLOPT_PROXY, proxy.c_str());
+    LATE(curl_easy_setopt)(curl, CURLOPT_PROXY, proxy.c_str());
   set_trust(curl, verify_certificates_);
 
   const File input = request.body_file.empty() ? nullptr : open_for_reading(request.body_file);
-  curl_easy_setopt(
+  LATE(curl_easy_setopt)(
       curl, CURLOPT_POSTFIELDSIZE_LARGE,
       static_cast<curl_off_t>(input ? std::filesystem::file_size(request.body_file) : request.body.size()));
-  if (input) curl_easy_setopt(curl, CURLOPT_READDATA, input.get());
-  if (!input) curl_easy_setopt(curl, CURLOPT_POSTFIELDS, std::to_address(request.body.begin()));
+  if (input) LATE(curl_easy_setopt)(curl, CURLOPT_READDATA, input.get());
+  if (!input) LATE(curl_easy_setopt)(curl, CURLOPT_POSTFIELDS, std::to_address(request.body.begin()));
   HttpAnswer answer;
   File output(request.answer_file.empty() ? nullptr : std::fopen(request.answer_file.c_str(), "wbe"));
-  if (!output) curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, append_to);
-  curl_easy_setopt(curl, CURLOPT_WRITEDATA, output ? static_cast<void*>(output.get()) : &answer.body);
+  if (!output) LATE(curl_easy_setopt)(curl, CURLOPT_WRITEFUNCTION, append_to);
+  LATE(curl_easy_setopt)(curl, CURLOPT_WRITEDATA, output ? static_cast<void*>(output.get()) : &answer.body);
 
-  const CURLcode code = curl_easy_perform(curl);
-  curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, nullptr);
+  const CURLcode code = LATE(curl_easy_perform)(curl);
+  LATE(curl_easy_setopt)(curl, CURLOPT_ERRORBUFFER, nullptr);
   if (code == CURLE_ABORTED_BY_CALLBACK)
     return {.body = fmt::format("no answer in {} s", request.patience), .failure = failure_of(code)};
   if (code != CURLE_OK)
-    return {.body = message.front() != 0 ? message.data() : curl_easy_strerror(code), .failure = failure_of(code)};
-  curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &answer.status);
+    return {.body = message.front() != 0 ? message.data() : LATE(curl_easy_strerror)(code),
+            .failure = failure_of(code)};
+  LATE(curl_easy_getinfo)(curl, CURLINFO_RESPONSE_CODE, &answer.status);
   output.reset();
   if (answer.status != 200 && !request.answer_file.empty())
     answer.body = read_bytes(open_for_reading(request.answer_file).get(), request.answer_file);

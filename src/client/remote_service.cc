@@ -92,7 +92,7 @@ class RemoteService final : public Service {
 
   SubsetDetails find_subset(PublicId id) override { return ask<SubsetDetails>(call_of("find-subset", k_quick, id)); }
 
-  UploadReceipt record_tests(const Upload& upload) override {
+  UploadReceipt record_tests(Upload upload) override {
     const ServerCall call = call_of("events", k_bulk, upload);
     try {
       return about_session<UploadReceipt>(upload.session, call);
@@ -209,6 +209,10 @@ class RemoteService final : public Service {
 
   void configure(const WorkspaceSettings& settings) override {
     connection_.call(call_of("configure", k_quick, settings));
+  }
+
+  PruneCounts prune(Instant before, bool dry_run) override {
+    return ask<PruneCounts>(call_of("prune", k_bulk, before, dry_run));
   }
 
   [[nodiscard]] bool is_offline() const override { return connection_.is_offline(); }

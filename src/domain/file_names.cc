@@ -12,12 +12,22 @@ namespace {
 
 bool has_extension_among(std::string_view path, std::string_view spaced_extensions) {
   const auto name = base_name(path);
-  return name.contains('.') && spaced_extensions.contains(" " + std::string(after_last(name, ".")) + " ");
+  const auto extension = after_last(name, ".");
+  if (extension.empty() || extension.size() == name.size()) return false;
+  for (auto at = spaced_extensions.find(extension, 1); at != std::string_view::npos;
+       at = spaced_extensions.find(extension, at + 1)) {
+    if (spaced_extensions[at - 1] == ' ' && spaced_extensions.substr(at + extension.size()).starts_with(' '))
+      return true;
+  }
+  return false;
 }
 
 }  // namespace
 
 std::string normal_path(std::string_view path) {
+  if (!path.contains('\\') && !path.contains("//") && !path.contains("/.") && !path.starts_with('.') &&
+      !path.ends_with('/'))
+    return std::string(path);
   const std::string slashed = replace_all(path, "\\", "/");
   const bool rooted = slashed.starts_with('/');
   std::vector<std::string_view> kept;
@@ -68,7 +78,7 @@ bool is_support_file(std::string_view path) {
 bool is_named_as_test(std::string_view path) {
   static const RE2 k_name(
       R"((?i:^test|[._-](test|spec)s?\.)|(Tests?|Spec|IT|Suite)\.|\.(feature|t|bats|robot|cy\.\w+)$)");
-  return RE2::PartialMatch(std::string(base_name(path)), k_name);
+  return base_name(path).starts_with("test") || RE2::PartialMatch(std::string(base_name(path)), k_name);
 }
 
 bool looks_like_test_file(std::string_view path) {

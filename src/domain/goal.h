@@ -38,6 +38,7 @@ struct Bin {
 
   // Throws Error if there is no such bin.
   void check() const;
+  bool operator==(const Bin&) const = default;
 };
 
 // These throw Error. "12.5%" gives 0.125; "1h30m" and "5400" give the same time; "2/4" gives a bin.

@@ -229,7 +229,7 @@ void fields(Is<Mark> auto& self, auto field) {
   field("removed_by", self.removed_by);
   field("changed_at", self.changed_at);
   field("passes", self.passes);
-  field("last_session", self.last_session);
+  field("last_build", self.last_build);
 }
 
 void fields(Is<Criteria> auto& self, auto field) {

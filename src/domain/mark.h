@@ -24,8 +24,8 @@ struct Mark {
   Instant changed_at = 0;
 
   // Of a quarantine.
-  std::int64_t passes = 0;  // Sessions in a row.
-  std::string last_session;
+  std::int64_t passes = 0;  // Builds in a row.
+  std::string last_build;   // The identity of the last that was counted.
 
   [[nodiscard]] bool holds_in(std::string_view suite_name) const {
     return removed_at == 0 && (suite.empty() || suite == suite_name);

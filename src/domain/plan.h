@@ -41,11 +41,6 @@ struct RankedTest {
   std::uint32_t idle_builds = 0;  // Since it last ran.
   Tags tags;
   std::string source;  // Its file, where the path names none.
-
-  static void fields(auto& self, auto& visit) {
-    visit(self.path, self.priority, self.is_new, self.has_results, self.expected, self.probability, self.depth,
-          self.relevance, self.reason, self.flakiness, self.failed_at, self.idle_builds, self.tags, self.source);
-  }
 };
 
 // How like the change under test a past one was, from most to least. Stored by value.

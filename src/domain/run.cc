@@ -11,60 +11,80 @@
 namespace smart_tests {
 namespace {
 
-// What one report says of a case.
-struct Mention {
-  const CaseResult* result = nullptr;
-  bool passed = false;
-  bool failed = false;
-  bool retried = false;
-  std::optional<Micros> duration;
-};
-
-// The session, counted from 1, and the time of a report in it.
+// The number of a session, and the time of a report in it.
 using Moment = std::pair<std::size_t, Instant>;
 
-// What all reports say of it.
+constexpr Micros k_untimed = -1;
+
+// What all reports say of a case. Reports go by their places in time, from 1.
 struct Verdict {
   const CaseResult* result = nullptr;
-  Moment last_pass;
-  Moment last_failure;
-  std::optional<Micros> duration;
+  CaseId id = 0;
+  Micros duration = k_untimed;
+  Micros duration_in_report = k_untimed;
+  std::uint32_t last_pass = 0;
+  std::uint32_t last_failure = 0;
+  // So far in the report at hand.
+  bool mentioned = false;
+  bool passed = false;
+  bool failed = false;
 
   [[nodiscard]] Outcome outcome() const {
     if (last_failure > last_pass) return Outcome::failed;
-    if (last_failure != Moment()) return Outcome::flaky;
-    return last_pass != Moment() ? Outcome::passed : Outcome::skipped;
+    if (last_failure != 0) return Outcome::flaky;
+    return last_pass != 0 ? Outcome::passed : Outcome::skipped;
   }
 };
 
-using Verdicts = std::unordered_map<CaseId, Verdict>;
+using Verdicts = std::vector<Verdict>;
 
-void add_time(std::optional<Micros>& total, const std::optional<Micros>& more) {
-  if (more) total = total.value_or(0) + *more;
+void add_report(const Report& report, std::uint32_t place, Verdicts& verdicts, HashIndex& index) {
+  std::vector<std::uint32_t> mentioned;
+  for (const auto& result : report.cases) {
+    const CaseId id = result.id();
+    const auto known = index.find(id, [&](std::uint32_t number) { return verdicts[number].id == id; });
+    const std::uint32_t number = known.value_or(verdicts.size());
+    if (!known) index.add(id, number);
+    Verdict& verdict = known ? verdicts[number] : verdicts.emplace_back(Verdict{.result = &result, .id = id});
+    if (!std::exchange(verdict.mentioned, true)) mentioned.push_back(number);
+    if (result.source > verdict.result->source) verdict.result = &result;
+    verdict.passed |= result.status == Status::passed;
+    verdict.failed |= result.status == Status::failed;
+    if (result.status == Status::failed || result.status == Status::retried)
+      verdict.last_failure = std::max(verdict.last_failure, place);
+    // A Go test's time includes that of its subtests.
+    if (result.duration && !result.path.text().contains("#subtest="))
+      verdict.duration_in_report = std::max<Micros>(0, verdict.duration_in_report) + *result.duration;
+  }
+  for (const auto number : mentioned) {
+    Verdict& verdict = verdicts[number];
+    if (verdict.passed && !verdict.failed) verdict.last_pass = std::max(verdict.last_pass, place);
+    verdict.duration = std::max(verdict.duration, std::exchange(verdict.duration_in_report, k_untimed));
+    verdict.mentioned = verdict.passed = verdict.failed = false;
+  }
 }
 
-void add_report(const Report& report, std::size_t session, Verdicts& verdicts) {
-  std::unordered_map<CaseId, Mention> mentions;
-  mentions.reserve(report.cases.size());
-  for (const auto& result : report.cases) {
-    Mention& mention = mentions[result.id()];
-    mention.result = &result;
-    mention.passed |= result.status == Status::passed;
-    mention.failed |= result.status == Status::failed;
-    mention.retried |= result.status == Status::retried;
-    // A Go test's time includes that of its subtests.
-    if (!result.path.text().contains("#subtest=")) add_time(mention.duration, result.duration);
+Verdicts verdicts_of(const std::vector<const SessionRecord*>& sessions) {
+  std::vector<Moment> moments;
+  std::size_t most = 0;
+  for (std::size_t session = 0; session < sessions.size(); ++session) {
+    for (const auto& report : sessions[session]->reports) {
+      moments.emplace_back(session, report.time);
+      most += report.cases.size();
+    }
   }
-  if (verdicts.empty()) verdicts.reserve(mentions.size());
-  for (const auto& [id, mention] : mentions) {
-    Verdict& verdict = verdicts[id];
-    if (verdict.result == nullptr || mention.result->source > verdict.result->source) verdict.result = mention.result;
-    if (mention.failed || mention.retried)
-      verdict.last_failure = std::max(verdict.last_failure, Moment(session, report.time));
-    if (mention.passed && !mention.failed)
-      verdict.last_pass = std::max(verdict.last_pass, Moment(session, report.time));
-    verdict.duration = std::max(verdict.duration, mention.duration);
+  sort_unique(moments);
+  Verdicts verdicts;
+  verdicts.reserve(most);
+  HashIndex index;
+  for (std::size_t session = 0; session < sessions.size(); ++session) {
+    for (const auto& report : sessions[session]->reports)
+      add_report(report,
+                 static_cast<std::uint32_t>(1 + std::ranges::lower_bound(moments, Moment(session, report.time)) -
+                                            moments.begin()),
+                 verdicts, index);
   }
+  return verdicts;
 }
 
 Tags tags_of(const CaseResult& result) {
@@ -82,14 +102,14 @@ void count_case(const Verdict& verdict, CaseCounts& counts) {
   counts.flaky += outcome == Outcome::flaky ? 1 : 0;
   counts.failed += outcome == Outcome::failed ? 1 : 0;
   counts.skipped += outcome == Outcome::skipped ? 1 : 0;
-  counts.duration += verdict.duration.value_or(0);
+  counts.duration += std::max<Micros>(0, verdict.duration);
 }
 
 void roll_up(const Verdicts& verdicts, const Altitude& altitude, Run& run) {
   std::vector<std::pair<std::string_view, const Verdict*>> by_test;
   by_test.reserve(verdicts.size());
-  for (const auto& [id, verdict] : verdicts) by_test.emplace_back(altitude.test_of(verdict.result->path), &verdict);
-  std::ranges::sort(by_test, {}, [](const auto& entry) { return entry.first; });
+  for (const auto& verdict : verdicts) by_test.emplace_back(altitude.test_of(verdict.result->path), &verdict);
+  std::ranges::stable_sort(by_test, {}, [](const auto& entry) { return entry.first; });
   for (const auto& [name, verdict] : by_test) {
     if (run.tests.empty() || run.tests.back().path.text() != name) {
       run.tests.push_back({.path = TestPath::from_canonical(name), .tags = tags_of(*verdict->result)});
@@ -100,12 +120,16 @@ void roll_up(const Verdicts& verdicts, const Altitude& altitude, Run& run) {
     TestOutcome& test = run.tests.back();
     const Outcome outcome = verdict->outcome();
     test.outcome = std::max(test.outcome, outcome);
-    test.source = std::max(test.source, verdict->result->source);
-    add_time(test.duration, verdict->duration);
+    if (verdict->result->source > test.source) test.source = verdict->result->source;
+    if (verdict->duration != k_untimed) test.duration = test.duration.value_or(0) + verdict->duration;
     if (outcome == Outcome::skipped) continue;
-    (outcome == Outcome::failed ? test.failed_cases : run.passed_cases).push_back(verdict->result->id());
+    (outcome == Outcome::failed ? test.failed_cases : run.passed_cases).push_back(verdict->id);
   }
-  for (auto& test : run.tests) sort_unique(test.failed_cases);
+  run.index.reserve(run.tests.size());
+  for (auto& test : run.tests) {
+    sort_unique(test.failed_cases);
+    run.index.add(stable_hash(test.path.text()), static_cast<std::uint32_t>(run.index.size()));
+  }
   sort_unique(run.passed_cases);
 }
 
@@ -120,24 +144,22 @@ bool lost_a_report(const SessionRecord& record) {
 }
 
 const TestOutcome* Run::find(const TestPath& path) const {
-  const auto found = std::ranges::lower_bound(tests, path, {}, &TestOutcome::path);
-  return found != tests.end() && found->path == path ? &*found : nullptr;
+  const auto number =
+      index.find(stable_hash(path.text()), [&](std::uint32_t each) { return tests[each].path == path; });
+  return number ? &tests[*number] : nullptr;
 }
 
 Run run_of(const std::string& flavor, const std::vector<const SessionRecord*>& sessions, const Altitude& altitude) {
   Run run{.flavor = flavor};
-  Verdicts verdicts;
-  std::size_t number = 0;
+
   for (const SessionRecord* record : sessions) {
-    ++number;
-    for (const auto& report : record->reports) add_report(report, number, verdicts);
     std::ranges::copy_if(record->subsets, std::back_inserter(run.subsets),
                          [](const Subset& subset) { return !subset.handed.empty(); });
     run.change.merge(record->session.change);
     run.whole_suite |= record->session.whole_suite;
     run.lost_reports |= lost_a_report(*record);
   }
-  roll_up(verdicts, altitude, run);
+  roll_up(verdicts_of(sessions), altitude, run);
   return run;
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/hash_index.h"
 #include "domain/altitude.h"
 #include "domain/session_record.h"
 
@@ -36,6 +37,7 @@ struct Run {
   bool whole_suite = false;
   bool lost_reports = false;
   CaseCounts cases;  // Each by its last word.
+  HashIndex index;   // Of `tests`.
 
   [[nodiscard]] const TestOutcome* find(const TestPath& path) const;
 };

@@ -11,13 +11,13 @@ namespace smart_tests {
 namespace {
 
 void append_escaped(std::string& text, std::string_view value) {
-  for (const char letter : value) {
-    if (letter == '%' || letter == '=' || letter == '#' || letter == '&') {
-      text += fmt::format("%{:02X}", static_cast<int>(letter));
-    } else {
-      text += letter;
-    }
+  const auto is_mark = [](char letter) { return letter == '%' || letter == '=' || letter == '#' || letter == '&'; };
+  for (const auto* mark = std::ranges::find_if(value, is_mark); mark != value.end();
+       mark = std::ranges::find_if(value, is_mark)) {
+    text.append(value.begin(), mark).append(fmt::format("%{:02X}", static_cast<int>(*mark)));
+    value.remove_prefix(mark + 1 - value.begin());
   }
+  text += value;
 }
 
 void append_pair(std::string& text, std::string_view key, std::string_view value) {
@@ -100,8 +100,12 @@ TestPath TestPath::from_canonical(std::string_view text) {
 
 TestPath& TestPath::add(std::string_view type, std::string_view name) {
   if (name.empty()) return *this;
-  if (!empty()) text_ += '#';
-  append_pair(text_, type, name);
+  // Of just the right size, since there may be millions.
+  std::string longer;
+  longer.reserve(text_.size() + type.size() + name.size() + 2);
+  if (!empty()) longer.append(text_).append("#");
+  append_pair(longer, type, name);
+  text_ = std::move(longer);
   return *this;
 }
 

@@ -46,6 +46,8 @@ class TestPath {
   // A whole file that, by its name, may well hold no tests: a helper, or a base class.
   [[nodiscard]] bool may_be_helper() const;
 
+  // Else its failure is one of compiling, loading or setting up a whole file, class or package.
+  [[nodiscard]] bool is_single_case() const { return !name_of("testcase").empty() || !name_of("TestCase").empty(); }
   // For people: `type=name` joined by `#`, with nothing escaped.
   [[nodiscard]] std::string display() const;
 

@@ -11,11 +11,6 @@
 namespace smart_tests {
 namespace {
 
-bool is_test_path(std::string_view pattern) {
-  static const RE2 k_start("[A-Za-z_]+=.*");
-  return RE2::FullMatch(pattern, k_start);
-}
-
 // A name, and the names of all that holds it: `a/b.py::C::t[1]` is in `a/b.py::C::t`, `a/b.py::C`, `a/b.py` and `a`.
 std::vector<std::string_view> name_and_holders(std::string_view name) {
   std::vector<std::string_view> names{name};
@@ -50,6 +45,11 @@ std::string runner_spelling(const TestPath& test) {
   return join(names, file.empty() ? "." : "::");
 }
 
+bool is_test_path(std::string_view pattern) {
+  static const RE2 k_start("[A-Za-z_]+=.*");
+  return RE2::FullMatch(std::string(pattern), k_start);
+}
+
 TestPatterns::TestPatterns(std::span<const std::string> patterns) {
   for (const auto& pattern : patterns) add(pattern);
 }
@@ -64,7 +64,8 @@ void TestPatterns::add(const std::string& pattern) {
     return;
   }
   const std::string file(before_first(pattern, "::"));
-  const bool wild = pattern.find_first_of("*?") != std::string::npos;
+  // A test's parameters may hold anything.
+  const bool wild = pattern.find_first_of("*?") < pattern.find('[', file.size());
   const std::string name =
       (wild ? file : normal_path(file.starts_with('/') ? file.substr(1) : file)) + pattern.substr(file.size());
   // Brackets are a test's parameters or a dynamic route far more often than a wildcard, so they count as both.

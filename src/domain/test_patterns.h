@@ -37,4 +37,7 @@ class TestPatterns {
   std::vector<std::pair<std::string, std::size_t>> globs_;
 };
 
+// Whether a pattern is of the form `file=a.py#testcase=t`.
+bool is_test_path(std::string_view pattern);
+
 }  // namespace smart_tests

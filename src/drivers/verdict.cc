@@ -10,12 +10,6 @@
 namespace smart_tests {
 namespace {
 
-// A failure of a whole file, class or package is one of compiling, loading or setting up.
-bool is_single_case(const TestPath& path) {
-  return std::ranges::any_of(std::array{"testcase", "TestCase"},
-                             [&](const char* type) { return !path.name_of(type).empty(); });
-}
-
 // True if a case failed.
 bool add_report(const Report& report, std::span<const TestPath> tests, std::vector<bool>& seen, Verdict& verdict) {
   verdict.reported |= !report.cases.empty();
@@ -29,7 +23,7 @@ bool add_report(const Report& report, std::span<const TestPath> tests, std::vect
     if (result.status != Status::failed) continue;
     verdict.failed_cases.push_back(result.id());
     failed = true;
-    verdict.only_tests_failed &= test != nullptr && is_single_case(result.path) && !result.in_teardown;
+    verdict.only_tests_failed &= test != nullptr && result.path.is_single_case() && !result.in_teardown;
     if (test != nullptr) verdict.failed.push_back(*test);
   }
   return failed;

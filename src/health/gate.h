@@ -43,13 +43,19 @@ struct GateVerdict {
   CaseCounts counts;
 
   [[nodiscard]] std::size_t actionable() const;
+  // It passes, but only because it was given no tests.
+  [[nodiscard]] bool is_empty() const { return passed() && counts.cases == 0; }
   [[nodiscard]] bool passed() const { return actionable() == 0 && missing.empty() && problems.empty(); }
 };
 
 enum class GateScope : std::uint8_t { session, build };
 
+// Whether the run that a session is part of covered the whole suite.
+using IsFullRun = std::function<bool(const Session&)>;
+
 // `records` are of one build, oldest first. A whole build must also have had every bin.
-GateVerdict judge_gate(std::span<const SessionRecord> records, std::span<const Mark> marks, GateScope scope);
+GateVerdict judge_gate(std::span<const SessionRecord> records, std::span<const Mark> marks, GateScope scope,
+                       const IsFullRun& is_full = {});
 
 // Every case of a session, without its output.
 std::vector<TestOutcome> cases_of(const SessionRecord& record);

@@ -7,15 +7,18 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.h"
+#include "base/late_library.h"
 #include "base/text.h"
 
 namespace smart_tests {
 namespace {
 
+constexpr const char* k_library = "libxgboost.so.0";
+
 using Handle = std::unique_ptr<void, int (*)(void*)>;
 
 void check(int status) {
-  if (status != 0) throw Error("XGBoost failed: {}", before_first(XGBGetLastError(), "\n"));
+  if (status != 0) throw Error("LATE(XGBoost) failed: {}", before_first(LATE(XGBGetLastError)(), "\n"));
 }
 
 Handle matrix_of(std::span<const FeatureRow> rows, std::span<const float> start) {
@@ -23,18 +26,18 @@ Handle matrix_of(std::span<const FeatureRow> rows, std::span<const float> start)
   levels.reserve(rows.size() * k_features);
   for (const auto& row : rows) levels.insert(levels.end(), row.levels.begin(), row.levels.end());
   DMatrixHandle made = nullptr;
-  check(XGDMatrixCreateFromMat_omp(levels.data(), rows.size(), k_features, NAN, &made, 1));
-  Handle matrix(made, XGDMatrixFree);
-  check(XGDMatrixSetFloatInfo(made, "base_margin", start.data(), start.size()));
+  check(LATE(XGDMatrixCreateFromMat_omp)(levels.data(), rows.size(), k_features, NAN, &made, 1));
+  Handle matrix(made, LATE(XGDMatrixFree));
+  check(LATE(XGDMatrixSetFloatInfo)(made, "base_margin", start.data(), start.size()));
   return matrix;
 }
 
 Handle booster_for(DMatrixHandle matrix, const Booster::Settings& settings) {
   BoosterHandle made = nullptr;
-  check(XGBoosterCreate(&matrix, 1, &made));
-  Handle booster(made, XGBoosterFree);
+  check(LATE(XGBoosterCreate)(&matrix, 1, &made));
+  Handle booster(made, LATE(XGBoosterFree));
   const auto set = [&](const char* name, const auto& value) {
-    check(XGBoosterSetParam(made, name, fmt::format("{}", value).c_str()));
+    check(LATE(XGBoosterSetParam)(made, name, fmt::format("{}", value).c_str()));
   };
   std::vector<std::string> directions;
   directions.reserve(k_features);
@@ -81,7 +84,7 @@ void copy_node(const nlohmann::json& from, std::size_t source, Forest::Tree& tre
 Forest forest_of(BoosterHandle booster) {
   bst_ulong size = 0;
   const char* text = nullptr;
-  check(XGBoosterSaveModelToBuffer(booster, R"({"format": "json"})", &size, &text));
+  check(LATE(XGBoosterSaveModelToBuffer)(booster, R"({"format": "json"})", &size, &text));
   const auto model = nlohmann::json::parse(std::string_view(text, size));
   Forest forest;
   for (const auto& tree : model.at("learner").at("gradient_booster").at("model").at("trees"))
@@ -98,10 +101,11 @@ Forest Booster::grow(std::span<const FeatureRow> rows, std::span<const float> st
   for (int round = 0; round < settings.rounds; ++round) {
     bst_ulong size = 0;
     const float* margins = nullptr;
-    check(XGBoosterPredict(booster.get(), matrix.get(), /*option_mask=*/1, 0, /*training=*/1, &size, &margins));
+    check(LATE(XGBoosterPredict)(booster.get(), matrix.get(), /*option_mask=*/1, 0, /*training=*/1, &size, &margins));
     Slopes slopes;
     loss({margins, size}, slopes);
-    check(XGBoosterBoostOneIter(booster.get(), matrix.get(), slopes.gradients.data(), slopes.hessians.data(), size));
+    check(LATE(XGBoosterBoostOneIter)(booster.get(), matrix.get(), slopes.gradients.data(), slopes.hessians.data(),
+                                      size));
   }
   return forest_of(booster.get());
 }

@@ -179,8 +179,9 @@ Coverage coverage_of(const Run& run, const Build& build, const History& history,
           .hollow = check.hollow()};
 }
 
-std::vector<TestPath> known_tests(const History& history, std::string_view line, std::string_view flavor) {
-  const auto wanted = history.flavor_index(flavor);
+std::vector<TestPath> known_tests(const History& history, std::string_view line,
+                                  const std::optional<std::string>& flavor) {
+  const auto wanted = flavor ? history.flavor_index(*flavor) : std::nullopt;
   std::vector<std::uint64_t> reference;
   reference.reserve(history.flavors.size());
   for (const auto& each : history.flavors)

@@ -21,6 +21,7 @@ struct Coverage {
 Coverage coverage_of(const Run& run, const Build& build, const History& history, const Altitude& altitude);
 
 // The suite as last seen from this branch, sorted: its last full run, and what the branch has reported since.
-std::vector<TestPath> known_tests(const History& history, std::string_view line, std::string_view flavor);
+std::vector<TestPath> known_tests(const History& history, std::string_view line,
+                                  const std::optional<std::string>& flavor);
 
 }  // namespace smart_tests

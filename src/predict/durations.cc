@@ -17,7 +17,10 @@ constexpr Micros k_shortest = 1000;
 constexpr std::size_t k_fewest_neighbours = 3;
 
 Micros measured(const FlavorStats& stats) {
-  return std::max(k_shortest, median(stats.durations));
+  std::array<Micros, k_durations_kept> kept{};
+  const std::size_t count = std::min(kept.size(), stats.durations.size());
+  std::ranges::partial_sort_copy(stats.durations, kept);
+  return std::max(k_shortest, kept.at((count - 1) / 2));
 }
 
 const FlavorStats* timed_in(const TestStats& test, std::optional<FlavorIndex> flavor) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/digest.h"
 #include "base/packing.h"
 
 namespace smart_tests {
@@ -22,9 +23,16 @@ History History::unpacked(std::string_view bytes) {
   auto history = unpack<History>(bytes);
   history.index_.reserve(history.tests_.size());
   for (TestIndex index = 0; index < history.tests_.size(); ++index) {
-    history.index_.emplace(history.tests_[index].path.text(), index);
+    history.index_.add(stable_hash(history.tests_[index].path.text()), index);
   }
   return history;
+}
+
+std::vector<FlavorHistory> History::unpacked_flavors(std::string_view bytes) {
+  History start;
+  Unpacker unpacker(bytes);
+  unpacker(start.builds, start.flavors);
+  return std::move(start.flavors);
 }
 
 std::string History::packed() const {
@@ -32,8 +40,7 @@ std::string History::packed() const {
 }
 
 std::optional<TestIndex> History::index_of(const TestPath& path) const {
-  const auto found = index_.find(path.text());
-  return found != index_.end() ? std::optional(found->second) : std::nullopt;
+  return index_.find(stable_hash(path.text()), [&](TestIndex index) { return tests_[index].path == path; });
 }
 
 std::optional<TestIndex> History::index_of(const TestPath& path, const Change& change) const {
@@ -47,7 +54,7 @@ std::optional<TestIndex> History::index_of(const TestPath& path, const Change& c
 
 TestIndex History::add(TestStats stats) {
   const auto index = static_cast<TestIndex>(tests_.size());
-  index_.emplace(stats.path.text(), index);
+  index_.add(stable_hash(stats.path.text()), index);
   tests_.push_back(std::move(stats));
   return index;
 }

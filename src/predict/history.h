@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/string_map.h"
+#include "base/hash_index.h"
 #include "base/words.h"
 #include "domain/run.h"
 #include "domain/tags.h"
@@ -234,6 +234,8 @@ class History {
   ProjectModel model;
 
   static History unpacked(std::string_view bytes);
+  // Far quicker: it has only the `flavors`.
+  static std::vector<FlavorHistory> unpacked_flavors(std::string_view bytes);
   [[nodiscard]] std::string packed() const;
 
   [[nodiscard]] const std::vector<TestStats>& tests() const { return tests_; }
@@ -256,7 +258,7 @@ class History {
 
  private:
   std::vector<TestStats> tests_;
-  StringMap<TestIndex> index_;
+  HashIndex index_;
 };
 
 }  // namespace smart_tests

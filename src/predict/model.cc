@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/portable_math.h"
+#include "predict/row_cache.h"
 
 namespace smart_tests {
 namespace {
@@ -45,13 +46,11 @@ double odds_of(double margin) {
 
 std::vector<double> failure_shares(const Forest& prior, const Forest& project, std::span<const Features> tests) {
   std::vector<double> shares(tests.size());
+  RowCache odds([&](const FeatureRow& row) { return odds_of(base_margin(prior, row) + project.margin(row)); });
   double total = 0;
   for (std::size_t n = 0; n < tests.size(); ++n) {
     if (tests[n].hollow) continue;
-    const FeatureRow& row = tests[n].row;
-    // The cases of one file often look alike.
-    const bool repeats = n > 0 && !tests[n - 1].hollow && tests[n - 1].row.levels == row.levels;
-    shares[n] = repeats ? shares[n - 1] : odds_of(base_margin(prior, row) + project.margin(row));
+    shares[n] = odds(tests[n].row);
     total += shares[n];
   }
   for (double& share : shares) share = total > 0 ? share / total : 0;

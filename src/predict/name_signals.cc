@@ -47,7 +47,9 @@ struct Words {
   std::vector<Term> name;  // In order.
   std::vector<Term> path;  // With the name's; sorted.
 
-  explicit Words(std::string_view subject) : name(words_of(short_name(subject))), path(name) {
+  explicit Words(std::string_view subject) : name(words_of(short_name(subject))) {
+    path.reserve(name.size() + 6);
+    append(path, name);
     append_words(home_of(subject), path);
     sort_unique(path);
   }
@@ -96,7 +98,11 @@ class ChangeIndex {
     signals.similar_name = name.file;
     signals.path_overlap = path.best;
     signals.similar_path = path.file;
-    for (const Term tail : folder_tails(subject)) signals.folder_match += folders_.contains(tail) ? 1.0F : 0.0F;
+    if (std::exchange(last_home_, home_of(subject)) != home_of(subject)) {
+      last_folder_match_ = static_cast<float>(
+          std::ranges::count_if(folder_tails(subject), [&](Term tail) { return folders_.contains(tail); }));
+    }
+    signals.folder_match = last_folder_match_;
     return signals;
   }
 
@@ -147,6 +153,8 @@ class ChangeIndex {
   std::unordered_map<Term, float> rarity_;
   std::vector<float> sums_;
   std::vector<std::uint32_t> touched_;
+  std::string_view last_home_;  // The tests of a folder come together.
+  float last_folder_match_ = 0;
 };
 
 }  // namespace

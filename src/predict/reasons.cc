@@ -8,6 +8,7 @@
 #include "base/sorted.h"
 #include "base/text.h"
 #include "predict/model.h"
+#include "predict/row_cache.h"
 
 namespace smart_tests {
 namespace {
@@ -186,19 +187,16 @@ std::vector<std::string> reasons_for(const History& history, const Question& que
   const EvidenceWeights typical = typical_weights(features, prior, project);
   std::vector<std::string> reasons;
   reasons.reserve(features.size());
-  EvidenceWeights weights{};
-  const FeatureRow* weighed = nullptr;
+  RowCache weights_of([&](const FeatureRow& row) { return evidence_for(prior, project, row); });
   for (const auto& test : features) {
     if (test.hollow) {
       reasons.emplace_back("holds no tests");
       continue;
     }
-    if (weighed == nullptr || weighed->levels != test.row.levels) weights = evidence_for(prior, project, test.row);
-    weighed = &test.row;
     const Wording wording(history, question, test);
     std::vector<std::string> phrases;
     if (!test.urgency().empty()) phrases.emplace_back(test.urgency());
-    for (auto& phrase : strongest_phrases(wording, weights, typical)) {
+    for (auto& phrase : strongest_phrases(wording, weights_of(test.row), typical)) {
       if (phrases.size() < k_most_phrases && !contains(phrases, phrase)) phrases.push_back(std::move(phrase));
     }
     if (phrases.empty()) phrases.push_back(wording.nothing_special());

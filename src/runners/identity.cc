@@ -59,7 +59,12 @@ TestPath path_by_file(const ReportedCase& reported, RecordContext& context) {
   std::string file = named_file(reported, context);
   // For an inherited test pytest's file attribute names the base class's file, and only the class name is right.
   if (file.empty() || file.ends_with(".py")) {
-    if (auto module = whole_module(reported, context)) return std::move(*module);
+    if (auto module = whole_module(reported, context);
+        module && (file.empty() || !reported.class_name.empty() || module->file() == file))
+      return std::move(*module);
+    if (const std::string module = module_name(file);
+        !file.empty() && (reported.class_name + ".").starts_with(module + "."))
+      return TestPath::of_file(file).add("class", reported.class_name).add("testcase", reported.name);
     if (const auto& location = context.files.find_class(reported.class_name)) {
       if (location->file.ends_with(".py")) return in_module(*location, reported.name);
       if (file.empty() && holds_tests(location->file, context)) file = location->file;

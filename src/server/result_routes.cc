@@ -70,8 +70,8 @@ Response record_events(Exchange& exchange) {
   respell_results(report.cases, upload.runner, exchange.service.candidates_of(upload.session).paths);
   mark_retries(report.cases);
   report.digest = content_digest(report);
-  exchange.service.record_tests(upload);
   const Session session = exchange.service.find_session(upload.session);
+  exchange.service.record_tests(std::move(upload));
   return json_response({{"build", build_json(session.build)}, {"testSession", session_json(session)}});
 }
 

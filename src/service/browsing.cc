@@ -77,8 +77,7 @@ TestStory story_of_test(Store store, const std::string& suite, const TestPath& t
   if (!log) throw NotFound("test suite '{}' has no results", suite);
   TestStory story{.path = TestPath::from_canonical(log->altitude().test_of(test)),
                   .period = filter_for(period, log->latest().value_or(0))};
-  const auto& paths = log->catalog().paths();
-  const auto number = static_cast<TestNumber>(std::ranges::find(paths, story.path) - paths.begin());
+  const TestNumber number = log->catalog().number_of(story.path);
   HealthTally tally;
   log->for_each(story.period, [&](const LoggedRun& run) {
     const auto n = static_cast<std::size_t>(std::ranges::find(run.results.tests, number) - run.results.tests.begin());

@@ -35,7 +35,7 @@ class Exporter {
       if ((filter_.suite && stored.session.suite != *filter_.suite) ||
           (filter_.session && stored.session.id != *filter_.session))
         continue;
-      const Catalog& catalog = catalogs_.try_emplace(stored.suite, store_, stored.suite).first->second;
+      const Catalog catalog(store_, stored.suite);
       const auto altitudes = altitudes_of(store_, stored.suite);
       records.push_back(
           {.session = std::move(stored.session),
@@ -71,7 +71,7 @@ class Exporter {
   Store store_;
   const ExportFilter& filter_;
   std::vector<std::pair<Alias, RowId>> aliases_;
-  std::map<RowId, Catalog> catalogs_;
+
   std::set<std::string> passed_commits_;
 };
 

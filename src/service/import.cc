@@ -19,8 +19,11 @@ class Importer {
 
   void add(SessionRecord& record) {
     save_commits(store_, record.commits);
-    for (const auto& mark : record.marks) save_mark(store_, mark);
-    if (record.session.build.name.empty()) return;
+    if (!record.session.build.name.empty()) add_build(record);
+    merge_marks(record.marks);
+  }
+
+  void add_build(SessionRecord& record) {
     const RowId build = merge_build(record.session.build);
     for (const auto& alias : record.aliases) save_alias(store_, alias.name, build, alias.set_at);
     if (record.session.uid.empty()) return;
@@ -35,6 +38,7 @@ class Importer {
     for (const auto& report : record.reports) {
       if (!save_report(store_, stored.id, report, suite.history.catalog())) continue;
       counts_.new_results += report.cases.size();
+      count_passes(store_, record.session, {&report, 1});
       changed = true;
     }
     if (changed) suite.history.forget_from(record.session.build.position);
@@ -53,6 +57,16 @@ class Importer {
   };
 
   Suite& suite_of(RowId id) { return suites_.try_emplace(id, Suite{.history = {store_, id}}).first->second; }
+
+  // Each store counts passes for itself, from the results that it gets.
+  void merge_marks(std::span<const Mark> marks) {
+    std::map<std::array<std::string, 3>, Instant> known;
+    for (const auto& mark : marks.empty() ? std::vector<Mark>() : all_marks(store_))
+      known[{mark.tag, mark.suite, mark.test}] = mark.changed_at;
+    for (const auto& mark : marks) {
+      if (mark.changed_at > known[{mark.tag, mark.suite, mark.test}]) save_mark(store_, mark);
+    }
+  }
 
   // Workers each record the build, at different times. It stands at the earliest. `build` becomes what is stored.
   RowId merge_build(Build& build) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "domain/file_names.h"
 #include "domain/tags.h"
 #include "service/suite_history.h"
 #include "store/marks.h"
@@ -41,8 +42,8 @@ void take_off_marks(Store store, std::span<const Mark> marks) {
     bool found = false;
     for (auto& mark : known) {
       // The rule names a test by its path, and people as the runner does.
-      const bool same = mark.test == given.test ||
-                        (mark.test.contains('=') &&
+      const bool same = normal_path("./" + mark.test) == normal_path("./" + given.test) ||
+                        (is_test_path(mark.test) &&
                          !TestPatterns({&given.test, 1}).covering(TestPath::from_canonical(mark.test)).empty());
       if (mark.tag != given.tag || mark.removed_at != 0 || !same || (!given.suite.empty() && mark.suite != given.suite))
         continue;

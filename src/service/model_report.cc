@@ -81,13 +81,13 @@ std::vector<ModelReport> model_reports(Store store, const ModelQuestion& questio
     const RowId suite = ensure_suite(store, name);
     SuiteHistory keeper(store, suite);
     const auto altitude = keeper.last_altitude();
-    const auto last_session = last_reported_session(store, suite);
-    if (!altitude || !last_session) continue;
+    const History history = altitude ? keeper.at(*altitude) : History();
+    if (history.builds == 0) continue;
     const auto own = question.suite_rules.find(name);
-    ModelReport& report = reports.emplace_back(report_of(
-        keeper.at(*altitude), own != question.suite_rules.end() ? own->second : question.rules, question.weights));
+    ModelReport& report = reports.emplace_back(
+        report_of(history, own != question.suite_rules.end() ? own->second : question.rules, question.weights));
     report.suite = name;
-    report.last_session = *last_session;
+    report.last_session = last_reported_session(store, suite).value_or(0);
   }
   if (reports.empty() && question.suite) throw Error("test suite '{}' has no results in this store", *question.suite);
   return reports;

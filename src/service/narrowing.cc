@@ -48,7 +48,7 @@ std::vector<TestPath> failed_last(Store store, RowId altitude, const Catalog& ca
       return own.contains(wanted.first) ? own.at(wanted.first) == wanted.second : !exactly;
     };
     if (!std::ranges::all_of(flavors, fits)) return true;
-    auto& known = seen.try_emplace(run.flavor, catalog.paths().size()).first->second;
+    auto& known = seen.try_emplace(run.flavor, catalog.size()).first->second;
     for (std::size_t n = 0; n < run.results.tests.size(); ++n) {
       const TestNumber test = run.results.tests[n];
       if (run.results.outcomes[n] == Outcome::failed && !known.at(test)) failed.push_back(catalog.path(test));

@@ -26,7 +26,8 @@ constexpr std::size_t k_fewest_flakes = 3;
 std::map<TestPath, std::set<Instant>> flaked_cases(Store store, const std::string& suite, const TestPath& test,
                                                    std::span<const LoggedRun> runs, SuiteLog& log) {
   std::vector<bool> wanted;
-  for (const auto& path : log.catalog().paths()) wanted.push_back(log.altitude().test_of(path) == test.text());
+  for (Catalog::Number number = 0; number < log.catalog().size(); ++number)
+    wanted.push_back(log.altitude().test_of(log.catalog().path(number)) == test.text());
   std::map<TestPath, std::set<Instant>> cases;
   for (const auto& run : runs) {
     for (const auto& stored : sessions_of(store, run.build)) {
@@ -59,24 +60,29 @@ void count_passes(Store store, const Session& session, std::span<const Report> r
   if (marks.empty()) return;
   TestPatterns patterns;
   for (const auto& mark : marks) patterns.add(mark.test);
-  std::map<std::size_t, bool> has_failed;
+  std::map<std::size_t, Outcome> outcomes;
   for (const auto& report : reports) {
     for (const auto& result : report.cases) {
-      if (result.status == Status::skipped) continue;
-      for (const auto number : patterns.covering(result.path)) has_failed[number] |= result.status != Status::passed;
+      for (const auto number : patterns.covering(result.path)) {
+        // A skip is no pass, whatever else passes beside it.
+        Outcome& outcome = outcomes.try_emplace(number, Outcome::passed).first->second;
+        if (result.status != Status::passed && outcome != Outcome::failed)
+          outcome = result.status == Status::skipped ? Outcome::skipped : Outcome::failed;
+      }
     }
   }
   const std::int64_t enough = load_workspace_settings(store).passes_to_release;
-  for (const auto& [number, failed] : has_failed) {
+  const std::string build = session.build.identity();
+  for (const auto& [number, outcome] : outcomes) {
     Mark& mark = marks[number];
-    const bool counted_before = std::exchange(mark.last_session, session.uid) == session.uid;
-    if (counted_before && !failed) continue;
+    const bool failed = outcome == Outcome::failed;
+    if (outcome == Outcome::skipped || (std::exchange(mark.last_build, build) == build && !failed)) continue;
     mark.passes = failed ? 0 : mark.passes + 1;
-    // One step on, so that it loses to whatever a person has done meanwhile in another copy of the store.
-    ++mark.changed_at;
     if (mark.passes >= enough) {
+      // Only one step on, so that it loses to whatever a person has done meanwhile in another copy of the store.
+      ++mark.changed_at;
       mark.removed_at = now();
-      mark.removed_by = "passing in " + counted(mark.passes, "session") + " in a row";
+      mark.removed_by = "passing in " + counted(mark.passes, "build") + " in a row";
     }
     save_mark(store, mark);
   }

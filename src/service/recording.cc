@@ -94,21 +94,24 @@ SessionName add_session(Store store, const NewSession& request) {
   return {.build = load_build(store, build).name, .id = save_session(store, build, std::move(session)).session.id};
 }
 
-UploadReceipt add_upload(Store store, const Upload& upload) {
+UploadReceipt add_upload(Store store, Upload upload) {
   const StoredSession stored = upload.session.id == 0 && upload.subset
                                    ? load_session(store, require_subset(store, *upload.subset).session)
                                    : require_session(store, upload.session);
   SuiteHistory history(store, stored.suite);
+  const bool is_first = !has_reports(store, stored.id);
   UploadReceipt receipt;
   for (const auto& report : upload.reports) {
     if (!save_report(store, stored.id, report, history.catalog())) receipt.repeated_reports.push_back(report.name);
   }
   if (receipt.repeated_reports.size() == upload.reports.size()) return receipt;
-  history.forget_from(stored.session.build.position);
-  history.refresh(depth_of(upload));
   count_passes(store, stored.session, upload.reports);
-  if (!store.has_learner) apply_quarantine_rule(store, stored.session.suite);
   plan_notice(store, stored, upload);
+  const std::size_t depth = depth_of(upload);
+  if (is_first && receipt.repeated_reports.empty()) history.offer(stored.id, std::move(upload.reports));
+  history.forget_from(stored.session.build.position);
+  history.refresh(depth);
+  if (!store.has_learner) apply_quarantine_rule(store, stored.session.suite);
   return receipt;
 }
 

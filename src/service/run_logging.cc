@@ -66,6 +66,16 @@ void fill_in(LoggedRun& logged, const Run& run, const RunFindings& findings, Cat
   }
 }
 
+// It lacks a report, or a test that it was handed and that has had results before.
+bool is_incomplete(const Run& run, const Altitude& altitude) {
+  return run.lost_reports || std::ranges::any_of(run.subsets, [&](const Subset& subset) {
+           return std::ranges::any_of(subset.handed, [&](Rank rank) {
+             const RankedTest& test = subset.plan->tests[rank];
+             return test.has_results && test.path.depth() == altitude.depth && run.find(test.path) == nullptr;
+           });
+         });
+}
+
 // `cleared` are sorted: they failed in earlier builds of this code, and have passed now.
 void turn_into_flakes(Store store, RowId altitude, const LoggedRun& now, std::span<const TestNumber> cleared) {
   const auto is_cleared = [&](TestNumber number) { return sorted_contains(cleared, number); };
@@ -120,9 +130,10 @@ void learn_and_log(Store store, RowId altitude_id, RowId build, std::span<const 
   }
   catalog.save();
   for (const auto& record : records) {
-    const auto own = records.size() == 1 ? std::vector<Run>() : runs_of({&record, 1}, {});
+    const auto own = records.size() == 1 ? std::vector<Run>() : runs_of({&record, 1}, learner.altitude);
     const auto& run = records.size() == 1 ? runs : own;
-    save_session_counts(store, record, run.empty() ? CaseCounts() : run.front().cases);
+    save_session_counts(store, record, run.empty() ? CaseCounts() : run.front().cases,
+                        run.empty() ? lost_a_report(record) : is_incomplete(run.front(), learner.altitude));
   }
 }
 

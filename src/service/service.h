@@ -93,6 +93,11 @@ struct ImportCounts {
   std::size_t new_results = 0;
 };
 
+struct PruneCounts {
+  std::size_t builds = 0;
+  std::size_t sessions = 0;
+};
+
 struct StatsQuestion {
   std::int64_t days = 0;
   Flavors flavors;
@@ -185,7 +190,7 @@ class Service {
   virtual SubsetAnswer split_subset(PublicId id, const Split& split) = 0;
   virtual SubsetDetails find_subset(PublicId id) = 0;
 
-  virtual UploadReceipt record_tests(const Upload& upload) = 0;
+  virtual UploadReceipt record_tests(Upload upload) = 0;
   virtual void record_attachments(const SessionName& name, std::span<const Attachment> attachments) = 0;
   virtual SessionStats session_stats(const StatsQuestion& question) = 0;
 
@@ -220,6 +225,7 @@ class Service {
   virtual std::vector<Trends> trends(const std::optional<std::string>& suite, const Period& period) = 0;
   virtual WorkspaceSettings settings() = 0;
   virtual void configure(const WorkspaceSettings& settings) = 0;
+  virtual PruneCounts prune(Instant before, bool dry_run) = 0;
   // What it was given to record has not reached the server.
   [[nodiscard]] virtual bool is_offline() const { return false; }
 };

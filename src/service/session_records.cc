@@ -4,11 +4,11 @@
 
 namespace smart_tests {
 
-SessionRecord record_of(Store store, const StoredSession& stored, const Catalog& catalog, Outputs outputs) {
+SessionRecord record_of(Store store, const StoredSession& stored, Outputs outputs) {
   PlanCache plans(store);
   return {.session = stored.session,
           .subsets = subsets_of(store, stored.id, plans),
-          .reports = reports_of(store, stored.id, catalog, outputs)};
+          .reports = reports_of(store, stored.id, Catalog(store, stored.suite), outputs)};
 }
 
 }  // namespace smart_tests

@@ -7,6 +7,6 @@
 namespace smart_tests {
 
 // A session with its subsets and reports.
-SessionRecord record_of(Store store, const StoredSession& stored, const Catalog& catalog, Outputs outputs);
+SessionRecord record_of(Store store, const StoredSession& stored, Outputs outputs);
 
 }  // namespace smart_tests

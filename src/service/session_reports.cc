@@ -17,16 +17,16 @@
 namespace smart_tests {
 namespace {
 
-// A name may have been used for other commits before.
+// The name may have been given to several commits. For each suite and flavor, the latest that ran it counts.
 std::vector<SessionRecord> records_of_build(Store store, const std::string& name) {
-  const std::string commits = load_build(store, require_build(store, name)).seed();
-  std::map<RowId, Catalog> catalogs;
+  require_build(store, name);
+  std::map<std::pair<RowId, Flavors>, std::string> commits;
   std::vector<SessionRecord> records;
   for (const RowId build : builds_named(store, name)) {
     for (const auto& stored : sessions_of(store, build)) {
-      if (stored.session.build.seed() != commits) break;
-      records.push_back(record_of(store, stored, catalogs.try_emplace(stored.suite, store, stored.suite).first->second,
-                                  Outputs::of_failures));
+      const std::string own = stored.session.build.seed();
+      if (commits.try_emplace({stored.suite, stored.session.flavors}, own).first->second == own)
+        records.push_back(record_of(store, stored, Outputs::of_failures));
     }
   }
   std::ranges::stable_sort(records, {}, [](const SessionRecord& record) { return record.session.started_at; });
@@ -36,7 +36,7 @@ std::vector<SessionRecord> records_of_build(Store store, const std::string& name
 std::vector<BinTimes> bins_of(Store store, const StoredSession& stored, SuiteLog* log, const LoggedRun* run) {
   std::unordered_map<std::string_view, Micros> times;
   for (std::size_t n = 0; run != nullptr && n < run->results.tests.size(); ++n)
-    times.emplace(log->catalog().path(run->results.tests[n]).text(), run->results.durations[n]);
+    times.emplace(log->catalog().text(run->results.tests[n]), run->results.durations[n]);
   std::map<std::pair<std::size_t, std::size_t>, BinTimes> latest;
   PlanCache plans(store);
   for (const auto& other : sessions_of(store, stored.build)) {
@@ -76,18 +76,22 @@ std::string suspicion(const TestOutcome& test, const TestHealth& past, const Cha
 }  // namespace
 
 GateVerdict gate_verdict(Store store, const GateQuestion& question) {
+  const auto is_full = [&](const Session& session) {
+    const auto log = SuiteLog::open(store, session.suite);
+    const auto run = log ? log->run_of(session, require_session(store, {.id = session.id}).build) : std::nullopt;
+    return run && run->summary.full;
+  };
   if (question.session == 0)
-    return judge_gate(records_of_build(store, question.build), all_marks(store), GateScope::build);
+    return judge_gate(records_of_build(store, question.build), all_marks(store), GateScope::build, is_full);
   const StoredSession stored = require_session(store, {.id = question.session});
-  const SessionRecord record = record_of(store, stored, Catalog(store, stored.suite), Outputs::of_failures);
+  const SessionRecord record = record_of(store, stored, Outputs::of_failures);
   return judge_gate({&record, 1}, all_marks(store), GateScope::session);
 }
 
 SessionReport report_on(Store store, PublicId session) {
   const StoredSession stored = require_session(store, {.id = session});
   auto log = SuiteLog::open(store, stored.session.suite);
-  SessionRecord record = log ? record_of(store, stored, log->catalog(), Outputs::of_failures)
-                             : record_of(store, stored, Catalog(store, stored.suite), Outputs::of_failures);
+  SessionRecord record = record_of(store, stored, Outputs::of_failures);
   SessionReport report{.session = stored.session,
                        .verdict = judge_gate({&record, 1}, all_marks(store), GateScope::session),
                        .attachments = attachment_names(store, stored.id)};

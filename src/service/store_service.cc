@@ -12,6 +12,7 @@
 #include "service/lookup.h"
 #include "service/marking.h"
 #include "service/model_report.h"
+#include "service/pruning.h"
 #include "service/quarantining.h"
 #include "service/recording.h"
 #include "service/session_reports.h"
@@ -104,8 +105,8 @@ SubsetDetails StoreService::find_subset(PublicId id) {
   });
 }
 
-UploadReceipt StoreService::record_tests(const Upload& upload) {
-  return in(Access::write, [&](Store store) { return add_upload(store, upload); });
+UploadReceipt StoreService::record_tests(Upload upload) {
+  return in(Access::write, [&](Store store) { return add_upload(store, std::move(upload)); });
 }
 
 void StoreService::record_attachments(const SessionName& name, std::span<const Attachment> attachments) {
@@ -200,6 +201,7 @@ bool StoreService::report_job(const JobReport& report) {
 }
 
 GateVerdict StoreService::gate(const GateQuestion& question) {
+  if (question.session == 0) catch_up();
   return in(Access::read, [&](Store store) { return gate_verdict(store, question); });
 }
 
@@ -233,6 +235,13 @@ void StoreService::configure(const WorkspaceSettings& settings) {
     save_workspace_settings(store, settings);
     for (const auto& suite : suite_names(store)) apply_quarantine_rule(store, suite);
   });
+}
+
+PruneCounts StoreService::prune(Instant before, bool dry_run) {
+  const PruneCounts counts = in(Access::write, [&](Store store) { return prune_before(store, before, dry_run); });
+  // A server's database uses the space again, and must not stop for this.
+  if (owned_ && !dry_run) owned_->run_script("VACUUM");
+  return counts;
 }
 
 bool StoreService::learn_more() {

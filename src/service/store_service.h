@@ -29,7 +29,7 @@ class StoreService final : public Service {
   SubsetAnswer subset(const SubsetRequest& request) override;
   SubsetAnswer split_subset(PublicId id, const Split& split) override;
   SubsetDetails find_subset(PublicId id) override;
-  UploadReceipt record_tests(const Upload& upload) override;
+  UploadReceipt record_tests(Upload upload) override;
   void record_attachments(const SessionName& name, std::span<const Attachment> attachments) override;
   SessionStats session_stats(const StatsQuestion& question) override;
   std::vector<std::string> suites() override;
@@ -58,6 +58,7 @@ class StoreService final : public Service {
   WorkspaceSettings settings() override;
   void configure(const WorkspaceSettings& settings) override;
   [[nodiscard]] RowId workspace() const { return store_.workspace; }
+  PruneCounts prune(Instant before, bool dry_run) override;
   // For a store with a learner: a short step of learning. False if there was nothing to learn.
   bool learn_more();
 

@@ -94,9 +94,9 @@ ChosenPlan plan_for_candidates(Store store, StoredSession& stored, const SubsetR
   }
 
   std::vector<TestPath> loadable;
-  std::ranges::set_difference(candidates, unloadable, std::back_inserter(loadable));
+  if (!unloadable.empty()) std::ranges::set_difference(candidates, unloadable, std::back_inserter(loadable));
   SuiteHistory keeper(store, stored.suite);
-  const History history = keeper.at(keeper.altitude_of(loadable));
+  const History history = keeper.at(keeper.altitude_of(unloadable.empty() ? candidates : loadable));
   // A machine without the checkout knows less than the one that recorded the session.
   const bool overridden = !request.use_case.empty() || !request.since.empty();
   const bool fresher = request.change && (request.change->known || overridden || !session.change.known);
@@ -213,7 +213,8 @@ Service::Candidates candidates_for(Store store, const StoredSession& stored) {
   candidates.own = !plans.empty();
   if (const auto latest = latest_plan(store, stored.suite); latest && !candidates.own)
     plans.push_back(cache.get(*latest));
-  for (const auto& plan : plans) append(candidates.paths, plan->paths(plan->all()));
+  for (const auto& plan : plans)
+    std::ranges::transform(plan->tests, std::back_inserter(candidates.paths), &RankedTest::path);
   sort_unique(candidates.paths);
   sort_unique(candidates.handed);
   return candidates;

@@ -10,6 +10,7 @@
 #include "predict/refit.h"
 #include "service/run_logging.h"
 #include "store/subsets.h"
+#include "system/progress.h"
 
 namespace smart_tests {
 namespace {
@@ -37,14 +38,19 @@ Catalog& SuiteHistory::catalog() {
 void SuiteHistory::learn(History& history, RowId build, const StoredAltitude& stored_altitude) {
   PlanCache plans(store_);
   std::vector<SessionRecord> records;
+  std::optional<std::size_t> borrower;
   for (auto& stored : sessions_of(store_, build)) {
     if (stored.suite != suite_ || !has_reports(store_, stored.id)) continue;
+    if (stored.id == offered_session_) borrower = records.size();
     records.push_back({.session = std::move(stored.session),
                        .subsets = subsets_of(store_, stored.id, plans),
-                       .reports = reports_of(store_, stored.id, catalog(), Outputs::omit)});
+                       .reports = stored.id == offered_session_
+                                      ? std::exchange(offered_, {})
+                                      : reports_of(store_, stored.id, catalog(), Outputs::omit)});
   }
   learn_and_log(store_, stored_altitude.id, build, records,
                 {.altitude = stored_altitude.altitude, .prior = &built_in_prior()}, history, catalog());
+  if (borrower) offered_ = std::move(records[*borrower].reports);
 }
 
 SuiteHistory::Backlog SuiteHistory::backlog_of(const StoredAltitude& stored) const {
@@ -57,6 +63,7 @@ History SuiteHistory::learn_backlog(const StoredAltitude& stored, const Backlog&
                                     std::size_t most) {
   const auto& [start, builds] = backlog;
   History history = start.builds > 0 ? History::unpacked(start.history) : History();
+  if (start.builds > 0 && start.version != history_version()) history.model.forest = {};
   if (builds.empty()) return history;
 
   const std::int64_t latest = start.builds + std::ssize(builds);
@@ -72,6 +79,8 @@ History SuiteHistory::learn_backlog(const StoredAltitude& stored, const Backlog&
                       {.builds = learned, .last = last, .history = history.packed()});
   };
   bool fit_skipped = false;
+  std::optional<Progress> progress;
+  if (taken.size() > k_few_builds) progress.emplace("Learning");
   for (const auto& build : taken) {
     // Saved with the state before this build, which its further uploads start from.
     if (refits == Refits::when_due && refit_if_due(history.model, built_in_prior())) save();
@@ -79,6 +88,7 @@ History SuiteHistory::learn_backlog(const StoredAltitude& stored, const Backlog&
     fit_skipped |= builds.size() <= k_few_builds && is_fit_due(history.model);
     learn(history, build.id, stored);
     ++learned;
+    if (progress) progress->show(static_cast<double>(learned - start.builds) / static_cast<double>(taken.size()));
     last = build.order;
     if (!fit_skipped && !store_.read_only) save();
   }
@@ -95,6 +105,26 @@ History SuiteHistory::at(const Altitude& altitude) {
     if (lagged_) return History::unpacked(older);
   }
   return learn_backlog(stored, backlog, Refits::never);
+}
+
+std::vector<FlavorHistory> SuiteHistory::flavors_at(const Altitude& altitude) {
+  const Backlog backlog = backlog_of(use_altitude(store_, suite_, altitude));
+  return backlog.builds.empty() && backlog.start.builds > 0 ? History::unpacked_flavors(backlog.start.history)
+                                                            : at(altitude).flavors;
+}
+
+void SuiteHistory::settle_through(std::int64_t position) {
+  for (const auto& stored : altitudes_of(store_, suite_)) {
+    if (const Backlog backlog = backlog_of(stored); !backlog.builds.empty())
+      learn_backlog(stored, backlog, Refits::when_due);
+    settle_checkpoint(store_, stored.id, history_version(), position);
+  }
+}
+
+void SuiteHistory::offer(RowId session, std::vector<Report> reports) {
+  std::ranges::sort(reports, {}, &Report::digest);
+  offered_session_ = session;
+  offered_ = std::move(reports);
 }
 
 RowId SuiteHistory::logged_at(const Altitude& altitude) {
@@ -120,7 +150,8 @@ bool SuiteHistory::learn_more() {
 Altitude SuiteHistory::altitude_of(std::span<const TestPath> candidates) {
   Altitude altitude{.depth = deepest(candidates)};
   if (std::ranges::any_of(candidates, [&](const TestPath& path) { return path.depth() < altitude.depth; })) {
-    const std::vector<TestPath> results(catalog().paths().begin(), catalog().paths().end());
+    std::vector<TestPath> results;
+    for (Catalog::Number number = 0; number < catalog().size(); ++number) results.push_back(catalog().path(number));
     altitude.groups = groups_among(candidates, altitude.depth, results);
   }
   return altitude;
@@ -150,12 +181,12 @@ std::vector<std::string> fully_tested_commits(Store store, const Session& sessio
   SuiteHistory keeper(store, *suite);
   const auto altitude = keeper.last_altitude();
   if (!altitude) return {};
-  const History history = keeper.at(*altitude);
-  const auto flavor = history.flavor_index(flavor_label(session.flavors));
-  if (!flavor) return {};
+  const auto flavors = keeper.flavors_at(*altitude);
+  const auto flavor = std::ranges::find(flavors, flavor_label(session.flavors), &FlavorHistory::label);
+  if (flavor == flavors.end()) return {};
   std::vector<std::string> commits;
   const std::string own = session.build.identity();
-  for (const auto& run : history.flavors[*flavor].full_runs) {
+  for (const auto& run : flavor->full_runs) {
     if (run.build != own) append(commits, run.commits);
   }
   sort_unique(commits);

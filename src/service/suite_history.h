@@ -31,6 +31,7 @@ class SuiteHistory {
   // The first use of an altitude learns every build; from then on it is kept up to date.
   History at(const Altitude& altitude);
 
+  std::vector<FlavorHistory> flavors_at(const Altitude& altitude);
   // Brings the log of runs at this altitude up to date, and gives its id.
   RowId logged_at(const Altitude& altitude);
   // The altitude of these sorted candidates.
@@ -47,6 +48,10 @@ class SuiteHistory {
   bool learn_more();
 
   [[nodiscard]] bool is_behind() const;
+  // What has been learned of the builds up to this position is never learned again, so their results may go.
+  void settle_through(std::int64_t position);
+  // All the reports of a session, which then need not be loaded again.
+  void offer(RowId session, std::vector<Report> reports);
   // `at` gave a history that lacks the latest uploads, as a busy server may.
   [[nodiscard]] bool lagged() const { return lagged_; }
 
@@ -69,6 +74,8 @@ class SuiteHistory {
   RowId suite_;
   std::optional<Catalog> catalog_;
   bool lagged_ = false;
+  RowId offered_session_ = 0;
+  std::vector<Report> offered_;
 };
 
 std::vector<std::string> fully_tested_commits(Store store, const Session& session);

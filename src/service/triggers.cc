@@ -8,6 +8,7 @@
 #include "base/sorted.h"
 #include "base/text.h"
 #include "domain/file_names.h"
+#include "predict/coverage.h"
 #include "service/lookup.h"
 #include "service/recording.h"
 #include "service/session_records.h"
@@ -108,8 +109,7 @@ void require_agents(Store store, std::span<const TriggerJob> jobs) {
 JobStatus status_of(Store store, const TriggerJob& job, std::span<const Mark> marks) {
   const StoredSession stored = require_session(store, {.id = job.session()});
   const bool judged = job.state != JobState::running && has_reports(store, stored.id);
-  SessionRecord record =
-      record_of(store, stored, Catalog(store, stored.suite), judged ? Outputs::of_failures : Outputs::omit);
+  SessionRecord record = record_of(store, stored, judged ? Outputs::of_failures : Outputs::omit);
   JobStatus status{.job = job,
                    .session = stored.session,
                    .subset = job.agent_session != 0 && !record.subsets.empty()
@@ -144,7 +144,10 @@ std::string case_id(std::string_view suite, const TestPath& test) {
 std::vector<TestPath> known_cases(Store store, const std::string& suite) {
   const RowId id = find_suite(store, suite).value_or(0);
   const auto head = source_map_head(store, id);
-  return tests_seen_before(store, {.suite = id, .session = {.build = {.branch = head ? head->branch : "main"}}}, 0);
+  SuiteHistory keeper(store, id);
+  const auto altitude = keeper.last_altitude();
+  return altitude ? known_tests(keeper.at(*altitude), head ? head->branch : "main", std::nullopt)
+                  : std::vector<TestPath>();
 }
 
 PublicId create_trigger(Store store, const TriggerRequest& request) {

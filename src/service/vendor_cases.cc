@@ -25,7 +25,10 @@ std::vector<Rename> respelled_files(Store store, RowId suite, std::span<const Te
     sort_unique(files);
     return files;
   };
-  const auto recorded = files_of(Catalog(store, suite).paths());
+  const Catalog catalog(store, suite);
+  std::vector<TestPath> known;
+  for (Catalog::Number number = 0; number < catalog.size(); ++number) known.push_back(catalog.path(number));
+  const auto recorded = files_of(known);
   auto listed = files_of(candidates);
   FileFinder finder("", {[&] { return listed; }});
   std::vector<Rename> renames;

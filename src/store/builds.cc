@@ -1,6 +1,6 @@
 #include "store/builds.h"
 
-#include "domain/json.h"
+#include "store/stored_json.h"
 
 namespace smart_tests {
 
@@ -15,7 +15,7 @@ RowId save_build(Store store, const Build& build, Instant named_at) {
 }
 
 Build load_build(Store store, RowId id) {
-  return from_json_text<Build>(store.database.bytes("SELECT details FROM builds WHERE id = ?", {id}).value_or(""));
+  return from_stored_json<Build>(store.database.bytes("SELECT details FROM builds WHERE id = ?", {id}).value_or(""));
 }
 
 std::optional<RowId> build_with_identity(Store store, std::string_view identity) {
@@ -63,7 +63,7 @@ std::vector<BuildEntry> reported_builds_after(Store store, RowId suite, const Bu
 
 std::vector<Build> latest_builds(Store store, std::int64_t count, const std::optional<std::string>& line) {
   std::vector<Build> builds;
-  const auto take = [&](const Row& row) { builds.push_back(from_json_text<Build>(row.bytes(0))); };
+  const auto take = [&](const Row& row) { builds.push_back(from_stored_json<Build>(row.bytes(0))); };
   if (line) {
     store.database.query(
         "SELECT details FROM builds WHERE workspace_id = ? AND line = ? ORDER BY position DESC LIMIT ?",

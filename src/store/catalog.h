@@ -1,38 +1,39 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
+#include <memory>
 #include <string_view>
-#include <unordered_map>
 
 #include "domain/test_path.h"
 #include "store/store.h"
 
 namespace smart_tests {
 
-// The paths that a suite's results have named, numbered from 1, so that a stored result takes a few bytes.
-// It is valid for one transaction.
+// The paths that a suite's results, or its rankings, have named. They are numbered from 1, so that each mention takes a
+// few bytes. It is valid for one transaction, within which all objects of one suite and kind share their content.
 class Catalog {
  public:
   using Number = std::uint32_t;
+  enum class Kind : std::uint8_t { results, candidates };
 
-  Catalog(Store store, RowId suite);
+  Catalog(Store store, RowId suite, Kind kind = Kind::results);
 
   // Gives a new path the next number. The empty path is 0.
   Number number_of(const TestPath& path);
-
   // Writes the paths that are new since the last call.
   void save();
 
-  [[nodiscard]] const TestPath& path(Number number) const;
-  [[nodiscard]] const std::deque<TestPath>& paths() const { return paths_; }
+  [[nodiscard]] Number size() const;
+  [[nodiscard]] std::string_view text(Number number) const;
+  [[nodiscard]] TestPath path(Number number) const { return TestPath::from_canonical(text(number)); }
 
  private:
+  struct Content;
+
   Store store_;
   RowId suite_;
-  std::deque<TestPath> paths_{TestPath()};
-  std::size_t saved_ = 0;
-  std::unordered_map<std::string_view, Number> numbers_;  // Filled on first use.
+  Kind kind_;
+  std::shared_ptr<Content> content_;
 };
 
 }  // namespace smart_tests

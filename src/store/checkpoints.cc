@@ -27,7 +27,11 @@ StoredAltitude use_altitude(Store store, RowId suite, const Altitude& altitude) 
     database.execute("UPDATE altitudes SET used_at = ? WHERE id = ?", {turn, each.id});
     return each;
   }
-  if (known.size() >= k_altitudes_kept) database.execute("DELETE FROM altitudes WHERE id = ?", {known.back().id});
+  if (known.size() >= k_altitudes_kept)
+    database.execute(
+        "DELETE FROM altitudes WHERE id = ? AND NOT EXISTS (SELECT 1 FROM checkpoints WHERE altitude_id = altitudes.id "
+        "AND settled = 1)",
+        {known.back().id});
   return {.id = database.insert("INSERT INTO altitudes (suite_id, used_at, altitude) VALUES (?, ?, ?) RETURNING id",
                                 {suite, turn, Blob{pack(altitude)}}),
           .altitude = altitude};
@@ -36,27 +40,31 @@ StoredAltitude use_altitude(Store store, RowId suite, const Altitude& altitude) 
 std::optional<Checkpoint> latest_checkpoint(Store store, RowId altitude, std::int64_t version) {
   std::optional<Checkpoint> found;
   store.database.query(
-      "SELECT builds, position, identity, history FROM checkpoints WHERE altitude_id = ? AND version = ? "
+      "SELECT builds, position, identity, history, version FROM checkpoints WHERE altitude_id = ? AND (version = ? OR "
+      "settled = 1) "
       "AND builds > 0 ORDER BY builds DESC LIMIT 1",
       {altitude, version}, [&](const Row& row) {
         found = {.builds = row.integer(0),
                  .last = {.position = row.integer(1), .identity = std::string(row.bytes(2))},
-                 .history = std::string(row.bytes(3))};
+                 .history = std::string(row.bytes(3)),
+                 .version = row.integer(4)};
       });
   return found;
 }
 
 std::vector<std::int64_t> checkpoint_numbers(Store store, RowId altitude) {
   std::vector<std::int64_t> numbers;
-  store.database.query("SELECT builds FROM checkpoints WHERE altitude_id = ? AND builds > 0 ORDER BY builds",
-                       {altitude}, [&](const Row& row) { numbers.push_back(row.integer(0)); });
+  store.database.query(
+      "SELECT builds FROM checkpoints WHERE altitude_id = ? AND builds > 0 AND settled = 0 ORDER BY builds", {altitude},
+      [&](const Row& row) { numbers.push_back(row.integer(0)); });
   return numbers;
 }
 
 void save_checkpoint(Store store, RowId altitude, std::int64_t version, const Checkpoint& checkpoint) {
-  drop_checkpoint(store, altitude, checkpoint.builds);
   store.database.execute(
-      "INSERT INTO checkpoints (altitude_id, builds, position, identity, version, history) VALUES (?, ?, ?, ?, ?, ?)",
+      "INSERT INTO checkpoints (altitude_id, builds, position, identity, version, history) VALUES (?, ?, ?, ?, ?, ?) "
+      "ON CONFLICT (altitude_id, builds) DO UPDATE SET position = excluded.position, identity = excluded.identity, "
+      "version = excluded.version, history = excluded.history",
       {altitude, checkpoint.builds, checkpoint.last.position, checkpoint.last.identity, version,
        Blob{checkpoint.history}});
 }
@@ -67,14 +75,14 @@ void drop_checkpoint(Store store, RowId altitude, std::int64_t builds) {
 
 void drop_checkpoints_from(Store store, RowId suite, std::int64_t position) {
   store.database.execute(
-      "DELETE FROM checkpoints WHERE position >= ? AND builds > 0 "
+      "DELETE FROM checkpoints WHERE position >= ? AND builds > 0 AND settled = 0 "
       "AND altitude_id IN (SELECT id FROM altitudes WHERE suite_id = ?)",
       {position, suite});
 }
 
 void set_aside_latest(Store store, RowId altitude, std::int64_t position) {
   store.database.execute(
-      "UPDATE checkpoints SET builds = 0 WHERE altitude_id = ? AND position >= ? AND builds = "
+      "UPDATE checkpoints SET builds = 0 WHERE altitude_id = ? AND position >= ? AND settled = 0 AND builds = "
       "(SELECT MAX(builds) FROM checkpoints WHERE altitude_id = ? HAVING MIN(builds) > 0)",
       {altitude, position, altitude});
 }
@@ -82,6 +90,17 @@ void set_aside_latest(Store store, RowId altitude, std::int64_t position) {
 std::optional<std::string> history_set_aside(Store store, RowId altitude, std::int64_t version) {
   return store.database.bytes("SELECT history FROM checkpoints WHERE altitude_id = ? AND version = ? AND builds = 0",
                               {altitude, version});
+}
+
+void settle_checkpoint(Store store, RowId altitude, std::int64_t version, std::int64_t position) {
+  const auto builds = store.database.integer(
+      "SELECT builds FROM checkpoints WHERE altitude_id = ? AND (version = ? OR settled = 1) AND builds > 0 AND "
+      "position >= ? ORDER BY builds LIMIT 1",
+      {altitude, version, position});
+  if (!builds) return;
+  store.database.execute("UPDATE checkpoints SET settled = 1 WHERE altitude_id = ? AND builds = ?",
+                         {altitude, *builds});
+  store.database.execute("DELETE FROM checkpoints WHERE altitude_id = ? AND builds < ?", {altitude, *builds});
 }
 
 }  // namespace smart_tests

@@ -1,6 +1,7 @@
 #pragma once
 
-// Learned histories, kept so that they need not be learned again. They are derived data: any may be dropped.
+// Learned histories, kept so that they need not be learned again. They are derived data: any may be dropped,
+// but for a *settled* one, which stands for builds whose results have been pruned.
 
 #include <cstdint>
 #include <optional>
@@ -22,6 +23,7 @@ struct Checkpoint {
   std::int64_t builds = 0;
   BuildOrder last;
   std::string history;
+  std::int64_t version = 0;  // As it is loaded. Only a settled one can be of another than was asked for.
 };
 
 // The one used last comes first.
@@ -42,5 +44,8 @@ void drop_checkpoints_from(Store store, RowId suite, std::int64_t position);
 // set aside yet. It serves readers until the history has been learned again.
 void set_aside_latest(Store store, RowId altitude, std::int64_t position);
 std::optional<std::string> history_set_aside(Store store, RowId altitude, std::int64_t version);
+
+// Settles the first that has learned the build at this position, and drops those before it.
+void settle_checkpoint(Store store, RowId altitude, std::int64_t version, std::int64_t position);
 
 }  // namespace smart_tests

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "domain/json.h"
+#include "store/stored_json.h"
 
 namespace smart_tests {
 
@@ -34,7 +34,7 @@ std::optional<Commit> find_commit(Store store, std::string_view hash) {
   const auto details =
       store.database.bytes("SELECT details FROM commits WHERE workspace_id = ? AND hash >= ? ORDER BY hash LIMIT 1",
                            {store.workspace, hash});
-  auto commit = details ? std::optional(from_json_text<Commit>(*details)) : std::nullopt;
+  auto commit = details ? std::optional(from_stored_json<Commit>(*details)) : std::nullopt;
   return commit && (commit->hash == hash || (hash.size() >= 5 && commit->hash.starts_with(hash))) ? commit
                                                                                                   : std::nullopt;
 }

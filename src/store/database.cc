@@ -16,9 +16,11 @@ void Database::transact(Access access, RowId workspace, const std::function<void
     work();
     commit();
     in_transaction_ = false;
+    kept_.clear();
   } catch (...) {
     roll_back();
     in_transaction_ = false;
+    kept_.clear();
     throw;
   }
 }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <initializer_list>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -68,12 +69,16 @@ class Database {
   // For a statement that ends in `RETURNING id`.
   RowId insert(const char* sql, Parameters parameters);
 
+  // A place for what has been loaded, which is emptied when the transaction ends.
+  std::shared_ptr<void>& kept_for_transaction(const std::string& name) { return kept_[name]; }
+
  private:
   virtual void begin(Access access, RowId workspace) = 0;
   virtual void commit() = 0;
   virtual void roll_back() noexcept = 0;
 
   bool in_transaction_ = false;
+  std::map<std::string, std::shared_ptr<void>> kept_;
 };
 
 // Creates the file if need be. ":memory:" gives a database that is gone on close.

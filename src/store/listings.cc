@@ -4,7 +4,7 @@ namespace smart_tests {
 
 // SQL is always one literal. The numbers are those of SessionStatus.
 #define SESSION_STATUS \
-  "CASE WHEN failed > 0 OR lost_a_report > 0 THEN 2 WHEN flaky > 0 THEN 3 WHEN passed > 0 THEN 1 ELSE 4 END"
+  "CASE WHEN failed > 0 OR incomplete > 0 THEN 2 WHEN flaky > 0 THEN 3 WHEN passed > 0 THEN 1 ELSE 4 END"
 #define FILTERED_SESSIONS                                                                                              \
   "FROM sessions JOIN builds ON builds.id = build_id JOIN suites ON suites.id = suite_id LEFT JOIN session_counts ON " \
   "session_id = sessions.id WHERE sessions.workspace_id = ? AND ? IN ('', suites.name) AND ? IN ('', line) AND ? IN "  \
@@ -46,7 +46,7 @@ std::vector<BuildLine> list_builds(Store store, const ListFilter& filter) {
   std::vector<BuildLine> lines;
   store.database.query(
       "SELECT * FROM (SELECT builds.id, builds.name, line, position, COUNT(*), CAST(CASE WHEN MAX(failed) > 0 OR "
-      "MAX(lost_a_report) > 0 THEN 2 "
+      "MAX(incomplete) > 0 THEN 2 "
       "WHEN MAX(flaky) > 0 THEN 3 WHEN MAX(passed) > 0 THEN 1 ELSE 4 END AS BIGINT) AS status, "
       "CAST(COALESCE(SUM(micros), 0) AS BIGINT) " FILTERED_SESSIONS
       "GROUP BY builds.id) AS totals WHERE ? IN (0, status) ORDER BY position DESC LIMIT ? OFFSET ?",

@@ -1,6 +1,6 @@
 #include "store/marks.h"
 
-#include "domain/json.h"
+#include "store/stored_json.h"
 
 namespace smart_tests {
 
@@ -15,7 +15,7 @@ void save_mark(Store store, const Mark& mark) {
 std::vector<Mark> all_marks(Store store) {
   std::vector<Mark> marks;
   store.database.query("SELECT details FROM marks WHERE workspace_id = ? ORDER BY tag, suite, test", {store.workspace},
-                       [&](const Row& row) { marks.push_back(from_json_text<Mark>(row.bytes(0))); });
+                       [&](const Row& row) { marks.push_back(from_stored_json<Mark>(row.bytes(0))); });
   return marks;
 }
 

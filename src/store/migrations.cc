@@ -71,9 +71,10 @@ CREATE TABLE suites (
 
 CREATE TABLE tests (
   suite_id BIGINT NOT NULL REFERENCES suites,
+  kind BIGINT NOT NULL,
   first_number BIGINT NOT NULL,
   paths BLOB NOT NULL,
-  PRIMARY KEY (suite_id, first_number));
+  PRIMARY KEY (suite_id, kind, first_number));
 
 CREATE TABLE sessions (
   id INTEGER PRIMARY KEY,
@@ -99,7 +100,7 @@ CREATE TABLE session_counts (
   skipped BIGINT NOT NULL,
   flaky BIGINT NOT NULL,
   micros BIGINT NOT NULL,
-  lost_a_report INTEGER NOT NULL,
+  incomplete INTEGER NOT NULL,
   selected BIGINT NOT NULL,
   candidates BIGINT NOT NULL);
 
@@ -142,6 +143,7 @@ CREATE TABLE plans (
   uid TEXT NOT NULL,
   question TEXT NOT NULL,
   shared INTEGER NOT NULL,
+  made_at BIGINT NOT NULL,
   details TEXT NOT NULL,
   tests BLOB NOT NULL,
   breaks BLOB NOT NULL,
@@ -160,6 +162,7 @@ CREATE TABLE subsets (
   UNIQUE (workspace_id, public_id),
   UNIQUE (workspace_id, uid));
 CREATE INDEX subsets_by_session ON subsets (session_id);
+CREATE INDEX subsets_by_plan ON subsets (plan_id);
 
 CREATE TABLE altitudes (
   id INTEGER PRIMARY KEY,
@@ -173,6 +176,7 @@ CREATE TABLE checkpoints (
   position BIGINT NOT NULL,
   identity TEXT NOT NULL,
   version BIGINT NOT NULL,
+  settled INTEGER NOT NULL DEFAULT 0,
   history BLOB NOT NULL,
   PRIMARY KEY (altitude_id, builds));
 

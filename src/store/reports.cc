@@ -34,19 +34,24 @@ struct CaseOutput {
 };
 
 std::string packed_results(const Report& report, Catalog& catalog) {
-  Results results;
+  // As `Results` is read, without a second copy of it all.
+  Packer packer;
+  const auto column = [&](const auto& value_of) {
+    packer(report.cases.size());
+    for (const auto& result : report.cases) packer(value_of(result));
+  };
   Catalog::Number previous = 0;
-  for (const auto& result : report.cases) {
+  column([&](const CaseResult& result) -> Catalog::Number {
     const auto number = catalog.number_of(result.path);
-    results.test_steps.push_back(number - std::exchange(previous, number));
-    results.statuses.push_back(result.status);
-    results.durations.push_back(result.duration ? *result.duration + 1 : 0);
-    results.sources.push_back(catalog.number_of(TestPath::of_file(result.source)));
-    results.variants.push_back(result.variant);
-    results.tags.push_back(result.tags);
-  }
+    return number - std::exchange(previous, number);
+  });
+  column([](const CaseResult& result) { return result.status; });
+  column([](const CaseResult& result) { return result.duration ? *result.duration + 1 : 0; });
+  column([&](const CaseResult& result) { return catalog.number_of(TestPath::of_file(result.source)); });
+  column([](const CaseResult& result) { return result.variant; });
+  column([](const CaseResult& result) { return result.tags; });
   catalog.save();
-  return pack(results);
+  return packer.compressed();
 }
 
 // `places` gets the index that each had in its report.

@@ -3,9 +3,8 @@
 #include <utility>
 
 #include "base/packing.h"
-#include "domain/json.h"
-#include "domain/run.h"
 #include "store/builds.h"
+#include "store/stored_json.h"
 
 namespace smart_tests {
 namespace {
@@ -14,7 +13,7 @@ StoredSession session_from(const Row& row) {
   StoredSession stored{.id = row.integer(0),
                        .suite = row.integer(1),
                        .build = row.integer(2),
-                       .session = from_json_text<Session>(row.bytes(3))};
+                       .session = from_stored_json<Session>(row.bytes(3))};
   stored.session.change.relevance = unpack<std::vector<Relevance>>(row.bytes(4));
   return stored;
 }
@@ -97,10 +96,10 @@ void for_each_timed_session(Store store, Instant since, const std::function<void
   store.database.query(
       "SELECT details, CAST(SUM(micros) AS BIGINT) FROM sessions JOIN reports ON session_id = sessions.id "
       "WHERE workspace_id = ? AND started_at >= ? GROUP BY sessions.id",
-      {store.workspace, since}, [&](const Row& row) { take(from_json_text<Session>(row.bytes(0)), row.integer(1)); });
+      {store.workspace, since}, [&](const Row& row) { take(from_stored_json<Session>(row.bytes(0)), row.integer(1)); });
 }
 
-void save_session_counts(Store store, const SessionRecord& record, const CaseCounts& counts) {
+void save_session_counts(Store store, const SessionRecord& record, const CaseCounts& counts, bool incomplete) {
   const RowId id = session_with_uid(store, record.session.uid).value_or(0);
   const auto number = [](std::size_t count) { return static_cast<std::int64_t>(count); };
   std::size_t handed = 0;
@@ -111,10 +110,10 @@ void save_session_counts(Store store, const SessionRecord& record, const CaseCou
   }
   store.database.execute("DELETE FROM session_counts WHERE session_id = ?", {id});
   store.database.execute(
-      "INSERT INTO session_counts (session_id, passed, failed, skipped, flaky, micros, lost_a_report, selected, "
+      "INSERT INTO session_counts (session_id, passed, failed, skipped, flaky, micros, incomplete, selected, "
       "candidates) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
       {id, number(counts.passed), number(counts.failed), number(counts.skipped), number(counts.flaky), counts.duration,
-       lost_a_report(record) ? 1 : 0, number(std::min(handed, candidates)), number(candidates)});
+       incomplete ? 1 : 0, number(std::min(handed, candidates)), number(candidates)});
 }
 
 }  // namespace smart_tests

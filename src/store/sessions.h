@@ -42,6 +42,6 @@ std::optional<PublicId> last_reported_session(Store store, RowId suite);
 void for_each_timed_session(Store store, Instant since, const std::function<void(const Session&, Micros)>& take);
 
 // For lists of sessions. It is derived from the reports.
-void save_session_counts(Store store, const SessionRecord& record, const CaseCounts& counts);
+void save_session_counts(Store store, const SessionRecord& record, const CaseCounts& counts, bool incomplete);
 
 }  // namespace smart_tests

@@ -1,11 +1,11 @@
 #include "store/settings.h"
 
-#include "domain/json.h"
+#include "store/stored_json.h"
 
 namespace smart_tests {
 
 WorkspaceSettings load_workspace_settings(Store store) {
-  return from_json_text<WorkspaceSettings>(
+  return from_stored_json<WorkspaceSettings>(
       store.database.bytes("SELECT settings FROM workspaces WHERE id = ?", {store.workspace}).value_or("{}"));
 }
 

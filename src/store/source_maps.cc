@@ -1,7 +1,7 @@
 #include "store/source_maps.h"
 
 #include "base/packing.h"
-#include "domain/json.h"
+#include "store/stored_json.h"
 
 namespace smart_tests {
 
@@ -15,12 +15,12 @@ void save_source_map(Store store, RowId suite, const SourceMap& map) {
 
 std::optional<SourceMap> load_source_map(Store store, RowId suite) {
   const auto packed = store.database.bytes("SELECT details FROM source_maps WHERE suite_id = ?", {suite});
-  return packed ? std::optional(from_json_text<SourceMap>(unpack<std::string>(*packed))) : std::nullopt;
+  return packed ? std::optional(from_stored_json<SourceMap>(unpack<std::string>(*packed))) : std::nullopt;
 }
 
 std::optional<SourceMap> source_map_head(Store store, RowId suite) {
   const auto head = store.database.bytes("SELECT head FROM source_maps WHERE suite_id = ?", {suite});
-  return head ? std::optional(from_json_text<SourceMap>(*head)) : std::nullopt;
+  return head ? std::optional(from_stored_json<SourceMap>(*head)) : std::nullopt;
 }
 
 }  // namespace smart_tests

@@ -3,7 +3,8 @@
 #include <numeric>
 
 #include "base/packing.h"
-#include "domain/json.h"
+#include "store/packed_ranking.h"
+#include "store/stored_json.h"
 
 namespace smart_tests {
 namespace {
@@ -28,7 +29,7 @@ Ranks ranks_of(Ranks steps) {
 
 StoredSubset subset_from(const Row& row, PlanCache& plans) {
   StoredSubset stored{
-      .session = row.integer(0), .plan = row.integer(1), .subset = from_json_text<Subset>(row.bytes(2))};
+      .session = row.integer(0), .plan = row.integer(1), .subset = from_stored_json<Subset>(row.bytes(2))};
   auto steps = unpack<RankSteps>(row.bytes(3));
   stored.subset.selection.chosen = ranks_of(std::move(steps.chosen));
   stored.subset.handed = ranks_of(std::move(steps.handed));
@@ -41,9 +42,9 @@ StoredSubset subset_from(const Row& row, PlanCache& plans) {
 std::shared_ptr<const Plan> PlanCache::get(RowId id) {
   auto& cached = plans_[id];
   if (cached) return cached;
-  store_.database.query("SELECT details, tests, breaks FROM plans WHERE id = ?", {id}, [&](const Row& row) {
-    auto plan = from_json_text<Plan>(row.bytes(0));
-    plan.tests = unpack<std::vector<RankedTest>>(row.bytes(1));
+  store_.database.query("SELECT details, tests, breaks, suite_id FROM plans WHERE id = ?", {id}, [&](const Row& row) {
+    auto plan = from_stored_json<Plan>(row.bytes(0));
+    plan.tests = unpack_ranking(row.bytes(1), Catalog(store_, row.integer(3), Catalog::Kind::candidates));
     plan.breaks = unpack<std::vector<PastBreak>>(row.bytes(2));
     cached = std::make_shared<Plan>(std::move(plan));
   });
@@ -53,10 +54,13 @@ std::shared_ptr<const Plan> PlanCache::get(RowId id) {
 RowId save_plan(Store store, RowId suite, const Plan& plan) {
   if (const auto id = store.database.integer("SELECT id FROM plans WHERE suite_id = ? AND uid = ?", {suite, plan.uid}))
     return *id;
+  Catalog catalog(store, suite, Catalog::Kind::candidates);
   return store.database.insert(
-      "INSERT INTO plans (suite_id, uid, question, shared, details, tests, breaks) VALUES (?, ?, ?, 0, ?, ?, ?) "
+      "INSERT INTO plans (suite_id, uid, question, shared, made_at, details, tests, breaks) VALUES (?, ?, ?, 0, ?, ?, "
+      "?, ?) "
       "RETURNING id",
-      {suite, plan.uid, plan.key, to_json_text(plan), Blob{pack(plan.tests)}, Blob{pack(plan.breaks)}});
+      {suite, plan.uid, plan.key, plan.time, to_json_text(plan), Blob{pack_ranking(plan.tests, catalog)},
+       Blob{pack(plan.breaks)}});
 }
 
 void share_plan(Store store, RowId plan) {

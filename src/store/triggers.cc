@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "domain/json.h"
+#include "store/stored_json.h"
 
 namespace smart_tests {
 
@@ -17,14 +17,14 @@ void save_trigger(Store store, const Trigger& trigger) {
 std::optional<Trigger> find_trigger(Store store, PublicId id) {
   const auto text = store.database.bytes("SELECT details FROM triggers WHERE workspace_id = ? AND public_id = ?",
                                          {store.workspace, id});
-  return text ? std::optional(from_json_text<Trigger>(*text)) : std::nullopt;
+  return text ? std::optional(from_stored_json<Trigger>(*text)) : std::nullopt;
 }
 
 std::vector<Trigger> open_triggers(Store store) {
   std::vector<Trigger> triggers;
   store.database.query("SELECT details FROM triggers WHERE workspace_id = ? AND is_open = 1 ORDER BY created_at",
                        {store.workspace},
-                       [&](const Row& row) { triggers.push_back(from_json_text<Trigger>(row.bytes(0))); });
+                       [&](const Row& row) { triggers.push_back(from_stored_json<Trigger>(row.bytes(0))); });
   return triggers;
 }
 

@@ -34,8 +34,8 @@ std::tuple<Values...> arguments_from(std::string_view text) {
 template <typename Result, typename... Parameters>
 NativeCall native(const char* name, Scope scope, Result (Service::*method)(Parameters...)) {
   return {.name = name, .scope = scope, .answer = [method](Service& service, std::string_view text) -> std::string {
-            const auto arguments = arguments_from<typename Owned<std::remove_cvref_t<Parameters>>::Type...>(text);
-            const auto call = [&](const auto&... values) { return (service.*method)(values...); };
+            auto arguments = arguments_from<typename Owned<std::remove_cvref_t<Parameters>>::Type...>(text);
+            const auto call = [&](auto&... values) { return (service.*method)(std::move(values)...); };
             if constexpr (std::is_void_v<Result>) {
               std::apply(call, arguments);
               return "null";
@@ -86,6 +86,7 @@ const std::vector<NativeCall>& native_calls() {
                                                native("trends", read, &Service::trends),
                                                native("settings", admin, &Service::settings),
                                                native("configure", admin, &Service::configure),
+                                               native("prune", admin, &Service::prune),
                                                native("create-token", admin, &Service::create_token),
                                                native("tokens", admin, &Service::tokens),
                                                native("revoke-token", admin, &Service::revoke_token)};

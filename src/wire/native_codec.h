@@ -390,4 +390,9 @@ void fields(Is<Trends> auto& self, auto field) {
   field("observed_failures", self.observed_failures);
 }
 
+void fields(Is<PruneCounts> auto& self, auto field) {
+  field("builds", self.builds);
+  field("sessions", self.sessions);
+}
+
 }  // namespace smart_tests

@@ -60,7 +60,8 @@ def project(tmp_path, mode, serve, new_database):
     """An empty repository with one commit on main."""
     made = Project(tmp_path / "repo").init()
     if mode != "embedded":
-        made.env |= serve(new_database(mode)).env
+        made.server = serve(new_database(mode))
+        made.env |= made.server.env
     return made
 
 

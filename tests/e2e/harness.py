@@ -39,6 +39,7 @@ class Project:
             "PYTHONDONTWRITEBYTECODE": "1",
             "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
             "ASAN_OPTIONS": "exitcode=99",
+            "TSAN_OPTIONS": "exitcode=99 halt_on_error=1",
             "UBSAN_OPTIONS": "exitcode=99",
         }
         for role in ("AUTHOR", "COMMITTER"):

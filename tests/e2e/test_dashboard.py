@@ -51,7 +51,7 @@ def test_the_pages_show_the_known_answers_as_the_commands_do(project, server, br
         expected = [[str(test[key]) for key in ("test", "runs", "failures")] for test in listed["tests"]]
         assert [row[:3] for row in browser.rows("tests")] == expected
     browser.click("Overview")
-    assert [browser.text(f"#{name}") for name in ("runs", "time", "saved")] == ["10", "3 min 5 s", "0.00 s"]
+    assert [browser.text(f"#{name}") for name in ("runs", "time", "saved")] == ["10", "3 min 5 s", "None yet"]
     assert "6 failed, 3 had a flake" in browser.text() and "6 more full runs" in browser.text("#needs")
     browser.click("Trends")
     assert (

@@ -81,7 +81,7 @@ def test_the_rule_quarantines_only_the_flaky_case_and_releases_it(project):
     gate(project, "--session", record("", "<failure/>"), code=1)
     record("", "")
     record("<flakyFailure/>", "")
-    assert "passing in 2 sessions" in quarantined(project, "--all")[0]["released"] and quarantined(project) == []
+    assert "passing in 2 builds" in quarantined(project, "--all")[0]["released"] and quarantined(project) == []
 
 
 @pytest.mark.embedded
@@ -101,3 +101,57 @@ def test_gate_fails_in_an_outage(project, serve):
     session = project.start(env=server.env)
     server.kill()
     project.refusal("gate", "--session", session, env=server.env)
+
+
+def test_a_retried_job_clears_the_gate_and_a_lost_shard_does_not(suite):
+    suite.start(build="b")
+    suite.record(suite.start(build="b"), suite.tests[:10])
+    assert "recorded no results" in gate(suite, "--build", "b", code=1)["problems"][0]
+    suite.record(suite.start(build="b"), suite.tests[10:])
+    assert gate(suite, "--build", "b")["status"] == "PASSED"
+    suite.record(suite.start(build="b", suite="other"), ["a.py"], failed=["a.py"])
+    suite.commit()
+    suite.record(suite.start(build="b"), suite.tests)
+    assert gate(suite, "--build", "b", code=1)["actionableFailures"] == 1
+
+
+def test_a_shared_session_needs_every_bin_and_an_allowed_nothing_says_so(suite):
+    session = suite.start()
+    whole = suite.subset(session, "--target", "100%", "--split")["tests"][0]
+    suite.record(session, suite.run("split-subset", "file", "--subset-id", whole, "--bin", "1/3").stdout.split())
+    assert "2 bins" in gate(suite, "--session", session, code=1)["problems"][0]
+    session = suite.start()
+    suite.subset(session, "--tag", "none", "--allow-empty")
+    assert "0 tests selected" in suite.run("gate", "--session", session).stderr
+    assert suite.run("report", "--session", session).stdout.startswith("## ⚠️ 0 tests selected")
+
+
+@pytest.mark.embedded
+def test_a_quarantine_covers_only_what_was_named(project):
+    project.commit({"api/test_a.py": "import missing", "web/api/test_b.py": ""})
+    for name in ("api/", "t.py::m[2*3]", "t.py::url[?q=1#top]"):
+        project.run("quarantine", "add", name, "--reason", "why")
+    cases = [("api/test_a.py", "x"), ("t.py", "m[2*3]"), ("web/api/test_b.py", "x"), ("t.py", "m2")]
+    report = "".join(f"<testcase file='{file}' name='{name}'><failure/></testcase>" for file, name in cases)
+    session = project.start()
+    project.record_report(session, project.file(f"<testsuite>{report}</testsuite>"))
+    assert gate(project, "--session", session, code=1)["quarantinedFailures"] == 2
+    project.run("run", "pytest", "--build", "b", "--", "pytest", code=2)
+    gate(project, "--build", "b", code=1)
+    project.run("quarantine", "remove", "api")
+
+
+@pytest.mark.embedded
+def test_passes_count_once_a_build_also_from_other_stores(suite):
+    test = suite.tests[0]
+    suite.run("quarantine", "add", test, "--reason", "why")
+    for failed, passes in (([], 1), ([test], 0)):
+        start, exports = suite.run("export").stdout, []
+        for number, failures in enumerate((failed, [], [])):
+            own = {"env": {"SMART_TESTS_HOME": str(suite.scratch / f"{passes}{number}")}}
+            suite.run("import", "-", stdin=start, **own)
+            suite.record(suite.start("--flavor", f"n={number}", build=f"x{passes}", **own), [test], failures, **own)
+            exports.append(suite.run("export", **own).stdout)
+        for export in exports:
+            suite.run("import", "-", stdin=export)
+        assert quarantined(suite)[0]["passes"] == passes

@@ -68,13 +68,14 @@ def test_files_that_changed_together_are_related(suite):
     assert subset["tests"] == [suite.tests[3]]
 
 
-def test_generated_and_binary_files_relate_nothing(shop):
+def test_binary_and_huge_files_relate_nothing_and_generated_ones_only_by_imports(shop):
     use = "from shop.tax import rate\n"
     shop.git("checkout", "--quiet", "main")
     shop.commit({shop.tests[0]: "# @generated\n" + use, shop.tests[1]: use + "\0", shop.tests[2]: use * 50_000})
+    shop.commit({shop.tests[3]: "# @generated\nassert rate() == secret_formula"})
     shop.git("checkout", "--quiet", "-B", "topic")
     edit_tax(shop)
-    assert shop.subset(shop.start(), "--similarity", "0")["tests"] == [shop.tests[7]]
+    assert shop.subset(shop.start(), "--similarity", "0")["tests"] == [shop.tests[7], shop.tests[0]]
 
 
 def test_a_session_that_only_records_has_scores_and_no_source(shop):

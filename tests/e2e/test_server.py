@@ -34,9 +34,9 @@ def test_every_route_checks_the_token(serve, new_database, kind):
             keys = ("", revoked, server.key[:-1], stranger, reader, server.key)
             statuses = [server.request(method.upper(), route, body, key=key)[0] for key in keys]
             scope = operation["x-scope"]
-            expected = [401] * 3 if scope else [200] * 3
-            expected += [403 if "{workspace}" in template else 200]
-            assert statuses[:4] == expected, route
+            assert statuses[:3] == [401 if scope else 200] * 3, route
+            # A route that names no workspace serves the key's own.
+            assert statuses[3] != 401 and (statuses[3] == 403) == ("{workspace}" in template), route
             assert [status == 403 for status in statuses[4:]] == [scope in ("write", "admin"), scope == "admin"], route
             assert max(statuses) < 500
     assert server.request("GET", "/nowhere", key="")[0] == 401

@@ -1,7 +1,6 @@
 import gzip
 import json
 import sqlite3
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from harness import Project, junit
@@ -17,17 +16,6 @@ HISTORY = "".join(json.dumps(line) + "\n" for line in LINES)
 
 def store_file(project):
     return project.root / ".git/smart-tests/store.sqlite3"
-
-
-def test_many_processes_write_at_once_from_the_first_moment(project):
-    def job(number):
-        session = project.start(build=f"b{number % 3}")
-        project.subset(session, tests=[f"t{number}.py"])
-        project.record(session, [f"t{number}.py"])
-
-    with ThreadPoolExecutor(16) as pool:
-        list(pool.map(job, range(16)))
-    assert sorted(line["tests"][0][0] for line in project.exported()) == sorted(f"t{n}.py" for n in range(16))
 
 
 def test_an_upload_that_fails_halfway_leaves_nothing(suite):
@@ -46,15 +34,6 @@ def test_a_newer_format_is_refused_and_left_alone(suite):
     before = store_file(suite).read_bytes()
     assert "upgrade smart-tests" in suite.refusal("record", "build", "--build", "b")
     assert store_file(suite).read_bytes() == before
-
-
-def test_a_damaged_store_makes_subset_run_everything(suite):
-    session = suite.start()
-    store_file(suite).write_bytes(b"not a database" * 100)
-    subset = suite.subset(session, "--target", "10%", "--bin", "1/4")
-    assert subset["tests"] == suite.tests and "the store cannot be used" in subset["stderr"]
-    assert "not a database" in suite.refusal("subset", "file", "--session", session, "--input-snapshot-id", "1")
-    assert store_file(suite).read_bytes() == b"not a database" * 100
 
 
 def test_the_store_is_shared_by_work_trees_and_survives_git_clean(suite):

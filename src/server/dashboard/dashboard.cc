@@ -187,6 +187,7 @@ Response Dashboard::show(const Request& request, Database& database, const Grant
   Visit visit{.request = request, .service = service, .grant = grant, .simulations = simulations_};
   const PageRoute* route = page_route(request);
   Json values = frame_for(visit, route != nullptr ? route->section : "");
+  values["local"] = local_.has_value();
   if (route == nullptr) return message_page(404, "Not found", "There is no such page.", values);
   if (grant.scope < route->scope)
     return message_page(403, "Not allowed",

@@ -19,6 +19,8 @@ Json promises_of(const ModelReport& model) {
   Json rows = Json::array();
   for (const auto& promise : model.promises) {
     Json state = badge("good", "Ready");
+    if (static_cast<double>(promise.caught) < promise.confidence * static_cast<double>(promise.judged))
+      state = badge("warn", "Behind");
     if (promise.aim > promise.confidence) state = badge("warn", "Widened");
     if (model.breaks < promise.breaks_needed)
       state = badge("quiet", fmt::format("{} of {} breaks", model.breaks, promise.breaks_needed));
@@ -67,7 +69,7 @@ Page overview_page(Visit& visit) {
           .title = "Overview",
           .values = {{"suite", percent_encoded(suite)},
                      {"period", period_of(trends.front())},
-                     {"saved", format_duration(total.saved)},
+                     {"saved", total.saved > 0 ? format_duration(total.saved) : "None yet"},
                      {"saved_share",
                       total.saved > 0 ? percent(seconds_of(total.saved), seconds_of(total.saved + total.time)) : ""},
                      {"test_time", format_duration(total.time)},
@@ -81,8 +83,8 @@ Page overview_page(Visit& visit) {
                      {"chart", time_chart(trends.front())},
                      {"promises", promises_of(model)},
                      {"needs", needs_of(model)},
-                     {"seen", fmt::format("It has seen {}, {} and {}.", counted(model.tests, "test"),
-                                          counted(model.builds, "build"), counted(model.breaks, "break"))},
+                     {"seen", fmt::format("It has seen {} in {}, and goes by {}.", counted(model.tests, "test"),
+                                          counted(model.builds, "build"), counted(model.breaks, "recent break"))},
                      {"sessions", session_rows(visit.service.learned([&](Store store) {
                         return browse_sessions(store, {.suite = suite, .limit = 5});
                       }))}},

@@ -102,7 +102,7 @@ Json selection_of(Visit& visit, const SessionReport& report) {
 }
 
 Json verdict_badge(const GateVerdict& verdict) {
-  if (verdict.counts.cases == 0) return badge("warn", "No results");
+  if (verdict.counts.cases == 0) return badge("warn", verdict.is_empty() ? "0 tests selected" : "No results");
   return verdict.passed() ? badge("good", "Passed") : badge("bad", "Failed");
 }
 
@@ -128,7 +128,7 @@ Page page_of_session(Visit& visit, PublicId id) {
           {"passed", counts.passed},
           {"failed", counts.failed},
           {"flaky", counts.flaky},
-          {"not_run", counts.skipped},
+          {"not_run", more_than(counts.skipped, 0)},
           {"cases", counts.cases},
           {"time", format_duration(counts.duration)},
           {"saved", report.saved > 0 ? format_duration(report.saved) : ""},

@@ -46,7 +46,7 @@ void add_results(const Simulation& simulation, Json& values) {
                                        counted(simulation.full_runs, "full run"), counted(simulation.breaks, "break"))},
                  {"too_few", simulation.breaks < k_fewest_breaks_to_judge}});
   std::vector<Series> series{{"Confidence goals", "good", std::move(points)}};
-  constexpr std::array<std::pair<const char*, const char*>, k_rankers> k_orders{{{"A fixed budget", "accent"},
+  constexpr std::array<std::pair<const char*, const char*>, k_rankers> k_orders{{{"Our order", "accent"},
                                                                                  {"Recent failures first", "warn"},
                                                                                  {"Quickest first", "other"},
                                                                                  {"Random order", "quiet"}}};

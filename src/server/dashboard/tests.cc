@@ -33,7 +33,7 @@ Json quarantine_row(const Mark& mark) {
            {"since", when(mark.since)},
            {"passes", mark.passes},
            {"released", mark.removed_at == 0 ? "" : fmt::format("{}, by {}", when(mark.removed_at), mark.removed_by)}};
-  if (mark.test.contains('=') && !mark.suite.empty())
+  if (is_test_path(mark.test) && !mark.suite.empty())
     row.update(test_link(mark.suite, TestPath::from_canonical(mark.test)));
   return row;
 }
