@@ -51,8 +51,9 @@ def pages(project: Project) -> None:
     session = project.start()
     project.subset(session)
     project.record(session, project.report(range(len(project.tests)), 1))
-    paths = "/ /sessions /sessions?status=failed /builds /tests /tests?list=longest /quarantine /observation /trends".split()
-    paths += [f"/sessions/{session.split('/')[-1]}", f"/test?path=file%3D{project.tests[0]}", "/tokens", "/simulate"]
+    paths = "/ /sessions /sessions?status=failed /builds /tests /tests?list=longest /quarantine /observation".split()
+    paths += [f"/sessions/{session.split('/')[-1]}", f"/test?path=file%3D{project.tests[0]}"]
+    paths += ["/trends", "/tokens", "/simulate"]
     with subprocess.Popen(
         [BINARY, "ui"],
         cwd=project.folder,
@@ -104,9 +105,8 @@ def pipeline(folder: Path) -> None:
         if fitted != (fitted := fits()):
             refits.append(cost)
     show(f"`record tests` with a refit: {len(refits)} of {uploads} uploads", refits)
-    print(
-        f"| The store's growth, with a ranking for each upload | | | {(project.store_bytes() - before) / results:.1f} bytes a result |"
-    )
+    growth = (project.store_bytes() - before) / results
+    print(f"| The store's growth, with a ranking for each upload | | | {growth:.1f} bytes a result |")
 
 
 def large_repository(folder: Path) -> None:

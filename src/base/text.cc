@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cctype>
 #include <charconv>
@@ -140,8 +141,8 @@ std::string percent_encoded(std::string_view name) {
 std::string inert(std::string_view line) {
   std::string text = printable(line);
   if (trim(text).starts_with("::")) text.insert(text.find("::") + 1, " ");
-  for (const std::string command : {"[", "vso[", "teamcity["})
-    text = replace_all(text, "##" + command, "## " + command);
+  for (const std::string_view command : {"[", "vso[", "teamcity["})
+    text = replace_all(text, fmt::format("##{}", command), fmt::format("## {}", command));
   return text;
 }
 

@@ -23,7 +23,7 @@ class AgentTree {
 
   // Fetches, and checks out `commit`, else `ref`, else the default branch. Throws Error unless the remote has it on a
   // branch or a tag.
-  Commit check_out(const std::string& commit, const std::string& ref) const;
+  [[nodiscard]] Commit check_out(const std::string& commit, const std::string& ref) const;
 
  private:
   [[nodiscard]] std::string git(std::vector<std::string> arguments) const;

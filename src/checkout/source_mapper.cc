@@ -93,6 +93,7 @@ class Mapper {
       times_.by_file[path] = question_.build.position;
     }
     std::vector<SourceFile> sorted;
+    sorted.reserve(files_.size());
     for (auto& [path, file] : files_) sorted.push_back(std::move(file));
     SourceMap map{.branch = question_.build.branch,
                   .files = link_files(sorted, question_.rules.routes),

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <nlohmann/json.hpp>
 #include <thread>
+#include <tuple>
 #include <utility>
 
 #include "base/error.h"
@@ -145,7 +146,7 @@ class Agent {
     const auto commit = tree_.check_out(job.commit, job.ref);
     std::filesystem::current_path(tree_.path());
     const std::string build = fmt::format("--build=trigger-{}-{}", job.trigger, job.attempt);
-    output_of({self_, "record", "build", build, "--branch=" + commit.branch});
+    std::ignore = output_of({self_, "record", "build", build, "--branch=" + commit.branch});
     const std::string session = output_of({self_, "record", "session", build, "--test-suite=" + job.suite});
     const bool kept = lease.update([&](JobReport& report) {
       report.commit = commit.hash;
@@ -169,7 +170,7 @@ class Agent {
     return {empty ? JobState::empty : JobState::passed, ""};
   }
 
-  std::string output_of(std::vector<std::string> command) const {
+  [[nodiscard]] std::string output_of(std::vector<std::string> command) const {
     const auto result = run_process(std::move(command), {}, variables_);
     if (result.exit_code != 0) throw Error("{}", after_last(trim(result.errors), "\n"));
     return std::string(trim(result.output));

@@ -34,6 +34,7 @@ std::string details_of(const GateVerdict& verdict) {
   std::size_t number = 0;
   for (const auto& [message, cases] : group_failures(actionable)) {
     std::vector<TestPath> paths;
+    paths.reserve(cases.size());
     for (const JudgedCase* each : cases) paths.push_back(each->path);
     text +=
         "\n" + quoted_lines(message, fmt::format("{}{}. ", folds ? "::group::" : "", ++number), 1) + names_of(paths);

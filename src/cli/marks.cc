@@ -1,3 +1,5 @@
+#include "cli/marks.h"
+
 #include "base/error.h"
 #include "base/text.h"
 #include "checkout/git_output.h"

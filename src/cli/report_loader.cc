@@ -73,6 +73,15 @@ bool is_summary(const std::string& file, const std::vector<ReportFile>& all) {
          std::ranges::any_of(all, [](const ReportFile& other) { return base_name(other.path).starts_with("TEST-"); });
 }
 
+// Doubling a long list would hold it twice at the peak, while room that stays untouched costs nothing.
+void make_room(Report& report) {
+  constexpr std::size_t k_long = 4096;
+  constexpr std::uintmax_t k_most = 2'000'000;
+  constexpr std::uintmax_t k_bytes_of_a_short_case = 50;
+  if (report.cases.size() == k_long && std::filesystem::is_regular_file(report.name))
+    report.cases.reserve(std::min(k_most, std::filesystem::file_size(report.name) / k_bytes_of_a_short_case));
+}
+
 // Cases for which a report names no file, until their suite ends.
 class FilelessSuite {
  public:
@@ -167,6 +176,7 @@ Report ReportLoader::load(const std::string& path, const ReadOptions& options) {
       // A case may have no name at all, and its failure still counts.
       if (test.empty()) test.add("testcase", "(unnamed)");
       report.time = std::max(report.time, reported.result.started_at.value_or(0));
+      make_room(report);
       report.cases.push_back(std::move(reported.result));
     });
     fileless.finish();

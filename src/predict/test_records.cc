@@ -62,6 +62,13 @@ void note_full_run(History& history, FlavorIndex flavor, const Build& build) {
   }
 }
 
+void describe(TestStats& test, const TestOutcome& result, bool in_full_run) {
+  if (!result.source.empty()) test.source = result.source;
+  // Any other run may have had only some of its cases.
+  if (in_full_run || !test.has_results()) test.tags = result.tags;
+  test.tags.merge(result.tags);
+}
+
 void recolour_line(FlavorHistory& flavor, const std::string& line, const Colours& colours) {
   RedLine updated{.line = line, .tests = colours.red};
   const auto old = std::ranges::find(flavor.red_lines, line, &RedLine::line);
@@ -93,10 +100,8 @@ Colours record_run(History& history, const Build& build, const Run& run, const C
   for (const auto& result : run.tests) {
     const TestIndex index = ensure_test(history, result.path, run.change);
     TestStats& test = history.test(index);
-    if (!result.source.empty()) test.source = result.source;
-    // Any other run may have had only some of its cases.
-    if (coverage.full || !test.has_results()) test.tags = result.tags;
-    test.tags.merge(result.tags);
+    describe(test, result, coverage.full);
+
     FlavorStats& stats = ensure_flavor(test, flavor);
     test.skipped = result.outcome == Outcome::skipped;
     if (!test.skipped && !mass_failure) count_outcome(test, stats, result.outcome, history.builds);

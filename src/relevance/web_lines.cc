@@ -1,5 +1,6 @@
 #include "relevance/web_lines.h"
 
+#include <fmt/format.h>
 #include <re2/re2.h>
 
 #include <algorithm>
@@ -36,7 +37,7 @@ std::string url_of(std::string_view arguments, const std::map<std::string, std::
   std::string url;
   for (std::array<std::string, 4> part; RE2::Consume(&rest, k_part, part.data(), &part[1], &part[2], &part[3]);)
     url += part[3].empty() ? part[0] + part[1] + part[2] : "${" + replace_all(part[3], "this.", "") + "}";
-  for (const auto& [name, value] : constants) url = replace_all(url, "${" + name + "}", value);
+  for (const auto& [name, value] : constants) url = replace_all(url, fmt::format("${{{}}}", name), value);
   return url.empty() ? "{}" : url;
 }
 

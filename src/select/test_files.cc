@@ -10,6 +10,7 @@ namespace smart_tests {
 std::vector<std::vector<const MappedFile*>> files_of_tests(const Plan& plan, const SourceMap& map) {
   FileFinder finder("", {[&] {
                       std::vector<std::string> paths;
+                      paths.reserve(map.files.size());
                       for (const auto& file : map.files) paths.push_back(file.path);
                       return paths;
                     }});

@@ -83,7 +83,7 @@ TriggerRequest request_from(const Json& body) {
   if (request.criteria.strategies.empty())
     request.criteria.add(has_ids || !optional_at(body, "caseIds").is_null() ? "manual" : "all");
   if (request.criteria.has(Strategy::manual) && !has_ids)
-    throw Error("0 tests selected: the strategy `manual` needs \"suiteIds\" or \"caseIds\"");
+    throw Error(R"(0 tests selected: the strategy `manual` needs "suiteIds" or "caseIds")");
   return request;
 }
 

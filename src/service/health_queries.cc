@@ -23,6 +23,7 @@ std::vector<std::string> suites_asked(Store store, const std::optional<std::stri
 std::vector<bool> numbers_below(const Catalog& catalog, const TestPath& test) {
   const std::string below = test.text() + "#";
   std::vector<bool> wanted;
+  wanted.reserve(catalog.size());
   for (Catalog::Number number = 0; number < catalog.size(); ++number)
     wanted.push_back(catalog.text(number) == test.text() || catalog.text(number).starts_with(below));
   return wanted;

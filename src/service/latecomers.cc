@@ -1,3 +1,5 @@
+#include "service/latecomers.h"
+
 #include <set>
 
 #include "base/digest.h"

@@ -1,3 +1,5 @@
+#include "service/marking.h"
+
 #include <algorithm>
 
 #include "base/error.h"

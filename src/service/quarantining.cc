@@ -26,6 +26,7 @@ constexpr std::size_t k_fewest_flakes = 3;
 std::map<TestPath, std::set<Instant>> flaked_cases(Store store, const std::string& suite, const TestPath& test,
                                                    std::span<const LoggedRun> runs, SuiteLog& log) {
   std::vector<bool> wanted;
+  wanted.reserve(log.catalog().size());
   for (Catalog::Number number = 0; number < log.catalog().size(); ++number)
     wanted.push_back(log.altitude().test_of(log.catalog().path(number)) == test.text());
   std::map<TestPath, std::set<Instant>> cases;
@@ -50,14 +51,8 @@ Instant released_at(std::span<const Mark> marks, const TestPath& test) {
   return found != marks.end() ? found->removed_at : 0;
 }
 
-}  // namespace
-
-void count_passes(Store store, const Session& session, std::span<const Report> reports) {
-  auto marks = all_marks(store);
-  std::erase_if(marks, [&](const Mark& mark) {
-    return mark.tag != k_quarantine_tag || !mark.holds_in(session.suite) || session.started_at < mark.since;
-  });
-  if (marks.empty()) return;
+// By the index of the mark.
+std::map<std::size_t, Outcome> outcomes_under(std::span<const Mark> marks, std::span<const Report> reports) {
   TestPatterns patterns;
   for (const auto& mark : marks) patterns.add(mark.test);
   std::map<std::size_t, Outcome> outcomes;
@@ -71,9 +66,20 @@ void count_passes(Store store, const Session& session, std::span<const Report> r
       }
     }
   }
+  return outcomes;
+}
+
+}  // namespace
+
+void count_passes(Store store, const Session& session, std::span<const Report> reports) {
+  auto marks = all_marks(store);
+  std::erase_if(marks, [&](const Mark& mark) {
+    return mark.tag != k_quarantine_tag || !mark.holds_in(session.suite) || session.started_at < mark.since;
+  });
+  if (marks.empty()) return;
   const std::int64_t enough = load_workspace_settings(store).passes_to_release;
   const std::string build = session.build.identity();
-  for (const auto& [number, outcome] : outcomes) {
+  for (const auto& [number, outcome] : outcomes_under(marks, reports)) {
     Mark& mark = marks[number];
     const bool failed = outcome == Outcome::failed;
     if (outcome == Outcome::skipped || (std::exchange(mark.last_build, build) == build && !failed)) continue;

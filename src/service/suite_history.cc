@@ -150,9 +150,7 @@ bool SuiteHistory::learn_more() {
 Altitude SuiteHistory::altitude_of(std::span<const TestPath> candidates) {
   Altitude altitude{.depth = deepest(candidates)};
   if (std::ranges::any_of(candidates, [&](const TestPath& path) { return path.depth() < altitude.depth; })) {
-    std::vector<TestPath> results;
-    for (Catalog::Number number = 0; number < catalog().size(); ++number) results.push_back(catalog().path(number));
-    altitude.groups = groups_among(candidates, altitude.depth, results);
+    altitude.groups = groups_among(candidates, altitude.depth, catalog().paths());
   }
   return altitude;
 }

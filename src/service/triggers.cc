@@ -187,6 +187,7 @@ TriggerStatus trigger_status(Store store, PublicId id) {
   TriggerStatus status{.trigger = require_trigger(store, id)};
   const auto marks = all_marks(store);
   std::vector<JobState> states;
+  states.reserve(status.trigger.jobs.size());
   for (const auto& job : status.trigger.jobs)
     states.push_back(status.jobs.emplace_back(status_of(store, job, marks)).job.state);
   // The first of these that any job has.

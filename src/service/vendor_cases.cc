@@ -25,9 +25,7 @@ std::vector<Rename> respelled_files(Store store, RowId suite, std::span<const Te
     sort_unique(files);
     return files;
   };
-  const Catalog catalog(store, suite);
-  std::vector<TestPath> known;
-  for (Catalog::Number number = 0; number < catalog.size(); ++number) known.push_back(catalog.path(number));
+  const auto known = Catalog(store, suite).paths();
   const auto recorded = files_of(known);
   auto listed = files_of(candidates);
   FileFinder finder("", {[&] { return listed; }});

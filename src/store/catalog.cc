@@ -78,4 +78,10 @@ std::string_view Catalog::text(Number number) const {
   return content_->texts[number];
 }
 
+std::vector<TestPath> Catalog::paths() const {
+  std::vector<TestPath> all(size());
+  std::ranges::transform(content_->texts, all.begin(), TestPath::from_canonical);
+  return all;
+}
+
 }  // namespace smart_tests

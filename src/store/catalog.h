@@ -23,6 +23,7 @@ class Catalog {
   // Writes the paths that are new since the last call.
   void save();
 
+  [[nodiscard]] std::vector<TestPath> paths() const;
   [[nodiscard]] Number size() const;
   [[nodiscard]] std::string_view text(Number number) const;
   [[nodiscard]] TestPath path(Number number) const { return TestPath::from_canonical(text(number)); }

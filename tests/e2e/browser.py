@@ -56,7 +56,7 @@ class Browser:
                 field.send_keys(value)
 
     def check(self):
-        """On every page: no script has failed or been blocked, users' text has stayed text, and the charts are drawn."""
+        """On every page: no script has failed or been blocked, users' text is still text, and charts are drawn."""
         errors = [each for each in self.driver.get_log("browser") if each["level"] == "SEVERE"]
         assert not [each for each in errors if "status of 4" not in each["message"]], errors
         assert self.all("main img, main b, main script, a[href^=javascript]") == [] and self.driver.title != "owned"

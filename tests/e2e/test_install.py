@@ -21,7 +21,8 @@ def test_bash_completes_commands_options_and_nothing_else(project):
 
 
 def test_zsh_completes_too(project):
-    script = f"compadd() {{ shift; print $@ }}; words=(smart-tests tag ''); CURRENT=3; f() {{ source {ROOT}/packaging/completion.zsh }}; f"
+    script = f"""compadd() {{ shift; print $@ }}; words=(smart-tests tag ''); CURRENT=3
+        f() {{ source {ROOT}/packaging/completion.zsh }}; f"""
     assert project.call("zsh", "-fc", script).stdout.split() == ["add", "remove", "list"]
 
 

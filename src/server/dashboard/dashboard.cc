@@ -137,6 +137,16 @@ Json choices_for(const Visit& visit, const Page& page) {
   return (page.by_suite || page.by_days) && !visit.suites.empty() ? choices : Json();
 }
 
+std::string address_of(const Request& request) {
+  std::string address = request.path;
+  for (const auto& [name, value] : request.query) {
+    if (!value.empty())
+      address +=
+          fmt::format("{}{}={}", address.contains('?') ? '&' : '?', percent_encoded(name), percent_encoded(value));
+  }
+  return address;
+}
+
 }  // namespace
 
 std::string Dashboard::new_secret() {
@@ -217,14 +227,7 @@ Response Dashboard::answer(const Request& request, Database& database) {
       return message_page(403, "Not allowed", "This form was sent from another site.");
     if (is_at(request, "sign-in")) return sign_in(request, database);
     const auto grant = visitor(request, database);
-    if (!grant) {
-      std::string next = posts ? "/" : request.path;
-      for (const auto& [name, value] : request.query)
-        next += value.empty() ? ""
-                              : fmt::format("{}{}={}", next.contains('?') ? '&' : '?', percent_encoded(name),
-                                            percent_encoded(value));
-      return sign_in_form(401, next, "", local_.has_value());
-    }
+    if (!grant) return sign_in_form(401, posts ? "/" : address_of(request), "", local_.has_value());
     if (posts && sha256_hex(posted(request, "form_key")) != sha256_hex(form_key(request)))
       return message_page(403, "Not allowed", "This form is out of date. Go back, and load it again.");
     if (!posts || !is_at(request, "sign-out")) return show(request, database, *grant);

@@ -1,3 +1,5 @@
+#include "server/dashboard/lists.h"
+
 #include <algorithm>
 
 #include "base/error.h"

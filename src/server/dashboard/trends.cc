@@ -1,3 +1,5 @@
+#include "server/dashboard/trends.h"
+
 #include <algorithm>
 #include <ranges>
 

@@ -53,7 +53,7 @@ Json chart(std::string_view kind, std::string_view title, std::string_view x_tit
 }
 
 std::pair<std::string, double> unit_for(Micros longest) {
-  if (longest > 3 * 3600 * k_second) return {"hours", 3600.0 * k_second};
+  if (longest > k_second * 3 * 3600) return {"hours", 3600.0 * k_second};
   if (longest > 180 * k_second) return {"minutes", 60.0 * k_second};
   return {"seconds", k_second};
 }
