@@ -26,7 +26,8 @@ stage() {
 make_deb() {
   local root=$work/deb depends library
   stage "$root/usr"
-  mv "$root/usr/share/doc/smart-tests/"{LICENSE,copyright}
+  cp "$root/usr/share/doc/smart-tests/"{LICENSE,copyright}
+  mv "$root/usr/share/zsh/"{site-functions,vendor-completions}
   install -Dm644 packaging/smart-tests.service "$root/lib/systemd/system/smart-tests.service"
   mkdir -p "$root/DEBIAN" "$work/debian"
   touch "$work/debian/control"

@@ -33,4 +33,8 @@ std::int64_t parse_positive(std::string_view text) {
   return *number;
 }
 
+std::int64_t parse_count(std::string_view text) {
+  return text == "0" ? 0 : parse_positive(text);
+}
+
 }  // namespace smart_tests

@@ -44,4 +44,7 @@ struct Arguments {
 // Throws Error unless the text is a whole number of 1 or more.
 std::int64_t parse_positive(std::string_view text);
 
+// The same, or 0.
+std::int64_t parse_count(std::string_view text);
+
 }  // namespace smart_tests

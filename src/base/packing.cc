@@ -39,7 +39,8 @@ Unpacker::Unpacker(std::string_view compressed) {
 }
 
 void Unpacker::damaged() {
-  throw StoreError("the store holds a damaged value");
+  throw StoreError(
+      "the store holds a damaged value: restore a copy, or `export` what is left and `import` it into a new store");
 }
 
 std::size_t Unpacker::get_length() {

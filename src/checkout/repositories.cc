@@ -5,8 +5,10 @@
 
 #include "base/digest.h"
 #include "base/error.h"
+#include "base/sorted.h"
 #include "base/text.h"
 #include "checkout/git.h"
+#include "domain/change.h"
 #include "domain/file_names.h"
 #include "system/files.h"
 
@@ -23,7 +25,7 @@ std::string branch_at_head(const Git& git) {
   std::string found;
   for (auto ref : lines_of(refs)) {
     ref.remove_prefix(ref.starts_with(k_local) ? k_local.size() : k_remote.size());
-    if (ref == "main" || ref == "master") return std::string(ref);
+    if (contains(k_usual_default_branches, ref)) return std::string(ref);
     if (found.empty() && ref != "HEAD") found = ref;
   }
   return found;

@@ -40,7 +40,7 @@ void check_store(Context& context, std::span<const SessionRecord> sessions, std:
          .cure = "cache the folder in SMART_TESTS_HOME, also when tests fail, or use a server"});
   } else if (builds.empty()) {
     findings.push_back({.check = "empty-store",
-                        .problem = "the store is empty",
+                        .problem = "the store has no sessions",
                         .cure = "record a full run, with `smart-tests run` or `record tests`"});
   }
 }

@@ -35,6 +35,9 @@ int run(Context& context) {
   const ImportCounts counts = context.service().import_sessions(source);
   say(fmt::format("Imported {}: {} and {}", counted(counts.sessions, "session"),
                   counted(counts.new_sessions, "new session"), counted(counts.new_results, "new result")));
+  if (counts.pruned_sessions > 0)
+    say(fmt::format("Left out {} that this store has learned from and pruned",
+                    counted(counts.pruned_sessions, "session")));
   for (const auto& name : other_suites)
     warn(fmt::format("sessions that were exported from suite {} stay in that suite", name));
   return 0;

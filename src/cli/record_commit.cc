@@ -21,10 +21,6 @@ void report(Context& context, std::size_t commits) {
   say(fmt::format("{} {}", context.recorded(), counted(commits, "new commit")));
 }
 
-std::int64_t parse_days(const std::string& text) {
-  return text == "0" ? 0 : parse_positive(text);
-}
-
 int run(Context& context) {
   const Arguments& arguments = context.arguments();
   if (arguments.value("--executable") == "docker")
@@ -43,7 +39,7 @@ int run(Context& context) {
 }  // namespace
 
 void collect_commits(Context& context, std::span<const Repository> repositories) try {
-  const auto max_days = context.arguments().parsed("--max-days", parse_days).value_or(30);
+  const auto max_days = context.arguments().parsed("--max-days", parse_count).value_or(30);
   std::size_t recorded = 0;
   for (const auto& repository : repositories) {
     const Git git(context.workspace().absolute(repository.folder.value_or("")));

@@ -65,10 +65,6 @@ void take_answer(const SubsetAnswer& answer, TestRun& run) {
   sort_unique(run.known);
 }
 
-std::int64_t parse_retries(const std::string& text) {
-  return text == "0" ? 0 : parse_positive(text);
-}
-
 int run(Context& context) {
   const Arguments& arguments = context.arguments();
   const Profile& profile = profile_named(arguments.command.back());
@@ -92,7 +88,7 @@ int run(Context& context) {
   TestRun run{.driver = driver,
               .job = job,
               .suite = arguments.value("--test-suite").value_or(settings.suite.empty() ? profile.name : settings.suite),
-              .retries = arguments.parsed("--retries", parse_retries).value_or(0),
+              .retries = arguments.parsed("--retries", parse_count).value_or(0),
               .repeats = arguments.parsed("--repeat", parse_positive).value_or(1)};
   arguments.forbid_with("--repeat", {"--retries"});
   Goal goal = goal_of(arguments);

@@ -27,15 +27,13 @@ std::vector<std::shared_ptr<Service>> services_of(Context& context, IfMissing if
 }
 
 int create(Context& context) {
-  const std::string name = choice_of(context.arguments(), "--scope", {"write", "read", "admin"});
-  Scope scope = name == "read" ? Scope::read : Scope::write;
-  if (name == "admin") scope = Scope::admin;
+  const Scope scope = scope_named(choice_of(context.arguments(), "--scope", {"write", "read", "admin"}));
   if (context.dry_run()) return 0;
   const std::string key = services_of(context, IfMissing::create)
                               .front()
                               ->create_token(scope, context.arguments().value("--label").value_or(""));
-  say(fmt::format("Created the {} token {:.{}}. Its key is shown only this once.", name, digest_of_key(key),
-                  k_token_id_length));
+  say(fmt::format("Created the {} token {:.{}}. Its key is shown only this once.", scope_name(scope),
+                  digest_of_key(key), k_token_id_length));
   print(key + "\n");
   return 0;
 }

@@ -6,6 +6,7 @@
 #include "checkout/git.h"
 #include "cli/command.h"
 #include "cli/context.h"
+#include "service/databases.h"
 #include "system/console.h"
 #include "system/environment.h"
 
@@ -17,6 +18,14 @@ std::string proxy_of(const Context& context) {
   const std::string proxy =
       environment("https_proxy").empty() ? environment("HTTPS_PROXY") : environment("https_proxy");
   return context.is_client() && !proxy.empty() ? fmt::format("'{}'", after_last(proxy, "@")) : "None";
+}
+
+std::string store_of(Context& context) {
+  if (context.is_client()) return "on the server";
+  const std::string place = context.database();
+  // A URL may hold a password.
+  if (is_postgres_url(place)) return "in PostgreSQL";
+  return place == store_file(context.workspace().home) ? context.workspace().home : place;
 }
 
 int run(Context& context) {
@@ -40,7 +49,7 @@ int run(Context& context) {
       "smart-tests version: '{}'\nGit version: {}\nStore: '{}'\n",
       info.organization, info.workspace, proxy_of(context), system.sysname, system.release, system.machine, version(),
       git_version ? fmt::format("'{}'", git_version->substr(std::string_view("git version ").size())) : "None",
-      context.is_client() ? "on the server" : workspace.home));
+      store_of(context)));
   if (!git_version) {
     warn("git is not installed, so changes cannot be worked out");
   } else if (!workspace.in_git) {

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/sorted.h"
 #include "base/text.h"
+#include "domain/change.h"
 
 namespace smart_tests {
 
@@ -30,7 +31,7 @@ std::string Build::identity() const {
 
 std::string Build::line() const {
   const bool looks_like_base =
-      pull_request && (branch == pull_request->base_branch || branch == "main" || branch == "master");
+      pull_request && (branch == pull_request->base_branch || contains(k_usual_default_branches, branch));
   return looks_like_base ? "pull request from " + branch : branch;
 }
 

@@ -5,7 +5,7 @@
 namespace smart_tests {
 
 std::uint64_t CaseResult::id() const {
-  return stable_hash(path.text(), variant.empty() ? 0 : stable_hash(variant));
+  return stable_hash(path.text(), variant.empty() ? 0 : stable_hash(variant.text()));
 }
 
 std::string content_digest(const Report& report) {
@@ -13,7 +13,7 @@ std::string content_digest(const Report& report) {
   if (!report.error.empty()) digest.add(report.name).add(report.error);
   for (const auto& result : report.cases) {
     digest.add(result.path.text()).add(static_cast<int>(result.status)).add(result.duration.value_or(-1));
-    digest.add(result.output).add(result.errors).add(result.variant);
+    digest.add(result.output).add(result.errors).add(result.variant.text());
   }
   return digest.hex();
 }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/rare_text.h"
 #include "base/time.h"
 #include "domain/test_path.h"
 
@@ -23,12 +24,12 @@ struct CaseResult {
   TestPath path;
   Status status = Status::passed;
   std::optional<Micros> duration;
-  std::string source;   // The file that defines the case, where the path names none.
-  std::string variant;  // Tells apart cases of one path that are no retries of each other: a browser, a module.
+  RareText source;   // The file that defines the case, where the path names none.
+  RareText variant;  // Tells apart cases of one path that are no retries of each other: a browser, a module.
   std::string output;
   std::string errors;
   std::optional<Instant> started_at;
-  std::string data;  // A JSON object, or empty.
+  RareText data;  // A JSON object, or empty. It is only shown by --dry-run, and not stored.
   std::vector<std::string> tags;
   bool in_teardown = false;  // Of what other tests may have shared. It is not stored.
 

@@ -47,7 +47,7 @@ void add_report(const Report& report, std::uint32_t place, Verdicts& verdicts, H
     if (!known) index.add(id, number);
     Verdict& verdict = known ? verdicts[number] : verdicts.emplace_back(Verdict{.result = &result, .id = id});
     if (!std::exchange(verdict.mentioned, true)) mentioned.push_back(number);
-    if (result.source > verdict.result->source) verdict.result = &result;
+    if (result.source.text() > verdict.result->source.text()) verdict.result = &result;
     verdict.passed |= result.status == Status::passed;
     verdict.failed |= result.status == Status::failed;
     if (result.status == Status::failed || result.status == Status::retried)
@@ -109,7 +109,11 @@ void roll_up(const Verdicts& verdicts, const Altitude& altitude, Run& run) {
   std::vector<std::pair<std::string_view, const Verdict*>> by_test;
   by_test.reserve(verdicts.size());
   for (const auto& verdict : verdicts) by_test.emplace_back(altitude.test_of(verdict.result->path), &verdict);
-  std::ranges::stable_sort(by_test, {}, [](const auto& entry) { return entry.first; });
+  // Reports mostly come in order.
+  if (!std::ranges::is_sorted(by_test)) std::ranges::sort(by_test);
+  // Room that stays untouched costs nothing, and growing would.
+  run.tests.reserve(verdicts.size());
+  run.passed_cases.reserve(verdicts.size());
   for (const auto& [name, verdict] : by_test) {
     if (run.tests.empty() || run.tests.back().path.text() != name) {
       run.tests.push_back({.path = TestPath::from_canonical(name), .tags = tags_of(*verdict->result)});
@@ -120,7 +124,7 @@ void roll_up(const Verdicts& verdicts, const Altitude& altitude, Run& run) {
     TestOutcome& test = run.tests.back();
     const Outcome outcome = verdict->outcome();
     test.outcome = std::max(test.outcome, outcome);
-    if (verdict->result->source > test.source) test.source = verdict->result->source;
+    if (const std::string& source = verdict->result->source.text(); source > test.source) test.source = source;
     if (verdict->duration != k_untimed) test.duration = test.duration.value_or(0) + verdict->duration;
     if (outcome == Outcome::skipped) continue;
     (outcome == Outcome::failed ? test.failed_cases : run.passed_cases).push_back(verdict->id);

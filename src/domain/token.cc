@@ -30,4 +30,11 @@ std::string digest_of_key(std::string_view key) {
   return sha256_hex(key);
 }
 
+Scope scope_named(std::string_view name) {
+  for (const Scope scope : {Scope::read, Scope::write, Scope::admin}) {
+    if (scope_name(scope) == name) return scope;
+  }
+  throw Error("there is no scope '{}'", name);
+}
+
 }  // namespace smart_tests

@@ -13,6 +13,8 @@ namespace smart_tests {
 enum class Scope : std::uint8_t { read, write, admin };
 
 std::string_view scope_name(Scope scope);
+// Throws Error if there is none.
+Scope scope_named(std::string_view name);
 
 struct TokenInfo {
   std::string id;

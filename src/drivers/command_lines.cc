@@ -42,11 +42,10 @@ Words without_test_paths(const Job& job, const Share& share, const Words& option
 }
 
 std::vector<Words> batches(const Words& arguments) {
-  constexpr std::size_t k_longest = 100'000;
   std::vector<Words> all;
-  std::size_t length = k_longest;
+  std::size_t length = k_longest_arguments;
   for (const auto& argument : arguments) {
-    if (length + argument.size() >= k_longest) {
+    if (length + argument.size() >= k_longest_arguments) {
       all.emplace_back();
       length = 0;
     }

@@ -5,6 +5,9 @@
 // Edits of a runner's command line.
 namespace smart_tests {
 
+// Linux takes 128 KiB in one argument, and a runner may join them all into one.
+constexpr std::size_t k_longest_arguments = 100'000;
+
 Words with(Words command, const Words& more);
 
 // The last value of `--name=VALUE` or `--name VALUE`.

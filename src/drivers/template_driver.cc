@@ -38,13 +38,12 @@ std::vector<Call> calls(Job& job, const Share& share, const RunTemplate& setting
   const Words command = with(job.command, settings.arguments);
   const bool on_the_line =
       std::ranges::any_of(command, [](const std::string& word) { return word.contains("{tests}"); });
-  constexpr std::size_t k_longest = 100'000;
   std::vector<Call> all;
   for (std::vector waiting{share.tests}; !waiting.empty();) {
     const Tests tests = waiting.back();
     waiting.pop_back();
     const std::string text = job.profile.format(tests, Use::run, job.names);
-    if (on_the_line && text.size() > k_longest && tests.size() > 1) {
+    if (on_the_line && text.size() > k_longest_arguments && tests.size() > 1) {
       append(waiting, {tests.subspan(tests.size() / 2), tests.first(tests.size() / 2)});
     } else {
       const auto lines = lines_of(text);

@@ -39,9 +39,9 @@ void add_cases(const Run& run, const Sessions& sessions, const Quarantine& quara
     (test.outcome == Outcome::failed ? verdict.failures : verdict.flakes)
         .push_back({.path = test.path,
                     .suite = sessions.front()->session.suite,
-                    .flavor = run.flavor,
+
                     .outcome = test.outcome,
-                    .duration = test.duration.value_or(0),
+
                     .errors = result.errors,
                     .output = result.output,
                     .quarantined = is_a_test && quarantine.covers(test.path)});

@@ -27,9 +27,9 @@ class Quarantine {
 struct JudgedCase {
   TestPath path;
   std::string suite;
-  std::string flavor;
+
   Outcome outcome = Outcome::passed;
-  Micros duration = 0;
+
   std::string errors;  // These two are of its last failure, also in a flake.
   std::string output;
   bool quarantined = false;

@@ -18,7 +18,7 @@ constexpr const char* k_library = "libxgboost.so.0";
 using Handle = std::unique_ptr<void, int (*)(void*)>;
 
 void check(int status) {
-  if (status != 0) throw Error("LATE(XGBoost) failed: {}", before_first(LATE(XGBGetLastError)(), "\n"));
+  if (status != 0) throw Error("XGBoost failed: {}", before_first(LATE(XGBGetLastError)(), "\n"));
 }
 
 Handle matrix_of(std::span<const FeatureRow> rows, std::span<const float> start) {

@@ -7,8 +7,7 @@
 
 namespace smart_tests {
 
-// Reads source code by the habits that most languages share. It parses none of them, so it errs now and then; what it
-// finds only moves tests up the ranking.
+// Reads source code by the habits that most languages share. It parses none of them, so it errs now and then.
 
 // Binary, minified or marked as generated.
 bool is_unreadable(std::string_view text);

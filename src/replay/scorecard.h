@@ -23,8 +23,7 @@ struct GoalScore {
   double selected_seconds = 0;
 };
 
-// Ours, and simple ones to hold it against.
-enum class Ranker : std::uint8_t { model, recent_failures_per_second, quickest_first, random };
+// The model, recent failures per second, quickest first, and chance.
 constexpr std::size_t k_rankers = 4;
 
 constexpr std::size_t k_fewest_breaks_to_judge = 20;
@@ -37,7 +36,7 @@ class Scorecard {
   std::size_t breaks = 0;
   double total_seconds = 0;
   std::vector<GoalScore> goals;
-  // By Ranker, for each break after the first build: the share of its test time until a new failure had shown.
+  // By ranker, for each break after the first build: the share of its test time until a new failure had shown.
   std::array<std::vector<double>, k_rankers> time_to_catch;
 
   explicit Scorecard(std::span<const Goal> scored);

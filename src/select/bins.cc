@@ -113,4 +113,15 @@ Ranks Binner::part_of(std::span<const Rank> ranks) const {
   return part;
 }
 
+Ranks Binner::late_part_of(std::span<const Rank> late, std::span<const Rank> divided) const {
+  std::map<Rank, bool> here;  // By leader.
+  for (const Rank rank : divided) here[leaders_[rank]] = false;
+  for (const Rank rank : part_of(divided)) here[leaders_[rank]] = true;
+  Ranks part;
+  std::ranges::copy_if(late, std::back_inserter(part), [&](Rank rank) {
+    return here.try_emplace(leaders_[rank], named_into_this_bin(rank)).first->second;
+  });
+  return part;
+}
+
 }  // namespace smart_tests

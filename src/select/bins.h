@@ -28,6 +28,9 @@ class Binner {
   // This bin's part of the sorted `ranks`, sorted.
   [[nodiscard]] Ranks part_of(std::span<const Rank> ranks) const;
 
+  // The same for tests that are added to `divided`, of which none may move. They follow their group, or go by name.
+  [[nodiscard]] Ranks late_part_of(std::span<const Rank> late, std::span<const Rank> divided) const;
+
   // The paths of `same_bins` that matched no candidate.
   [[nodiscard]] const std::vector<TestPath>& unmatched() const { return unmatched_; }
 

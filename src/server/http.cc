@@ -1,5 +1,7 @@
 #include "server/http.h"
 
+#include <fmt/format.h>
+
 #include <nlohmann/json.hpp>
 
 #include "base/text.h"
@@ -38,6 +40,25 @@ std::multimap<std::string, std::string> form_values(std::string_view encoded) {
 
 Response refusal(unsigned status, std::string_view reason) {
   return {.status = status, .body = json_text({{"reason", reason}, {"error", reason}})};
+}
+
+std::string Request::form(const std::string& name) const {
+  const auto values = form_values(body);
+  const auto found = values.find(name);
+  return found != values.end() ? std::string(trim(found->second)) : "";
+}
+
+std::string Request::link_with(const std::map<std::string, std::string>& changes) const {
+  auto parameters = changes;
+  parameters.insert(query.begin(), query.end());
+  std::string link;
+  for (const auto& segment : segments) link += "/" + percent_encoded(segment);
+  if (link.empty()) link = "/";
+  for (const auto& [name, value] : parameters) {
+    if (!value.empty())
+      link += fmt::format("{}{}={}", link.contains('?') ? '&' : '?', percent_encoded(name), percent_encoded(value));
+  }
+  return link;
 }
 
 }  // namespace smart_tests

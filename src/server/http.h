@@ -22,6 +22,9 @@ struct Request {
   // "" if it is absent.
   [[nodiscard]] std::string header(const std::string& name) const;
   [[nodiscard]] std::string parameter(const std::string& name) const;
+  [[nodiscard]] std::string form(const std::string& name) const;
+  // Its own path and query, with these parameters changed. Empty ones are left out.
+  [[nodiscard]] std::string link_with(const std::map<std::string, std::string>& changes) const;
   // Sets the path, its segments and the query.
   void aim_at(std::string_view target);
 };

@@ -15,6 +15,8 @@
 #include <boost/beast/http.hpp>
 #include <boost/beast/ssl.hpp>
 // clang-format on
+#include <poll.h>
+
 #include <filesystem>
 #include <set>
 
@@ -118,6 +120,8 @@ class Conversation {
     asio::steady_timer pause(co_await asio::this_coro::executor, std::chrono::milliseconds(250));
     co_await pause.async_wait(use_awaitable);
     if (shared_.stopping) co_return refusal(503, "the server is stopping; ask again with GET " + target);
+    pollfd client{.fd = socket_.socket().native_handle(), .events = POLLRDHUP};
+    if (poll(&client, 1, 0) > 0) co_return refusal(408, "the client has stopped waiting");
     Request request{.method = "GET", .headers = first.headers, .origin = first.origin};
     request.aim_at(target);
     const std::function<void(Application::Done)> answer = [&](Application::Done done) {

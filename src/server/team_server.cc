@@ -15,8 +15,10 @@
 #include "server/metrics.h"
 #include "server/notifier.h"
 #include "server/routes.h"
+#include "service/access.h"
 #include "service/databases.h"
 #include "service/triggers.h"
+#include "store/workspaces.h"
 #include "system/gzip.h"
 
 namespace smart_tests {
@@ -99,7 +101,8 @@ class TeamServer final : public Application {
 
   void admit(const Request& head, Done done) override {
     if (is_page(head)) {
-      done(refusal(413, "a form may hold 64 KiB"));
+      done(head.header("content-length").empty() ? refusal(411, "a form must have a Content-Length")
+                                                 : refusal(413, "a form may hold 64 KiB"));
       return;
     }
     workers_.post(Lane::quick, [&head, done = std::move(done)](const Workers::Connect& connect) {

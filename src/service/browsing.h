@@ -55,11 +55,4 @@ struct TestStory {
 
 TestStory story_of_test(Store store, const std::string& suite, const TestPath& test, const Period& period);
 
-constexpr std::int64_t k_sign_in_days = 7;
-
-// A browser's secret stands for a token for a while. Nothing if the key is unknown or revoked.
-std::optional<Grant> begin_sign_in(Database& database, std::string_view key, std::string_view secret);
-std::optional<Grant> signed_in(Database& database, std::string_view secret);
-void end_sign_in(Database& database, std::string_view secret);
-
 }  // namespace smart_tests

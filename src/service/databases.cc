@@ -3,8 +3,10 @@
 #include <filesystem>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "domain/file_names.h"
 #include "store/migrations.h"
+#include "store/workspaces.h"
 #include "system/files.h"
 
 namespace smart_tests {
@@ -36,6 +38,7 @@ std::unique_ptr<StoreService> open_workspace(const std::string& place, const std
   auto id = find_workspace_id(*database, name);
   if (!id && if_missing == IfMissing::create)
     database->transact(Access::write, 0, [&] { id = ensure_workspace(*database, name); });
+  if (!id && name == k_embedded_workspace_name) throw StoreError("the store is damaged: it has lost its workspace");
   if (!id) throw NotFound("there is no workspace {} in this database", name);
   return std::make_unique<StoreService>(std::move(database), *id);
 }
@@ -44,17 +47,17 @@ std::vector<std::string> workspaces_in(const std::string& place) {
   return workspace_names(*open_database(place));
 }
 
-std::optional<Grant> authenticate(Database& database, std::string_view key) {
-  std::optional<Grant> grant;
-  database.transact(Access::read, 0, [&] { grant = grant_of(database, digest_of_key(key)); });
-  return grant;
-}
-
 void back_up(const std::string& file, const std::string& copy) {
   if (is_postgres_url(file)) throw Error("back a PostgreSQL database up with pg_dump");
   if (!is_file(file)) throw Error("{}: there is no store here", file);
   if (std::filesystem::exists(copy)) throw Error("{} exists already", copy);
-  open_database(file)->execute("VACUUM INTO ?", {copy});
+  const auto database = open_database(file);
+  try {
+    database->execute("VACUUM INTO ?", {copy});
+  } catch (const StoreError& error) {
+    std::filesystem::remove(copy);
+    throw Error("cannot copy the store to {}: {}", copy, after_last(error.what(), ": "));
+  }
 }
 
 }  // namespace smart_tests

@@ -21,9 +21,6 @@ std::unique_ptr<StoreService> open_workspace(const std::string& place, const std
 
 std::vector<std::string> workspaces_in(const std::string& place);
 
-// What a key allows; nothing if it is unknown or revoked.
-std::optional<Grant> authenticate(Database& database, std::string_view key);
-
 // A copy of one moment of an SQLite store that may be in use.
 void back_up(const std::string& file, const std::string& copy);
 

@@ -87,15 +87,16 @@ void export_records(Store store, const ExportFilter& filter, const RecordSink& s
     require_build(store, *filter.build);
     const auto named = builds_named(store, *filter.build);
     std::erase_if(builds, [&](RowId id) { return !contains(named, id); });
-    exporter.leave_out_commits_before(builds.front());
+    if (!builds.empty()) exporter.leave_out_commits_before(builds.front());
   }
   const bool whole_store = !filter.build && !filter.suite && !filter.session && !filter.latest_builds;
+  auto marks = filter.details ? all_marks(store) : std::vector<Mark>();
   for (const RowId build : builds) {
     auto records = exporter.records_of(build);
     if (whole_store && build == builds.back())
       append(records.back().commits, exporter.commits_from(all_commit_hashes(store)));
     // Every copy of the store needs them, so even the export of one build has them.
-    if (build == builds.back() && !records.empty() && filter.details) records.back().marks = all_marks(store);
+    if (!records.empty()) records.back().marks = std::exchange(marks, {});
     for (auto& record : records) sink(std::move(record));
   }
   if (whole_store && builds.empty()) {

@@ -9,6 +9,7 @@
 #include "store/attachments.h"
 #include "store/commits.h"
 #include "store/marks.h"
+#include "store/pruning.h"
 
 namespace smart_tests {
 namespace {
@@ -19,7 +20,11 @@ class Importer {
 
   void add(SessionRecord& record) {
     save_commits(store_, record.commits);
-    if (!record.session.build.name.empty()) add_build(record);
+    if (was_pruned(store_, record.session.uid)) {
+      ++counts_.pruned_sessions;
+    } else if (!record.session.build.name.empty()) {
+      add_build(record);
+    }
     merge_marks(record.marks);
   }
 

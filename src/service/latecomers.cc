@@ -2,7 +2,6 @@
 
 #include <set>
 
-#include "base/digest.h"
 #include "base/error.h"
 #include "base/sorted.h"
 #include "base/text.h"
@@ -29,21 +28,18 @@ void add_latecomers(Store store, const StoredSession& stored, const Plan& ranked
     if (test.priority <= (whole_match ? Priority::normal : Priority::required)) due.insert(test.path.text());
   }
   Subset& subset = answer.subset;
-  const Bin bin = subset.bin.value_or(Bin());
-  std::size_t count = 0;
-  for (const Rank rank : subset.plan->all_but(subset.selection.chosen)) {
-    const std::string& name = subset.plan->tests[rank].path.text();
-    if (!due.contains(name)) continue;
-    ++count;
-    subset.selection.chosen.push_back(rank);
-    if (stable_hash(name) % bin.count == bin.number - 1 && !subset.policy.observation) subset.handed.push_back(rank);
-  }
-  if (count == 0) return;
+  const Split split = request.split.value_or(Split());
+  const Binner binner(*subset.plan, split.bin, split.division, split.same_bins);
+  Ranks late = subset.plan->all_but(subset.selection.chosen);
+  std::erase_if(late, [&](Rank rank) { return !due.contains(subset.plan->tests[rank].path.text()); });
+  if (late.empty()) return;
+  if (!subset.policy.observation) append(subset.handed, binner.late_part_of(late, subset.selection.chosen));
+  append(subset.selection.chosen, late);
   sort_unique(subset.selection.chosen);
   sort_unique(subset.handed);
   std::erase_if(answer.rest, [&](Rank rank) { return sorted_contains(subset.selection.chosen, rank); });
   answer.notes.push_back(fmt::format("added {} that came to match, or to be critical, after the ranking was frozen",
-                                     counted(count, "test")));
+                                     counted(late.size(), "test")));
 }
 
 }  // namespace smart_tests

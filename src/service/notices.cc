@@ -4,7 +4,7 @@
 
 #include "service/session_reports.h"
 #include "store/notices.h"
-#include "store/settings.h"
+#include "store/workspaces.h"
 #include "system/environment.h"
 
 namespace smart_tests {

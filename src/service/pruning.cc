@@ -1,7 +1,8 @@
 #include "service/pruning.h"
 
-#include <map>
+#include <set>
 
+#include "base/sorted.h"
 #include "service/suite_history.h"
 #include "store/builds.h"
 #include "store/pruning.h"
@@ -11,19 +12,23 @@
 namespace smart_tests {
 
 PruneCounts prune_before(Store store, Instant time, bool dry_run) {
-  const auto builds = builds_before(store, time);
+  auto builds = builds_before(store, time);
+  sort_unique(builds);
   PruneCounts counts{.builds = builds.size()};
-  std::map<RowId, Instant> last_pruned;  // By suite.
+  std::set<RowId> suites;
   for (const RowId build : builds) {
     for (const auto& stored : sessions_of(store, build)) {
       ++counts.sessions;
-      if (has_reports(store, stored.id)) last_pruned[stored.suite] = stored.session.build.position;
+      if (has_reports(store, stored.id)) suites.insert(stored.suite);
     }
   }
   if (dry_run) return counts;
-  for (const auto& [suite, position] : last_pruned) SuiteHistory(store, suite).settle_through(position);
+
+  store.has_learner = false;  // No request may see a history without its latest builds.
+  for (const RowId suite : suites) SuiteHistory(store, suite).settle(builds);
   delete_builds(store, builds);
   delete_leftovers(store, time);
+  for (const RowId suite : suites) SuiteHistory(store, suite).refresh(0);
   return counts;
 }
 

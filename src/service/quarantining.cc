@@ -13,7 +13,7 @@
 #include "service/suite_log.h"
 #include "store/marks.h"
 #include "store/reports.h"
-#include "store/settings.h"
+#include "store/workspaces.h"
 #include "system/environment.h"
 
 namespace smart_tests {

@@ -91,11 +91,13 @@ struct ImportCounts {
   std::size_t sessions = 0;
   std::size_t new_sessions = 0;
   std::size_t new_results = 0;
+  std::size_t pruned_sessions = 0;  // They are left out.
 };
 
 struct PruneCounts {
   std::size_t builds = 0;
   std::size_t sessions = 0;
+  std::string not_shrunk;  // Why the freed space stays in the file.
 };
 
 struct StatsQuestion {

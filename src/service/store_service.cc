@@ -23,15 +23,23 @@
 #include "store/builds.h"
 #include "store/commits.h"
 #include "store/marks.h"
-#include "store/settings.h"
 #include "store/source_maps.h"
 #include "store/tokens.h"
+#include "store/workspaces.h"
 #include "system/environment.h"
 
 namespace smart_tests {
 
 WorkspaceInfo StoreService::verify() {
-  const std::string name = in(store_.has_learner ? Access::read : Access::write, workspace_name);
+  // It does what `subset` will need to: read the model, and write.
+  const std::string name = store_.has_learner ? in(Access::read, workspace_name) : in(Access::write, [](Store store) {
+    for (const auto& suite : suite_names(store)) {
+      SuiteHistory keeper(store, ensure_suite(store, suite));
+      if (const auto altitude = keeper.last_altitude()) keeper.at(*altitude);
+    }
+    save_workspace_settings(store, load_workspace_settings(store));
+    return workspace_name(store);
+  });
   return {.organization = std::string(before_first(name, "/")), .workspace = std::string(after_last(name, "/"))};
 }
 
@@ -238,9 +246,14 @@ void StoreService::configure(const WorkspaceSettings& settings) {
 }
 
 PruneCounts StoreService::prune(Instant before, bool dry_run) {
-  const PruneCounts counts = in(Access::write, [&](Store store) { return prune_before(store, before, dry_run); });
+  PruneCounts counts = in(Access::write, [&](Store store) { return prune_before(store, before, dry_run); });
   // A server's database uses the space again, and must not stop for this.
-  if (owned_ && !dry_run) owned_->run_script("VACUUM");
+  if (!owned_ || dry_run) return counts;
+  try {
+    owned_->run_script("VACUUM");
+  } catch (const StoreError& error) {
+    counts.not_shrunk = error.what();
+  }
   return counts;
 }
 

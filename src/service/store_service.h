@@ -7,7 +7,7 @@
 
 namespace smart_tests {
 
-// The use cases on one workspace of a database, each in one transaction.
+// The use cases on one workspace of a database. What each writes is all or nothing.
 class StoreService final : public Service {
  public:
   explicit StoreService(Store store) : store_(store) {}

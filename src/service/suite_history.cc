@@ -113,11 +113,17 @@ std::vector<FlavorHistory> SuiteHistory::flavors_at(const Altitude& altitude) {
                                                             : at(altitude).flavors;
 }
 
-void SuiteHistory::settle_through(std::int64_t position) {
+void SuiteHistory::settle(std::span<const RowId> builds) {
+  const auto stays = [&](const BuildEntry& build) { return !sorted_contains(builds, build.id); };
+  const auto all = reported_builds_after(store_, suite_, {});
+  if (const auto first = std::ranges::find_if(all, stays); first != all.end())
+    drop_checkpoints_from(store_, suite_, first->order.position);
   for (const auto& stored : altitudes_of(store_, suite_)) {
-    if (const Backlog backlog = backlog_of(stored); !backlog.builds.empty())
-      learn_backlog(stored, backlog, Refits::when_due);
-    settle_checkpoint(store_, stored.id, history_version(), position);
+    Backlog backlog = backlog_of(stored);
+    std::erase_if(backlog.builds, stays);
+    // Even with nothing to learn: this throws if the checkpoint is damaged.
+    learn_backlog(stored, backlog, Refits::when_due);
+    settle_checkpoint(store_, stored.id, backlog.start.builds + std::ssize(backlog.builds));
   }
 }
 

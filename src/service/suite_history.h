@@ -48,8 +48,9 @@ class SuiteHistory {
   bool learn_more();
 
   [[nodiscard]] bool is_behind() const;
-  // What has been learned of the builds up to this position is never learned again, so their results may go.
-  void settle_through(std::int64_t position);
+  // Makes a checkpoint of just these builds and those settled before, after which they must be deleted. Sorted.
+  void settle(std::span<const RowId> builds);
+
   // All the reports of a session, which then need not be loaded again.
   void offer(RowId session, std::vector<Report> reports);
   // `at` gave a history that lacks the latest uploads, as a busy server may.

@@ -120,7 +120,9 @@ JobStatus status_of(Store store, const TriggerJob& job, std::span<const Mark> ma
   status.verdict = judge_gate({&record, 1}, marks, GateScope::session);
   status.cases = cases_of(record);
   const GateVerdict& verdict = status.verdict;
-  if (job.agent_session != 0 && (job.state != JobState::passed || verdict.problems.empty())) return status;
+  // A runner may be set to exit with 0 whatever fails.
+  const bool faultless = verdict.problems.empty() && verdict.actionable() == 0;
+  if (job.agent_session != 0 && (job.state != JobState::passed || faultless)) return status;
   status.job.state = verdict.passed() ? JobState::passed : JobState::failed;
   status.job.message = join(verdict.problems, "; ");
   if (verdict.missing.empty() || now() - stored.session.started_at > k_day || verdict.actionable() > 0 ||

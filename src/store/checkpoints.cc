@@ -1,11 +1,28 @@
 #include "store/checkpoints.h"
 
+#include <algorithm>
+
 #include "base/packing.h"
 
 namespace smart_tests {
 namespace {
 
 constexpr std::size_t k_altitudes_kept = 3;
+
+std::size_t depth_of(const StoredAltitude& stored) {
+  return stored.altitude.depth;
+}
+
+// The last copy of a settled checkpoint stays.
+void drop_one_unused(Database& database, std::span<const StoredAltitude> known) {
+  for (std::size_t n = known.size() - 1; n > 0; --n) {
+    if (std::ranges::count(known, depth_of(known[n]), depth_of) == 1 &&
+        database.integer("SELECT 1 FROM checkpoints WHERE altitude_id = ? AND settled = 1", {known[n].id}))
+      continue;
+    database.execute("DELETE FROM altitudes WHERE id = ?", {known[n].id});
+    return;
+  }
+}
 
 }  // namespace
 
@@ -19,7 +36,7 @@ std::vector<StoredAltitude> altitudes_of(Store store, RowId suite) {
 
 StoredAltitude use_altitude(Store store, RowId suite, const Altitude& altitude) {
   Database& database = store.database;
-  const auto known = altitudes_of(store, suite);
+  auto known = altitudes_of(store, suite);
   if (!known.empty() && known.front().altitude == altitude) return known.front();
   const auto turn = database.integer("SELECT MAX(used_at) FROM altitudes WHERE suite_id = ?", {suite}).value_or(0) + 1;
   for (const auto& each : known) {
@@ -27,14 +44,20 @@ StoredAltitude use_altitude(Store store, RowId suite, const Altitude& altitude) 
     database.execute("UPDATE altitudes SET used_at = ? WHERE id = ?", {turn, each.id});
     return each;
   }
-  if (known.size() >= k_altitudes_kept)
+  const StoredAltitude added{
+      .id = database.insert("INSERT INTO altitudes (suite_id, used_at, altitude) VALUES (?, ?, ?) RETURNING id",
+                            {suite, turn, Blob{pack(altitude)}}),
+      .altitude = altitude};
+  if (const auto alike = std::ranges::find(known, altitude.depth, depth_of); alike != known.end()) {
     database.execute(
-        "DELETE FROM altitudes WHERE id = ? AND NOT EXISTS (SELECT 1 FROM checkpoints WHERE altitude_id = altitudes.id "
-        "AND settled = 1)",
-        {known.back().id});
-  return {.id = database.insert("INSERT INTO altitudes (suite_id, used_at, altitude) VALUES (?, ?, ?) RETURNING id",
-                                {suite, turn, Blob{pack(altitude)}}),
-          .altitude = altitude};
+        "INSERT INTO checkpoints (altitude_id, builds, position, identity, version, settled, history) SELECT CAST(? AS "
+        "BIGINT), builds, position, identity, version, settled, history FROM checkpoints WHERE altitude_id = ? AND "
+        "settled = 1",
+        {added.id, alike->id});
+  }
+  known.insert(known.begin(), added);
+  if (known.size() > k_altitudes_kept) drop_one_unused(database, known);
+  return added;
 }
 
 std::optional<Checkpoint> latest_checkpoint(Store store, RowId altitude, std::int64_t version) {
@@ -92,15 +115,10 @@ std::optional<std::string> history_set_aside(Store store, RowId altitude, std::i
                               {altitude, version});
 }
 
-void settle_checkpoint(Store store, RowId altitude, std::int64_t version, std::int64_t position) {
-  const auto builds = store.database.integer(
-      "SELECT builds FROM checkpoints WHERE altitude_id = ? AND (version = ? OR settled = 1) AND builds > 0 AND "
-      "position >= ? ORDER BY builds LIMIT 1",
-      {altitude, version, position});
-  if (!builds) return;
-  store.database.execute("UPDATE checkpoints SET settled = 1 WHERE altitude_id = ? AND builds = ?",
-                         {altitude, *builds});
-  store.database.execute("DELETE FROM checkpoints WHERE altitude_id = ? AND builds < ?", {altitude, *builds});
+void settle_checkpoint(Store store, RowId altitude, std::int64_t builds) {
+  store.database.execute("DELETE FROM checkpoints WHERE altitude_id = ? AND builds <> ?", {altitude, builds});
+  store.database.execute("UPDATE checkpoints SET settled = 1, position = ?, identity = '' WHERE altitude_id = ?",
+                         {BuildOrder().position, altitude});
 }
 
 }  // namespace smart_tests

@@ -30,6 +30,7 @@ struct Checkpoint {
 std::vector<StoredAltitude> altitudes_of(Store store, RowId suite);
 
 // Makes it the one used last. Beyond a few, the one unused longest is dropped with its checkpoints.
+// A new one starts from what was settled at its depth.
 StoredAltitude use_altitude(Store store, RowId suite, const Altitude& altitude);
 
 std::optional<Checkpoint> latest_checkpoint(Store store, RowId altitude, std::int64_t version);
@@ -45,7 +46,7 @@ void drop_checkpoints_from(Store store, RowId suite, std::int64_t position);
 void set_aside_latest(Store store, RowId altitude, std::int64_t position);
 std::optional<std::string> history_set_aside(Store store, RowId altitude, std::int64_t version);
 
-// Settles the first that has learned the build at this position, and drops those before it.
-void settle_checkpoint(Store store, RowId altitude, std::int64_t version, std::int64_t position);
+// Drops all others, and puts this one before every build, so that whatever is in the store is learned after it.
+void settle_checkpoint(Store store, RowId altitude, std::int64_t builds);
 
 }  // namespace smart_tests

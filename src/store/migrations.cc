@@ -93,6 +93,11 @@ CREATE INDEX sessions_by_build ON sessions (build_id, suite_id);
 CREATE INDEX sessions_in_order ON sessions (workspace_id, started_at);
 CREATE INDEX sessions_by_suite ON sessions (suite_id, flavor);
 
+CREATE TABLE pruned_sessions (
+  workspace_id BIGINT NOT NULL REFERENCES workspaces,
+  uid TEXT NOT NULL,
+  PRIMARY KEY (workspace_id, uid));
+
 CREATE TABLE session_counts (
   session_id BIGINT PRIMARY KEY REFERENCES sessions ON DELETE CASCADE,
   passed BIGINT NOT NULL,

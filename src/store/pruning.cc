@@ -26,6 +26,10 @@ void delete_builds(Store store, std::span<const RowId> builds) {
     database.execute("DELETE FROM attachments WHERE session_id IN (SELECT id FROM sessions WHERE build_id = ?)",
                      {build});
     database.execute("DELETE FROM subsets WHERE session_id IN (SELECT id FROM sessions WHERE build_id = ?)", {build});
+    database.execute(
+        "INSERT INTO pruned_sessions (workspace_id, uid) SELECT workspace_id, uid FROM sessions WHERE build_id = ? ON "
+        "CONFLICT DO NOTHING",
+        {build});
     database.execute("DELETE FROM sessions WHERE build_id = ?", {build});
     database.execute("DELETE FROM runs WHERE build_id = ?", {build});
     database.execute(
@@ -47,6 +51,12 @@ void delete_leftovers(Store store, Instant time) {
   });
   for (const auto& hash : old)
     database.execute("DELETE FROM commits WHERE workspace_id = ? AND hash = ?", {store.workspace, hash});
+}
+
+bool was_pruned(Store store, std::string_view session_uid) {
+  return store.database
+      .integer("SELECT 1 FROM pruned_sessions WHERE workspace_id = ? AND uid = ?", {store.workspace, session_uid})
+      .has_value();
 }
 
 }  // namespace smart_tests

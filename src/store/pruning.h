@@ -17,4 +17,7 @@ void delete_builds(Store store, std::span<const RowId> builds);
 // Commits and triggers from before then, and the rankings that no subset uses any more.
 void delete_leftovers(Store store, Instant time);
 
+// What it taught is in the model, so it must not be imported again.
+bool was_pruned(Store store, std::string_view session_uid);
+
 }  // namespace smart_tests

@@ -47,8 +47,8 @@ std::string packed_results(const Report& report, Catalog& catalog) {
   });
   column([](const CaseResult& result) { return result.status; });
   column([](const CaseResult& result) { return result.duration ? *result.duration + 1 : 0; });
-  column([&](const CaseResult& result) { return catalog.number_of(TestPath::of_file(result.source)); });
-  column([](const CaseResult& result) { return result.variant; });
+  column([&](const CaseResult& result) { return catalog.number_of(TestPath::of_file(result.source.text())); });
+  column([](const CaseResult& result) { return result.variant.text(); });
   column([](const CaseResult& result) { return result.tags; });
   catalog.save();
   return packer.compressed();

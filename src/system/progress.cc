@@ -7,10 +7,13 @@
 #include <cstdio>
 
 #include "base/text.h"
+#include "system/environment.h"
 
 namespace smart_tests {
 
-Progress::Progress(std::string label) : label_(std::move(label)), visible_(isatty(STDERR_FILENO) != 0) {}
+Progress::Progress(std::string label)
+    : label_(std::move(label)),
+      visible_(isatty(STDERR_FILENO) != 0 && environment("CI").empty() && environment("TERM") != "dumb") {}
 
 Progress::~Progress() {
   if (shown_ >= 0) static_cast<void>(std::fputs("\r\033[K", stderr));

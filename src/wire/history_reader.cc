@@ -124,7 +124,7 @@ HistoryReader::HistoryReader(const std::string& path, std::optional<std::string>
 
 // The order of the file is the order of the history, whatever its times say.
 void HistoryReader::place_plain(SessionRecord& record) {
-  if (!suite_) throw Error("the line names no test suite: pass --test-suite");
+  if (!suite_) throw Error("only an export says which test suite it is of: pass --test-suite");
   Session& session = record.session;
   Build& build = session.build;
   const bool same_build = build.name == previous_.build.name;

@@ -172,6 +172,7 @@ void fields(Is<ImportCounts> auto& self, auto field) {
   field("sessions", self.sessions);
   field("new_sessions", self.new_sessions);
   field("new_results", self.new_results);
+  field("pruned_sessions", self.pruned_sessions);
 }
 
 void fields(Is<StatsQuestion> auto& self, auto field) {
@@ -251,9 +252,7 @@ void fields(Is<CaseCounts> auto& self, auto field) {
 void fields(Is<JudgedCase> auto& self, auto field) {
   field("path", self.path);
   field("suite", self.suite);
-  field("flavor", self.flavor);
   field("outcome", self.outcome);
-  field("duration", self.duration);
   field("errors", self.errors);
   field("output", self.output);
   field("quarantined", self.quarantined);

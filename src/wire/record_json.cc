@@ -76,7 +76,7 @@ Json report_json(const Report& report) {
   for (const auto& result : report.cases) {
     Json entry = entry_of(result.path.text(), result.duration,
                           std::string_view("PFSR")[static_cast<std::size_t>(result.status)]);
-    for (const std::string* text : {&result.source, &result.output, &result.errors, &result.variant})
+    for (const std::string* text : {&result.source.text(), &result.output, &result.errors, &result.variant.text()})
       entry.push_back(*text);
     for (const auto& tag : result.tags) entry.push_back(tag);
     while (entry.size() > 3 && entry.back().get<std::string>().empty()) entry.erase(entry.size() - 1);

@@ -40,6 +40,15 @@ def test_a_waited_run_gives_the_real_verdict_of_the_remotes_commit(project, serv
     assert "no agent" in trigger(server, 409, wait=True)["error"]
 
 
+def test_a_failure_counts_though_the_runner_exits_with_0(project, server):
+    project.commit(
+        {"price.py": "RATE = 33", "conftest.py": "def pytest_sessionfinish(session): session.exitstatus = 0"}
+    )
+    with Agent(project.clone(), server):
+        run = trigger(server, 422, wait=True, **CHANGED)
+    assert (run["status"], run["exitCode"], run["failedCases"]) == ("failed", 1, 1)
+
+
 def test_each_run_is_taken_once_and_again_if_its_agent_dies(project, server):
     gate, starts = project.scratch / "gate", project.scratch / "starts"
     waits = f"import os, time\ndef test_it():\n  print(1, file=open('{starts}', 'a'), flush=True)\n"

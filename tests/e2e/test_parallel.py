@@ -118,3 +118,18 @@ def test_no_ci_worker_gets_only_files_without_tests(suite):
     session = suite.start()
     bins = [suite.subset(session, "--bin", f"{n}/9", tests=listed, env={"CI": "true"})["tests"] for n in range(1, 10)]
     assert flat(bins) == sorted(listed) and all(set(each) & set(suite.tests) for each in bins if each)
+
+
+def test_a_test_that_turns_critical_late_joins_its_group(suite):
+    session = suite.start()
+
+    def bins():
+        options = ("--target", "40%", "--same-bin", group)
+        return [suite.subset(session, *options, "--bin", f"{n}/4")["tests"] for n in (1, 2, 3, 4)]
+
+    chosen = suite.subset(session, "--target", "40%")["tests"]
+    late = sorted(set(suite.tests) - set(chosen))[:6]
+    group = suite.file("\n".join([chosen[0], *late]), ".txt")
+    before = bins()
+    suite.run("tag", "add", "critical", *late)
+    assert [set(part) for part in bins()] == [set(part + late * (chosen[0] in part)) for part in before]

@@ -1,9 +1,11 @@
 import gzip
 import json
+import os
 import sqlite3
+import subprocess
 
 import pytest
-from harness import Project, junit
+from harness import BINARY, Project, junit
 
 LINES = [
     {"build": "1", "time": 100, "branch": "main", "commits": ["abc"], "changed": ["a.py"], "flavor": "jdk17"},
@@ -100,3 +102,22 @@ def test_a_bad_line_stops_an_import_whole(project, line, cause):
 def test_a_truncated_gzip_file_is_refused(project):
     file = project.file(gzip.compress(HISTORY.encode())[:-6])
     assert "unexpected end" in project.refusal("import", file, "--test-suite", "unit")
+
+
+def test_the_export_of_one_suite_has_the_tags(suite):
+    suite.run("tag", "add", "critical", suite.tests[0])
+    suite.record(suite.start(suite="other"), suite.tests)
+    home = {"SMART_TESTS_HOME": str(suite.scratch / "copy")}
+    suite.run("import", "-", stdin=suite.run("export", "--test-suite", "unit").stdout, env=home)
+    assert suite.tests[0] in suite.run("tag", "list", env=home).stdout
+
+
+@pytest.mark.parametrize("env, shown", [({}, True), ({"CI": "true"}, False), ({"TERM": "dumb"}, False)])
+def test_progress_shows_only_to_a_person(suite, env, shown):
+    lines = (json.dumps({"build": f"h{n}", "tests": [["a.py", 1, "P"]]}) for n in range(10))
+    command = [BINARY, "import", suite.file("\n".join(lines)), "--test-suite", "unit"]
+    screen, terminal = os.openpty()
+    subprocess.run(command, cwd=suite.root, env=suite.env | env, stderr=terminal, check=True)
+    os.close(terminal)
+    with open(screen, "rb", buffering=0) as output:
+        assert (b"\rLearning [" in output.read(4096)) == shown

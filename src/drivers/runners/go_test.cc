@@ -12,8 +12,6 @@
 namespace smart_tests {
 namespace {
 
-constexpr std::size_t k_longest = 100'000;
-
 // Go hands the test all that follows a flag which it does not know, so the order of the words must be kept.
 struct GoCommand {
   Words start;  // Up to the packages.
@@ -69,7 +67,7 @@ struct Group {
     const auto meet = [](const auto& few, const auto& many) {
       return std::ranges::any_of(few, [&](const auto& name) { return many.contains(name); });
     };
-    return length + other.length < k_longest && !contains(packages, other.packages.front()) &&
+    return length + other.length < k_longest_arguments && !contains(packages, other.packages.front()) &&
            !meet(other.wanted, unwanted) && !meet(other.unwanted, wanted);
   }
 };
@@ -82,7 +80,7 @@ std::vector<Group> groups_of(const Share& share) {
   std::vector<Group> pieces;
   for (const auto& test : share.tests) {
     const std::string package = test.name_of("class");
-    if (pieces.empty() || pieces.back().packages.front() != package || pieces.back().length > k_longest)
+    if (pieces.empty() || pieces.back().packages.front() != package || pieces.back().length > k_longest_arguments)
       pieces.push_back({.packages = {package}, .unwanted = listed[package], .length = package.size()});
     const std::string name = test.name_of("testcase");
     pieces.back().wanted.insert(name);

@@ -101,7 +101,7 @@ void identify(ReportedCase& reported, RecordContext& context) {
   reported.result.path = path_by_file(reported, context);
   // pytest counts lines from 0.
   static const RE2 k_line(R"(\{"lineNumber":([0-9]{1,9})\})");
-  if (int line = 0; RE2::FullMatch(reported.result.data, k_line, &line))
+  if (int line = 0; RE2::FullMatch(reported.result.data.text(), k_line, &line))
     reported.result.data = fmt::format(R"({{"lineNumber":{}}})", line + 1);
 }
 

@@ -8,10 +8,11 @@
 #include "base/error.h"
 #include "base/sorted.h"
 #include "base/text.h"
+#include "server/dashboard/cookies.h"
 #include "server/dashboard/page.h"
 #include "server/dashboard/templates.h"
-#include "server/log.h"
 #include "server/routes.h"
+#include "service/access.h"
 #include "service/browsing.h"
 #include "service/lookup.h"
 #include "system/environment.h"
@@ -56,46 +57,6 @@ bool is_at(const Request& request, std::string_view first_segment) {
   return !request.segments.empty() && request.segments.front() == first_segment;
 }
 
-// Cookies do not tell ports apart.
-std::string cookie_name(const Request& request) {
-  return fmt::format("smart_tests_{:.8}", digest_of({request.header("host")}));
-}
-
-std::string cookie_of(const Request& request) {
-  const std::string cookies = request.header("cookie");
-  const std::string start = cookie_name(request) + "=";
-  for (const auto cookie : split(cookies, ";")) {
-    if (trim(cookie).starts_with(start)) return std::string(trim(cookie).substr(start.size()));
-  }
-  return "";
-}
-
-Response with_cookie(const Request& request, const std::string& secret, const std::string& path) {
-  Response response = redirect_to(path).response.value_or(Response());
-  response.headers.emplace_back(
-      "Set-Cookie", fmt::format("{}={}; Path=/; Max-Age={}; HttpOnly; SameSite=Lax{}", cookie_name(request), secret,
-                                secret.empty() ? 0 : k_sign_in_days * k_day / 1000,
-                                request.origin.starts_with("https:") ? "; Secure" : ""));
-  return response;
-}
-
-// Another site can neither read the cookie nor work this out.
-std::string form_key(const Request& request) {
-  return sha256_hex("form " + cookie_of(request));
-}
-
-std::string posted(const Request& request, const std::string& name) {
-  const auto values = form_values(request.body);
-  return values.contains(name) ? std::string(trim(values.find(name)->second)) : "";
-}
-
-bool comes_from_another_site(const Request& request) {
-  if (const std::string site = request.header("sec-fetch-site"); !site.empty())
-    return site != "same-origin" && site != "none";
-  const std::string origin = request.header("origin");
-  return !origin.empty() && after_last(origin, "://") != request.header("host");
-}
-
 Response sign_in_form(unsigned status, const std::string& next, const std::string& problem, bool local) {
   return render_page(status, "sign_in", {{"title", "Sign in"}, {"next", next}, {"problem", problem}, {"local", local}});
 }
@@ -137,16 +98,6 @@ Json choices_for(const Visit& visit, const Page& page) {
   return (page.by_suite || page.by_days) && !visit.suites.empty() ? choices : Json();
 }
 
-std::string address_of(const Request& request) {
-  std::string address = request.path;
-  for (const auto& [name, value] : request.query) {
-    if (!value.empty())
-      address +=
-          fmt::format("{}{}={}", address.contains('?') ? '&' : '?', percent_encoded(name), percent_encoded(value));
-  }
-  return address;
-}
-
 }  // namespace
 
 std::string Dashboard::new_secret() {
@@ -185,9 +136,9 @@ Response Dashboard::sign_in(const Request& request, Database& database) {
   }
   if (request.method != "POST") return sign_in_form(200, "/", "", false);
   static const RE2 k_own_page(R"(/(\w[\w/]*)?(\?[\w%&=.~+-]*)?)");
-  const std::string next = RE2::FullMatch(posted(request, "next"), k_own_page) ? posted(request, "next") : "/";
+  const std::string next = RE2::FullMatch(request.form("next"), k_own_page) ? request.form("next") : "/";
   const std::string secret = new_secret();
-  return begin_sign_in(database, posted(request, "token"), secret)
+  return begin_sign_in(database, request.form("token"), secret)
              ? with_cookie(request, secret, next)
              : sign_in_form(401, next, "That token is unknown or revoked.", false);
 }
@@ -227,8 +178,8 @@ Response Dashboard::answer(const Request& request, Database& database) {
       return message_page(403, "Not allowed", "This form was sent from another site.");
     if (is_at(request, "sign-in")) return sign_in(request, database);
     const auto grant = visitor(request, database);
-    if (!grant) return sign_in_form(401, posts ? "/" : address_of(request), "", local_.has_value());
-    if (posts && sha256_hex(posted(request, "form_key")) != sha256_hex(form_key(request)))
+    if (!grant) return sign_in_form(401, posts ? "/" : request.link_with({}), "", local_.has_value());
+    if (posts && sha256_hex(request.form("form_key")) != sha256_hex(form_key(request)))
       return message_page(403, "Not allowed", "This form is out of date. Go back, and load it again.");
     if (!posts || !is_at(request, "sign-out")) return show(request, database, *grant);
     end_sign_in(database, cookie_of(request));

@@ -32,31 +32,12 @@ std::size_t Visit::offset() const {
                             k_page_size;
 }
 
-std::string Visit::form(const std::string& name) const {
-  const auto values = form_values(request.body);
-  const auto found = values.find(name);
-  return found != values.end() ? std::string(trim(found->second)) : "";
-}
-
-std::string Visit::link_with(const std::map<std::string, std::string>& changes) const {
-  auto parameters = changes;
-  parameters.insert(request.query.begin(), request.query.end());
-  std::string link;
-  for (const auto& segment : request.segments) link += "/" + percent_encoded(segment);
-  if (link.empty()) link = "/";
-  for (const auto& [name, value] : parameters) {
-    if (!value.empty())
-      link += fmt::format("{}{}={}", link.contains('?') ? '&' : '?', percent_encoded(name), percent_encoded(value));
-  }
-  return link;
-}
-
 Json Visit::pager(bool has_more) const {
   const std::size_t page = 1 + (offset() / k_page_size);
   if (page == 1 && !has_more) return {};
   return {{"number", page},
-          {"before", page > 1 ? link_with({{"page", std::to_string(page - 1)}}) : ""},
-          {"after", has_more ? link_with({{"page", std::to_string(page + 1)}}) : ""}};
+          {"before", page > 1 ? request.link_with({{"page", std::to_string(page - 1)}}) : ""},
+          {"after", has_more ? request.link_with({{"page", std::to_string(page + 1)}}) : ""}};
 }
 
 Page redirect_to(std::string path) {

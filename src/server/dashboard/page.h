@@ -31,9 +31,6 @@ struct Visit {
   // These throw Error for a value of the wrong form.
   [[nodiscard]] std::int64_t number(const std::string& name) const;
   [[nodiscard]] std::size_t offset() const;
-  [[nodiscard]] std::string form(const std::string& name) const;
-  // This page's address with these parameters changed. An empty value removes one.
-  [[nodiscard]] std::string link_with(const std::map<std::string, std::string>& changes) const;
   // The links to the pages before and after this one.
   [[nodiscard]] Json pager(bool has_more) const;
 };

@@ -49,7 +49,7 @@ void add_failures(const Visit& visit, const SessionReport& report, Json& values)
   }
   values["has_failures"] = !groups.empty();
   if (groups.size() > first + k_groups_on_a_page)
-    values["more_groups"] = visit.link_with({{"group", std::to_string(first + k_groups_on_a_page)}});
+    values["more_groups"] = visit.request.link_with({{"group", std::to_string(first + k_groups_on_a_page)}});
   for (const auto& each : verdict.flakes | std::views::take(k_most_listed))
     values["flakes"].push_back(case_row(report, each, false));
   for (const auto& test : verdict.missing | std::views::take(k_most_listed))
@@ -77,7 +77,7 @@ Json selection_of(Visit& visit, const SessionReport& report) {
               {"share", fmt::format("{:.1f}%", story.percent())},
               {"skipped", story.total - story.selected},
               {"showing_skipped", skipped},
-              {"toggle", visit.link_with({{"skipped", skipped ? "" : "1"}, {"page", ""}})},
+              {"toggle", visit.request.link_with({{"skipped", skipped ? "" : "1"}, {"page", ""}})},
               {"any", !page.empty()},
               {"pager", visit.pager(shown.size() > page.size())},
               {"tabs", Json::array()}};
@@ -96,7 +96,7 @@ Json selection_of(Visit& visit, const SessionReport& report) {
     values["tabs"].push_back({{"name", fmt::format("Request {}", values["tabs"].size() + 1)},
                               {"count", each.handed.size()},
                               {"current", &each == &subset},
-                              {"href", visit.link_with({{"subset", std::to_string(each.id)}, {"page", ""}})}});
+                              {"href", visit.request.link_with({{"subset", std::to_string(each.id)}, {"page", ""}})}});
   }
   return values;
 }
@@ -179,7 +179,7 @@ Page trigger_page(Visit& visit) {
     page.values["suites"].push_back({{"name", each.job.suite},
                                      {"count", k_words.at(static_cast<std::size_t>(each.job.state))},
                                      {"current", &each.job == &job},
-                                     {"href", visit.link_with({{"suite", each.job.suite}, {"page", ""}})}});
+                                     {"href", visit.request.link_with({{"suite", each.job.suite}, {"page", ""}})}});
   return page;
 }
 

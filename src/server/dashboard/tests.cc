@@ -79,7 +79,7 @@ Page unhealthy_page(Visit& visit) {
     page.values["tabs"].push_back({{"name", k_labels.at(n)},
                                    {"count", list.counts.at(n)},
                                    {"current", n == index},
-                                   {"href", visit.link_with({{"list", k_ailment_names.at(n)}, {"page", ""}})}});
+                                   {"href", visit.request.link_with({{"list", k_ailment_names.at(n)}, {"page", ""}})}});
   const Quarantine quarantine(visit.service.marks(), visit.suite());
   for (const auto& row : list.rows) {
     Json values = figures_of(row.health);
@@ -102,7 +102,7 @@ Page test_page(Visit& visit) {
                       {"asked", runner_spelling(asked)},
                       {"tags", story.tags},
                       {"any", !story.runs.empty()},
-                      {"back", visit.link_with({})},
+                      {"back", visit.request.link_with({})},
                       {"period", fmt::format("{} to {}", date_of(story.period.from), date_of(story.period.before - 1))},
                       {"is_quarantined", Quarantine(story.quarantines, suite).covers(asked)},
                       {"has_quarantines", !story.quarantines.empty()},
@@ -138,17 +138,17 @@ Page quarantine_page(Visit& visit) {
 
 Page change_quarantine(Visit& visit) {
   const Mark mark{.tag = k_quarantine_tag,
-                  .test = visit.form("test"),
-                  .suite = visit.form("suite"),
+                  .test = visit.request.form("test"),
+                  .suite = visit.request.form("suite"),
                   .by = visit.grant.holder,
-                  .why = visit.form("reason")};
-  if (visit.form("action") == "release") {
+                  .why = visit.request.form("reason")};
+  if (visit.request.form("action") == "release") {
     visit.service.remove_marks({&mark, 1});
   } else {
     if (mark.test.empty() || mark.why.empty()) throw Error("a quarantine needs a test and a reason");
     visit.service.put_marks({&mark, 1});
   }
-  return redirect_to(visit.form("back").starts_with("/test?") ? visit.form("back") : "/quarantine");
+  return redirect_to(visit.request.form("back").starts_with("/test?") ? visit.request.form("back") : "/quarantine");
 }
 
 }  // namespace smart_tests

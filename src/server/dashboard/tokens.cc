@@ -23,14 +23,12 @@ Page tokens_page(Visit& visit) {
 }
 
 Page change_tokens(Visit& visit) {
-  if (visit.form("action") == "revoke") {
-    visit.service.revoke_token(visit.form("id"));
+  if (visit.request.form("action") == "revoke") {
+    visit.service.revoke_token(visit.request.form("id"));
     return redirect_to("/tokens");
   }
-  constexpr std::array k_scopes{Scope::read, Scope::write, Scope::admin};
-  const auto* scope = std::ranges::find(k_scopes, visit.form("scope"), scope_name);
-  if (scope == k_scopes.end()) throw Error("there is no such scope");
-  const std::string key = visit.service.create_token(*scope, visit.form("label"));
+  const std::string key =
+      visit.service.create_token(scope_named(visit.request.form("scope")), visit.request.form("label"));
   Page page = tokens_page(visit);
   page.values["key"] = key;
   return page;

@@ -1,0 +1,48 @@
+#include "server/dashboard/cookies.h"
+
+#include "base/digest.h"
+#include "base/text.h"
+#include "server/dashboard/page.h"
+#include "service/access.h"
+
+namespace smart_tests {
+namespace {
+
+// Cookies do not tell ports apart.
+std::string cookie_name(const Request& request) {
+  return fmt::format("smart_tests_{:.8}", digest_of({request.header("host")}));
+}
+
+}  // namespace
+
+std::string cookie_of(const Request& request) {
+  const std::string cookies = request.header("cookie");
+  const std::string start = cookie_name(request) + "=";
+  for (const auto cookie : split(cookies, ";")) {
+    if (trim(cookie).starts_with(start)) return std::string(trim(cookie).substr(start.size()));
+  }
+  return "";
+}
+
+Response with_cookie(const Request& request, const std::string& secret, const std::string& path) {
+  Response response = redirect_to(path).response.value_or(Response());
+  response.headers.emplace_back(
+      "Set-Cookie", fmt::format("{}={}; Path=/; Max-Age={}; HttpOnly; SameSite=Lax{}", cookie_name(request), secret,
+                                secret.empty() ? 0 : k_sign_in_days * k_day / 1000,
+                                request.origin.starts_with("https:") ? "; Secure" : ""));
+  return response;
+}
+
+// Another site can neither read the cookie nor work this out.
+std::string form_key(const Request& request) {
+  return sha256_hex("form " + cookie_of(request));
+}
+
+bool comes_from_another_site(const Request& request) {
+  if (const std::string site = request.header("sec-fetch-site"); !site.empty())
+    return site != "same-origin" && site != "none";
+  const std::string origin = request.header("origin");
+  return !origin.empty() && after_last(origin, "://") != request.header("host");
+}
+
+}  // namespace smart_tests

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "domain/json.h"
+#include "service/triggers.h"
+
+namespace smart_tests {
+
+// Throws Error for a body that is not as docs/triggers.md has it.
+TriggerRequest trigger_request_from(const Json& body);
+
+Json case_json(const std::string& suite, const TestPath& test);
+
+// `origin` is this server, as the client names it.
+Json trigger_json(const TriggerStatus& status, PublicId id, std::string_view origin);
+
+}  // namespace smart_tests
