@@ -99,6 +99,7 @@ add_executable(smart-tests cli/main.cc)
 target_link_libraries(smart-tests PRIVATE cli)
 # A fifth of the time went to glibc's allocator. The sanitizers need their own.
 target_link_libraries(smart-tests PRIVATE "$<$<CONFIG:Release>:-Wl,--push-state,--no-as-needed;${mimalloc_library};-Wl,--pop-state>")
+target_compile_definitions(smart-tests PRIVATE $<$<CONFIG:Release>:SMART_TESTS_MIMALLOC>)
 set_target_properties(smart-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 add_custom_command(TARGET smart-tests POST_BUILD COMMAND smart-tests manual > ${PROJECT_BINARY_DIR}/smart-tests.1

@@ -1,11 +1,19 @@
 #include <exception>
 
+#ifdef SMART_TESTS_MIMALLOC
+#include <mimalloc.h>
+#endif
+
 #include "cli/context.h"
 #include "cli/parser.h"
 #include "system/console.h"
 
 int main(int argc, char** argv) {
   using namespace smart_tests;
+#if defined(SMART_TESTS_MIMALLOC) && MI_MALLOC_VERSION < 210
+  // Else what a growing list leaves behind counts towards the peak.
+  mi_option_set(mi_option_decommit_delay, 0);
+#endif
   try {
     const Invocation invocation = parse_command_line(root_command(), {argv, static_cast<std::size_t>(argc)});
     if (invocation.run == nullptr) {
