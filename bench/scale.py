@@ -39,7 +39,7 @@ def start_up(folder: Path) -> None:
 
 
 def more_tests(folder: Path) -> None:
-    for tests, builds, count in ((10_000, 100, 5), (100_000, 10, 5), (1_000_000, 3, 1)):
+    for tests, builds, count in ((10_000, 100, 5), (100_000, 10, 5), (1_000_000, 3, 3)):
         project = Project(BINARY, folder / f"tests{tests}", tests)
         project.import_history(builds)
         loops(project, f"{tests:,} tests, {tests * builds:,} earlier results", 1, count)

@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "base/digest.h"
+#include "base/hash_index.h"
 #include "base/sorted.h"
 #include "base/text.h"
 #include "domain/file_names.h"
@@ -39,11 +41,16 @@ std::vector<std::string_view> tails_of(std::string_view text, char separator) {
 
 class FileFinder::Index {
  public:
-  explicit Index(std::vector<std::string> files) : files_(std::move(files)) { sort_unique(files_); }
+  explicit Index(std::vector<std::string> files) : files_(std::move(files)) {
+    sort_unique(files_);
+    paths_.reserve(files_.size());
+    for (std::uint32_t n = 0; n < files_.size(); ++n) paths_.add(stable_hash(files_[n]), n);
+  }
 
   std::optional<std::string> whole(Naming naming, std::string_view name) {
     if (naming != Naming::path) return look_up(naming, false, name);
-    return sorted_contains(files_, name) ? std::optional<std::string>(name) : std::nullopt;
+    const bool known = paths_.find(stable_hash(name), [&](std::uint32_t n) { return files_[n] == name; }).has_value();
+    return known ? std::optional<std::string>(name) : std::nullopt;
   }
 
   std::optional<std::string> ending_in(Naming naming, std::string_view name) { return look_up(naming, true, name); }
@@ -68,6 +75,7 @@ class FileFinder::Index {
   }
 
   std::vector<std::string> files_;
+  HashIndex paths_;
   std::map<std::pair<Naming, bool>, Table> tables_;
 };
 

@@ -123,6 +123,9 @@ class CandidateCheck {
 
   [[nodiscard]] bool accounted_for(const RankedTest& candidate) const {
     const TestOutcome* result = result_of(candidate.path);
+    // Nearly all end here, which spares a large suite the other look-ups.
+    if (result != nullptr && result->outcome != Outcome::skipped && candidate.path.depth() <= altitude_.depth)
+      return true;
     const TestStats* past = past_of(candidate.path);
     if (handed_.contains(candidate.path.text())) {
       return result != nullptr ||
@@ -131,10 +134,13 @@ class CandidateCheck {
     if (result == nullptr) return candidate.priority == Priority::hollow || candidate.priority == Priority::excluded;
     if (candidate.path.depth() > altitude_.depth) return false;
     // Some runners report what a filter left out as skipped.
-    return result->outcome != Outcome::skipped || (past != nullptr && past->skipped);
+    return past != nullptr && past->skipped;
   }
 
   [[nodiscard]] std::vector<TestPath> silent_in(const Subset& subset) const {
+    if (std::ranges::all_of(subset.handed,
+                            [&](Rank rank) { return result_of(subset.plan->tests[rank].path) != nullptr; }))
+      return {};
     std::vector<TestPath> silent;
     bool known_test_came_last = false;
     bool failed = false;

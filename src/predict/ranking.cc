@@ -29,9 +29,24 @@ double weight_of(const Features& test, double share) {
   return priority_of(test) == Priority::normal && !test.already_red() ? share : 0;
 }
 
+// A plan's numbers have no more digits than mean anything, since the rest would be most of the store.
 float depth_of(double density) {
   constexpr double k_range = 60;
-  return static_cast<float>(std::clamp(0.5 - (portable_log(std::max(density, 1e-30)) / k_range), 1e-3, 1.0));
+  constexpr double k_steps = 65536;
+  const double depth = std::clamp(0.5 - (portable_log(std::max(density, 1e-30)) / k_range), 1e-3, 1.0);
+  return static_cast<float>(std::round(depth * k_steps) / k_steps);
+}
+
+Micros to_three_digits(Micros time) {
+  Micros unit = 1;
+  while (time / unit >= 1000) unit *= 10;
+  return (time + (unit / 2)) / unit * unit;
+}
+
+float to_seven_bits(double share) {
+  int exponent = 0;
+  const double fraction = std::frexp(share, &exponent);
+  return static_cast<float>(std::ldexp(std::round(fraction * 128), exponent - 7));
 }
 
 Learning learning_for(const History& history, const Question& question, const Build& build, const Rules& rules) {
@@ -104,8 +119,8 @@ Plan make_plan(const History& history, const Question& question, const Build& bu
                                                           .priority = priority_of(known),
                                                           .is_new = known.is_new,
                                                           .has_results = known.past != nullptr,
-                                                          .expected = known.expected,
-                                                          .probability = static_cast<float>(order.shares[n]),
+                                                          .expected = to_three_digits(known.expected),
+                                                          .probability = to_seven_bits(order.shares[n]),
                                                           .depth = order.depths[n],
                                                           .relevance = known.relevance(),
                                                           .reason = std::move(reasons[n])});
