@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 import urllib.request
+from collections import defaultdict
 from pathlib import Path
 from typing import Sequence
 
@@ -20,18 +21,26 @@ def show(name: str, costs: Sequence[Cost]) -> None:
     print(f"| {name} | {seconds:.3f} s | {cpu:.2f} s | {max(cost.mebibytes for cost in costs):.0f} MiB |", flush=True)
 
 
-def loops(project: Project, label: str, cases_each: int, count: int = 5) -> None:
-    """Each is a new commit, so nothing is reused. Every test is then recorded."""
-    subsets, uploads, parses = [], [], []
+def loops(projects: dict[str, Project], cases_each: int = 1, count: int = 5) -> None:
+    """Each is a new commit, so nothing is reused. The projects take turns, since a machine's speed drifts."""
+    costs: dict[str, list[Cost]] = defaultdict(list)
     for _ in range(count):
-        session = project.start()
-        subsets.append(project.subset(session))
-        report = project.report(range(len(project.tests)), cases_each)
-        uploads.append(project.record(session, report))
-        parses.append(measure(["xmllint", "--stream", "--noout", report], project.folder))
-    show(f"`subset file`, {label}", subsets)
-    show(f"`record tests`, {len(project.tests) * cases_each:,} cases, {label}", uploads)
-    show("`xmllint --stream --noout` on that report", parses)
+        for label, project in projects.items():
+            session = project.start()
+            costs[f"`subset file`, {label}"].append(project.subset(session))
+            report = project.report(range(len(project.tests)), cases_each)
+            cases = f"{len(project.tests) * cases_each:,} cases, {label}"
+            costs[f"`record tests`, {cases}"].append(project.record(session, report))
+            parse = measure(["xmllint", "--stream", "--noout", report], project.folder)
+            costs[f"`xmllint --stream --noout`, {cases}"].append(parse)
+    for name, measured in costs.items():
+        show(name, measured)
+
+
+def with_history(folder: Path, tests: int, builds: int) -> Project:
+    project = Project(BINARY, folder / f"{tests}x{builds}", tests)
+    show(f"`import`, {builds:,} runs of {tests:,} tests", [project.import_history(builds)])
+    return project
 
 
 def start_up(folder: Path) -> None:
@@ -39,12 +48,10 @@ def start_up(folder: Path) -> None:
 
 
 def more_tests(folder: Path) -> None:
-    for tests, builds, count in ((10_000, 100, 5), (100_000, 10, 5), (1_000_000, 3, 3)):
-        project = Project(BINARY, folder / f"tests{tests}", tests)
-        project.import_history(builds)
-        loops(project, f"{tests:,} tests, {tests * builds:,} earlier results", 1, count)
-        if tests == 10_000:
-            loops(project, "10,000 tests of ten cases each", 10)
+    sizes = ((10_000, 100), (100_000, 10), (1_000_000, 3))
+    projects = {f"{tests:,} tests": with_history(folder, tests, builds) for tests, builds in sizes}
+    loops(projects, count=3)
+    loops({"10,000 tests of ten cases each": projects["10,000 tests"]}, cases_each=10)
 
 
 def pages(project: Project) -> None:
@@ -77,11 +84,10 @@ def pages(project: Project) -> None:
 
 
 def more_history(folder: Path) -> None:
-    project = Project(BINARY, folder / "history", 10_000)
-    show("`import`, 10,000,000 results", [project.import_history(1000)])
-    print(f"| Its store | | | {project.store_bytes() / 1e7:.1f} bytes a result |")
-    loops(project, "10,000 tests, 10,000,000 earlier results", 1)
-    pages(project)
+    short, long = (with_history(folder, 10_000, builds) for builds in (100, 1000))
+    print(f"| The store of the latter | | | {long.store_bytes() / 1e7:.1f} bytes a result |")
+    loops({"after 1,000,000 results": short, "after 10,000,000 results": long}, count=15)
+    pages(long)
 
 
 def pipeline(folder: Path) -> None:
