@@ -14,7 +14,8 @@ namespace {
 // A name, and the names of all that holds it: `a/b.py::C::t[1]` is in `a/b.py::C::t`, `a/b.py::C`, `a/b.py` and `a`.
 std::vector<std::string_view> name_and_holders(std::string_view name) {
   std::vector<std::string_view> names{name};
-  const bool in_file = name.contains("::") || name.contains('/') || is_source_file(name);
+  const auto bare = before_first(name, "[");
+  const bool in_file = name.contains("::") || bare.contains('/') || is_source_file(name);
   const std::size_t end_of_file = name.find("::");
   for (std::size_t at = 1; at < name.size(); ++at) {
     const bool parts = name[at] == '[' ? name[at - 1] != '/' : name[at] == '/' && at < end_of_file;
@@ -82,6 +83,11 @@ std::vector<std::size_t> TestPatterns::covering(const TestPath& test) const {
   const std::string file = test.file();
   const std::string spelling = runner_spelling(test);
   for (const auto name : name_and_holders(spelling)) look_up(names_, name, found);
+  // With its case, a class may look like a file: `a.Cart.go`, `a.Cart.parses[1/2]`.
+  for (std::size_t depth = 1; depth < test.depth() && file.empty(); ++depth) {
+    const std::string holder = runner_spelling(TestPath::from_canonical(test.prefix(depth)));
+    for (const auto name : name_and_holders(holder)) look_up(names_, name, found);
+  }
   // As in .gitignore, a name without a folder matches at any depth.
   for (const auto segment : split(file, "/")) look_up(names_, "/" + std::string(segment), found);
   for (const auto& [glob, number] : globs_) {

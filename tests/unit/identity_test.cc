@@ -1,6 +1,7 @@
 #include "domain/altitude.h"
 #include "domain/file_finder.h"
 #include "domain/run.h"
+#include "domain/test_patterns.h"
 #include "support.h"
 
 namespace smart_tests {
@@ -103,6 +104,16 @@ TEST(Run, OnlyARetryMakesAFailureAFlake) {
   EXPECT_EQ(outcome_of({{"P"}, {"F"}}), Outcome::failed);
   EXPECT_EQ(outcome_of({{"F"}, {"S"}}), Outcome::failed);
   EXPECT_EQ(outcome_of({{"S"}}), Outcome::skipped);
+}
+
+TEST(TestPatterns, AClassCoversItsCasesWhateverTheyAreCalled) {
+  const TestPatterns patterns(std::vector<std::string>{"a.Cart", "a", "a.Car", "a.Cart.parses[1/2]"});
+  for (const char* name : {"adds", "go", "t", "reads a/b", "calls a::b", "parses[3/4]"}) {
+    EXPECT_EQ(patterns.covering(TestPath().add("class", "a.Cart").add("testcase", name)),
+              (std::vector<std::size_t>{0, 1}))
+        << name;
+  }
+  EXPECT_EQ(patterns.touching(TestPath().add("class", "a.Cart")), (std::vector<std::size_t>{0, 1, 3}));
 }
 
 }  // namespace
