@@ -96,10 +96,15 @@ class Attempts {
     sort_unique(excused);
     std::erase_if(verdict.failed_cases, [&](std::uint64_t id) { return sorted_contains(excused, id); });
     if (excused.empty() || !verdict.failed_cases.empty() || !verdict.only_tests_failed) return;
-    if (std::ranges::all_of(verdict.missing, &TestPath::may_be_helper)) {
-      verdict.exit_code = 0;
-    } else {
+    const auto later = std::ranges::find_if(run_.job.command, [&](const std::string& word) {
+      return contains(run_.driver.later_goals, after_last(word, ":"));
+    });
+    if (later != run_.job.command.end()) {
+      warn(fmt::format("the runner did not finish `{}`, so the failure stands", *later));
+    } else if (!std::ranges::all_of(verdict.missing, &TestPath::may_be_helper)) {
       warn("the runner did not get to every test, so the failure stands");
+    } else {
+      verdict.exit_code = 0;
     }
   }
 

@@ -48,7 +48,8 @@ struct Driver {
   int stop_signal = SIGTERM;
   std::optional<int> failure_code;  // If the runner tells failed tests from other trouble.
   std::size_t retry_depth = 0;      // If a retry takes in all tests that share so much of a failed one's path.
-  Words sharding;  // The runner's own options and variables for it, which would divide the subset again.
+  Words sharding;     // The runner's own options and variables for it, which would divide the subset again.
+  Words later_goals;  // Those of a build tool that go on after the tests, and that a failed test cuts short.
   // Optional. The runner has filters that the listing does not know of, so a listed test may rightly not run.
   bool (*has_own_filters)(const Job&) = nullptr;
 };

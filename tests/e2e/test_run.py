@@ -162,6 +162,40 @@ def test_rspec_keeps_the_projects_own_reports(project):
 
 
 @needs_all_runners
+def test_playwright_keeps_the_projects_own_reports(project):
+    spec = "require('@playwright/test').test('a', () => {})"
+    config = "module.exports = {reporter: [['junit', {outputFile: 'own.xml'}]]}"
+    project.commit({"a.spec.js": spec, "b.spec.js": spec, "playwright.config.js": config})
+    (project.root / "node_modules").symlink_to(NODE_MODULES)
+    done = run(project, "--bin", "1/2", profile="playwright", command=[NODE_MODULES / ".bin/playwright", "test"])
+    assert "Recorded 1 case" in done.stderr and (project.root / "own.xml").read_text().count("<testcase") == 1
+
+
+def maven_that_reports(project, **bodies):
+    """Debian has no Failsafe, so a script writes each plugin's report."""
+    script = ""
+    for plugin, body in bodies.items():
+        name, folder = "a.ATest" if plugin == "surefire" else "a.AIT", f"target/{plugin}-reports"
+        case = f"<testcase classname='{name}' name='t' time='1'>{body}</testcase>"
+        script += f'mkdir -p {folder}; echo "<testsuite>{case}</testsuite>" > {folder}/TEST-{name}.xml\n'
+    project.commit({"src/test/java/a/ATest.java": "package a; class ATest {}", "mvn": script + "exit 1"})
+    return ["sh", "mvn"]
+
+
+def test_the_gate_knows_of_a_failed_integration_test(project):
+    maven = maven_that_reports(project, surefire="", failsafe="<failure/>")
+    run(project, "--build", "b", profile="maven", command=[*maven, "verify"], code=1)
+    assert "a.AIT" in project.run("gate", "--build", "b", "--json", code=1).stdout
+
+
+def test_a_quarantine_does_not_excuse_a_build_that_stopped_short(project):
+    maven = maven_that_reports(project, surefire="<failure/>")
+    project.run("quarantine", "add", "a.ATest", "--reason", "known")
+    run(project, profile="maven", command=[*maven, "test"])
+    assert "did not finish `verify`" in run(project, profile="maven", command=[*maven, "verify"], code=1).stderr
+
+
+@needs_all_runners
 def test_go_keeps_the_commands_flags_and_subtests(project):
     source = 'package a\nimport ("flag"; "testing")\nvar on = flag.Bool("on", false, "")\n'
     source += 'func Test%s(t *testing.T) { t.Run("in", func(t *testing.T) { if *on { t.Fail() } });'

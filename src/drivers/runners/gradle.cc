@@ -35,7 +35,11 @@ Listing list(Job& job) {
 }  // namespace
 
 Driver gradle_driver() {
-  return {.name = "gradle", .list = list, .calls = calls, .has_own_filters = filters_by_tag};
+  return {.name = "gradle",
+          .list = list,
+          .calls = calls,
+          .later_goals = {"check", "build", "publish", "integrationTest"},
+          .has_own_filters = filters_by_tag};
 }
 
 }  // namespace smart_tests

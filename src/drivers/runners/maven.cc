@@ -13,7 +13,9 @@ namespace {
 
 // By exclusion, which also holds against a POM's own includes, and lets a class run that the listing has missed.
 std::vector<Call> calls(Job& job, const Share& share) {
-  Call call{.command = job.command, .reports = {"**/target/surefire-reports/TEST-*.xml"}};
+  // Failsafe's tests all run, and the gate must know of their failures.
+  Call call{.command = job.command,
+            .reports = {"**/target/surefire-reports/TEST-*.xml", "**/target/failsafe-reports/TEST-*.xml"}};
   if (share.others.empty()) return {call};
   std::string lines = one_per_line(share.others, surefire_regex);
   // Any list replaces Surefire's own, which keeps nested classes from running by themselves.
@@ -32,7 +34,11 @@ Listing list(Job& job) {
 }  // namespace
 
 Driver maven_driver() {
-  return {.name = "maven", .list = list, .calls = calls, .has_own_filters = filters_by_tag};
+  return {.name = "maven",
+          .list = list,
+          .calls = calls,
+          .later_goals = {"package", "integration-test", "post-integration-test", "verify", "install", "deploy"},
+          .has_own_filters = filters_by_tag};
 }
 
 }  // namespace smart_tests

@@ -1,22 +1,38 @@
 #include <csignal>
 
+#include "base/error.h"
 #include "base/sorted.h"
 #include "drivers/command_lines.h"
 #include "runners/identity.h"
 #include "runners/listing.h"
 #include "runners/selectors.h"
+#include "system/console.h"
 
 namespace smart_tests {
 namespace {
 
-Call reporting_to(const Words& command, const std::string& others, const std::string& report) {
-  return {.command = with(command, {"--reporter=" + others + "json"}),
-          .variables = {"PLAYWRIGHT_JSON_OUTPUT_FILE=" + report, "PLAYWRIGHT_JSON_OUTPUT_NAME=" + report},
+// After a failure, the HTML reporter would wait for someone to look at its page.
+Call reporting_to(const Words& command, const std::string& option, const std::string& report) {
+  return {.command = with(command, {option}),
+          .variables = {"PLAYWRIGHT_JSON_OUTPUT_FILE=" + report, "PLAYWRIGHT_JSON_OUTPUT_NAME=" + report,
+                        "PLAYWRIGHT_HTML_OPEN=never"},
           .reports = {report}};
 }
 
+// --reporter replaces those of the config, and older versions have nothing else.
+std::string json_reporter_option(const Words& command) {
+  if (const auto own = option_value(command, "--reporter")) return "--reporter=" + *own + ",json";
+  if (const auto own = option_value(command, "--add-reporter")) return "--add-reporter=" + *own + ",json";
+  try {
+    if (Job::output_of(with(command, {"--help"})).contains("--add-reporter")) return "--add-reporter=json";
+  } catch (const Error& error) {
+    warn(fmt::format("the reporters of the config are not used: {}", error.what()));
+  }
+  return "--reporter=list,json";
+}
+
 Listing list(Job& job) {
-  const Call call = reporting_to(with(job.command, {"--list"}), "", job.scratch.new_path("list.json"));
+  const Call call = reporting_to(with(job.command, {"--list"}), "--reporter=json", job.scratch.new_path("list.json"));
   Job::output_of(call.command, call.variables);
   Listing listing;
   read_report(call.reports.front(), {},
@@ -32,11 +48,11 @@ std::vector<Call> calls(Job& job, const Share& share) {
   Words regexes;
   for (const auto& test : share.others.empty() ? Tests() : share.tests)
     regexes.push_back("^" + regex_for(job.absolute_file(test)) + "$");
+  const std::string reporter = json_reporter_option(command);
   std::vector<Call> all;
   for (const auto& batch : regexes.empty() ? std::vector<Words>(1) : batches(regexes)) {
-    // --project takes every word after it, so the files follow --reporter.
-    Call& call = all.emplace_back(reporting_to(command, option_value(command, "--reporter").value_or("list") + ",",
-                                               job.scratch.new_path("playwright.json")));
+    // --project takes every word after it, so the files follow the reporter.
+    Call& call = all.emplace_back(reporting_to(command, reporter, job.scratch.new_path("playwright.json")));
     append(call.command, batch);
   }
   return all;
