@@ -45,6 +45,15 @@ void check_store(Context& context, std::span<const SessionRecord> sessions, std:
   }
 }
 
+void check_tags(Context& context, std::span<const SessionRecord> sessions, std::vector<Finding>& findings) {
+  PatternTable tags = context.settings().rules.tags;
+  for (const auto& [suite, rules] : context.settings().suites) {
+    for (const auto& [tag, patterns] : rules.tags) append(tags[tag], patterns);
+  }
+  for (auto& [tag, patterns] : tags) sort_unique(patterns);
+  if (!tags.empty()) append(findings, diagnose_tags(tags, context.workspace().files(), sessions));
+}
+
 void check_full_runs(const ModelReport& model, std::vector<Finding>& findings) {
   // A suite's first run is full, whatever it holds.
   const bool only_the_first = model.full_runs <= 1 && model.builds_since_full_run >= 3;
@@ -67,6 +76,7 @@ int run(Context& context) {
   check_checkout(context, sessions, findings);
   check_store(context, sessions, findings);
   append(findings, diagnose_sessions(sessions));
+  check_tags(context, sessions, findings);
   for (const auto& model : models) check_full_runs(model, findings);
 
   if (context.arguments().has("--json")) {

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "base/error.h"
 #include "base/sorted.h"
 #include "base/text.h"
 #include "domain/altitude.h"
+#include "domain/test_patterns.h"
 
 namespace smart_tests {
 namespace {
@@ -121,6 +123,20 @@ void check_suite(const std::string& name, const SuiteRecord& suite, const std::m
   }
 }
 
+// Candidates and results, each once.
+std::vector<TestPath> tests_of(std::span<const SessionRecord> sessions) {
+  std::set<TestPath> tests;
+  for (const auto& record : sessions) {
+    for (const auto& subset : record.subsets) {
+      for (const auto& test : subset.plan->tests) tests.insert(test.path);
+    }
+    for (const auto& report : record.reports) {
+      for (const auto& result : report.cases) tests.insert(result.path);
+    }
+  }
+  return {tests.begin(), tests.end()};
+}
+
 }  // namespace
 
 std::vector<Finding> diagnose_sessions(std::span<const SessionRecord> sessions) {
@@ -130,6 +146,31 @@ std::vector<Finding> diagnose_sessions(std::span<const SessionRecord> sessions) 
   }
   std::vector<Finding> findings;
   for (const auto& [name, suite] : suites) check_suite(name, suite, suites, findings);
+  return findings;
+}
+
+std::vector<Finding> diagnose_tags(const PatternTable& tags, std::span<const std::string> files,
+                                   std::span<const SessionRecord> sessions) {
+  const auto tests = tests_of(sessions);
+  if (tests.empty()) return {};
+  std::vector<Finding> findings;
+  for (const auto& [tag, texts] : tags) {
+    const TestPatterns patterns(texts);
+    std::vector<bool> used(texts.size());
+    for (const auto& test : tests) {
+      for (const auto number : patterns.touching(test)) used[number] = true;
+    }
+    for (const auto& file : files) {
+      for (const auto number : patterns.covering(TestPath::of_file(file))) used[number] = true;
+    }
+    for (std::size_t n = 0; n < texts.size(); ++n) {
+      if (used[n]) continue;
+      findings.push_back({.check = "unused-tag",
+                          .problem = fmt::format("'{}', of the tag {}, names no file, and no test of the latest builds",
+                                                 texts[n], tag),
+                          .cure = "correct it in smart-tests.toml; paths count from the root of the repository"});
+    }
+  }
   return findings;
 }
 

@@ -57,3 +57,9 @@ def test_no_full_runs(suite):
         session = suite.start()
         suite.record(session, suite.subset(session, "--target", "20%")["tests"])
     assert problems(suite) == ["no-full-runs"]
+
+
+def test_a_mistyped_tag_pattern(suite):
+    suite.commit({"smart-tests.toml": f'[tags]\ncritical = ["{suite.tests[0]}", "test/smoke/"]'})
+    suite.record(suite.start(), suite.tests)
+    assert problems(suite) == ["unused-tag"] and "'test/smoke/'" in suite.run("doctor", code=1).stdout
