@@ -29,7 +29,7 @@ class Spelling {
   std::string stored_candidate(std::string_view name);
 
   // The one file of the checkout whose path ends in `name`.
-  const std::optional<std::string>& find(std::string_view name) { return checkout_.find_file(name); }
+  std::optional<std::string> find(std::string_view name) { return checkout_.find_file(name); }
 
   [[nodiscard]] std::string spelled(const std::string& stored_path) const;
 

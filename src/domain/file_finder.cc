@@ -84,9 +84,12 @@ FileFinder::FileFinder(std::string folder, std::vector<Lister> sources)
 
 FileFinder::~FileFinder() = default;
 
-const std::optional<std::string>& FileFinder::find_file(std::string_view path) {
-  if (const auto known = found_files_.find(path); known != found_files_.end()) return known->second;
-  return found_files_[std::string(path)] = search_file(normal_path(path));
+std::optional<std::string> FileFinder::find_file(std::string_view path) {
+  if (path != last_path_) {
+    last_file_ = search_file(normal_path(path));
+    last_path_ = path;
+  }
+  return last_file_;
 }
 
 const std::optional<FileFinder::ClassLocation>& FileFinder::find_class(std::string_view dotted) {

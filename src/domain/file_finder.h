@@ -30,7 +30,7 @@ class FileFinder {
   ~FileFinder();
 
   // `path` is relative to the folder, to the repository or to some folder in it, or absolute in another checkout.
-  const std::optional<std::string>& find_file(std::string_view path);
+  std::optional<std::string> find_file(std::string_view path);
 
   // `tests.test_a.TestCart`, or `com.example.CartTest$Empty`.
   const std::optional<ClassLocation>& find_class(std::string_view dotted);
@@ -50,7 +50,8 @@ class FileFinder {
   std::string folder_;
   std::vector<Lister> sources_;
   std::vector<std::unique_ptr<Index>> indexes_;
-  StringMap<std::optional<std::string>> found_files_;
+  std::string last_path_;  // The cases of a file come together.
+  std::optional<std::string> last_file_;
   StringMap<std::optional<ClassLocation>> found_classes_;
 };
 

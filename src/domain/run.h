@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/hash_index.h"
@@ -39,7 +40,10 @@ struct Run {
   CaseCounts cases;  // Each by its last word.
   HashIndex index;   // Of `tests`.
 
-  [[nodiscard]] const TestOutcome* find(const TestPath& path) const;
+  [[nodiscard]] const TestOutcome* find(std::string_view path_text) const;
+  [[nodiscard]] const TestOutcome* find(const TestPath& path) const { return find(path.text()); }
+  // The same for each of these. One pass in order is far quicker than a look-up for each.
+  [[nodiscard]] std::vector<const TestOutcome*> find_all(std::span<const TestPath> sorted) const;
 };
 
 // The runs of one build, by flavor. `sessions` are those of one suite, oldest first.

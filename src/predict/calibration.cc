@@ -61,9 +61,9 @@ ScoredBreak score_break(const History& history, const Run& run, const Question& 
   // Every change to a run_all path is seen, and only a sample of the others: counting them all would flatter the cut.
   if (is_mass_failure(run) || ran_in_full_for(run, Basis::run_all_path)) return {};
   std::vector<std::size_t> broken;
+  const auto results = run.find_all(question.candidates);
   for (std::size_t n = 0; n < features.size(); ++n) {
-    const TestOutcome* result = run.find(question.candidates[n]);
-    if (result != nullptr && is_newly_broken(*result, features[n])) broken.push_back(n);
+    if (results[n] != nullptr && is_newly_broken(*results[n], features[n])) broken.push_back(n);
   }
   if (broken.empty()) return {};
 

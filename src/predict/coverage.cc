@@ -109,7 +109,7 @@ class CandidateCheck {
 
  private:
   [[nodiscard]] const TestOutcome* result_of(const TestPath& candidate) const {
-    if (candidate.depth() >= altitude_.depth) return run_.find(TestPath::from_canonical(altitude_.test_of(candidate)));
+    if (candidate.depth() >= altitude_.depth) return run_.find(altitude_.test_of(candidate));
     if (const TestOutcome* own = run_.find(candidate)) return own;
     const auto below = TestPath::from_canonical(candidate.text() + "#");
     const auto found = std::ranges::lower_bound(run_.tests, below, {}, &TestOutcome::path);

@@ -58,8 +58,9 @@ class Teaching {
     episode_ = {.line = term_of(question.line), .terms = terms_of(run.change)};
     episode_.standings.resize(k_standings);
     const bool blames = !is_mass_failure(run);
+    const auto results = run.find_all(candidates);
     for (std::size_t n = 0; n < candidates.size(); ++n) {
-      const TestOutcome* result = run.find(candidates[n]);
+      const TestOutcome* result = results[n];
       if (result == nullptr) continue;
       const Features& test = features[n];
       ++episode_.standings[static_cast<std::size_t>(test.standing())];

@@ -40,8 +40,9 @@ std::optional<Lesson> lesson_of(const Run& run, std::span<const TestPath> candid
   Drawn still_red;
   Drawn suspects;
   Drawn others;
+  const auto results = run.find_all(candidates);
   for (std::size_t n = 0; n < candidates.size(); ++n) {
-    const TestOutcome* result = run.find(candidates[n]);
+    const TestOutcome* result = results[n];
     if (result == nullptr || result->outcome == Outcome::skipped || result->outcome == Outcome::flaky) continue;
     Drawn& failures = is_newly_broken(*result, features[n]) ? broken : still_red;
     Drawn& passes = stands_out(features[n]) ? suspects : others;

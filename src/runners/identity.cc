@@ -39,7 +39,7 @@ std::string named_file(const ReportedCase& reported, RecordContext& context) {
   if (!reported.file.empty()) return stored_file(reported.file, context);
   for (const std::string* name : {&reported.class_name, &reported.suite}) {
     if (!is_source_file(*name)) continue;
-    if (const auto& file = context.files.find_file(*name)) return *file;
+    if (auto file = context.files.find_file(*name)) return std::move(*file);
     if (is_named_as_test(*name)) return stored_file(*name, context);
   }
   return "";

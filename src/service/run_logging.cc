@@ -39,7 +39,7 @@ Micros time_saved(const Run& run, const Altitude& altitude) {
     if (!seen.insert(subset.plan.get()).second) continue;
     for (const Rank rank : subset.plan->all_but(subset.selection.chosen)) {
       const RankedTest& test = subset.plan->tests[rank];
-      const TestOutcome* result = run.find(TestPath::from_canonical(altitude.test_of(test.path)));
+      const TestOutcome* result = run.find(altitude.test_of(test.path));
       if (test.has_results && (result == nullptr || result->outcome == Outcome::skipped))
         left_out.emplace(test.path.text(), test.expected);
     }

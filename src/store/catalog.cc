@@ -20,6 +20,7 @@ struct Catalog::Content {
   std::vector<std::string_view> texts{""};
   std::size_t saved = 0;
   HashIndex numbers;  // Filled on first use.
+  Number last_found = 0;
 
   void add(std::string_view text) {
     if (pieces.empty() || pieces.back().size() + text.size() > pieces.back().capacity())
@@ -46,13 +47,16 @@ Catalog::Catalog(Store store, RowId suite, Kind kind) : store_(store), suite_(su
 Catalog::Number Catalog::number_of(const TestPath& path) {
   if (path.empty()) return 0;
   const auto& texts = content_->texts;
+  // Reports mostly name their tests in the same order each time.
+  Number& last = content_->last_found;
+  if (last + 1 < texts.size() && texts[last + 1] == path.text()) return ++last;
   HashIndex& numbers = content_->numbers;
   numbers.reserve(texts.size());
   for (auto number = static_cast<Number>(numbers.size()); number < texts.size(); ++number)
     numbers.add(stable_hash(texts[number]), number);
   if (const auto known =
           numbers.find(stable_hash(path.text()), [&](Number number) { return texts[number] == path.text(); }))
-    return *known;
+    return last = *known;
   content_->add(path.text());
   return size() - 1;
 }
