@@ -1,4 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
+# As tested. -O3 draws false warnings from g++ 12.
+set(CMAKE_CXX_FLAGS_RELEASE -O2 CACHE STRING "Flags for release builds")
 project(smart-tests VERSION 0.1.0 LANGUAGES CXX)
 
 option(SMART_TESTS_BUILD_TESTS "Build the unit tests" OFF)
