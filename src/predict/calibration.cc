@@ -57,11 +57,11 @@ float depth_of(const Break& past, const Change& change, const Rules& rules) {
 }  // namespace
 
 ScoredBreak score_break(const History& history, const Run& run, const Question& question,
-                        std::span<const Features> features, const Forest& prior) {
+                        std::span<const Features> features, std::span<const TestOutcome* const> results,
+                        const Forest& prior) {
   // Every change to a run_all path is seen, and only a sample of the others: counting them all would flatter the cut.
   if (is_mass_failure(run) || ran_in_full_for(run, Basis::run_all_path)) return {};
   std::vector<std::size_t> broken;
-  const auto results = run.find_all(question.candidates);
   for (std::size_t n = 0; n < features.size(); ++n) {
     if (results[n] != nullptr && is_newly_broken(*results[n], features[n])) broken.push_back(n);
   }

@@ -22,9 +22,10 @@ struct ScoredBreak {
   std::vector<TestPath> paths;  // Of its failures, which have no index yet.
 };
 
-// For a full run, and the features of its question. It has no failures if the change broke nothing.
+// For a full run, and the features and results of its candidates. It has no failures if the change broke nothing.
 ScoredBreak score_break(const History& history, const Run& run, const Question& question,
-                        std::span<const Features> features, const Forest& prior);
+                        std::span<const Features> features, std::span<const TestOutcome* const> results,
+                        const Forest& prior);
 
 // Once the run's tests are in the history.
 void remember_break(History& history, FlavorIndex flavor, ScoredBreak found);

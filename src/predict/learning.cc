@@ -50,15 +50,15 @@ class Teaching {
     const auto candidates = candidates_of(run, learner.altitude);
     const Question question = question_of(candidates, run.change, build, run.flavor);
     const auto features = features_of(history, question);
+    const auto results = run.find_all(candidates);
     // The first run of a suite has nothing to be ranked by.
     const bool rankable = std::ranges::any_of(features, [](const Features& test) { return test.past != nullptr; });
-    if (rankable) lesson_ = lesson_of(run, candidates, features, stable_hash(build.seed()));
-    if (rankable && full) break_ = score_break(history, run, question, features, *learner.prior);
+    if (rankable) lesson_ = lesson_of(run, candidates, features, results, stable_hash(build.seed()));
+    if (rankable && full) break_ = score_break(history, run, question, features, results, *learner.prior);
 
     episode_ = {.line = term_of(question.line), .terms = terms_of(run.change)};
     episode_.standings.resize(k_standings);
     const bool blames = !is_mass_failure(run);
-    const auto results = run.find_all(candidates);
     for (std::size_t n = 0; n < candidates.size(); ++n) {
       const TestOutcome* result = results[n];
       if (result == nullptr) continue;

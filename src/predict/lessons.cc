@@ -35,12 +35,12 @@ bool is_newly_broken(const TestOutcome& result, const Features& test) {
 }
 
 std::optional<Lesson> lesson_of(const Run& run, std::span<const TestPath> candidates,
-                                std::span<const Features> features, std::uint64_t seed) {
+                                std::span<const Features> features, std::span<const TestOutcome* const> results,
+                                std::uint64_t seed) {
   Drawn broken;
   Drawn still_red;
   Drawn suspects;
   Drawn others;
-  const auto results = run.find_all(candidates);
   for (std::size_t n = 0; n < candidates.size(); ++n) {
     const TestOutcome* result = results[n];
     if (result == nullptr || result->outcome == Outcome::skipped || result->outcome == Outcome::flaky) continue;
