@@ -51,6 +51,8 @@ class Unpacker {
  public:
   explicit Unpacker(std::string_view compressed);
   void operator()(auto&... values) { (get(values), ...); }
+  // A value that an earlier store format wrote ends before the fields that were added since.
+  [[nodiscard]] bool at_end() const { return next_ == bytes_.size(); }
 
  private:
   std::uint64_t get_number() {

@@ -23,6 +23,10 @@ std::optional<Clone> clone_of(const Workspace& workspace, const Repository& repo
     const Git git(workspace.absolute(folder));
     if (auto tip = git.commit(repository.commit)) return Clone{.folder = folder, .git = git, .tip = std::move(*tip)};
   }
+  // Another agent may have recorded the build, from a merge commit of its own with the same content.
+  const Git git(workspace.absolute(repository.folder.value_or("")));
+  if (const auto head = git.commit("HEAD"); head && git.tree_of(*head) == repository.tree)
+    return Clone{.folder = repository.folder.value_or(""), .git = git, .tip = *head};
   return std::nullopt;
 }
 
@@ -136,7 +140,9 @@ std::optional<Build> as_checked_out(const Workspace& workspace, Build build, con
   for (auto& repository : build.repositories) {
     const auto clone = repository.folder ? clone_of(workspace, repository) : std::nullopt;
     if (!clone || clone->folder != repository.folder) return std::nullopt;
-    repository.commit = clone->git.commit("HEAD").value_or(clone->tip);
+    const std::string head = clone->git.commit("HEAD").value_or(clone->tip);
+    if (head != repository.commit && !repository.tree.empty()) repository.tree = clone->git.tree_of(head).value_or("");
+    repository.commit = head;
   }
   Edits edits = uncommitted_edits(workspace, build.repositories, ci);
   build.edits = std::move(edits.change);

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/sorted.h"
 #include "base/text.h"
+#include "checkout/job_identity.h"
 #include "domain/json.h"
 #include "system/environment.h"
 #include "system/files.h"
@@ -147,6 +148,7 @@ CiContext detect_ci() {
   if (ci.in_ci)
     ci.run = first_of(
         {"GITHUB_RUN_ID", "CI_PIPELINE_ID", "BUILD_TAG", "CIRCLE_WORKFLOW_ID", "BUILDKITE_BUILD_ID", "BUILD_BUILDID"});
+  ci.job = detect_job();
   add_link(ci, k_pull_request_link, environment("GITHUB_PULL_REQUEST_URL"), "");
   return ci;
 }

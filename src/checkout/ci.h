@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "domain/build.h"
+#include "domain/ci_job.h"
 
 namespace smart_tests {
 
@@ -12,6 +13,7 @@ namespace smart_tests {
 struct CiContext {
   bool in_ci = false;
   std::string run;  // Names this run of the pipeline, alike in all its jobs.
+  CiJob job;        // Without a command.
   std::string branch;
   std::string default_branch;
   std::optional<PullRequest> pull_request;  // Or an entry of a merge queue.

@@ -32,6 +32,10 @@ std::optional<std::string> Git::commit(std::string_view revision) const {
   return line({"rev-parse", "--verify", "--quiet", "--end-of-options", fmt::format("{}^{{commit}}", revision)});
 }
 
+std::optional<std::string> Git::tree_of(const std::string& commit) const {
+  return line({"rev-parse", "--verify", "--quiet", commit + "^{tree}"});
+}
+
 bool Git::is_shallow() const {
   return line({"rev-parse", "--is-shallow-repository"}) == "true";
 }

@@ -28,6 +28,9 @@ class Git {
   // The full hash, if this clone has such a commit.
   [[nodiscard]] std::optional<std::string> commit(std::string_view revision) const;
 
+  // The hash of a commit's content.
+  [[nodiscard]] std::optional<std::string> tree_of(const std::string& commit) const;
+
   [[nodiscard]] bool is_shallow() const;
 
   // A blobless or treeless clone, which would have to download file contents to compare them.

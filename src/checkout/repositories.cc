@@ -35,6 +35,7 @@ void add_repository(const Workspace& workspace, Repository repository, const Git
   const auto head = git.commit("HEAD");
   if (!head) throw Error("{}: the repository has no commit yet", git.directory());
   repository.commit = *head;
+  repository.tree = git.tree_of(*head).value_or("");
   repository.branch = branch_at_head(git);
   repository.folder = workspace.relative(git.directory());
   all.push_back(repository);

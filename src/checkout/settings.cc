@@ -51,6 +51,9 @@ void read_rule(std::string_view key, const toml::node& node, Rules& rules) {
   } else if (key == "learning_runs") {
     const std::string share = text_at(node, key);
     rules.learning_share = about(place_of(node, key), [&] { return parse_percent(share); });
+  } else if (key == "namesakes_are_retries") {
+    if (!node.is_boolean()) throw Error("{} must be true or false", place_of(node, key));
+    rules.namesakes_are_retries = node.as_boolean()->get();
   } else if (key == "critical_tag") {
     const std::string tag = text_at(node, key);
     rules.critical_tag = about(place_of(node, key), [&] { return normal_tag(tag); });
@@ -115,6 +118,9 @@ Settings load_settings(const std::string& root) {
   for (const auto& [key, node] : file) {
     if (key == "default_branch") {
       settings.default_branch = text_at(node, key);
+    } else if (key == "required_suites") {
+      if (!node.is_array()) throw Error(R"({} must be a list of names, such as ["unit", "e2e"])", place_of(node, key));
+      for (const auto& name : *node.as_array()) settings.required_suites.push_back(text_at(name, key));
     } else if (key == "run") {
       for (const auto& [profile, table] : table_at(node, key))
         settings.runs[std::string(profile.str())] = read_template(table_at(table, profile));

@@ -25,6 +25,7 @@ struct RunTemplate {
 // smart-tests.toml, at the root of the repository.
 struct Settings {
   std::string default_branch;
+  std::vector<std::string> required_suites;
   Rules rules;
   std::map<std::string, Rules> suites;
   std::map<std::string, RunTemplate> runs;  // By profile.

@@ -8,6 +8,7 @@
 #include "cli/context.h"
 #include "domain/json.h"
 #include "health/diagnosis.h"
+#include "health/disagreement.h"
 #include "system/console.h"
 
 namespace smart_tests {
@@ -76,6 +77,7 @@ int run(Context& context) {
   check_checkout(context, sessions, findings);
   check_store(context, sessions, findings);
   append(findings, diagnose_sessions(sessions));
+  append(findings, diagnose_disagreements(sessions));
   check_tags(context, sessions, findings);
   for (const auto& model : models) check_full_runs(model, findings);
 

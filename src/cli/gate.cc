@@ -25,7 +25,7 @@ std::string names_of(std::span<const TestPath> tests) {
   return tests.size() > k_most_named ? text + fmt::format("   - and {} more\n", tests.size() - k_most_named) : text;
 }
 
-std::string details_of(const GateVerdict& verdict) {
+std::string details_of(const Verdict& verdict) {
   std::vector<JudgedCase> actionable;
   std::ranges::copy_if(verdict.failures, std::back_inserter(actionable),
                        [](const JudgedCase& each) { return !each.quarantined; });
@@ -41,9 +41,13 @@ std::string details_of(const GateVerdict& verdict) {
     text += quoted_lines(cases.front()->errors, "   | ", 30) + (folds ? "::endgroup::\n" : "");
   }
   if (!verdict.missing.empty())
-    text += fmt::format("\nNo result of {} that had results before:\n{}",
-                        counted(verdict.missing.size(), "selected test"), names_of(verdict.missing));
-  for (const auto& problem : verdict.problems) text += "\n" + quoted_lines(printable(problem), "Failed, because ", 1);
+    text += fmt::format("\nNo result of {}:\n{}", counted(verdict.missing.size(), "selected test"),
+                        names_of(verdict.missing));
+  for (const auto& problem : verdict.problems) {
+    text += "\n" + quoted_lines(printable(problem.text),
+                                problem.kind == Problem::Kind::error ? "Failed, because " : "Incomplete, because ", 1);
+  }
+  for (const auto& note : verdict.notes) text += "\n" + quoted_lines(printable(note), "Note: ", 1);
   return text;
 }
 
@@ -51,16 +55,17 @@ int run(Context& context) {
   const Arguments& arguments = context.arguments();
   arguments.forbid_with("--session", {"--build"});
   if (!arguments.has("--session") && !arguments.has("--build")) throw Error("--session is required, or --build");
-  const GateVerdict verdict =
-      context.service().gate(arguments.has("--build") ? GateQuestion{.build = arguments.required("--build")}
-                                                      : GateQuestion{.session = session_of(arguments).id});
+  const Verdict verdict = context.service().gate(
+      arguments.has("--build")
+          ? GateQuestion{.build = arguments.required("--build"), .required_suites = context.settings().required_suites}
+          : GateQuestion{.session = session_of(arguments).id});
   if (arguments.has("--json")) {
     print(json_text(gate_json(verdict), 2) + "\n");
   } else {
-    print(markdown_table(
-              {{"Status", "Quarantined (Ignored)", "Actionable Failures"},
-               {verdict.passed() ? "PASSED" : "FAILED", std::to_string(verdict.failures.size() - verdict.actionable()),
-                std::to_string(verdict.actionable())}}) +
+    print(markdown_table({{"Status", "Quarantined (Ignored)", "Actionable Failures"},
+                          {std::array{"PASSED", "FAILED", "INCOMPLETE"}.at(static_cast<std::size_t>(verdict.state())),
+                           std::to_string(verdict.failures.size() - verdict.actionable()),
+                           std::to_string(verdict.actionable())}}) +
           details_of(verdict));
   }
   for (const auto& failure : verdict.failures) {
@@ -74,7 +79,7 @@ int run(Context& context) {
 
 Command gate_command() {
   return {.name = "gate",
-          .help = "Exit with 1 if a test outside quarantine failed, or results are missing",
+          .help = "Exit with 1 unless all that was selected ran, and nothing failed outside quarantine",
           .options = {{"--session", "SESSION", "What `record session` printed, or @FILE"},
                       {"--build", "NAME", "In its place: all sessions and bins of this build"},
                       {"--json", "", "Print JSON in place of a table"}},

@@ -27,7 +27,7 @@ int add(Context& context) {
       warn(fmt::format("no test of the last 30 days goes by {}", mark.test));
   }
   for (const auto& mark : marks)
-    say(fmt::format("{} {}. It still runs, and `gate` and `run` ignore its failures.",
+    say(fmt::format("{} {}. It still runs, and its own failures are excused from the next run on.",
                     context.dry_run() ? "Would quarantine" : "Quarantined", mark.test));
   return 0;
 }

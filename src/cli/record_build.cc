@@ -4,6 +4,7 @@
 
 #include "base/sorted.h"
 #include "base/text.h"
+#include "checkout/local_times.h"
 #include "checkout/repositories.h"
 #include "cli/command.h"
 #include "cli/record_commit.h"
@@ -97,7 +98,10 @@ int run(Context& context) {
   build.name = name;
   build.components = components_of(context);
   context.audit([&] { return build_requests(build); });
-  if (!context.dry_run()) context.service().record_build(build);
+  if (!context.dry_run()) {
+    context.service().record_build(build);
+    LocalTimes(context.workspace()).note_build(build);
+  }
   say(fmt::format("{} build {}{}{}", context.recorded(), build.name,
                   build.branch.empty() ? "" : " of branch " + build.branch,
                   build.edits.paths.empty() ? "" : ", with " + counted(build.edits.paths.size(), "uncommitted edit")));
@@ -115,6 +119,7 @@ Build describe_build(Context& context) {
   }
   Build build{.links = links_with(context.ci().links, pairs_of(arguments, "--link")),
               .pull_request = context.ci().pull_request,
+              .required_suites = context.settings().required_suites,
               .time = timestamp_of(arguments)};
   if (build.time > now()) throw Error("--timestamp lies in the future");
 

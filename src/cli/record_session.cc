@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/sorted.h"
 #include "checkout/change_under_test.h"
+#include "checkout/local_times.h"
 #include "cli/command.h"
 #include "cli/context.h"
 #include "cli/source_maps.h"
@@ -16,8 +17,12 @@ int run(Context& context) {
   const Arguments& arguments = context.arguments();
   arguments.forbid_with("--build", {"--no-build"});
   if (!arguments.has("--no-build") && !arguments.has("--build")) throw Error("--build is required, or --no-build");
-  print(session_text(start_session(context, arguments.has("--build") ? arguments.required("--build") : "",
-                                   arguments.required("--test-suite"))));
+  const SessionName name =
+      start_session(context, {.suite = arguments.required("--test-suite"),
+                              .job = context.ci().job,
+                              .build = {.name = arguments.has("--build") ? arguments.required("--build") : ""}});
+  if (!context.dry_run()) LocalTimes(context.workspace()).note_session(name.id);
+  print(session_text(name));
   return 0;
 }
 
@@ -29,14 +34,13 @@ std::vector<OptionSpec> session_options() {
           {"--link", "TITLE=URL", "A link to keep with it; repeatable"}};
 }
 
-SessionName start_session(Context& context, const std::string& build, const std::string& suite) {
+SessionName start_session(Context& context, Session described) {
   const Arguments& arguments = context.arguments();
-  NewSession request{.session = {.suite = suite,
-                                 .links = links_with(context.ci().links, pairs_of(arguments, "--link")),
-                                 .observation = arguments.has("--observation"),
-                                 .build = {.name = build}},
-                     .timestamp = timestamp_of(arguments)};
+  const std::string build = described.build.name;
+  NewSession request{.session = std::move(described), .timestamp = timestamp_of(arguments)};
   Session& session = request.session;
+  session.links = links_with(context.ci().links, pairs_of(arguments, "--link"));
+  session.observation = arguments.has("--observation");
   for (const auto& [key, value] : pairs_of(arguments, "--flavor")) session.flavors[key] = value;
   if (!build.empty()) about("--build", [&] { check_build_name(build); });
   context.audit([&] { return session_requests(request); });
@@ -53,6 +57,9 @@ SessionName start_session(Context& context, const std::string& build, const std:
   } catch (const Outage&) {
     // The server works it out from its commits, once the session reaches it.
     session.change = {};
+    // By then its build's name may stand for other code too.
+    if (const auto head = Git(context.workspace().root).commit("HEAD"))
+      session.build.repositories = {{.commit = *head}};
   }
   return context.service().record_session(request);
 }

@@ -9,7 +9,7 @@ class Context;
 
 std::vector<OptionSpec> session_options();
 
-// As `session_options` describe it. An empty `build` means none. In a dry run the id is 0.
-SessionName start_session(Context& context, const std::string& build, const std::string& suite);
+// With what `session_options` add to it. An empty name for its build means none. In a dry run the id is 0.
+SessionName start_session(Context& context, Session described);
 
 }  // namespace smart_tests

@@ -2,6 +2,7 @@
 
 #include "base/sorted.h"
 #include "base/text.h"
+#include "checkout/local_times.h"
 #include "cli/command.h"
 #include "cli/context.h"
 #include "cli/report_loader.h"
@@ -40,25 +41,32 @@ std::pair<SessionName, Session> target_session(Context& context) {
   return {{.build = session.build.name, .id = session.id}, session};
 }
 
-// A report that is older than its build is left over from other code.
-bool is_stale(const std::string& file, const Build& build) {
-  return build.time && !build.nameless() && is_file(file) && changed_at(file) < *build.time;
+// Why a file is left over from another run, or "".
+std::string why_left_over(const std::string& file, const SessionName& session, LocalTimes& times) {
+  if (times.is_of_the_past(session.build)) return "";
+  if (times.is_older_than_build(file, session.build))
+    return fmt::format("it was written before build {} was recorded", session.build);
+  if (session.id != 0 && times.is_left_from_another_session(file, session.id))
+    return "it is older than this session, and was recorded in another";
+  return "";
 }
 
-std::vector<Report> load_reports(const Arguments& arguments, ReportLoader& loader, const Build& build,
+std::vector<Report> load_reports(Context& context, ReportLoader& loader, const SessionName& session,
                                  ReportTally& tally) {
+  const Arguments& arguments = context.arguments();
   const std::string group = arguments.parsed("--group", parse_group).value_or("");
   ReadOptions options;
   if (arguments.has("--file-path-attribute")) options.file_attributes = arguments.all("--file-path-attribute");
+  const Origin origin{.job = context.ci().job, .upload = now()};
+  LocalTimes times(context.workspace());
   std::vector<Report> reports;
   for (const auto& [file, current] : loader.find(arguments.positionals)) {
-    if (!current && is_stale(file, build) && !arguments.has("--allow-test-before-build")) {
-      warn(
-          fmt::format("{} is skipped: it was written before build {} was recorded (--allow-test-before-build takes it)",
-                      file, build.name));
+    const bool is_taken_anyway = current || arguments.has("--allow-test-before-build");
+    if (const std::string why = is_taken_anyway ? "" : why_left_over(file, session, times); !why.empty()) {
+      warn(fmt::format("{} is skipped: {} (--allow-test-before-build takes it)", file, why));
       tally.stale.push_back(file);
     } else {
-      reports.emplace_back(loader.load(file, options)).group = group;
+      reports.emplace_back(loader.load(file, options, origin)).group = group;
     }
   }
   return reports;
@@ -77,7 +85,7 @@ int run(Context& context) {
   const Profile& profile = profile_named(arguments.command.back());
   if (arguments.positionals.empty()) throw Error("name at least one report file, folder or glob");
   const auto [name, session] = target_session(context);
-  std::optional<ReportLoader> loader(std::in_place, context, profile, name);
+  std::optional<ReportLoader> loader(std::in_place, context, profile, name, session.suite);
   ReportTally tally;
   Upload upload{
       .session = name,
@@ -85,7 +93,7 @@ int run(Context& context) {
       .runner = profile.name,
       .depth = profile.depth,
       .events_per_request = static_cast<std::size_t>(arguments.parsed("--post-chunk", parse_positive).value_or(1000)),
-      .reports = load_reports(arguments, *loader, session.build, tally)};
+      .reports = load_reports(context, *loader, name, tally)};
   for (const auto& report : upload.reports) tally.add(report, profile, loader->candidates());
   loader.reset();
 
@@ -93,7 +101,10 @@ int run(Context& context) {
     print_paths(upload);
   } else {
     context.audit([&] { return event_requests(upload, now()); });
+    std::vector<std::string> files;
+    std::ranges::transform(upload.reports, std::back_inserter(files), &Report::name);
     const auto receipt = context.dry_run() ? UploadReceipt() : context.service().record_tests(std::move(upload));
+    if (!context.dry_run()) LocalTimes(context.workspace()).note_reports(name.id, files);
     tally.tell(context.recorded(), session.suite);
     print(tally.table());
     for (const auto& repeated : receipt.repeated_reports)
@@ -107,21 +118,23 @@ int run(Context& context) {
 }  // namespace
 
 Command record_tests_command() {
-  Command command{.name = "tests",
-                  .help = "Record the results in test reports",
-                  .options = {{"--session", "SESSION", "What `record session` printed, or @FILE"},
-                              {"--subset-id", "ID", "In place of --session: the session of this subset"},
-                              {"--summary", "FILE", "Write the counts as JSON"},
-                              {"--base", "DIR", "The folder that file names in the reports count from (.)"},
-                              {"--group", "NAME", "A label for these results"},
-                              {"--allow-test-before-build", "", "Also take reports that are older than the build"},
-                              {"--report-paths", "", "Print each case's test path, and record nothing"},
-                              {"--post-chunk", "COUNT", "Events in each request that --dry-run shows (1000)"},
-                              {"--no-base-path-inference", "", ""},
-                              {"--json", "", ""}},
-                  .run = run,
-                  .not_built = {"--build", "--no-build", "--flavor", "--link", "--session-name", "--lineage",
-                                "--test-suite", "--timestamp"}};
+  Command command{
+      .name = "tests",
+      .help = "Record the results in test reports",
+      .options = {{"--session", "SESSION", "What `record session` printed, or @FILE"},
+                  {"--subset-id", "ID", "In place of --session: the session of this subset"},
+                  {"--summary", "FILE", "Write the counts as JSON"},
+                  {"--base", "DIR", "The folder that file names in the reports count from (.)"},
+                  {"--group", "NAME", "A label for these results"},
+                  {"--allow-test-before-build", "", "Also take reports that are left over from an earlier run"},
+                  namesakes_option(),
+                  {"--report-paths", "", "Print each case's test path, and record nothing"},
+                  {"--post-chunk", "COUNT", "Events in each request that --dry-run shows (1000)"},
+                  {"--no-base-path-inference", "", ""},
+                  {"--json", "", ""}},
+      .run = run,
+      .not_built = {"--build", "--no-build", "--flavor", "--link", "--session-name", "--lineage", "--test-suite",
+                    "--timestamp"}};
   for (const auto& profile : all_profiles()) {
     command.children.push_back({.name = profile.name,
                                 .help = "Results for `subset " + profile.name + "`",

@@ -66,16 +66,25 @@ std::string failures_part(const SessionReport& report) {
              : text;
 }
 
-const char* heading_of(const GateVerdict& verdict) {
+// One bin may pass while its run has not, and a report must not open with a green mark then.
+const Verdict& headline_of(const SessionReport& report) {
+  return report.of_all_bins && report.verdict.passed() && !report.of_all_bins->passed() ? *report.of_all_bins
+                                                                                        : report.verdict;
+}
+
+const char* heading_of(const Verdict& verdict) {
   if (verdict.is_empty()) return "⚠️ 0 tests selected";
-  return verdict.passed() ? "✅ Passed" : "❌ Failed";
+  return std::array{"✅ Passed", "❌ Failed", "⚠️ Incomplete"}.at(static_cast<std::size_t>(verdict.state()));
 }
 
 std::string markdown_of(const SessionReport& report, const std::string& link) {
-  const GateVerdict& verdict = report.verdict;
+  const Verdict& verdict = report.verdict;
   const CaseCounts& counts = verdict.counts;
-  std::string text = fmt::format("## {}: {} in build {}\n", heading_of(verdict), code_span(report.session.suite),
-                                 code_span(report.session.build.name));
+  std::string text = fmt::format("## {}: {} in build {}\n", heading_of(headline_of(report)),
+                                 code_span(report.session.suite), code_span(report.session.build.name));
+  if (const Verdict& whole = headline_of(report); &whole != &verdict)
+    text += "\nThis session's part passed, but not the whole run: " + code_span(join(whole.reasons(), "; ")) + "\n";
+  for (const auto& note : verdict.notes) text += "\n> **Note:** " + code_span(note) + "\n";
   for (const auto& subset : report.subsets) {
     // The bins of a subset tell of it themselves.
     if (subset.bin || !subset.handed.empty() || report.bins.empty())
@@ -89,7 +98,7 @@ std::string markdown_of(const SessionReport& report, const std::string& link) {
                                   format_duration(counts.duration), format_duration(report.saved)}});
   if (!verdict.problems.empty())
     text += "\n### Problems\n\n" +
-            bullets(verdict.problems.size(), [&](std::size_t n) { return code_span(verdict.problems[n]); });
+            bullets(verdict.problems.size(), [&](std::size_t n) { return code_span(verdict.problems[n].text); });
   if (!verdict.missing.empty())
     text += "\n### Selected, but not reported\n\n" + bullets(verdict.missing.size(), [&](std::size_t n) {
               return code_span(runner_spelling(verdict.missing[n]));
@@ -109,9 +118,10 @@ Json names_of(std::span<const TestPath> tests) {
 }
 
 Json json_of(const SessionReport& report, const std::string& link) {
-  const GateVerdict& verdict = report.verdict;
+  const Verdict& verdict = report.verdict;
   const CaseCounts& counts = verdict.counts;
-  Json json{{"status", verdict.passed() ? "passed" : "failed"},
+  Json json{{"status", verdict_name(verdict.state())},
+            {"status_of_all_bins", report.of_all_bins ? Json(verdict_name(report.of_all_bins->state())) : Json()},
             {"suite", report.session.suite},
             {"build", report.session.build.name},
             {"url", link.empty() ? Json() : Json(link)},
@@ -122,7 +132,8 @@ Json json_of(const SessionReport& report, const std::string& link) {
             {"skipped", counts.skipped},
             {"seconds", seconds_of(counts.duration)},
             {"saved_seconds", seconds_of(report.saved)},
-            {"problems", verdict.problems},
+            {"problems", verdict.problem_texts()},
+            {"notes", verdict.notes},
             {"missing", names_of(verdict.missing)},
             {"subsets", Json::array()},
             {"failures", Json::array()},

@@ -9,6 +9,7 @@
 #include "base/sorted.h"
 #include "base/text.h"
 #include "domain/file_names.h"
+#include "reports/related_cases.h"
 #include "runners/identity.h"
 #include "system/console.h"
 #include "system/files.h"
@@ -121,8 +122,11 @@ class FilelessSuite {
 
 }  // namespace
 
-ReportLoader::ReportLoader(Context& context, const Profile& profile, const SessionName& session)
+ReportLoader::ReportLoader(Context& context, const Profile& profile, const SessionName& session,
+                           const std::string& suite)
     : profile_(profile),
+      namesakes_are_retries_(context.arguments().has(namesakes_option().name) ||
+                             context.settings().rules_for(suite).namesakes_are_retries),
       candidates_(candidates_for(context, session)),
       spelling_(context.workspace(), base_of(context.arguments()), false),
       files_(spelling_.folder(),
@@ -160,12 +164,12 @@ std::vector<ReportFile> ReportLoader::find(const std::vector<std::string>& argum
   return files;
 }
 
-Report ReportLoader::load(const std::string& path, const ReadOptions& options) {
-  Report report{.name = path, .runner = profile_.name};
+Report ReportLoader::load(const std::string& path, const ReadOptions& options, const Origin& origin) {
+  Report report{.name = path, .runner = profile_.name, .origin = origin};
   names_.report = path;
   FilelessSuite fileless(report, names_);
   try {
-    read_report(path, options, [&](ReportedCase reported) {
+    report.origin.stopped_early = read_report(path, options, [&](ReportedCase reported) {
       TestPath& test = reported.result.path;
       if (test.empty()) {
         profile_.identify(reported, names_);
@@ -180,13 +184,20 @@ Report ReportLoader::load(const std::string& path, const ReadOptions& options) {
       report.cases.push_back(std::move(reported.result));
     });
     fileless.finish();
-    if (report.time == 0) report.time = modified_at(path);
+    if (namesakes_are_retries_) mark_namesakes_as_retries(report);
+    accept_skips_after_skips(report);
+    report.origin.written_at = modified_at(path);
+    if (report.time == 0) report.time = report.origin.written_at;
   } catch (const Error& error) {
     report.cases.clear();
     report.error = error.what();
   }
   report.digest = content_digest(report);
   return report;
+}
+
+OptionSpec namesakes_option() {
+  return {"--namesakes-are-retries", "", "Cases of one name in one report are attempts of one test"};
 }
 
 }  // namespace smart_tests

@@ -9,7 +9,7 @@ namespace smart_tests {
 // Finds and reads the reports of one session.
 class ReportLoader {
  public:
-  ReportLoader(Context& context, const Profile& profile, const SessionName& session);
+  ReportLoader(Context& context, const Profile& profile, const SessionName& session, const std::string& suite);
 
   [[nodiscard]] const Service::Candidates& candidates() const { return candidates_; }
 
@@ -18,15 +18,18 @@ class ReportLoader {
   std::vector<ReportFile> find(const std::vector<std::string>& arguments, Absence absence = Absence::warned_of);
 
   // Never throws for the file's sake: a report that cannot be read comes back with its error, and no cases.
-  Report load(const std::string& path, const ReadOptions& options);
+  Report load(const std::string& path, const ReadOptions& options, const Origin& origin);
 
  private:
   const Profile& profile_;
+  bool namesakes_are_retries_;
   Service::Candidates candidates_;
   Spelling spelling_;
   FileFinder files_;
   TitleIndex titles_;
   RecordContext names_;
 };
+
+OptionSpec namesakes_option();
 
 }  // namespace smart_tests

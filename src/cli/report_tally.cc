@@ -16,7 +16,8 @@ void ReportTally::add(const Report& report, const Profile& profile, const Servic
     errors.push_back(report.error);
     return;
   }
-  ++reports;
+  // A report without a name only tells how a runner ended.
+  reports += report.name.empty() ? 0 : 1;
   counts.add(report);
   for (const auto& result : report.cases) {
     timed |= result.duration.has_value();

@@ -1,9 +1,11 @@
 #include "base/error.h"
 #include "base/sorted.h"
 #include "base/text.h"
+#include "checkout/job_identity.h"
 #include "cli/command.h"
 #include "cli/record_build.h"
 #include "cli/record_session.h"
+#include "cli/report_loader.h"
 #include "cli/steering_options.h"
 #include "cli/subset_request.h"
 #include "cli/subset_summary.h"
@@ -22,17 +24,19 @@ std::string name_for(Context& context, const Build& build) {
   return fmt::format("run-{:.10}{}", build.code(), shared ? "" : fmt::format("-{}", now()));
 }
 
-SessionName session_for(Context& context, const std::string& suite) {
+SessionName session_for(Context& context, const TestRun& run) {
   const Arguments& arguments = context.arguments();
   arguments.forbid_with("--session", {"--build", "--branch", "--test-suite", "--flavor", "--observation", "--link"});
   if (arguments.has("--session")) return session_of(arguments);
-  if (!context.workspace().in_git) return start_session(context, "", suite);
+  Session session{.suite = run.suite, .bin = arguments.parsed("--bin", parse_bin), .job = run.ci_job};
+  if (!context.workspace().in_git) return start_session(context, std::move(session));
   Build build = describe_build(context);
   build.name = arguments.value("--build").value_or(name_for(context, build));
   about("--build", [&] { check_build_name(build.name); });
   context.audit([&] { return build_requests(build); });
   if (!context.dry_run()) context.service().record_build(build);
-  return start_session(context, build.name, suite);
+  session.build.name = build.name;
+  return start_session(context, std::move(session));
 }
 
 // A listing fails where the code does not compile or load. The whole command then runs, and shows why.
@@ -41,6 +45,7 @@ Listing listing_of(const Driver& driver, Job& job) {
   try {
     Listing listing = driver.list(job);
     sort_unique(listing.candidates);
+    listing.by_runner |= driver.lists_exactly;
     if (!listing.candidates.empty()) return listing;
   } catch (const Error& error) {
     if (driver.name.empty() || job.names.arguments.has("--print-input-snapshot-id")) throw;
@@ -50,19 +55,19 @@ Listing listing_of(const Driver& driver, Job& job) {
   return {};
 }
 
-void take_answer(const SubsetAnswer& answer, TestRun& run) {
-  const Plan& plan = *answer.subset.plan;
-  run.job.names.plan = answer.subset.plan;
-  auto planned = plan.paths(plan.all());
-  sort_unique(planned);
-  if (planned != run.candidates)
-    throw Error("--input-snapshot-id: the snapshot is of other tests than the runner lists here");
-  run.tests = plan.paths(answer.subset.handed);
-  for (const Rank rank : answer.subset.handed) {
-    if (plan.tests[rank].has_results) run.known.push_back(plan.tests[rank].path);
+// If the store cannot say, every failure stands.
+Quarantine quarantine_of(Context& context, const TestRun& run) {
+  try {
+    if (run.session.id != 0) return {context.service().marks(), run.suite};
+  } catch (const StoreError& error) {
+    warn(fmt::format("the quarantine is not known: {}", error.what()));
   }
-  sort_unique(run.tests);
-  sort_unique(run.known);
+  return {};
+}
+
+int run_tests(Context& context, TestRun& run) {
+  run.job.quarantine = quarantine_of(context, run);
+  return run_and_record(context, run);
 }
 
 int run(Context& context) {
@@ -87,25 +92,29 @@ int run(Context& context) {
   if (job.command.size() > 1 && job.command[0] == "npm" && !contains(job.command, "--")) job.command.emplace_back("--");
   TestRun run{.driver = driver,
               .job = job,
+              .ci_job = context.ci().job,
               .suite = arguments.value("--test-suite").value_or(settings.suite.empty() ? profile.name : settings.suite),
               .retries = arguments.parsed("--retries", parse_count).value_or(0),
               .repeats = arguments.parsed("--repeat", parse_positive).value_or(1)};
+  run.ci_job.command = command_digest(job.command, context.workspace());
   arguments.forbid_with("--repeat", {"--retries"});
   Goal goal = goal_of(arguments);
   Steering checked;
   read_steering(context, goal, checked);
   try {
-    run.session = session_for(context, run.suite);
+    run.session = session_for(context, run);
   } catch (const StoreError& error) {
     if (arguments.has("--print-input-snapshot-id")) throw;
     warn(fmt::format("nothing is recorded: {}", error.what()));
   }
   const Listing listing = listing_of(driver, job);
   run.candidates = listing.candidates;
-  if (run.candidates.empty()) return context.dry_run() ? 0 : run_and_record(context, run);
+  if (run.candidates.empty()) return context.dry_run() ? 0 : run_tests(context, run);
 
   SubsetRequest request = request_of(context, profile, names, listing);
   request.session = run.session;
+  if (!request.policy.goal.stated && request.steering.criteria.strategies.empty() && request.steering.spec.empty())
+    request.policy.goal = Goal::everything();
   Session session;
   const auto answer = obtain_subset(context, profile, std::move(request), session);
   if (!answer) return 0;
@@ -114,9 +123,10 @@ int run(Context& context) {
     return 0;
   }
   summarise(*answer, session, context);
-  take_answer(*answer, run);
+  run.subset = answer->subset;
+  names.plan = answer->subset.plan;
   if (!session.suite.empty()) run.suite = session.suite;
-  if (!run.tests.empty()) return run_and_record(context, run);
+  if (!answer->subset.handed.empty()) return run_tests(context, run);
   warn(
       fmt::format("0 tests selected{}, so the runner is not started", answer->subset.bin ? ": this bin is empty" : ""));
   return 0;
@@ -127,9 +137,10 @@ int run(Context& context) {
 Command run_command() {
   Command command{
       .name = "run",
-      .help = "List, select, run and record, and exit as the runner does",
+      .help = "List, select, run and record. With no goal or strategy, every test runs.",
       .options = {{"--retries", "COUNT", "Run failed tests again, up to so many times (0)"},
                   {"--repeat", "COUNT", "Run the selection so many times, and fail if any run does (1)"},
+                  namesakes_option(),
                   {"--commands-from", "DIR", ""},
                   {"--test-suite", "NAME", "History is kept for each suite (the profile's name)"},
                   {"--build", "NAME", "A name for the code (the CI run's)"},

@@ -13,6 +13,7 @@ Json totals_json(const RunTotals& totals) {
   return {{"from", format_timestamp(totals.start).substr(0, 10)},
           {"runs", totals.runs},
           {"failing_runs", totals.failing_runs},
+          {"incomplete_runs", totals.incomplete_runs},
           {"flaky_runs", totals.flaky_runs},
           {"test_seconds", seconds_of(totals.time)},
           {"saved_seconds", seconds_of(totals.saved)}};

@@ -122,7 +122,7 @@ void describe_change(Context& context, const Session& session, SubsetRequest& re
 // Without the store nothing is known, not even what other workers were given, so bins are ignored.
 SubsetAnswer answer_without_store(SubsetRequest request, const std::string& why) {
   if (request.policy.fallback == Fallback::stop) throw Error("{}; stopping, as --fallback-mode says", why);
-  auto plan = std::make_shared<Plan>();
+  auto plan = std::make_shared<Plan>(Plan{.dependencies = std::move(request.dependencies)});
   sort_unique(request.candidates);
   const Tagger tagger(request.rules);
   for (auto& path : request.candidates) {
@@ -133,8 +133,12 @@ SubsetAnswer answer_without_store(SubsetRequest request, const std::string& why)
   }
   if (!request.steering.excluded_tags.empty() && !request.policy.force_all)
     *plan = steer(std::move(*plan), {.excluded_tags = request.steering.excluded_tags}, {});
-  if (request.split || request.policy.force_all) request.policy.fallback = Fallback::run_all;
-  return hand_out({.plan = plan, .policy = request.policy, .selection = fall_back(*plan, request.policy, why)},
+  if (request.split || request.policy.force_all || request.policy.goal.is_everything())
+    request.policy.fallback = Fallback::run_all;
+  return hand_out({.plan = plan,
+                   .policy = request.policy,
+                   .selection = fall_back(*plan, request.policy, why),
+                   .listed_by_runner = request.listed_by_runner},
                   std::nullopt);
 }
 
@@ -207,17 +211,19 @@ SubsetRequest request_of(Context& context, const Profile& profile, SubsetContext
     request.source = CandidateSource::guess;
     request.candidates = guessed_tests(profile, context.workspace());
     if (request.candidates.empty()) throw Error("{}: no tracked file here looks like a test", k_guess);
-  } else if (!request.snapshot) {
+  } else if (!request.snapshot || listing) {
     if (!listing) listing = profile.list(names);
     if (listing->candidates.empty())
       throw Error("the list of tests is empty; `subset {} --help` says what it reads", profile.name);
     request.candidates = std::move(listing->candidates);
     request.unloadable = std::move(listing->unloadable);
+    request.dependencies = std::move(listing->dependencies);
+    request.listed_by_runner = listing->by_runner;
     if (listing->tags) request.rules = {.tags = std::move(*listing->tags), .tags_are_listed = true};
   }
   request.split = split_of(profile, names);
-  // Each worker may have a store, or a remainder, of its own.
-  const bool own_store = !request.snapshot && context.ci().in_ci && !context.is_client();
+  // Each worker may have a store, or a remainder, of its own. An embedded store cannot know whether others share it.
+  const bool own_store = !request.snapshot && !context.is_client();
   if (request.split && (own_store || request.steering.skip_already_run)) request.split->division = Division::by_name;
   return request;
 }
@@ -226,6 +232,10 @@ std::optional<SubsetAnswer> obtain_subset(Context& context, const Profile& profi
                                           Session& session) {
   try {
     return ask(context, profile, request, session);
+  } catch (const NotFound& error) {
+    // `run` has its own list, so it need not fail for a store that has lost the snapshot.
+    if (!request.snapshot || request.candidates.empty() || session.id == 0) throw;
+    return answer_without_store(std::move(request), error.what());
   } catch (const StoreError& error) {
     if (request.candidates.empty() || request.id_only || context.arguments().has("--subset-id-file")) throw;
     return answer_without_store(std::move(request), context.is_client()

@@ -8,16 +8,17 @@ namespace smart_tests {
 struct TestRun {
   const Driver& driver;
   Job& job;
+  CiJob ci_job;
   SessionName session;  // Its id is 0 if there is nowhere to record.
   std::string suite;
-  std::vector<TestPath> candidates;  // Sorted, as are the next two.
-  std::vector<TestPath> tests;       // With no candidates either, the command runs as it is.
-  std::vector<TestPath> known;       // Those of them that have had results.
+  std::vector<TestPath> candidates;  // Sorted.
+  std::optional<Subset> subset;      // None if the tests could not be listed, and then the command runs as it is.
   std::int64_t retries = 0;
   std::int64_t repeats = 1;
 };
 
-// Runs the tests, reruns those that fail, and records every attempt. Gives the exit code.
+// Runs the tests, reruns those that fail, and records every attempt. Gives 0 if the verdict is "passed", and else the
+// runner's exit code, or 1 if the runner claims success.
 int run_and_record(Context& context, const TestRun& run);
 
 }  // namespace smart_tests

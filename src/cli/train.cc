@@ -7,6 +7,7 @@
 #include "replay/build_feed.h"
 #include "system/console.h"
 #include "system/files.h"
+#include "verdict/runs.h"
 
 namespace smart_tests {
 namespace {

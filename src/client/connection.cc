@@ -49,6 +49,13 @@ std::string without_password(std::string url) {
   throw Error("{}", reason);
 }
 
+// The file is named TIME-ID.CALL, with .refused after that once the server has refused it.
+ServerCall call_in(const std::string& file) {
+  return {.name = std::string(after_last(file.ends_with(".refused") ? file.substr(0, file.rfind('.')) : file, ".")),
+          .arguments = gunzip(read_bytes(open_for_reading(file).get(), file), SIZE_MAX).value_or(""),
+          .patience = 300};
+}
+
 }  // namespace
 
 Connection::Connection(ServerSettings settings) : settings_(std::move(settings)), http_(settings_.verify_certificates) {
@@ -118,9 +125,7 @@ void Connection::send_outbox() {
     std::error_code gone;
     if (file.ends_with(".refused")) continue;
     try {
-      exchange({.name = std::string(after_last(file, ".")),
-                .arguments = gunzip(read_bytes(open_for_reading(file).get(), file), SIZE_MAX).value_or(""),
-                .patience = 300});
+      exchange(call_in(file));
       std::filesystem::remove(file, gone);
       ++sent;
     } catch (const Outage& outage) {
@@ -140,6 +145,20 @@ void Connection::send_outbox() {
     }
   }
   if (sent > 0) say(fmt::format("Sent {} that had waited for the server", counted(sent, "upload")));
+}
+
+std::vector<ServerCall> Connection::waiting() const {
+  std::vector<ServerCall> calls;
+  for (const auto& file :
+       !outbox_.empty() && is_directory(outbox_) ? files_below(outbox_) : std::vector<std::string>()) {
+    try {
+      calls.push_back(call_in(file));
+    } catch (const Error&) {
+      // Another command may have sent it just now.
+      if (is_file(file)) throw;
+    }
+  }
+  return calls;
 }
 
 void Connection::keep(const ServerCall& call, const std::string& outage) {

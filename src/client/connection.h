@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <vector>
 
 #include "client/http_client.h"
 
@@ -35,6 +36,9 @@ class Connection {
 
   // Keeps a call that has met with this outage, and says so.
   void keep(const ServerCall& call, const std::string& outage);
+
+  // The calls that are in the outbox, with those that the server has refused.
+  [[nodiscard]] std::vector<ServerCall> waiting() const;
 
   // For a command that outlives an outage.
   void forget_outage() { outage_.clear(); }

@@ -1,5 +1,6 @@
 #include "client/remote_service.h"
 
+#include "client/waiting_uploads.h"
 #include "service/lookup.h"
 #include "system/environment.h"
 #include "system/scratch_folder.h"
@@ -35,7 +36,7 @@ class RemoteService final : public Service {
   }
 
   void record_build(const Build& build) override {
-    // If it has to wait, it must not count as newer than its reports.
+    // If it has to wait, it must keep its place in the history.
     Build dated = build;
     if (!dated.time) dated.time = now();
     send_or_keep(call_of("builds", k_quick, build), call_of("builds", k_quick, dated));
@@ -181,12 +182,16 @@ class RemoteService final : public Service {
     return ask<bool>(call_of("report-job", k_quick, report));
   }
 
-  GateVerdict gate(const GateQuestion& question) override {
-    return ask<GateVerdict>(call_of("gate", k_ranking, question));
+  Verdict gate(const GateQuestion& question) override {
+    auto verdict = ask<Verdict>(call_of("gate", k_ranking, question));
+    add_waiting_uploads(connection_.waiting(), question, verdict);
+    return verdict;
   }
 
   SessionReport session_report(PublicId session) override {
-    return ask<SessionReport>(call_of("report", k_ranking, session));
+    auto report = ask<SessionReport>(call_of("report", k_ranking, session));
+    add_waiting_uploads(connection_.waiting(), {.session = session}, report.verdict);
+    return report;
   }
 
   std::vector<FlakeSuspect> flake_suspects(PublicId session, Thoroughness thoroughness) override {

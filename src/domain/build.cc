@@ -21,8 +21,17 @@ std::string Build::seed() const {
   return hashes.empty() ? name + token : lower(join(hashes, " "));
 }
 
+std::string Build::content() const {
+  std::vector<std::string> hashes;
+  hashes.reserve(repositories.size());
+  for (const auto& repository : repositories)
+    hashes.push_back(repository.tree.empty() ? repository.commit : repository.tree);
+  sort_unique(hashes);
+  return hashes.empty() ? seed() : lower(join(hashes, " "));
+}
+
 std::string Build::code() const {
-  return digest_of({seed(), edits_digest});
+  return digest_of({content(), edits_digest});
 }
 
 std::string Build::identity() const {

@@ -22,6 +22,7 @@ struct Link {
 struct Repository {
   std::string name;
   std::string commit;
+  std::string tree;  // Git's hash of the commit's content. Empty if only the commit was given.
   std::string branch;
   std::optional<std::string> folder;         // Relative to the main checkout. None if only its commit was given.
   std::optional<std::string> parent_folder;  // For a submodule, the folder of the repository that holds it.
@@ -54,9 +55,10 @@ struct Build {
   std::vector<Link> links;
   std::optional<PullRequest> pull_request;
   std::vector<Component> components;
-  Change edits;              // Uncommitted.
-  std::string edits_digest;  // Of their contents; empty for a clean checkout.
-  std::string token;         // Tells builds apart that have neither a name nor commits.
+  std::vector<std::string> required_suites;  // From the settings: it cannot pass without them.
+  Change edits;                              // Uncommitted.
+  std::string edits_digest;                  // Of their contents; empty for a clean checkout.
+  std::string token;                         // Tells builds apart that have neither a name nor commits.
   std::optional<Instant> time;
   std::int64_t position = 0;  // Orders the history: the time, unless that is unknown or taken.
 
@@ -68,7 +70,10 @@ struct Build {
   // What draws by lot are seeded with: the commits, else the name.
   [[nodiscard]] std::string seed() const;
 
-  // Equal for the same commits and uncommitted edits, whatever the name.
+  // Equal for the same committed content, however it got its commit hash: Jenkins merges anew on each agent.
+  [[nodiscard]] std::string content() const;
+
+  // Equal for the same content and uncommitted edits, whatever the name.
   [[nodiscard]] std::string code() const;
 
   // Equal for the same build in any store. A name that is reused for other code is another build.

@@ -13,6 +13,7 @@ constexpr std::size_t k_most_bins = 100'000;
 }  // namespace
 
 std::string Goal::describe() const {
+  if (is_everything()) return "every test";
   if (kind == Kind::time) return "at most " + format_duration(time);
   if (kind == Kind::similarity) return fmt::format("similarity above {:g}", share);
   return format_percent(share) + (kind == Kind::target ? " of the expected time" : " confidence");

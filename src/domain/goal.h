@@ -16,6 +16,9 @@ struct Goal {
   Micros time = 0;
   bool stated = false;  // False for the default goal.
 
+  // What `run` takes when it is given no goal and no strategy, since nothing is skipped unasked.
+  static Goal everything() { return {.share = 1}; }
+  [[nodiscard]] bool is_everything() const { return !stated && share >= 1; }
   [[nodiscard]] std::string describe() const;
 };
 

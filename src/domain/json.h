@@ -21,8 +21,8 @@ std::string json_text(const Json& json, int indent = -1);
 Json parse_json(std::string_view text);
 
 // For Alias, Build, Commit, Session (without its build), Plan (without its tests and breaks), Subset (without its plan
-// and ranks), RankedTest, PastBreak, Criteria, Mark, SourceMap, Trigger and WorkspaceSettings. `from_json_value` throws
-// Error for a value of the wrong shape.
+// and ranks), Origin, RankedTest, PastBreak, Criteria, Mark, SourceMap, Trigger and WorkspaceSettings.
+// `from_json_value` throws Error for a value of the wrong shape.
 template <typename Value>
 Json to_json_value(const Value& value);
 template <typename Value>

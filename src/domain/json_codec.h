@@ -9,6 +9,7 @@
 #include "domain/json.h"
 #include "domain/mark.h"
 #include "domain/plan.h"
+#include "domain/report.h"
 #include "domain/source_map.h"
 #include "domain/trigger.h"
 #include "domain/workspace_settings.h"
@@ -59,6 +60,7 @@ void fields(Is<Link> auto& self, auto field) {
 void fields(Is<Repository> auto& self, auto field) {
   field("name", self.name);
   field("commit", self.commit);
+  field("tree", self.tree);
   field("branch", self.branch);
   field("folder", self.folder);
   field("parent_folder", self.parent_folder);
@@ -87,11 +89,42 @@ void fields(Is<Build> auto& self, auto field) {
   field("links", self.links);
   field("pull_request", self.pull_request);
   field("components", self.components);
+  field("required_suites", self.required_suites);
   field("edits", self.edits);
   field("edits_digest", self.edits_digest);
   field("token", self.token);
   field("time", self.time);
   field("position", self.position);
+}
+
+void fields(Is<Bin> auto& self, auto field) {
+  field("number", self.number);
+  field("count", self.count);
+}
+
+void fields(Is<CiJob> auto& self, auto field) {
+  field("pipeline", self.pipeline);
+  field("name", self.name);
+  field("platform", self.platform);
+  field("command", self.command);
+  field("attempt", self.attempt);
+  field("worker", self.worker);
+}
+
+void fields(Is<Ending> auto& self, auto field) {
+  field("call", self.call);
+  field("exit_code", self.exit_code);
+  field("doubt", self.doubt);
+  field("repeat", self.repeat);
+}
+
+void fields(Is<Origin> auto& self, auto field) {
+  field("job", self.job);
+  field("upload", self.upload);
+  field("written_at", self.written_at);
+  field("continued", self.is_continued);
+  field("ending", self.ending);
+  field("stopped_early", self.stopped_early);
 }
 
 void fields(Is<Session> auto& self, auto field) {
@@ -104,6 +137,8 @@ void fields(Is<Session> auto& self, auto field) {
   field("whole_suite", self.whole_suite);
   field("name", self.name);
   field("started_at", self.started_at);
+  field("bin", self.bin);
+  field("job", self.job);
   field("change", self.change);
 }
 
@@ -163,12 +198,17 @@ void fields(Is<Learning> auto& self, auto field) {
   field("sampled", self.sampled);
 }
 
+void fields(Is<Dependency> auto& self, auto field) {
+  field("test", self.test);
+  field("needs", self.needs);
+}
+
 void fields(Is<Plan> auto& self, auto field) {
   field("uid", self.uid);
   field("key", self.key);
   field("suite", self.suite);
   field("code", self.code);
-
+  field("dependencies", self.dependencies);
   field("has_history", self.has_history);
   field("change_known", self.change_known);
   field("source_read", self.source_read);
@@ -183,11 +223,6 @@ void fields(Is<Plan> auto& self, auto field) {
   field("doubt", self.doubt);
   field("unmapped", self.unmapped);
   field("notes", self.notes);
-}
-
-void fields(Is<Bin> auto& self, auto field) {
-  field("number", self.number);
-  field("count", self.count);
 }
 
 void fields(Is<Subset> auto& self, auto field) {
@@ -206,6 +241,8 @@ void fields(Is<Subset> auto& self, auto field) {
   field("bin", self.bin);
   field("basis", self.selection.basis);
   field("explanation", self.selection.explanation);
+  field("listed_by_runner", self.listed_by_runner);
+  field("retries_failures", self.retries_failures);
 }
 
 void fields(Is<Rules> auto& self, auto field) {

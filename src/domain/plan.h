@@ -71,15 +71,22 @@ struct Learning {
 using Rank = std::uint32_t;
 using Ranks = std::vector<Rank>;
 
+// A test that cannot run without another, as the runner declares it.
+struct Dependency {
+  TestPath test;
+  TestPath needs;
+};
+
 // A ranking, frozen with all that is needed to cut it for any goal without looking at the history again.
 struct Plan {
   std::string uid;
-  std::string key;  // Of the question that it answers: code, suite, flavors and candidates.
+  std::string key;  // Of the question that it answers: code, suite, flavors and settings.
   std::string suite;
   std::string code;
   std::vector<RankedTest> tests;  // Best first.
   std::vector<PastBreak> breaks;  // Oldest first.
-  bool has_history = false;       // Some candidate has a recorded run.
+  std::vector<Dependency> dependencies;
+  bool has_history = false;  // Some candidate has a recorded run.
   bool change_known = false;
   bool source_read = false;
   std::string change;  // For people.
@@ -122,8 +129,12 @@ struct Subset {
   // Sorted. What the runner was given: the bin's part of the selection, or of everything under observation.
   // Empty if only the id was asked for.
   Ranks handed;
+  bool listed_by_runner = false;  // So every candidate holds tests. A loose list, as from `find`, may hold helpers.
+  bool retries_failures = false;  // It was selected by the strategy failed-last-run.
 
   [[nodiscard]] std::string goal_text() const;
+  // A snapshot, or a subset that is to be split, hands out nothing itself.
+  [[nodiscard]] bool is_for_other_workers() const { return handed.empty() && !bin && !selection.chosen.empty(); }
 };
 
 }  // namespace smart_tests

@@ -1,5 +1,7 @@
 #include "domain/report.h"
 
+#include <set>
+
 #include "base/digest.h"
 
 namespace smart_tests {
@@ -11,6 +13,12 @@ std::uint64_t CaseResult::id() const {
 std::string content_digest(const Report& report) {
   Digest digest;
   if (!report.error.empty()) digest.add(report.name).add(report.error);
+  if (const Origin& origin = report.origin; origin.job != CiJob()) {
+    digest.add(origin.job.name).add(origin.job.platform).add(origin.job.attempt).add(origin.job.worker);
+    // `run` never records a report twice, so equal results are those of another call.
+    if (origin.ending) digest.add(origin.upload).add(origin.ending->call);
+  }
+  if (!report.origin.stopped_early.empty()) digest.add(report.origin.stopped_early);
   for (const auto& result : report.cases) {
     digest.add(result.path.text()).add(static_cast<int>(result.status)).add(result.duration.value_or(-1));
     digest.add(result.output).add(result.errors).add(result.variant.text());
@@ -19,13 +27,14 @@ std::string content_digest(const Report& report) {
 }
 
 void CaseCounts::add(const Report& report) {
-  const CaseResult* previous = nullptr;
+  std::set<std::uint64_t> retried;
   for (const auto& result : report.cases) {
-    const bool after_retry =
-        previous != nullptr && previous->status == Status::retried && previous->id() == result.id();
-    previous = &result;
     duration += result.duration.value_or(0);
-    if (result.status == Status::retried) continue;
+    if (result.status == Status::retried) {
+      retried.insert(result.id());
+      continue;
+    }
+    const bool after_retry = !retried.empty() && retried.erase(result.id()) > 0;
     ++cases;
     if (result.status == Status::passed) ++passed;
     if (result.status == Status::passed && after_retry) ++flaky;

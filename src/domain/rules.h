@@ -22,6 +22,7 @@ struct Rules {
   PatternTable paths;            // The tests to run when a file changes.
   PatternTable routes;           // The files that make the page at a URL.
   std::optional<double> learning_share;  // Else as much as the promise needs.
+  bool namesakes_are_retries = false;    // Within one report. Only the machine that reads reports needs it.
 
   // The first changed file that calls for the whole suite, or "".
   [[nodiscard]] std::string run_all_trigger(std::span<const std::string> changed_files) const;

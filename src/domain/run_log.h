@@ -12,20 +12,22 @@ namespace smart_tests {
 
 using TestNumber = std::uint32_t;
 
-// What a subset in observation mode would have done.
+// What a subset in observation mode would have done. It is made only for a complete run whose subset left tests out.
 struct Observation {
   bool made = false;
   Micros selected_time = 0;
-  std::uint32_t failures_caught = 0;
-  std::vector<TestNumber> missed;  // Failed, and not selected.
+  // The tests that the change newly broke, outside quarantine: those that were selected, and those that were not.
+  std::vector<TestNumber> caught;
+  std::vector<TestNumber> missed;
 
-  static void fields(auto& self, auto& visit) {
-    visit(self.made, self.selected_time, self.failures_caught, self.missed);
-  }
+  [[nodiscard]] bool saw_a_break() const { return !caught.empty() || !missed.empty(); }
+
+  static void fields(auto& self, auto& visit) { visit(self.made, self.selected_time, self.caught, self.missed); }
 };
 
 struct RunSummary {
   PublicId session = 0;  // Its latest.
+  VerdictState verdict = VerdictState::passed;
   bool full = false;
   std::uint32_t tests = 0;  // That ran.
   std::uint32_t failed = 0;
@@ -36,8 +38,8 @@ struct RunSummary {
   Observation observation;
 
   static void fields(auto& self, auto& visit) {
-    visit(self.session, self.full, self.tests, self.failed, self.flaky, self.new_failures, self.time, self.saved,
-          self.observation);
+    visit(self.session, self.verdict, self.full, self.tests, self.failed, self.flaky, self.new_failures, self.time,
+          self.saved, self.observation);
   }
 };
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,6 +10,8 @@
 #include "base/time.h"
 #include "domain/build.h"
 #include "domain/change.h"
+#include "domain/ci_job.h"
+#include "domain/goal.h"
 
 namespace smart_tests {
 
@@ -37,6 +40,8 @@ struct Session {
   bool observation = false;
   bool whole_suite = false;  // Declared to be a full run, as the lines of a plain history file are.
   Instant started_at = 0;
+  std::optional<Bin> bin;  // Of `run --bin`, which knows it even if it dies, or gets no answer.
+  CiJob job;               // The one that started it. Others may record results in it too.
   Change change;
   Build build;
 };

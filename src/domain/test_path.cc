@@ -1,5 +1,7 @@
 #include "domain/test_path.h"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -153,6 +155,18 @@ TestPath TestPath::moved_to(std::string_view file) const {
 
 bool TestPath::may_be_helper() const {
   return depth() == 1 && is_source_file(file()) && !is_named_as_test(file());
+}
+
+std::string TestPath::stable_part() const {
+  static const RE2 k_generated("0x[0-9a-fA-F]{6,}|[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|[0-9]{10,}");
+  const std::size_t last = text_.rfind('#') + 1;
+  if (!std::string_view(text_).substr(last).starts_with("testcase=")) return text_;
+  std::string name = text_.substr(last + std::string_view("testcase=").size());
+  if (const auto parameters = name.find('['); parameters != 0 && parameters != std::string::npos && name.ends_with(']'))
+    name.resize(parameters);
+  if (std::ranges::count_if(name, [](char letter) { return letter >= '0' && letter <= '9'; }) >= 4)
+    RE2::GlobalReplace(&name, k_generated, "*");
+  return text_.substr(0, last) + "testcase=" + name;
 }
 
 std::string TestPath::display() const {

@@ -48,6 +48,11 @@ class TestPath {
 
   // Else its failure is one of compiling, loading or setting up a whole file, class or package.
   [[nodiscard]] bool is_single_case() const { return !name_of("testcase").empty() || !name_of("TestCase").empty(); }
+
+  // The text without what may differ from one process to the next: a case's parameters, and ids and addresses in its
+  // name. Cases that share it are one test function, so workers can agree on it when they cannot agree on the rest.
+  [[nodiscard]] std::string stable_part() const;
+
   // For people: `type=name` joined by `#`, with nothing escaped.
   [[nodiscard]] std::string display() const;
 

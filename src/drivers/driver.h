@@ -6,6 +6,7 @@
 #include "runners/profile.h"
 #include "runners_registry.h"
 #include "system/scratch_folder.h"
+#include "verdict/quarantine.h"
 
 namespace smart_tests {
 
@@ -17,6 +18,9 @@ struct Job {
   const Profile& profile;
   SubsetContext& names;
   ScratchFolder& scratch;
+  Quarantine quarantine;
+  // For a runner that selects files and can expect a failure: the runner's own id of each case that it has listed.
+  std::map<TestPath, std::string> listed_cases;
 
   // Throws Error, with the program's last words, if it fails.
   static std::string output_of(const Words& program, Words variables = {});
@@ -30,6 +34,7 @@ struct Job {
 struct Share {
   Tests tests;
   Tests others;
+  bool is_quarantine = false;  // These tests are called apart from the rest, which a call after this one runs.
 };
 
 struct Call {
@@ -40,6 +45,14 @@ struct Call {
   std::string (*echo)(std::string_view line) = nullptr;
 };
 
+// How a driver keeps a quarantined failure from hiding another cause of the runner's exit code, such as a threshold or
+// a leak check, and from stopping a runner that fails fast.
+enum class Isolation : std::uint8_t {
+  own_call,          // Quarantined tests run first, in a call of their own.
+  expected_failure,  // A plugin keeps their failures out of the exit code.
+  none,              // The runner's report names its other causes, unless `doubt` knows of one.
+};
+
 // How `run` works one runner. Each file in runners/ makes one.
 struct Driver {
   std::string name;  // Of its profile.
@@ -48,8 +61,14 @@ struct Driver {
   int stop_signal = SIGTERM;
   std::optional<int> failure_code;  // If the runner tells failed tests from other trouble.
   std::size_t retry_depth = 0;      // If a retry takes in all tests that share so much of a failed one's path.
-  Words sharding;     // The runner's own options and variables for it, which would divide the subset again.
-  Words later_goals;  // Those of a build tool that go on after the tests, and that a failed test cuts short.
+  Words sharding;  // The runner's own options and variables for it, which would divide the subset again.
+  Isolation isolation = Isolation::own_call;
+  bool fails_only_for_tests = false;  // It checks nothing besides them, so `failure_code` can have no second cause.
+  // Optional. What else may have failed the command, or "". It is asked after quarantined failures.
+  std::string (*doubt)(const Job&) = nullptr;
+  // Optional. The command goes on after the tests, perhaps to publish, which a failed test must prevent.
+  bool (*goes_on)(const Job&) = nullptr;
+  bool lists_exactly = true;  // The runner itself lists the tests, so each of them must have a result.
   // Optional. The runner has filters that the listing does not know of, so a listed test may rightly not run.
   bool (*has_own_filters)(const Job&) = nullptr;
 };

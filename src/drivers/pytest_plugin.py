@@ -10,6 +10,9 @@ import pytest
 def id_of(item: Any) -> str:
     """With an absolute file, so that it does not depend on the rootdir."""
     _, separator, names = item.nodeid.partition("::")
+    # Under --dist loadgroup, xdist's workers add "@group" to the ids of grouped tests.
+    if item.get_closest_marker("xdist_group") and names.rfind("@") > names.rfind("]"):
+        names = names.rpartition("@")[0]
     return f"{getattr(item, 'path', None) or item.fspath}{separator}{names}"
 
 
@@ -25,6 +28,36 @@ class Lister:
         self.path.write_text(
             "".join("\t".join([id_of(item), *markers_of(item)]) + "\n" for item in session.items), encoding="utf-8"
         )
+
+
+class DependencyLister:
+    """Lists the markers of pytest-dependency. A test that has none may be depended on too, if the project says so."""
+
+    def __init__(self, path: str) -> None:
+        self.path = Path(path)
+
+    def pytest_collection_finish(self, session: Any) -> None:
+        markers = [item.get_closest_marker("dependency") for item in session.items]
+        tests = [
+            {**(marker.kwargs if marker else {}), "id": id_of(item), "nodeid": item.nodeid}
+            for item, marker in (zip(session.items, markers) if any(markers) else ())
+        ]
+        self.path.write_text(json.dumps(tests, default=list), encoding="utf-8")
+
+
+class Quarantine:
+    """Makes the failure of a quarantined test an expected one, so that -x and the exit code are about the others."""
+
+    def __init__(self, path: str) -> None:
+        self.ids = set(Path(path).read_text(encoding="utf-8").split("\n"))
+
+    @pytest.hookimpl(hookwrapper=True)  # type: ignore[misc]
+    def pytest_runtest_makereport(self, item: Any) -> Iterator[None]:
+        outcome: Any = yield
+        report = outcome.get_result()
+        if report.when == "call" and report.failed and id_of(item) in self.ids:
+            report.outcome, report.wasxfail = "skipped", "failed in quarantine"
+            report.smart_tests = {**getattr(report, "smart_tests", {}), "outcome": "failed"}
 
 
 class Skipper:
@@ -68,6 +101,10 @@ class Logger:
         if report.failed:
             self.log("CollectReport", report)
 
+    def pytest_sessionfinish(self, session: Any, exitstatus: int) -> None:
+        stop = session.shouldfail or session.shouldstop
+        self.write({"$report_type": "Ending", "exitstatus": int(exitstatus), "stopped_early": str(stop or "")})
+
     def pytest_unconfigure(self) -> None:
         self.write({"$report_type": "SessionFinish"})
         self.file.close()
@@ -76,16 +113,20 @@ class Logger:
 @pytest.hookimpl(hookwrapper=True)  # type: ignore[misc]
 def pytest_runtest_makereport(item: Any) -> Iterator[None]:
     outcome: Any = yield
-    outcome.get_result().smart_tests = {"nodeid": id_of(item), "markers": markers_of(item)}
+    report = outcome.get_result()
+    report.smart_tests = {**getattr(report, "smart_tests", {}), "nodeid": id_of(item), "markers": markers_of(item)}
+
+
+PLUGINS = {"list": Lister, "dependencies": DependencyLister, "skip": Skipper, "quarantine": Quarantine, "log": Logger}
 
 
 def pytest_addoption(parser: Any) -> None:
-    for name in ("list", "skip", "log"):
+    for name in PLUGINS:
         parser.addoption(f"--smart-tests-{name}", help="set by smart-tests")
 
 
 def pytest_configure(config: Any) -> None:
-    for name, plugin in (("list", Lister), ("skip", Skipper), ("log", Logger)):
+    for name, plugin in PLUGINS.items():
         path = config.getoption(f"--smart-tests-{name}")
         # The workers of xdist report through their controller.
         if path and not (name == "log" and hasattr(config, "workerinput")):

@@ -57,7 +57,8 @@ std::vector<Call> calls(Job& job, const Share& share, const RunTemplate& setting
 
 Driver template_driver(const RunTemplate& settings) {
   return {.list = [settings](Job& job) { return list(job, settings); },
-          .calls = [settings](Job& job, const Share& share) { return calls(job, share, settings); }};
+          .calls = [settings](Job& job, const Share& share) { return calls(job, share, settings); },
+          .lists_exactly = false};
 }
 
 }  // namespace smart_tests

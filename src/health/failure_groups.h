@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "health/gate.h"
+#include "verdict/verdict.h"
 
 namespace smart_tests {
 

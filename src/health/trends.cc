@@ -4,7 +4,8 @@ namespace smart_tests {
 
 void RunTotals::add(const RunSummary& run) {
   ++runs;
-  failing_runs += run.failed > 0 ? 1 : 0;
+  failing_runs += run.verdict == VerdictState::failed ? 1 : 0;
+  incomplete_runs += run.verdict == VerdictState::incomplete ? 1 : 0;
   flaky_runs += run.flaky > 0 ? 1 : 0;
   time += run.time;
   saved += run.saved;
@@ -13,8 +14,8 @@ void RunTotals::add(const RunSummary& run) {
 void ObservationTotals::add(const RunSummary& run) {
   if (!run.observation.made) return;
   ++runs;
-  failing_runs += run.failed > 0 ? 1 : 0;
-  caught += run.observation.failures_caught > 0 ? 1 : 0;
+  failing_runs += run.observation.saw_a_break() ? 1 : 0;
+  caught += run.observation.caught.empty() ? 0 : 1;
   time += run.time;
   selected_time += run.observation.selected_time;
 }

@@ -11,6 +11,7 @@ struct RunTotals {
   Instant start = 0;
   std::size_t runs = 0;
   std::size_t failing_runs = 0;
+  std::size_t incomplete_runs = 0;
   std::size_t flaky_runs = 0;
   Micros time = 0;
   Micros saved = 0;
@@ -18,7 +19,8 @@ struct RunTotals {
   void add(const RunSummary& run);
 };
 
-// Over the runs in observation mode. A failing one is caught if a failed test was selected.
+// Over the complete runs in observation mode whose subsets left tests out. One is failing if its change newly broke a
+// test outside quarantine, and caught if such a test was selected.
 struct ObservationTotals {
   std::size_t runs = 0;
   std::size_t failing_runs = 0;

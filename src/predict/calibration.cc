@@ -56,6 +56,10 @@ float depth_of(const Break& past, const Change& change, const Rules& rules) {
 
 }  // namespace
 
+bool is_a_break(const TestOutcome& result, const Features& test) {
+  return is_newly_broken(result, test) && !result.excused;
+}
+
 ScoredBreak score_break(const History& history, const Run& run, const Question& question,
                         std::span<const Features> features, std::span<const TestOutcome* const> results,
                         const Forest& prior) {
@@ -63,7 +67,7 @@ ScoredBreak score_break(const History& history, const Run& run, const Question& 
   if (is_mass_failure(run) || ran_in_full_for(run, Basis::run_all_path)) return {};
   std::vector<std::size_t> broken;
   for (std::size_t n = 0; n < features.size(); ++n) {
-    if (results[n] != nullptr && is_newly_broken(*results[n], features[n])) broken.push_back(n);
+    if (results[n] != nullptr && is_a_break(*results[n], features[n])) broken.push_back(n);
   }
   if (broken.empty()) return {};
 

@@ -22,6 +22,9 @@ struct ScoredBreak {
   std::vector<TestPath> paths;  // Of its failures, which have no index yet.
 };
 
+// A failure in quarantine is no break: a subset that caught only that one would let the change through the gate.
+bool is_a_break(const TestOutcome& result, const Features& test);
+
 // For a full run, and the features and results of its candidates. It has no failures if the change broke nothing.
 ScoredBreak score_break(const History& history, const Run& run, const Question& question,
                         std::span<const Features> features, std::span<const TestOutcome* const> results,

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <set>
-#include <unordered_set>
 
 #include "base/digest.h"
 #include "base/sorted.h"
@@ -42,9 +41,23 @@ std::string file_of(const TestPath& path, const std::string& source) {
   return source.empty() ? path.file() : source;
 }
 
+// The stable parts of the run's new tests. One of these may be a known test under the id that it has today.
+std::multiset<std::string> new_stable_parts(const Run& run, const History& history) {
+  std::multiset<std::string> parts;
+  for (const auto& test : run.tests) {
+    if (test.path.is_single_case() && !history.index_of(test.path)) parts.insert(test.path.stable_part());
+  }
+  return parts;
+}
+
 // The share that `run` holds of the tests that were in all the full runs of `bits`.
 double share_covered(const Run& run, const History& history, FlavorIndex flavor, std::uint64_t bits) {
   std::vector<std::string> files_run;
+  std::optional<std::multiset<std::string>> renamed;
+  const auto ran_under_another_id = [&](const TestPath& path) {
+    if (!renamed) renamed = new_stable_parts(run, history);
+    return !renamed->extract(path.stable_part()).empty();
+  };
   std::size_t expected = 0;
   std::size_t present = 0;
   for (const auto& test : history.tests()) {
@@ -52,6 +65,8 @@ double share_covered(const Run& run, const History& history, FlavorIndex flavor,
     if (stats == nullptr || (stats->in_full_runs & bits) != bits) continue;
     if (const TestOutcome* result = run.find(test.path)) {
       if (result->outcome != Outcome::skipped || test.skipped) ++present;
+    } else if (ran_under_another_id(test.path)) {
+      ++present;
     } else if (const std::string file = file_of(test.path, test.source); sorted_contains(run.change.paths, file)) {
       if (files_run.empty()) {
         for (const auto& ran : run.tests) files_run.push_back(file_of(ran.path, ran.source));
@@ -78,111 +93,34 @@ bool matches_earlier_full_runs(const Run& run, const Build& build, const History
          share_covered(run, history, *index, last_full_runs_of_all(flavor)) >= needed;
 }
 
-// Holds the candidates of a run's subsets against its results.
-class CandidateCheck {
- public:
-  CandidateCheck(const Run& run, const History& history, const Altitude& altitude)
-      : run_(run), history_(history), altitude_(altitude) {
-    for (const auto& subset : run.subsets) {
-      plans_.insert(subset.plan.get());
-      const auto ran = [&](Rank rank) { return result_of(subset.plan->tests[rank].path) != nullptr; };
-      if (std::ranges::none_of(subset.handed, ran)) continue;
-      answered_.push_back(&subset);
-      for (const Rank rank : subset.handed) handed_.insert(subset.plan->tests[rank].path.text());
-    }
+// Silence proves that a file holds no tests only if the runner got through, and every result found its place.
+std::vector<TestPath> hollow_files(const Run& run) {
+  if (run.unheard.empty() || !run.complete) return {};
+  std::vector<TestPath> candidates;
+  for (const auto& subset : run.subsets) {
+    // Without a word on how the runner ended, a failure may have stopped it, unless it went on to pass its last test.
+    const auto handed = subset.plan->paths(subset.handed);
+    const auto last = std::ranges::find_if(handed.rbegin(), handed.rend(),
+                                           [&](const TestPath& test) { return run.find(test) != nullptr; });
+    if (run.cases.failed > 0 && (last == handed.rend() || run.find(*last)->outcome != Outcome::passed)) return {};
+    append(candidates, subset.plan->paths(subset.plan->all()));
   }
-
-  [[nodiscard]] bool all_ran() const {
-    return std::ranges::all_of(plans_, [&](const Plan* plan) {
-      return std::ranges::all_of(plan->tests, [&](const RankedTest& test) { return accounted_for(test); });
-    });
-  }
-
-  // Silence proves that a candidate holds no tests only if the runner got through, and every result found its place.
-  [[nodiscard]] std::vector<TestPath> hollow() const {
-    std::vector<TestPath> silent;
-    for (const Subset* subset : answered_) append(silent, silent_in(*subset));
-    if (silent.empty() || run_.lost_reports || has_stray_results()) return {};
-    sort_unique(silent);
-    return silent;
-  }
-
- private:
-  [[nodiscard]] const TestOutcome* result_of(const TestPath& candidate) const {
-    if (candidate.depth() >= altitude_.depth) return run_.find(altitude_.test_of(candidate));
-    if (const TestOutcome* own = run_.find(candidate)) return own;
-    const auto below = TestPath::from_canonical(candidate.text() + "#");
-    const auto found = std::ranges::lower_bound(run_.tests, below, {}, &TestOutcome::path);
-    return found != run_.tests.end() && found->path.text().starts_with(below.text()) ? &*found : nullptr;
-  }
-
-  [[nodiscard]] const TestStats* past_of(const TestPath& candidate) const {
-    const auto index = history_.index_of(candidate, run_.change);
-    return index && history_.tests()[*index].has_results() ? &history_.tests()[*index] : nullptr;
-  }
-
-  [[nodiscard]] bool accounted_for(const RankedTest& candidate) const {
-    const TestOutcome* result = result_of(candidate.path);
-    // Nearly all end here, which spares a large suite the other look-ups.
-    if (result != nullptr && result->outcome != Outcome::skipped && candidate.path.depth() <= altitude_.depth)
-      return true;
-    const TestStats* past = past_of(candidate.path);
-    if (handed_.contains(candidate.path.text())) {
-      return result != nullptr ||
-             (past == nullptr && (candidate.path.may_be_helper() || history_.index_of(candidate.path)));
-    }
-    if (result == nullptr) return candidate.priority == Priority::hollow || candidate.priority == Priority::excluded;
-    if (candidate.path.depth() > altitude_.depth) return false;
-    // Some runners report what a filter left out as skipped.
-    return past != nullptr && past->skipped;
-  }
-
-  [[nodiscard]] std::vector<TestPath> silent_in(const Subset& subset) const {
-    if (std::ranges::all_of(subset.handed,
-                            [&](Rank rank) { return result_of(subset.plan->tests[rank].path) != nullptr; }))
-      return {};
-    std::vector<TestPath> silent;
-    bool known_test_came_last = false;
-    bool failed = false;
-    for (const Rank rank : subset.handed) {
-      const TestPath& candidate = subset.plan->tests[rank].path;
-      const TestOutcome* result = result_of(candidate);
-      const bool known = past_of(candidate) != nullptr;
-      if (result == nullptr && known) return {};
-      if (result == nullptr && !history_.index_of(candidate)) silent.push_back(candidate);
-      if (result != nullptr) known_test_came_last = known && result->outcome == Outcome::passed;
-      failed |= result != nullptr && result->outcome == Outcome::failed;
-    }
-    // A runner may have stopped at the first failure.
-    return failed && !known_test_came_last ? std::vector<TestPath>() : silent;
-  }
-
-  [[nodiscard]] bool has_stray_results() const {
-    std::vector<TestPath> candidates;
-    for (const Plan* plan : plans_) append(candidates, plan->paths(plan->all()));
-    sort_unique(candidates);
-    return std::ranges::any_of(run_.tests,
-                               [&](const auto& test) { return candidate_of(candidates, test.path) == nullptr; });
-  }
-
-  const Run& run_;
-  const History& history_;
-  const Altitude& altitude_;
-  std::unordered_set<const Plan*> plans_;
-  std::vector<const Subset*> answered_;
-  std::unordered_set<std::string_view> handed_;
-};
+  sort_unique(candidates);
+  const auto is_stray = [&](const TestOutcome& test) { return candidate_of(candidates, test.path) == nullptr; };
+  return std::ranges::any_of(run.tests, is_stray) ? std::vector<TestPath>() : run.unheard;
+}
 
 }  // namespace
 
-Coverage coverage_of(const Run& run, const Build& build, const History& history, const Altitude& altitude) {
-  const CandidateCheck check(run, history, altitude);
-  const bool cut = !check.all_ran();
-  const bool sound = !run.lost_reports &&
-                     std::ranges::any_of(run.tests, [](const auto& test) { return test.outcome != Outcome::skipped; });
+Coverage coverage_of(const Run& run, const Build& build, const History& history) {
+  // The verdict does not require a file that has never had a result, but one that is named as a test should have some.
+  const bool lacks_a_file = std::ranges::any_of(
+      run.unheard, [&](const TestPath& file) { return !file.may_be_helper() && !history.index_of(file); });
+  const bool cut = run.left_out || !run.complete || lacks_a_file;
+  const bool ran = run.cases.skipped < run.cases.cases;
   return {.cut = cut,
-          .full = !cut && sound && (run.whole_suite || matches_earlier_full_runs(run, build, history)),
-          .hollow = check.hollow()};
+          .full = !cut && ran && (run.whole_suite || matches_earlier_full_runs(run, build, history)),
+          .hollow = hollow_files(run)};
 }
 
 std::vector<TestPath> known_tests(const History& history, std::string_view line,

@@ -67,10 +67,13 @@ class Teaching {
       if (test.names.own_file) edited_.push_back(&result->path);
       if (!test.names.namesake.empty()) namesakes_.push_back(&result->path);
       if (result->outcome != Outcome::failed || !blames) continue;
+      if (rankable && is_a_break(*result, test)) broken_.push_back(result->path);
       failed_.push_back(&result->path);
       episode_.failures.push_back({.is_new = is_newly_broken(*result, test), .standing = test.standing()});
     }
   }
+
+  [[nodiscard]] const std::vector<TestPath>& broken() const { return broken_; }
 
   // Gives the lesson, if there is one.
   std::optional<Lesson> remember(History& history, FlavorIndex flavor) {
@@ -93,6 +96,7 @@ class Teaching {
   std::optional<Lesson> lesson_;
   ScoredBreak break_;
   Episode episode_;
+  std::vector<TestPath> broken_;
   std::vector<const TestPath*> failed_;
   std::vector<const TestPath*> edited_;
   std::vector<const TestPath*> namesakes_;
@@ -106,9 +110,10 @@ std::vector<RunFindings> learn_build(History& history, const Build& build, std::
   std::vector<Coverage> coverages;
   std::vector<Teaching> teachings;
   for (const auto& run : runs) {
-    const Coverage& coverage = coverages.emplace_back(coverage_of(run, build, history, learner.altitude));
+    const Coverage& coverage = coverages.emplace_back(coverage_of(run, build, history));
     findings.push_back({.full = coverage.full, .new_failures = new_failures_of(run, build, history)});
-    if (learner.prior != nullptr) teachings.emplace_back(history, build, run, coverage.full, learner);
+    if (learner.prior != nullptr)
+      findings.back().broken = teachings.emplace_back(history, build, run, coverage.full, learner).broken();
   }
 
   Colours colours;

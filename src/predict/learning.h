@@ -12,6 +12,9 @@ namespace smart_tests {
 struct RunFindings {
   bool full = false;
   std::vector<TestPath> new_failures;
+  // The failures that its change caused, outside quarantine. The confidence is calibrated on these, and observation
+  // counts the same ones. Sorted.
+  std::vector<TestPath> broken;
   std::optional<Lesson> lesson;
 };
 

@@ -6,6 +6,7 @@
 #include "predict/refit.h"
 #include "select/answer.h"
 #include "select/selection.h"
+#include "verdict/runs.h"
 
 namespace smart_tests {
 namespace {

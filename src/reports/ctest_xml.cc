@@ -56,6 +56,8 @@ class CTestHandler final : public XmlHandler {
     if (element == "Value" && measurement_ == "Execution Time") result.duration = parse_seconds(value_);
     if (element == "Value" && measurement_ == "Completion Status" && ctest_could_not_start(value_))
       result.status = Status::failed;
+    if (element == "Value" && measurement_ == "Completion Status" && value_ == "Fixture dependency failed")
+      result.cause = Cause::stop;
     if (element == "Value" && measurement_ == k_output)
       result.output = compressed_ ? decompressed(trim(value_)) : clipped(value_);
     if (element != "Test") return;

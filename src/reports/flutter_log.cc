@@ -50,6 +50,8 @@ bool read_flutter_log(const EventLog& log, const CaseSink& sink) {
     // Logs of several runs may follow each other, and each counts its ids from 0.
     if (type == "start") flush();
     if (type == "start" || type == "done") done = type == "done";
+    if (type == "done" && event.contains("success") && event["success"].is_null())
+      sink({.stopped_early = "it was closed before all tests had run"});
     if (type == "suite") suites[field(field(event, "suite"), "id")] = field(event, "suite");
     if (type == "testStart") {
       const Json& test = field(event, "test");

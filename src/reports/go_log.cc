@@ -1,4 +1,8 @@
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <map>
+#include <span>
 
 #include "base/text.h"
 #include "reports/formats.h"
@@ -12,6 +16,7 @@ struct GoTest {
   std::vector<CaseResult> attempts;
   ClippedText output;
   bool running = false;
+  std::size_t earlier = 0;  // How many of its attempts are from earlier runs of its package.
 
   void finish(Status status, std::optional<Micros> duration) {
     CaseResult& result = attempts.emplace_back(CaseResult{.status = status, .duration = duration});
@@ -33,6 +38,28 @@ struct GoPackage {
     }
     if (failed && !explained) tests[""].finish(Status::failed, std::nullopt);
     running = explained = false;
+    mark_retries();
+  }
+
+  // gotestsum runs a package again with just the tests that had failed. Any other run of a test, as under -count, is no
+  // retry.
+  void mark_retries() {
+    const auto had_failed = [&](const std::string& name) {
+      const GoTest& test = tests[std::string(before_first(name, "/"))];
+      return std::ranges::any_of(std::span(test.attempts).first(test.earlier), [](const CaseResult& result) {
+        return result.status == Status::failed || result.status == Status::retried;
+      });
+    };
+    const bool is_retry = std::ranges::all_of(tests, [&](const auto& entry) {
+      return entry.second.attempts.size() == entry.second.earlier || had_failed(entry.first);
+    });
+    for (auto& [name, test] : tests) {
+      const bool ran_again = is_retry && test.attempts.size() > test.earlier;
+      for (auto& result : std::span(test.attempts).first(ran_again ? test.earlier : 0)) {
+        if (result.status == Status::failed) result.status = Status::retried;
+      }
+      test.earlier = test.attempts.size();
+    }
   }
 
   void note(const Json& event) {
@@ -55,7 +82,7 @@ struct GoPackage {
 
 }  // namespace
 
-// From `go test -json`. Of a test that ran several times, the last result stands.
+// From `go test -json`.
 bool read_go_log(const EventLog& log, const CaseSink& sink) {
   std::map<std::string, GoPackage> packages;
   std::map<std::string, ClippedText> builds;
@@ -72,9 +99,10 @@ bool read_go_log(const EventLog& log, const CaseSink& sink) {
   for (auto& [path, package] : packages) {
     for (auto& [name, test] : package.tests) {
       for (auto& result : test.attempts) {
-        const bool last = &result == &test.attempts.back();
-        if (!last && result.status != Status::failed) continue;
-        if (!last) result.status = Status::retried;
+        if (result.status == Status::passed && &result != &test.attempts.back()) continue;
+        // A panic or a time-out ends the package's process, with the tests that had not run yet.
+        if (result.status == Status::failed && ("\n" + result.errors).contains("\npanic: "))
+          sink({.stopped_early = fmt::format("package {} panicked or timed out", path)});
         sink({.suite = path, .class_name = path, .name = name, .result = std::move(result)});
       }
     }

@@ -34,14 +34,22 @@ void read_jest_json(const Json& report, const CaseSink& sink) {
       if ((attempts.is_number() && attempts > 1) || (status == Status::passed && !errors.empty())) sink(reported);
       reported.result = {.status = status, .duration = duration_in(test, "duration", 1000), .errors = errors};
       if (reported.result.duration) *reported.result.duration += std::exchange(overhead, 0);
+      // Vitest, whose cases have "meta", calls those that it did not get to "pending". Jest calls a skip so.
+      if (test.contains("meta") && text_in(test, "status") == "pending") reported.result.cause = Cause::stop;
       explained |= status == Status::failed;
       sink(std::move(reported));
     }
-    if (text_in(file, "status") == "failed" && !explained) {
-      sink({.file = text_in(file, "name"),
-            .result = {.status = Status::failed, .errors = clipped(text_in(file, "message"))}});
+    const std::string message = text_in(file, "message");
+    // Jest repeats its cases' failures in the message, and has this heading for an error outside them.
+    const bool failed_itself =
+        report.contains("numRuntimeErrorTestSuites") ? message.contains("Test suite failed to run") : !message.empty();
+    if (text_in(file, "status") == "failed" && (!explained || failed_itself)) {
+      sink({.file = text_in(file, "name"), .result = {.status = Status::failed, .errors = clipped(message)}});
+    } else if (list_in(file, "assertionResults").empty()) {
+      sink({.file = text_in(file, "name"), .result = {.status = Status::skipped}});
     }
   }
+  if (field(report, "wasInterrupted") == true) sink({.stopped_early = "it was interrupted"});
 }
 
 }  // namespace smart_tests

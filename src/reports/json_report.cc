@@ -30,10 +30,14 @@ void read_log(std::string_view text, LogReader reader, const ReadOptions& option
     for (std::size_t n = 0; n < lines.size(); ++n) {
       const bool cut_off = options.interrupted && n + 1 == lines.size() && !Json::accept(lines[n]);
       if (is_event(lines[n]) && !cut_off) about(fmt::format("line {}", n + 1), [&] { take(parse_json(lines[n])); });
+      // Before Go 1.24, a package that does not compile has only this plain line.
+      if (reader == read_go_log && lines[n].starts_with("FAIL\t") && lines[n].ends_with(" failed]"))
+        take({{"Action", "fail"}, {"Package", before_first(lines[n].substr(5), " ")}, {"Output", lines[n]}});
     }
   };
-  if (!reader(log, sink) && !options.interrupted)
-    throw Error("line {}: the log ends before its run does", lines.size());
+  if (reader(log, sink)) return;
+  if (!options.interrupted) throw Error("line {}: the log ends before its run does", lines.size());
+  sink({.stopped_early = "its log ends before its run does"});
 }
 
 auto reader_of_document(const Json& report) {

@@ -4,6 +4,7 @@
 
 #include "base/sorted.h"
 #include "base/text.h"
+#include "reports/causes.h"
 #include "reports/formats.h"
 #include "reports/report_values.h"
 
@@ -71,8 +72,10 @@ class JUnitHandler final : public XmlHandler {
     std::string host;
     std::optional<Instant> started_at;
     std::vector<std::string> tags;
-    bool failed = false;
-    bool has_cases = false;
+    bool failed = false;           // It has a failure of its own, outside its cases.
+    bool counts_failures = false;  // Its attributes say that something failed.
+    bool shows_failures = false;   // A case or a suite in it has failed.
+    std::string errors;
   };
 
   [[nodiscard]] std::string_view file_among(const XmlAttributes& attributes) const {
@@ -83,38 +86,40 @@ class JUnitHandler final : public XmlHandler {
   }
 
   void open_suite(const XmlAttributes& attributes) {
-    Suite suite{.depth = depth_,
-                .number = ++suites_seen_,
-                .name = std::string(attributes["name"]),
-                .file = std::string(file_among(attributes)),
-                .class_name = std::string(attributes["classname"]),
-                .host = std::string(attributes["hostname"]),
-                .started_at = parse_timestamp(attributes["timestamp"])};
+    Suite suite{
+        .depth = depth_,
+        .number = ++suites_seen_,
+        .name = std::string(attributes["name"]),
+        .file = std::string(file_among(attributes)),
+        .class_name = std::string(attributes["classname"]),
+        .host = std::string(attributes["hostname"]),
+        .started_at = parse_timestamp(attributes["timestamp"]),
+        .counts_failures = parse_integer(attributes["failures"]) > 0 || parse_integer(attributes["errors"]) > 0};
     if (!suites_.empty() && suite.file.empty()) suite.file = suites_.back().file;
     if (!suites_.empty() && !suite.started_at) suite.started_at = suites_.back().started_at;
     if (!suite.file.empty()) earlier_file_ = suite.file;
     suites_.push_back(std::move(suite));
   }
 
-  // A suite that failed before it could run a case, as when a class does not load, is one failed case.
+  // A suite that failed by itself, as when a class does not load or a hook throws, is one failed case.
   void close_suite() {
     const Suite suite = std::move(suites_.back());
     suites_.pop_back();
-    if (!suites_.empty()) suites_.back().has_cases |= suite.has_cases || suite.failed;
-    const std::string errors = errors_.take();
-    if (!suite.failed || suite.has_cases) return;
+    const bool failed = suite.failed || (suite.counts_failures && !suite.shows_failures);
+    if (!suites_.empty()) suites_.back().shows_failures |= failed || suite.shows_failures;
+    if (!failed) return;
+    const std::string errors = suite.failed ? suite.errors : "The suite counts a failure that none of its cases shows";
     sink_({.suite_number = suite.number,
            .suite = suite.name,
            .file = suite.file,
            .class_name = suite.name,
-           .result = {.status = Status::failed, .errors = errors, .started_at = suite.started_at}});
+           .result = {
+               .status = Status::failed, .cause = Cause::no_test, .errors = errors, .started_at = suite.started_at}});
   }
 
   void open_case(const XmlAttributes& attributes) {
     case_depth_ = depth_;
     Suite& suite = suites_.back();
-    suite.has_cases = true;
-    errors_ = {};
     const auto file = file_among(attributes);
     const auto class_name = attributes["classname"];
     case_ = {
@@ -126,19 +131,22 @@ class JUnitHandler final : public XmlHandler {
         .class_name = class_name.empty() ? suite.class_name : std::string(class_name),
         .name = std::string(attributes["name"]),
         .result = {.duration = parse_seconds(attributes["time"]), .started_at = suite.started_at, .tags = suite.tags}};
-    const auto status = attributes["status"];
+    const std::string status = lower(attributes["status"]);
     const auto result = attributes["result"];
     if (status == "notrun" || status == "disabled" || status == "skipped" || status == "untested" ||
         result == "skipped" || result == "suppressed") {
       case_.result.status = Status::skipped;
     }
     if (status == "fail" || status == "failed" || status == "error") case_.result.status = Status::failed;
+    // GoogleTest writes this for --gtest_fail_fast, with the test's own line as the place of the skip.
+    own_place_ = result == "skipped" ? fmt::format("{}:{}", attributes["file"], attributes["line"]) : "";
     if (const auto line = parse_integer(attributes["line"]))
       case_.result.data = fmt::format(R"({{"lineNumber":{}}})", *line);
   }
 
   void close_case() {
     case_depth_ = 0;
+    suites_.back().shows_failures |= case_.result.status == Status::failed || !attempts_.empty();
     for (auto& errors : attempts_) {
       ReportedCase attempt = case_;
       attempt.result = {.status = Status::retried, .errors = std::move(errors), .started_at = case_.result.started_at};
@@ -149,21 +157,34 @@ class JUnitHandler final : public XmlHandler {
     case_.result.errors = errors_.take();
     // pytest leaves a nameless case behind when it is interrupted.
     const bool placeholder = case_.name.empty() && case_.class_name.empty() && case_.result.status == Status::passed;
-    if (!placeholder) sink_(std::exchange(case_, {}));
+    if (placeholder) case_.stopped_early = "it was interrupted";
+    sink_(std::exchange(case_, {}));
   }
 
   void open_part(std::string_view element, const XmlAttributes& attributes) {
     part_depth_ = depth_;
     message_ = attributes["message"];
-    Status& status = case_.result.status;
-    if (element == "skipped" && status != Status::failed) status = Status::skipped;
-    if (is_failure(element) || (element == "skipped" && ctest_could_not_start(message_))) status = Status::failed;
+    if (case_depth_ == 0) return;
+    CaseResult& result = case_.result;
+    if (element == "skipped" && result.status != Status::failed) {
+      result.status = Status::skipped;
+      if (!own_place_.empty() && trim(message_) == own_place_) result.cause = Cause::another_failure;
+    }
+    if (!is_failure(element) && !(element == "skipped" && ctest_could_not_start(message_))) return;
+    result.status = Status::failed;
+    // pytest names the phase only in the message, which the text replaces.
+    if (result.cause == Cause::another_failure) result.cause = Cause::test;
+    result.cause = cause_in_words("", {.status = Status::failed, .cause = result.cause, .errors = message_});
   }
 
   void close_part(std::string_view element) {
     part_depth_ = 0;
     std::string text = part_.take();
     if (text.empty() && !message_.empty()) text = message_ + "\n";
+    if (case_depth_ == 0) {
+      suites_.back().errors = clipped(suites_.back().errors + text);
+      return;
+    }
     if (element == "system-out") output_.append(text);
     if (is_attempt(element)) attempts_.push_back(clipped(text));
     if (text.empty() || !(is_failure(element) || element == "skipped" || element == "system-err")) return;
@@ -182,6 +203,7 @@ class JUnitHandler final : public XmlHandler {
   ReportedCase case_;
   std::vector<std::string> attempts_;
   std::string message_;
+  std::string own_place_;
   ClippedText part_;
   ClippedText output_;
   ClippedText errors_;

@@ -21,6 +21,14 @@ void read_karma_json(const Json& report, const CaseSink& sink) {
   std::string previous;
   for (const auto& [id, specs] : field(report, "result").items()) {
     const std::string browser = text_in(field(field(report, "browsers"), id.c_str()), "name");
+    const Json& last = field(field(field(report, "browsers"), id.c_str()), "lastResult");
+    if (field(last, "disconnected") == true) sink({.stopped_early = "the browser " + browser + " disconnected"});
+    if (field(last, "error") == true && field(last, "failed") == 0) {
+      sink({.result = {.path = TestPath().add("testsuite", "outside of tests"),
+                       .status = Status::failed,
+                       .variant = browser,
+                       .errors = "The browser reports an error"}});
+    }
     for (const auto& spec : specs) {
       const auto suites = texts_in(spec, "suite");
       const std::string outermost = suites.empty() ? "" : suites.front();

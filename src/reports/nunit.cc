@@ -15,6 +15,12 @@ Status status_of(const XmlAttributes& attributes) {
   return result.empty() || attributes["executed"] == "False" ? Status::skipped : status_named(result);
 }
 
+Cause cause_of(const XmlAttributes& attributes) {
+  if (status_of(attributes) != Status::failed) return Cause::test;
+  if (attributes["site"] == "TearDown") return Cause::teardown;
+  return attributes["site"] == "SetUp" || attributes["site"] == "Parent" ? Cause::setup : Cause::test;
+}
+
 // NUnit 2 and 3, and the listing of `--explore`.
 class NUnitHandler final : public NestedHandler {
  public:
@@ -25,7 +31,8 @@ class NUnitHandler final : public NestedHandler {
     std::string assembly;
     std::vector<std::string> tags;
     std::string name;
-    bool failed = false;  // And no case in it has.
+    bool failed = false;              // And no case in it has,
+    bool failed_in_teardown = false;  // or else whatever its cases did.
     std::string errors;
   };
 
@@ -34,7 +41,9 @@ class NUnitHandler final : public NestedHandler {
       Suite suite{.assembly = suites_.back().assembly,
                   .tags = suites_.back().tags,
                   .name = std::string(attributes["fullname"]),
-                  .failed = attributes["result"] == "Failed"};
+                  .failed = attributes["result"] == "Failed",
+                  .failed_in_teardown = attributes["result"] == "Failed" && attributes["site"] == "TearDown"};
+      if (attributes["label"] == "Cancelled") sink_({.stopped_early = "the test run was cancelled"});
       if (attributes["type"] == "Assembly") {
         suite.assembly = attributes["name"];
         suite.name.clear();
@@ -45,6 +54,7 @@ class NUnitHandler final : public NestedHandler {
       case_ = {
           .path = dotnet_path(suites_.back().assembly, name, attributes["fullname"].empty() ? "" : attributes["name"]),
           .status = status_of(attributes),
+          .cause = cause_of(attributes),
           .duration = parse_seconds(attributes["duration"].empty() ? attributes["time"] : attributes["duration"]),
           .started_at = parse_timestamp(attributes["start-time"]),
           .tags = suites_.back().tags};
@@ -63,7 +73,7 @@ class NUnitHandler final : public NestedHandler {
     if (element == "test-case") emit();
     if (element != "test-suite") return;
     // An assembly that did not load, or a teardown that failed.
-    if (const Suite& suite = suites_.back(); suite.failed) {
+    if (const Suite& suite = suites_.back(); suite.failed || suite.failed_in_teardown) {
       errors_.append(suite.errors);
       case_ = {.path = dotnet_path(suite.assembly, suite.name + "."), .status = Status::failed};
       emit();

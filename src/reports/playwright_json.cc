@@ -35,6 +35,8 @@ void read_test(const Json& test, ReportedCase reported, const CaseSink& sink) {
   }
   result.status = verdict == "expected" || verdict == "flaky" ? Status::passed : Status::failed;
   if (verdict == "skipped") result.status = Status::skipped;
+  // A test that skips itself is expected to be skipped. Others "did not run", as after a failed set-up project.
+  if (verdict == "skipped" && text_in(test, "expectedStatus") != "skipped") result.cause = Cause::stop;
   sink(std::move(reported));
 }
 
@@ -59,10 +61,16 @@ void read_playwright_json(const Json& report, const CaseSink& sink) {
     read_suite(suite, file_of(field(report, "config"), text_in(suite, suite.contains("file") ? "file" : "title")), "",
                sink);
   }
-  // A file that did not load, or a global setup that failed.
+  // A file that did not load, a global hook that failed, or a limit that was reached.
   for (const auto& error : list_in(report, "errors")) {
-    if (const std::string file = text_in(field(error, "location"), "file"); !file.empty())
-      sink({.file = file, .result = {.status = Status::failed, .errors = clipped(text_in(error, "message"))}});
+    const std::string message = clipped(text_in(error, "message"));
+    const bool too_many_failures = message.contains("Testing stopped early");
+    if (too_many_failures || message.contains("Timed out waiting")) sink({.stopped_early = message});
+    if (too_many_failures) continue;
+    ReportedCase reported{.file = text_in(field(error, "location"), "file"),
+                          .result = {.status = Status::failed, .cause = Cause::no_test, .errors = message}};
+    if (reported.file.empty()) reported.result.path.add("testsuite", "outside of tests");
+    sink(std::move(reported));
   }
 }
 

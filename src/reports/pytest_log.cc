@@ -37,8 +37,9 @@ void add_phase(const Json& event, CaseResult& result) {
   if (status != Status::passed && result.status != Status::failed) {
     result.status = status;
     result.errors = errors_of(event);
-    result.in_teardown = text_in(event, "when") == "teardown";
   }
+  if (status == Status::failed && text_in(event, "when") != "call")
+    result.cause = text_in(event, "when") == "teardown" ? Cause::teardown : Cause::setup;
   if (const auto length = duration_in(event, "duration", 1)) result.duration = result.duration.value_or(0) + *length;
   result.output = output_of(event);
   result.tags = texts_in(event, "markers");
@@ -57,6 +58,10 @@ bool read_pytest_log(const EventLog& log, const CaseSink& sink) {
   log([&](const Json& event) {
     const std::string type = text_in(event, "$report_type");
     if (type.starts_with("Session")) finished = type == "SessionFinish";
+    // These exit codes are for an interruption and an internal error. Our plugin also tells of --maxfail.
+    const Json& exit_code = field(event, "exitstatus");
+    if (exit_code == 2 || exit_code == 3) sink({.stopped_early = "it was interrupted"});
+    if (const std::string stop = text_in(event, "stopped_early"); !stop.empty()) sink({.stopped_early = stop});
     const std::string id = text_in(event, "nodeid");
     const std::string outcome = text_in(event, "outcome");
     if (type == "CollectReport" && outcome != "passed") {

@@ -65,6 +65,7 @@ CaseResult result_of(const Json& entry) {
 
 void read_raw_json(const Json& report, const CaseSink& sink) {
   if (!report["testCases"].is_array()) throw Error(R"("testCases" must be a list)");
+  if (has(report, "stoppedEarly")) sink({.stopped_early = text_of(report, "stoppedEarly")});
   std::size_t number = 0;
   for (const auto& entry : report["testCases"]) {
     sink({.result = about(fmt::format("test case {}", ++number), [&] { return result_of(entry); })});

@@ -6,6 +6,7 @@
 #include "base/sorted.h"
 #include "base/text.h"
 #include "base/unicode.h"
+#include "reports/causes.h"
 #include "reports/formats.h"
 #include "system/files.h"
 
@@ -26,7 +27,18 @@ std::unique_ptr<XmlHandler> handler_for(std::string_view root, const ReadOptions
 
 }  // namespace
 
-void read_report(const std::string& path, const ReadOptions& options, const CaseSink& sink) {
+std::string read_report(const std::string& path, const ReadOptions& options, const CaseSink& take_case) {
+  std::string stopped_early;
+  const CaseSink sink = [&](ReportedCase reported) {
+    CaseResult& result = reported.result;
+    if (!reported.stopped_early.empty()) {
+      stopped_early = before_first(trim(reported.stopped_early), "\n");
+      return;
+    }
+    if (result.status != Status::passed)
+      result.cause = cause_in_words(result.path.empty() ? reported.name : result.path.name_of("testcase"), result);
+    take_case(std::move(reported));
+  };
   const File file = open_for_reading(path);
   std::array<char, 4096> buffer{};
   const std::string_view start(buffer.data(), std::fread(buffer.data(), 1, buffer.size(), file.get()));
@@ -40,6 +52,7 @@ void read_report(const std::string& path, const ReadOptions& options, const Case
     const std::string bytes = std::string(start) + read_bytes(file.get(), path);
     about(path, [&] { read_json_report(decode_text(bytes), options, sink); });
   }
+  return stopped_early;
 }
 
 Status status_named(std::string_view word) {

@@ -17,7 +17,8 @@ struct ReportedCase {
   std::string host;
   std::string class_name;
   std::string name;
-  CaseResult result;  // Its path is set only by a format that states paths.
+  CaseResult result;          // Its path is set only by a format that states paths.
+  std::string stopped_early;  // If it is set, this is no case: a reader says so that the runner did not get through.
 };
 
 using CaseSink = std::function<void(ReportedCase)>;
@@ -28,8 +29,8 @@ struct ReadOptions {
 };
 
 // Tells the format from the content. Throws an Error that names the file, and the line where there is one; the caller
-// must then drop the cases that it has been given.
-void read_report(const std::string& path, const ReadOptions& options, const CaseSink& sink);
+// must then drop the cases that it has been given. Gives how the report shows that its runner stopped early, or "".
+std::string read_report(const std::string& path, const ReadOptions& options, const CaseSink& take_case);
 
 // Of the words that reporters use. One that is not known counts as a failure, so that it cannot hide one.
 Status status_named(std::string_view word);

@@ -42,6 +42,7 @@ class RobotHandler final : public NestedHandler {
     } else if (element == "status" && ancestor() == "kw" && ancestor(2) == "suite" && in_teardown_ &&
                attributes["status"] == "FAIL") {
       for (auto& below : std::span(cases_).subspan(suites_.back().first_case)) {
+        if (below.result.status != Status::skipped) below.result.cause = Cause::teardown;
         if (below.result.status != Status::passed) continue;
         below.result.status = Status::failed;
         below.result.errors = "The teardown of its suite failed";

@@ -12,11 +12,19 @@ void read_rspec_json(const Json& report, const CaseSink& sink) {
     ClippedText errors;
     errors.append_line(text_in(exception, "message"));
     errors.append_line(lines_in(exception, "backtrace"));
+    Status status = status_named(text_in(example, "status"));
+    // The plugin of `run` makes the failure of a quarantined example a pending one, which RSpec does not count.
+    if (const std::string pending = text_in(example, "pending_message");
+        pending.starts_with("failed in quarantine: ")) {
+      status = Status::failed;
+      errors.append_line(pending.substr(pending.find(": ") + 2));
+    }
     sink({.file = id.empty() ? text_in(example, "file_path") : id.substr(0, id.rfind('[')),
           .name = text_in(example, "full_description"),
-          .result = {.status = status_named(text_in(example, "status")),
-                     .duration = duration_in(example, "run_time", 1),
-                     .errors = errors.take()}});
+          .result = {.status = status, .duration = duration_in(example, "run_time", 1), .errors = errors.take()}});
+  }
+  for (const auto& message : texts_in(report, "messages")) {
+    if (message.starts_with("smart-tests: RSpec stopped early")) sink({.stopped_early = "RSpec was told to quit"});
   }
   if (const Json& errors = field(field(report, "summary"), "errors_outside_of_examples_count");
       errors.is_number() && errors > 0) {

@@ -35,6 +35,8 @@ class TrxHandler final : public NestedHandler {
                                                              .duration = parse_span(attributes["duration"]),
                                                              .started_at = parse_timestamp(attributes["startTime"])});
     }
+    if (element == "ResultSummary" && (attributes["outcome"] == "Aborted" || attributes["outcome"] == "Timeout"))
+      sink_({.stopped_early = "the test run was aborted"});
     if (ancestor() == "TestDefinitions") defining_ = attributes["id"];
     if (element == "TestCategoryItem") definitions_[defining_].tags.emplace_back(attributes["TestCategory"]);
     if (element != "TestMethod") return;
@@ -48,6 +50,9 @@ class TrxHandler final : public NestedHandler {
   void leave(std::string_view element) override {
     if (element == "StdOut" && ancestor(3) == "Results" && !results_.empty())
       results_.back().second.output = take_text();
+    // The outcome of a run whose test host crashed is just "Failed".
+    if (ancestor() == "RunInfo" && lower(take_text()).contains("test run was aborted"))
+      sink_({.stopped_early = "the test run was aborted"});
     if (ancestor() == "ErrorInfo") errors_.append_line(take_text());
     if (ancestor() == "Results" && ancestor(2) == "TestRun") results_.back().second.errors = errors_.take();
     if (!ancestor().empty()) return;

@@ -82,6 +82,12 @@ Listing list_piped_files(SubsetContext& context) {
   return listing;
 }
 
+Listing list_test_files(SubsetContext& context) {
+  Listing listing = list_piped_files(context);
+  listing.by_runner = std::ranges::none_of(listing.candidates, &TestPath::may_be_helper);
+  return listing;
+}
+
 Listing list_named_files(SubsetContext& context, const std::vector<std::string>& masks) {
   if (context.inputs.empty()) return list_piped_files(context);
   Listing listing;

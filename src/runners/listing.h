@@ -17,6 +17,9 @@ TestPath file_candidate(std::string_view name, SubsetContext& context);
 // A file on each line of standard input. A name is a glob only if no file has it.
 Listing list_piped_files(SubsetContext& context);
 
+// The same for a runner that lists its own files. A list that has helpers in it was made in another way.
+Listing list_test_files(SubsetContext& context);
+
 // The arguments: files, globs, `@LIST`, and folders, which are searched for names that match a mask. Without
 // arguments, as `list_piped_files`.
 Listing list_named_files(SubsetContext& context, const std::vector<std::string>& masks);

@@ -32,6 +32,8 @@ struct Listing {
   std::vector<TestPath> candidates;
   std::vector<TestPath> unloadable;  // Those of them that the runner failed to list, and that must run to show why.
   std::optional<PatternTable> tags;  // If the runner tells them.
+  std::vector<Dependency> dependencies;
+  bool by_runner = false;  // The runner itself named the candidates, so each must have a result.
 };
 
 struct RecordContext {

@@ -4,6 +4,7 @@
 
 #include "base/sorted.h"
 #include "base/text.h"
+#include "select/dependencies.h"
 
 namespace smart_tests {
 
@@ -17,7 +18,13 @@ SubsetAnswer hand_out(Subset subset, const std::optional<Split>& split) {
   std::erase_if(unselected, [&](Rank rank) {
     return plan.tests[rank].priority == Priority::excluded && !sorted_contains(chosen, rank);
   });
+  unselected = with_prerequisites(plan, std::move(unselected));
   answer.notes = plan.notes;
+  const std::size_t selected = chosen.size();
+  chosen = with_prerequisites(plan, std::move(chosen));
+  if (chosen.size() > selected)
+    answer.notes.push_back(
+        fmt::format("added {} that selected tests depend on", counted(chosen.size() - selected, "test")));
   if (!split) {
     answer.subset.handed = observation ? unselected : chosen;
     if (!observation) answer.rest = plan.all_but(chosen);
@@ -26,7 +33,7 @@ SubsetAnswer hand_out(Subset subset, const std::optional<Split>& split) {
 
   const Binner binner(plan, split->bin, split->division, split->same_bins);
   const std::size_t for_the_goal = chosen.size();
-  if (!observation) chosen = binner.grown(std::move(chosen));
+  if (!observation) chosen = with_prerequisites(plan, binner.grown(std::move(chosen)));
   answer.subset.bin = split->bin;
   answer.subset.handed = binner.part_of(observation ? unselected : chosen);
   if (!observation) answer.rest = binner.part_of(plan.all_but(chosen));
@@ -38,8 +45,7 @@ SubsetAnswer hand_out(Subset subset, const std::optional<Split>& split) {
   if (split->division == Division::by_name) {
     answer.notes.emplace_back(
         "bins are divided by test name, not by time, because each worker may have its own store or remainder; for even "
-        "bins, hand "
-        "one job's store and --input-snapshot-id to the workers");
+        "bins, give the workers one store and --input-snapshot-id");
   }
   if (!binner.unmatched().empty()) {
     answer.notes.push_back(fmt::format("--same-bin: no candidate for {}, such as {}",

@@ -10,6 +10,7 @@
 #include "base/sorted.h"
 #include "base/text.h"
 #include "domain/file_names.h"
+#include "select/dependencies.h"
 
 namespace smart_tests {
 namespace {
@@ -33,7 +34,7 @@ RanksByName tests_under(const RanksByName& all, const TestPath& path) {
 Binner::Binner(const Plan& plan, Bin bin, Division division, std::span<const SameBin> same_bins)
     : plan_(plan), bin_(bin), division_(division), leaders_(plan.all()) {
   bin.check();
-  if (same_bins.empty() && division == Division::by_time) return;
+  if (same_bins.empty() && plan.dependencies.empty() && division == Division::by_time) return;
   RanksByName by_name;
   for (const Rank rank : plan.all()) by_name.emplace(plan.tests[rank].path.text(), rank);
   std::vector<bool> grouped(plan.tests.size());
@@ -57,10 +58,24 @@ Binner::Binner(const Plan& plan, Bin bin, Division division, std::span<const Sam
     if (host != by_name.end() && !grouped[entry.second] && is_support(entry))
       leaders_[entry.second] = leaders_[host->second];
   }
+  join_dependent_groups();
+}
+
+void Binner::join_dependent_groups() {
+  const auto leader_of = [&](Rank rank) {
+    while (leaders_[rank] != rank) rank = leaders_[rank] = leaders_[leaders_[rank]];
+    return rank;
+  };
+  const auto by_name = [&](Rank rank) -> const TestPath& { return plan_.tests[rank].path; };
+  for (const auto& [test, needed] : dependency_ranks(plan_)) {
+    const auto [first, second] = std::ranges::minmax({leader_of(test), leader_of(needed)}, {}, by_name);
+    leaders_[second] = first;
+  }
+  for (const Rank rank : plan_.all()) leaders_[rank] = leader_of(rank);
 }
 
 bool Binner::named_into_this_bin(Rank rank) const {
-  return stable_hash(plan_.tests[leaders_[rank]].path.text()) % bin_.count == bin_.number - 1;
+  return stable_hash(plan_.tests[leaders_[rank]].path.stable_part()) % bin_.count == bin_.number - 1;
 }
 
 Ranks Binner::grown(Ranks chosen) const {

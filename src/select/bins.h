@@ -10,13 +10,14 @@ namespace smart_tests {
 
 enum class Division : std::uint8_t {
   by_time,  // Longest first into the lightest bin. Every worker must hold the same plan.
-  by_name,  // By a hash of the name. Uneven, but workers with different plans leave no gap between them.
+  by_name,  // By a hash of the name's stable part. Uneven, but workers with different plans leave no gap between them.
 };
 
 // Tests that must share a bin. A path takes in all candidates below it.
 using SameBin = std::vector<TestPath>;
 
-// Divides a plan's tests among bins: disjoint, covering, and the same for the same arguments.
+// Divides a plan's tests among bins: disjoint, covering, and the same for the same arguments. Tests that
+// depend on each other share a bin.
 class Binner {
  public:
   // Throws Error if a candidate is in two groups.
@@ -35,6 +36,7 @@ class Binner {
   [[nodiscard]] const std::vector<TestPath>& unmatched() const { return unmatched_; }
 
  private:
+  void join_dependent_groups();
   [[nodiscard]] bool named_into_this_bin(Rank rank) const;
   [[nodiscard]] std::vector<bool> leaders_timed_into_this_bin(std::span<const Rank> ranks) const;
 

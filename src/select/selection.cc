@@ -185,6 +185,7 @@ Selection select_tests(const Plan& plan, const Policy& policy) {
     return {.explanation = "0 tests selected: every test is left out"};
   if (!plan.doubt.empty()) return fall_back(plan, policy, plan.doubt);
   if (plan.narrowed) return of_the_match(plan, policy);
+  if (policy.goal.is_everything()) return {.chosen = ranks_up_to(plan, Priority::hollow)};
   if (policy.goal.kind == Goal::Kind::confidence) return for_confidence(plan, policy);
   if (policy.goal.kind == Goal::Kind::similarity) return by_similarity(plan, policy);
   if (!plan.has_history)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <condition_variable>
 #include <nlohmann/json.hpp>
+#include <ranges>
 #include <utility>
 
 #include "base/error.h"
@@ -29,11 +30,15 @@ std::string message_of(const Notice& notice) {
   std::vector<JudgedCase> failures;
   std::ranges::copy_if(notice.verdict.failures, std::back_inserter(failures),
                        [](const JudgedCase& each) { return !each.quarantined; });
+  const Verdict& verdict = notice.verdict;
   std::string text =
-      fmt::format("Suite {} failed in build {}{}: {} of {}", as_code(session.suite), as_code(session.build.name),
-                  session.build.branch.empty() ? "" : " of " + as_code(session.build.branch), failures.size(),
-                  counted(notice.verdict.counts.cases, "case"));
-  for (const auto& problem : notice.verdict.problems) text += "\n• " + as_code(problem);
+      fmt::format("Suite {} {} in build {}{}", as_code(session.suite),
+                  verdict.state() == VerdictState::failed ? "failed" : "is incomplete", as_code(session.build.name),
+                  session.build.branch.empty() ? "" : " of " + as_code(session.build.branch));
+  if (!failures.empty()) text += fmt::format(": {} of {}", failures.size(), counted(verdict.counts.cases, "case"));
+  // The first reason is the failures, if there are any.
+  for (const auto& reason : verdict.reasons() | std::views::drop(failures.empty() ? 0 : 1))
+    text += "\n• " + as_code(reason);
   auto groups = group_failures(failures);
   groups.resize(std::min(groups.size(), k_most_groups));
   for (const auto& [message, cases] : groups)

@@ -1,12 +1,12 @@
 #include <re2/re2.h>
 
 #include <algorithm>
-#include <map>
 #include <nlohmann/json.hpp>
 
 #include "base/arguments.h"
 #include "base/error.h"
 #include "base/unicode.h"
+#include "reports/causes.h"
 #include "reports/report_values.h"
 #include "runners/profile.h"
 #include "server/routes.h"
@@ -33,23 +33,23 @@ CaseResult result_from(const Json& event) {
   return result;
 }
 
-// A path repeats both for a retry and for two cases of one name. It was a retry if the pass comes from a later report,
-// or the failure took no time, which is how the client sends Surefire's reruns. Otherwise the failure stands.
+// A path repeats both for a retry and for two cases of one name. Only Surefire's reruns can be told, since the client
+// sends them as failures that took no time, just before the pass.
 void mark_retries(std::vector<CaseResult>& results) {
-  std::map<std::uint64_t, Instant> passes;
-  for (const auto& result : results) {
-    if (result.status == Status::passed)
-      passes[result.id()] = std::max(passes[result.id()], result.started_at.value_or(0));
+  for (std::size_t n = results.size(); n-- > 1;) {
+    CaseResult& result = results[n - 1];
+    const CaseResult& next = results[n];
+    const bool then_passed = next.status == Status::retried || (next.status == Status::passed && next.duration > 0);
+    if (result.status == Status::failed && result.duration == 0 && next.id() == result.id() && then_passed)
+      result.status = Status::retried;
   }
-  for (std::size_t n = results.size(); n-- > 0;) {
-    CaseResult& result = results[n];
-    const auto pass = result.status == Status::failed ? passes.find(result.id()) : passes.end();
-    if (pass == passes.end()) continue;
-    const CaseResult* next = n + 1 < results.size() && results[n + 1].id() == result.id() ? &results[n + 1] : nullptr;
-    const bool rerun = result.duration == 0 && next != nullptr &&
-                       (next->status == Status::retried || (next->status == Status::passed && next->duration > 0));
-    if (rerun || (result.started_at && pass->second >= *result.started_at + 1000)) result.status = Status::retried;
-  }
+}
+
+// The client sends an upload in chunks of 1000 events, or of another round number that it is given, and does not mark
+// them. So a request of a round size is taken to be continued by the next.
+bool may_be_a_full_chunk(std::size_t events) {
+  constexpr std::size_t k_round = 50;
+  return events > 0 && events % k_round == 0;
 }
 
 Response record_events(Exchange& exchange) {
@@ -69,6 +69,8 @@ Response record_events(Exchange& exchange) {
 
   respell_results(report.cases, upload.runner, exchange.service.candidates_of(upload.session).paths);
   mark_retries(report.cases);
+  for (auto& result : report.cases) result.cause = cause_in_words(result.path.name_of("testcase"), result);
+  report.origin.is_continued = may_be_a_full_chunk(report.cases.size());
   report.digest = content_digest(report);
   const Session session = exchange.service.find_session(upload.session);
   exchange.service.record_tests(std::move(upload));

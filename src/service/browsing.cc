@@ -13,6 +13,7 @@
 #include "service/suite_history.h"
 #include "service/suite_log.h"
 #include "store/attachments.h"
+#include "store/listings.h"
 #include "store/marks.h"
 #include "store/reports.h"
 #include "store/source_maps.h"
@@ -38,14 +39,6 @@ Rules stored_rules(Store store, const std::string& suite) {
 
 std::int64_t results_version(Store store, const std::string& suite) {
   return latest_report_id(store, find_suite(store, suite).value_or(0));
-}
-
-std::vector<SessionLine> browse_sessions(Store store, const ListFilter& filter) {
-  return list_sessions(store, filter);
-}
-
-std::vector<BuildLine> browse_builds(Store store, const ListFilter& filter) {
-  return list_builds(store, filter);
 }
 
 std::vector<std::string> known_flavors(Store store) {

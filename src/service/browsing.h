@@ -10,7 +10,6 @@
 
 #include "domain/rules.h"
 #include "service/health_questions.h"
-#include "store/listings.h"
 #include "store/runs.h"
 #include "store/tokens.h"
 
@@ -27,8 +26,6 @@ Rules stored_rules(Store store, const std::string& suite);
 // It changes whenever the suite gets results.
 std::int64_t results_version(Store store, const std::string& suite);
 
-std::vector<SessionLine> browse_sessions(Store store, const ListFilter& filter);
-std::vector<BuildLine> browse_builds(Store store, const ListFilter& filter);
 std::vector<std::string> known_flavors(Store store);
 std::string attachment_of(Store store, PublicId session, std::int64_t index);
 

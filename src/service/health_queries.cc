@@ -10,6 +10,7 @@
 #include "store/reports.h"
 #include "store/sessions.h"
 #include "system/environment.h"
+#include "verdict/runs.h"
 
 namespace smart_tests {
 namespace {
@@ -79,15 +80,15 @@ ResultList list_results(Store store, const ResultQuestion& question) {
     const auto& [catalog, wanted] = suites.at(line.suite);
     const RowId id = session_with_id(store, line.id).value_or(0);
     const SessionRecord record{.reports = reports_of(store, id, catalog, Outputs::omit, &wanted)};
-    const Run run = run_of("", {&record}, {.depth = question.test.depth()});
-    if (run.tests.empty() || run.tests.front().outcome != question.outcome.value_or(run.tests.front().outcome))
-      continue;
+    const auto tests = outcomes_of(record, {.depth = question.test.depth()});
+    if (tests.empty() || tests.front().outcome != question.outcome.value_or(tests.front().outcome)) continue;
     if (list.total++ < question.offset || list.results.size() >= question.limit) continue;
     SessionResult& result = list.results.emplace_back(
-        SessionResult{.session = load_session(store, id).session, .outcome = run.tests.front().outcome});
+        SessionResult{.session = load_session(store, id).session, .outcome = tests.front().outcome});
     result.session.change = {};
     auto reports = question.logs ? reports_of(store, id, catalog, Outputs::load, &wanted) : record.reports;
-    std::ranges::stable_sort(reports, {}, &Report::time);
+    std::ranges::stable_sort(reports, {},
+                             [](const Report& report) { return std::pair(report.origin.upload, report.time); });
     for (const auto& report : reports) {
       append(result.report.cases, report.cases);
       if (!report.cases.empty()) result.report.time = report.time;
@@ -110,12 +111,12 @@ std::vector<Trends> list_trends(Store store, const std::optional<std::string>& s
       trends.total.add(summary);
       trends.days.at((run.position - filter.from) / k_day).add(summary);
       trends.observation.add(summary);
-      if (!summary.observation.made || summary.failed == 0) return;
+      if (!summary.observation.saw_a_break()) return;
       ObservedFailure& failure =
           trends.observed_failures.emplace_back(ObservedFailure{.session = summary.session,
                                                                 .time = run.position,
                                                                 .branch = run.line,
-                                                                .caught = summary.observation.failures_caught > 0});
+                                                                .caught = !summary.observation.caught.empty()});
       for (const TestNumber number : summary.observation.missed) failure.missed.push_back(log->catalog().path(number));
     });
   }

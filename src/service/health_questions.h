@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "health/ailments.h"
-#include "health/gate.h"
 #include "health/trends.h"
+#include "verdict/verdict.h"
 
 namespace smart_tests {
 
@@ -70,6 +70,7 @@ struct ResultList {
 struct GateQuestion {
   PublicId session = 0;  // Or else:
   std::string build;
+  std::vector<std::string> required_suites;  // Besides those that the build was recorded with.
 };
 
 // One worker's part of a run.
@@ -84,8 +85,9 @@ struct BinTimes {
 struct SessionReport {
   Session session;
   std::vector<Subset> subsets;
-  GateVerdict verdict;
+  Verdict verdict;
   // These are of its whole run, which is all sessions of its build, suite and flavor.
+  std::optional<Verdict> of_all_bins;  // If the session has a bin.
   std::vector<TestPath> new_failures;  // Sorted.
   std::vector<BinTimes> bins;
   Micros saved = 0;

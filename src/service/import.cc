@@ -8,6 +8,7 @@
 #include "service/suite_history.h"
 #include "store/attachments.h"
 #include "store/commits.h"
+#include "store/listings.h"
 #include "store/marks.h"
 #include "store/pruning.h"
 
@@ -46,6 +47,7 @@ class Importer {
       count_passes(store_, record.session, {&report, 1});
       changed = true;
     }
+    forget_verdicts(store_, stored.id, record.session.build.name);
     if (changed) suite.history.forget_from(record.session.build.position);
   }
 

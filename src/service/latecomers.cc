@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/sorted.h"
 #include "base/text.h"
+#include "select/dependencies.h"
 #include "service/narrowing.h"
 
 namespace smart_tests {
@@ -33,6 +34,8 @@ void add_latecomers(Store store, const StoredSession& stored, const Plan& ranked
   Ranks late = subset.plan->all_but(subset.selection.chosen);
   std::erase_if(late, [&](Rank rank) { return !due.contains(subset.plan->tests[rank].path.text()); });
   if (late.empty()) return;
+  late = with_prerequisites(*subset.plan, std::move(late));
+  std::erase_if(late, [&](Rank rank) { return sorted_contains(subset.selection.chosen, rank); });
   if (!subset.policy.observation) append(subset.handed, binner.late_part_of(late, subset.selection.chosen));
   append(subset.selection.chosen, late);
   sort_unique(subset.selection.chosen);

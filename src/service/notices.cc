@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "service/session_reports.h"
+#include "service/ledgers.h"
 #include "store/notices.h"
+#include "store/reports.h"
 #include "store/workspaces.h"
 #include "system/environment.h"
 
@@ -15,15 +16,20 @@ constexpr Instant k_pause = 2000;
 constexpr Instant k_pause_for_a_retry = Instant{30} * 60 * 1000;
 constexpr Instant k_pause_after_a_failure = 60'000;
 
+// Results that are absent may yet come, unless `run` has seen the runner end.
+bool is_bad_for_good(const Verdict& verdict, std::span<const Report> reports) {
+  const bool ended =
+      std::ranges::any_of(reports, [](const Report& report) { return report.origin.ending.has_value(); });
+  const bool lost = std::ranges::count(verdict.problems, Problem::Kind::loss, &Problem::kind) > 0;
+  return verdict.state() == VerdictState::failed || lost || (ended && !verdict.missing.empty()) ||
+         (ended && !verdict.passed() && verdict.counts.cases == 0);
+}
+
 }  // namespace
 
 void plan_notice(Store store, const StoredSession& stored, const Upload& upload) {
   if (!store.has_learner || load_workspace_settings(store).webhook.empty()) return;
-  const bool failed = std::ranges::any_of(upload.reports, [](const Report& report) {
-    return !report.error.empty() ||
-           std::ranges::find(report.cases, Status::failed, &CaseResult::status) != report.cases.end();
-  });
-  save_notice(store, stored.id, now() + (upload.retry_follows ? k_pause_for_a_retry : k_pause), !failed);
+  save_notice(store, stored.id, now() + (upload.retry_follows ? k_pause_for_a_retry : k_pause));
 }
 
 std::vector<RowId> workspaces_with_due_notices(Database& database) {
@@ -40,8 +46,7 @@ std::vector<Notice> claim_notices(Store store) {
                   .dashboard_url = settings.dashboard_url,
                   .session = load_session(store, id).session};
     notice.verdict = gate_verdict(store, {.session = notice.session.id});
-    // Missing tests may yet come.
-    if (settings.webhook.empty() || (notice.verdict.actionable() == 0 && notice.verdict.problems.empty())) {
+    if (settings.webhook.empty() || !is_bad_for_good(notice.verdict, report_heads_of(store, id))) {
       drop_notice(store, id);
     } else {
       notices.push_back(std::move(notice));

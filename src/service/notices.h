@@ -15,7 +15,7 @@ struct Notice {
   std::string webhook;
   std::string dashboard_url;
   Session session;
-  GateVerdict verdict;
+  Verdict verdict;
 };
 
 std::vector<RowId> workspaces_with_due_notices(Database& database);

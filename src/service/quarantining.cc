@@ -8,13 +8,13 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "domain/goal.h"
-#include "health/gate.h"
 #include "service/marking.h"
 #include "service/suite_log.h"
 #include "store/marks.h"
 #include "store/reports.h"
 #include "store/workspaces.h"
 #include "system/environment.h"
+#include "verdict/quarantine.h"
 
 namespace smart_tests {
 namespace {
@@ -58,6 +58,7 @@ std::map<std::size_t, Outcome> outcomes_under(std::span<const Mark> marks, std::
   std::map<std::size_t, Outcome> outcomes;
   for (const auto& report : reports) {
     for (const auto& result : report.cases) {
+      if (!result.quarantined) continue;
       for (const auto number : patterns.covering(result.path)) {
         // A skip is no pass, whatever else passes beside it.
         Outcome& outcome = outcomes.try_emplace(number, Outcome::passed).first->second;
@@ -73,9 +74,7 @@ std::map<std::size_t, Outcome> outcomes_under(std::span<const Mark> marks, std::
 
 void count_passes(Store store, const Session& session, std::span<const Report> reports) {
   auto marks = all_marks(store);
-  std::erase_if(marks, [&](const Mark& mark) {
-    return mark.tag != k_quarantine_tag || !mark.holds_in(session.suite) || session.started_at < mark.since;
-  });
+  std::erase_if(marks, [&](const Mark& mark) { return mark.tag != k_quarantine_tag || !mark.holds_in(session.suite); });
   if (marks.empty()) return;
   const std::int64_t enough = load_workspace_settings(store).passes_to_release;
   const std::string build = session.build.identity();

@@ -4,12 +4,17 @@
 
 #include "base/sorted.h"
 #include "service/change_from_commits.h"
+#include "service/early_stops.h"
 #include "service/lookup.h"
 #include "service/notices.h"
 #include "service/quarantining.h"
+#include "service/report_origins.h"
 #include "service/suite_history.h"
+#include "store/listings.h"
+#include "store/marks.h"
 #include "store/reports.h"
 #include "system/environment.h"
+#include "verdict/quarantine.h"
 
 namespace smart_tests {
 namespace {
@@ -32,11 +37,13 @@ void add_components(Store store, Build& build) {
   }
 }
 
-// The name may have been given to other code while the session waited for the server.
+// The name may have been given to other code while the session waited for the server. Such a session names its commit.
 RowId build_of(Store store, const NewSession& request) {
   const std::string& name = request.session.build.name;
-  for (const RowId id : request.session.id >= k_first_offline_id ? builds_named(store, name) : std::vector<RowId>()) {
-    if (load_build(store, id).time <= request.timestamp) return id;
+  const auto& own = request.session.build.repositories;
+  const bool waited = request.session.id >= k_first_offline_id && !own.empty();
+  for (const RowId id : waited ? builds_named(store, name) : std::vector<RowId>()) {
+    if (contains(load_build(store, id).commits(), own.front().commit)) return id;
   }
   return require_build(store, name);
 }
@@ -55,6 +62,8 @@ std::size_t depth_of(const Upload& upload) {
 RowId add_build(Store store, Build build) {
   add_components(store, build);
   const Instant named_at = next_position(store);
+  // A build that waited for the server was dated by another clock, which may run ahead.
+  if (build.time > now()) build.time = now();
   if (const auto id = build_with_identity(store, build.identity())) {
     Build recorded = load_build(store, *id);
     for (const auto& link : build.links) {
@@ -90,8 +99,14 @@ SessionName add_session(Store store, const NewSession& request) {
     if (session.change.description.empty()) session.change.description = recorded.description;
   }
 
-  session.started_at = request.timestamp.value_or(std::max(now(), latest_session_start(store, build).value_or(0) + 1));
-  return {.build = load_build(store, build).name, .id = save_session(store, build, std::move(session)).session.id};
+  // The order of a build's sessions matters to the verdict, so the clock of a client that was offline has no say in it.
+  const Instant after_the_others = latest_session_start(store, build).value_or(0) + 1;
+  session.started_at = request.timestamp.value_or(std::max(now(), after_the_others));
+  if (request.session.id >= k_first_offline_id)
+    session.started_at = std::max(std::min(session.started_at, now()), after_the_others);
+  const StoredSession stored = save_session(store, build, std::move(session));
+  forget_verdicts(store, stored.id, stored.session.build.name);
+  return {.build = stored.session.build.name, .id = stored.session.id};
 }
 
 UploadReceipt add_upload(Store store, Upload upload) {
@@ -99,12 +114,21 @@ UploadReceipt add_upload(Store store, Upload upload) {
                                    ? load_session(store, require_subset(store, *upload.subset).session)
                                    : require_session(store, upload.session);
   SuiteHistory history(store, stored.suite);
-  const bool is_first = !has_reports(store, stored.id);
+  const auto recorded = report_heads_of(store, stored.id);
+  const bool is_first = recorded.empty();
+  place_reports(upload, recorded);
+  // `run` has gone by the quarantine as it knew it, and the verdict must stay the one that it gave.
+  const Quarantine quarantine(all_marks(store), stored.session.suite);
+  for (auto& report : upload.reports) {
+    if (!report.origin.ending) quarantine.apply_to(report);
+  }
+  mark_early_stops(store, stored, history.catalog(), upload.reports);
   UploadReceipt receipt;
   for (const auto& report : upload.reports) {
     if (!save_report(store, stored.id, report, history.catalog())) receipt.repeated_reports.push_back(report.name);
   }
   if (receipt.repeated_reports.size() == upload.reports.size()) return receipt;
+  forget_verdicts(store, stored.id, stored.session.build.name);
   count_passes(store, stored.session, upload.reports);
   plan_notice(store, stored, upload);
   const std::size_t depth = depth_of(upload);

@@ -8,17 +8,28 @@
 #include "domain/altitude.h"
 #include "predict/flakes.h"
 #include "store/runs.h"
-#include "store/sessions.h"
+#include "verdict/runs.h"
 
 namespace smart_tests {
 namespace {
 
-Observation observation_of(const Run& run, Catalog& catalog) {
+// A fallback or a run_all path selects everything, and so would claim to catch every break.
+bool is_a_real_subset(const Subset& subset) {
+  const auto is_eligible = [&](Rank rank) {
+    const Priority priority = subset.plan->tests[rank].priority;
+    return priority != Priority::hollow && priority != Priority::excluded;
+  };
+  return subset.selection.basis == Basis::goal &&
+         std::ranges::any_of(subset.plan->all_but(subset.selection.chosen), is_eligible);
+}
+
+Observation observation_of(const Run& run, const RunFindings& findings, Catalog& catalog) {
   Observation observation;
+  if (!run.complete || run.left_out) return observation;
   std::vector<TestPath> selected;
   for (const auto& subset : run.subsets) {
     if (!subset.policy.observation) continue;
-    observation.made = true;
+    observation.made |= is_a_real_subset(subset);
     append(selected, subset.plan->paths(subset.selection.chosen));
   }
   if (!observation.made) return observation;
@@ -26,8 +37,8 @@ Observation observation_of(const Run& run, Catalog& catalog) {
   for (const auto& test : run.tests) {
     const bool chosen = candidate_of(selected, test.path) != nullptr;
     if (chosen) observation.selected_time += test.duration.value_or(0);
-    if (test.outcome == Outcome::failed && chosen) ++observation.failures_caught;
-    if (test.outcome == Outcome::failed && !chosen) observation.missed.push_back(catalog.number_of(test.path));
+    if (sorted_contains(findings.broken, test.path))
+      (chosen ? observation.caught : observation.missed).push_back(catalog.number_of(test.path));
   }
   return observation;
 }
@@ -52,7 +63,8 @@ Micros time_saved(const Run& run, const Altitude& altitude) {
 void fill_in(LoggedRun& logged, const Run& run, const RunFindings& findings, Catalog& catalog) {
   RunSummary& summary = logged.summary;
   summary.full = findings.full;
-  summary.observation = observation_of(run, catalog);
+  summary.verdict = run.verdict;
+  summary.observation = observation_of(run, findings, catalog);
   for (const auto& path : findings.new_failures) summary.new_failures.push_back(catalog.number_of(path));
   sort_unique(summary.new_failures);
   for (const auto& test : run.tests) {
@@ -66,30 +78,20 @@ void fill_in(LoggedRun& logged, const Run& run, const RunFindings& findings, Cat
   }
 }
 
-// It lacks a report, or a test that it was handed and that has had results before.
-bool is_incomplete(const Run& run, const Altitude& altitude) {
-  return run.lost_reports || std::ranges::any_of(run.subsets, [&](const Subset& subset) {
-           return std::ranges::any_of(subset.handed, [&](Rank rank) {
-             const RankedTest& test = subset.plan->tests[rank];
-             return test.has_results && test.path.depth() == altitude.depth && run.find(test.path) == nullptr;
-           });
-         });
-}
-
-// `cleared` are sorted: they failed in earlier builds of this code, and have passed now.
+// `cleared` are sorted: they failed in earlier builds of this code, and have passed now. Those builds keep their
+// verdicts.
 void turn_into_flakes(Store store, RowId altitude, const LoggedRun& now, std::span<const TestNumber> cleared) {
   const auto is_cleared = [&](TestNumber number) { return sorted_contains(cleared, number); };
   for (auto& run : runs_of_code(store, altitude, now.code)) {
     if (run.flavor != now.flavor || run.position > now.position || run.summary.failed == 0) continue;
-    Observation& observation = run.summary.observation;
     for (std::size_t n = 0; n < run.results.tests.size(); ++n) {
       if (run.results.outcomes[n] != Outcome::failed || !is_cleared(run.results.tests[n])) continue;
       run.results.outcomes[n] = Outcome::flaky;
       --run.summary.failed;
       ++run.summary.flaky;
-      if (observation.made && std::erase(observation.missed, run.results.tests[n]) == 0) --observation.failures_caught;
     }
-    std::erase_if(run.summary.new_failures, is_cleared);
+    for (auto* tests : {&run.summary.new_failures, &run.summary.observation.caught, &run.summary.observation.missed})
+      std::erase_if(*tests, is_cleared);
     save_run(store, altitude, run);
   }
 }
@@ -129,12 +131,6 @@ void learn_and_log(Store store, RowId altitude_id, RowId build, std::span<const 
     save_run(store, altitude_id, logged);
   }
   catalog.save();
-  for (const auto& record : records) {
-    const auto own = records.size() == 1 ? std::vector<Run>() : runs_of({&record, 1}, learner.altitude);
-    const auto& run = records.size() == 1 ? runs : own;
-    save_session_counts(store, record, run.empty() ? CaseCounts() : run.front().cases,
-                        run.empty() ? lost_a_report(record) : is_incomplete(run.front(), learner.altitude));
-  }
 }
 
 }  // namespace smart_tests

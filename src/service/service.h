@@ -47,12 +47,14 @@ struct SubsetRequest {
   Steering steering;
   bool id_only = false;  // Workers will ask again with the id, so nothing is handed out.
 
-  // Either a snapshot, or the rest.
+  // Either a snapshot, or the rest. With a snapshot, the candidates are the worker's own list, if it has one.
   std::optional<PublicId> snapshot;
   CandidateSource source = CandidateSource::given;
   std::vector<TestPath> candidates;
   std::vector<TestPath> unloadable;  // Those of them that the runner failed to list.
-  std::optional<Change> change;      // As the checkout shows it now; else the session's is used.
+  std::vector<Dependency> dependencies;
+  bool listed_by_runner = false;
+  std::optional<Change> change;  // As the checkout shows it now; else the session's is used.
   std::string use_case;
   std::string since;
   std::string working_tree;             // Names the checkout's state, where that is not what the build recorded.
@@ -218,7 +220,7 @@ class Service {
   virtual std::optional<AgentJob> take_job(const AgentCall& call) = 0;
   // False if the job is no longer this agent's.
   virtual bool report_job(const JobReport& report) = 0;
-  virtual GateVerdict gate(const GateQuestion& question) = 0;
+  virtual Verdict gate(const GateQuestion& question) = 0;
   virtual SessionReport session_report(PublicId session) = 0;
   virtual std::vector<FlakeSuspect> flake_suspects(PublicId session, Thoroughness thoroughness) = 0;
   virtual HealthList test_health(const HealthQuestion& question) = 0;

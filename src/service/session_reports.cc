@@ -6,32 +6,17 @@
 
 #include "base/sorted.h"
 #include "domain/file_names.h"
+#include "service/ledgers.h"
 #include "service/lookup.h"
 #include "service/session_records.h"
 #include "service/suite_log.h"
 #include "store/attachments.h"
 #include "store/builds.h"
-#include "store/marks.h"
 #include "store/subsets.h"
+#include "verdict/runs.h"
 
 namespace smart_tests {
 namespace {
-
-// The name may have been given to several commits. For each suite and flavor, the latest that ran it counts.
-std::vector<SessionRecord> records_of_build(Store store, const std::string& name) {
-  require_build(store, name);
-  std::map<std::pair<RowId, Flavors>, std::string> commits;
-  std::vector<SessionRecord> records;
-  for (const RowId build : builds_named(store, name)) {
-    for (const auto& stored : sessions_of(store, build)) {
-      const std::string own = stored.session.build.seed();
-      if (commits.try_emplace({stored.suite, stored.session.flavors}, own).first->second == own)
-        records.push_back(record_of(store, stored, Outputs::of_failures));
-    }
-  }
-  std::ranges::stable_sort(records, {}, [](const SessionRecord& record) { return record.session.started_at; });
-  return records;
-}
 
 std::vector<BinTimes> bins_of(Store store, const StoredSession& stored, SuiteLog* log, const LoggedRun* run) {
   std::unordered_map<std::string_view, Micros> times;
@@ -75,30 +60,21 @@ std::string suspicion(const TestOutcome& test, const TestHealth& past, const Cha
 
 }  // namespace
 
-GateVerdict gate_verdict(Store store, const GateQuestion& question) {
-  const auto is_full = [&](const Session& session) {
-    const auto log = SuiteLog::open(store, session.suite);
-    const auto run = log ? log->run_of(session, require_session(store, {.id = session.id}).build) : std::nullopt;
-    return run && run->summary.full;
-  };
-  if (question.session == 0)
-    return judge_gate(records_of_build(store, question.build), all_marks(store), GateScope::build, is_full);
-  const StoredSession stored = require_session(store, {.id = question.session});
-  const SessionRecord record = record_of(store, stored, Outputs::of_failures);
-  return judge_gate({&record, 1}, all_marks(store), GateScope::session);
-}
-
 SessionReport report_on(Store store, PublicId session) {
   const StoredSession stored = require_session(store, {.id = session});
   auto log = SuiteLog::open(store, stored.session.suite);
   SessionRecord record = record_of(store, stored, Outputs::of_failures);
   SessionReport report{.session = stored.session,
-                       .verdict = judge_gate({&record, 1}, all_marks(store), GateScope::session),
+                       .verdict = verdict_on_session(store, record),
                        .attachments = attachment_names(store, stored.id)};
   report.subsets = std::move(record.subsets);
   const auto run = log ? log->run_of(stored.session, stored.build) : std::nullopt;
-  if (std::ranges::any_of(report.subsets, [](const Subset& subset) { return subset.bin.has_value(); }))
+  // The session of a snapshot has no bin of its own, and stands for those of its workers.
+  const auto is_split = [](const Subset& subset) { return subset.bin || subset.is_for_other_workers(); };
+  if (stored.session.bin || std::ranges::any_of(report.subsets, is_split)) {
     report.bins = bins_of(store, stored, log ? &*log : nullptr, run ? &*run : nullptr);
+    report.of_all_bins = verdict_on_run(store, stored);
+  }
   if (!log || !run) return report;
   report.saved = run->summary.saved;
   for (const TestNumber number : run->summary.new_failures) report.new_failures.push_back(log->catalog().path(number));
@@ -114,7 +90,7 @@ std::vector<FlakeSuspect> find_flake_suspects(Store store, PublicId session, Tho
   const HealthTally tally = log->tally({.from = time - (k_health_days * k_day), .before = time});
   const SessionRecord record{.reports = reports_of(store, stored.id, log->catalog(), Outputs::omit)};
   std::vector<FlakeSuspect> suspects;
-  for (const auto& test : run_of("", {&record}, log->altitude()).tests) {
+  for (const auto& test : outcomes_of(record, log->altitude())) {
     const TestNumber number = log->catalog().number_of(test.path);
     std::string reason = suspicion(test, number < tally.tests().size() ? tally.tests()[number] : TestHealth(),
                                    stored.session.change, thoroughness);

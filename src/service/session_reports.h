@@ -7,7 +7,6 @@
 
 namespace smart_tests {
 
-GateVerdict gate_verdict(Store store, const GateQuestion& question);
 SessionReport report_on(Store store, PublicId session);
 std::vector<FlakeSuspect> find_flake_suspects(Store store, PublicId session, Thoroughness thoroughness);
 

@@ -9,6 +9,7 @@
 #include "service/agents.h"
 #include "service/archive.h"
 #include "service/health_queries.h"
+#include "service/ledgers.h"
 #include "service/lookup.h"
 #include "service/marking.h"
 #include "service/model_report.h"
@@ -208,8 +209,7 @@ bool StoreService::report_job(const JobReport& report) {
   return in(Access::write, [&](Store store) { return note_job(store, report); });
 }
 
-GateVerdict StoreService::gate(const GateQuestion& question) {
-  if (question.session == 0) catch_up();
+Verdict StoreService::gate(const GateQuestion& question) {
   return in(Access::read, [&](Store store) { return gate_verdict(store, question); });
 }
 

@@ -49,7 +49,7 @@ class StoreService final : public Service {
   void record_source_map(const std::string& suite, const SourceMap& map) override;
   std::optional<AgentJob> take_job(const AgentCall& call) override;
   bool report_job(const JobReport& report) override;
-  GateVerdict gate(const GateQuestion& question) override;
+  Verdict gate(const GateQuestion& question) override;
   SessionReport session_report(PublicId session) override;
   std::vector<FlakeSuspect> flake_suspects(PublicId session, Thoroughness thoroughness) override;
   HealthList test_health(const HealthQuestion& question) override;

@@ -9,10 +9,12 @@
 #include "predict/model.h"
 #include "predict/ranking.h"
 #include "select/selection.h"
+#include "select/worker_list.h"
 #include "service/latecomers.h"
 #include "service/lookup.h"
 #include "service/narrowing.h"
 #include "service/suite_history.h"
+#include "store/listings.h"
 
 namespace smart_tests {
 namespace {
@@ -22,6 +24,7 @@ struct ChosenPlan {
   std::shared_ptr<const Plan> plan;
   bool reused = false;
   bool lagged = false;
+  bool of_another_list = false;  // It may have been made of other candidates than the request has.
 };
 
 // Workers must agree with each other, whatever is recorded between their requests.
@@ -29,8 +32,9 @@ bool for_workers(const SubsetRequest& request) {
   return request.split || request.id_only;
 }
 
-// The change is no part of the key: its base moves when a full run is recorded.
-std::string key_of(const SubsetRequest& request, const Session& session, std::span<const TestPath> candidates) {
+// The start of a plan's key, which all workers of a run share even if their lists differ. The change is no part of it,
+// since its base moves when a full run is recorded.
+std::string question_key(const SubsetRequest& request, const Session& session) {
   Digest key;
   // Workers go by their build, since a test may write to the checkout. Without a build, the checkout is all they share.
   if (for_workers(request) && session.build.nameless() && !request.working_tree.empty()) {
@@ -38,15 +42,36 @@ std::string key_of(const SubsetRequest& request, const Session& session, std::sp
   } else {
     key.add(session.build.code()).add(for_workers(request) ? "" : request.working_tree).add(session.build.line());
   }
-  key.add(session.build.base_branch())
+  Rules settings = request.rules;
+  if (settings.tags_are_listed) settings.tags.clear();
+  return key.add(session.build.base_branch())
       .add(flavor_label(session.flavors))
-      .add(request.rules.digest())
+      .add(settings.digest())
       .add(request.use_case)
-      .add(request.since);
+      .add(request.since)
+      .hex();
+}
+
+// The rest of the key.
+std::string list_key(const SubsetRequest& request, std::span<const TestPath> candidates) {
+  Digest key;
+  key.add(request.rules.digest());
   // What earlier sessions ran changes as workers record.
   if (request.source == CandidateSource::previous_sessions) return key.add(request.runner).hex();
   for (const auto& candidate : candidates) key.add(candidate.text());
+  for (const auto& dependency : request.dependencies) key.add(dependency.test.text()).add(dependency.needs.text());
   return key.hex();
+}
+
+// A plan of its own would give this worker bins that do not fit those of the others.
+std::optional<ChosenPlan> plan_of_other_workers(Store store, RowId suite, const std::string& question,
+                                                std::span<const TestPath> candidates) {
+  PlanCache plans(store);
+  for (const RowId id : shared_plans_from(store, suite, question)) {
+    if (is_much_the_same(*plans.get(id), candidates))
+      return ChosenPlan{.id = id, .plan = plans.get(id), .reused = true, .of_another_list = true};
+  }
+  return std::nullopt;
 }
 
 // A plan that no worker relies on is kept only while it serves: it must have had the evidence for this goal, and must
@@ -87,10 +112,14 @@ ChosenPlan plan_for_candidates(Store store, StoredSession& stored, const SubsetR
   auto unloadable = request.unloadable;
   sort_unique(candidates);
   sort_unique(unloadable);
-  const std::string key = key_of(request, session, candidates);
+  const std::string key_start = question_key(request, session);
+  const std::string key = key_start + list_key(request, candidates);
   PlanCache plans(store);
   if (const auto id = for_workers(request) ? shared_plan(store, stored.suite, key) : std::nullopt) {
     return {.id = *id, .plan = plans.get(*id), .reused = true};
+  }
+  if (request.split && request.source != CandidateSource::previous_sessions) {
+    if (auto shared = plan_of_other_workers(store, stored.suite, key_start, candidates)) return std::move(*shared);
   }
 
   std::vector<TestPath> loadable;
@@ -113,6 +142,7 @@ ChosenPlan plan_for_candidates(Store store, StoredSession& stored, const SubsetR
   plan.uid = new_uid();
   plan.key = key;
   plan.suite = session.suite;
+  plan.dependencies = request.dependencies;
   if (change != session.change) {
     session.change = change;
     save_session(store, stored.build, session);
@@ -145,7 +175,7 @@ ChosenPlan plan_of_snapshot(Store store, const Session& session, PublicId snapsh
     throw Error("snapshot {} is of test suite '{}', and this session is of '{}'", snapshot, stored.subset.plan->suite,
                 session.suite);
   }
-  return {.id = stored.plan, .plan = std::move(stored.subset.plan)};
+  return {.id = stored.plan, .plan = std::move(stored.subset.plan), .of_another_list = true};
 }
 
 SubsetAnswer answer_from(Store store, const StoredSession& stored, const ChosenPlan& ranked,
@@ -158,8 +188,12 @@ SubsetAnswer answer_from(Store store, const StoredSession& stored, const ChosenP
                 .uid = new_uid(),
                 .runner = request.runner,
                 .plan = chosen.plan,
-                .policy = request.policy};
+                .policy = request.policy,
+                .listed_by_runner = request.listed_by_runner,
+                .retries_failures = request.steering.criteria.has(Strategy::failed_last_run)};
   subset.policy.observation = stored.session.observation;
+  // Under observation every test runs in any case, and the usual goal is the one worth observing.
+  if (subset.policy.observation && subset.policy.goal.is_everything()) subset.policy.goal = {};
   subset.selection = select_tests(*chosen.plan, subset.policy);
   // A snapshot has no goal yet, so it cannot lack the evidence for one.
   const bool is_snapshot = request.id_only && !request.policy.goal.stated;
@@ -173,7 +207,12 @@ SubsetAnswer answer_from(Store store, const StoredSession& stored, const ChosenP
     share_plan(store, ranked.id);
     share_plan(store, chosen.id);
   }
-  save_subset(store, stored.id, chosen.id, answer.subset);
+  auto listed = ranked.of_another_list && !request.id_only ? request.candidates : std::vector<TestPath>();
+  sort_unique(listed);
+  const bool fitted = !listed.empty() && fit_to_list(answer, listed, request.dependencies);
+  save_subset(store, stored.id, fitted ? save_plan(store, stored.suite, *answer.subset.plan) : chosen.id,
+              answer.subset);
+  forget_verdicts(store, stored.id, stored.session.build.name);
   note_session_changed(store, stored);
   if (chosen.lagged)
     answer.notes.emplace_back("the server is busy, and has not learned from the very latest uploads yet");
@@ -198,7 +237,10 @@ SubsetAnswer answer_request(Store store, const SubsetRequest& request) {
 SubsetAnswer answer_split(Store store, PublicId subset, const Split& split) {
   const StoredSubset whole = require_subset(store, subset);
   return answer_from(store, load_session(store, whole.session), {.id = whole.plan, .plan = whole.subset.plan},
-                     {.runner = whole.subset.runner, .policy = whole.subset.policy, .split = split});
+                     {.runner = whole.subset.runner,
+                      .policy = whole.subset.policy,
+                      .split = split,
+                      .listed_by_runner = whole.subset.listed_by_runner});
 }
 
 Service::Candidates candidates_for(Store store, const StoredSession& stored) {

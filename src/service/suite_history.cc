@@ -9,6 +9,7 @@
 #include "predict/model.h"
 #include "predict/refit.h"
 #include "service/run_logging.h"
+#include "service/session_records.h"
 #include "store/subsets.h"
 #include "system/progress.h"
 
@@ -47,6 +48,7 @@ void SuiteHistory::learn(History& history, RowId build, const StoredAltitude& st
                        .reports = stored.id == offered_session_
                                       ? std::exchange(offered_, {})
                                       : reports_of(store_, stored.id, catalog(), Outputs::omit)});
+    add_past_quarantine(store_, records.back());
   }
   learn_and_log(store_, stored_altitude.id, build, records,
                 {.altitude = stored_altitude.altitude, .prior = &built_in_prior()}, history, catalog());

@@ -15,10 +15,10 @@
 #include "service/subsetting.h"
 #include "service/suite_history.h"
 #include "store/builds.h"
-#include "store/marks.h"
 #include "store/source_maps.h"
 #include "store/triggers.h"
 #include "system/environment.h"
+#include "verdict/runs.h"
 
 namespace smart_tests {
 namespace {
@@ -106,7 +106,7 @@ void require_agents(Store store, std::span<const TriggerJob> jobs) {
   }
 }
 
-JobStatus status_of(Store store, const TriggerJob& job, std::span<const Mark> marks) {
+JobStatus status_of(Store store, const TriggerJob& job) {
   const StoredSession stored = require_session(store, {.id = job.session()});
   const bool judged = job.state != JobState::running && has_reports(store, stored.id);
   SessionRecord record = record_of(store, stored, judged ? Outputs::of_failures : Outputs::omit);
@@ -117,17 +117,17 @@ JobStatus status_of(Store store, const TriggerJob& job, std::span<const Mark> ma
                                  : require_subset(store, job.subset).subset};
   if (!judged) return status;
 
-  status.verdict = judge_gate({&record, 1}, marks, GateScope::session);
+  // The session is all that the trigger's build has of its suite.
+  status.verdict = judge({.sessions = {&record, 1}, .extent = Extent::build});
   status.cases = cases_of(record);
-  const GateVerdict& verdict = status.verdict;
-  // A runner may be set to exit with 0 whatever fails.
-  const bool faultless = verdict.problems.empty() && verdict.actionable() == 0;
-  if (job.agent_session != 0 && (job.state != JobState::passed || faultless)) return status;
+  const Verdict& verdict = status.verdict;
+  // An agent may know of trouble that left no trace in the session.
+  if (job.agent_session != 0 && job.state != JobState::passed) return status;
   status.job.state = verdict.passed() ? JobState::passed : JobState::failed;
-  status.job.message = join(verdict.problems, "; ");
-  if (verdict.missing.empty() || now() - stored.session.started_at > k_day || verdict.actionable() > 0 ||
-      !verdict.problems.empty())
-    return status;
+  status.job.message = verdict.actionable() > 0 ? join(verdict.problem_texts(), "; ") : join(verdict.reasons(), "; ");
+  // CI may record the results in several uploads.
+  const bool more_may_come = job.agent_session == 0 && now() - stored.session.started_at <= k_day;
+  if (!more_may_come || verdict.missing.empty() || verdict.actionable() > 0 || !verdict.problems.empty()) return status;
   status.job.state = JobState::running;
   status.job.message = "no result yet of " + counted(verdict.missing.size(), "selected test");
   return status;
@@ -179,7 +179,7 @@ bool has_trigger_finished(Store store, PublicId id) {
     const bool run_by_ci =
         job.agent_session == 0 && has_reports(store, require_session(store, {.id = job.own_session}).id);
     if (!run_by_ci) require_agents(store, {&job, 1});
-    finished &= !(run_by_ci ? status_of(store, job, all_marks(store)).job : job).is_open();
+    finished &= !(run_by_ci ? status_of(store, job).job : job).is_open();
   }
   return finished;
 }
@@ -187,11 +187,10 @@ bool has_trigger_finished(Store store, PublicId id) {
 TriggerStatus trigger_status(Store store, PublicId id) {
   using enum JobState;
   TriggerStatus status{.trigger = require_trigger(store, id)};
-  const auto marks = all_marks(store);
   std::vector<JobState> states;
   states.reserve(status.trigger.jobs.size());
   for (const auto& job : status.trigger.jobs)
-    states.push_back(status.jobs.emplace_back(status_of(store, job, marks)).job.state);
+    states.push_back(status.jobs.emplace_back(status_of(store, job)).job.state);
   // The first of these that any job has.
   constexpr std::array k_order{running, queued, failed, error, passed, empty};
   status.state = *std::ranges::find_first_of(k_order, states);

@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "base/error.h"
-#include "health/gate.h"
 #include "service/service.h"
 #include "store/store.h"
+#include "verdict/verdict.h"
 
 namespace smart_tests {
 
@@ -32,8 +32,8 @@ PublicId create_trigger(Store store, const TriggerRequest& request);
 struct JobStatus {
   TriggerJob job;  // With the state that it has now.
   Session session;
-  Subset subset;        // The agent's, once it has one.
-  GateVerdict verdict;  // These two only once it has finished.
+  Subset subset;    // The agent's, once it has one.
+  Verdict verdict;  // These two only once it has finished.
   std::vector<TestOutcome> cases;
 };
 

@@ -43,6 +43,9 @@ std::vector<BuildEntry> reported_builds_after(Store store, RowId suite, const Bu
 // Newest first; of one branch, or of all.
 std::vector<Build> latest_builds(Store store, std::int64_t count, const std::optional<std::string>& line = {});
 
+// The latest few before a position, newest first.
+std::vector<RowId> builds_up_to(Store store, std::int64_t position, std::int64_t count);
+
 // Unless it was moved later than `set_at`.
 void save_alias(Store store, std::string_view name, RowId build, Instant set_at);
 std::vector<std::pair<Alias, RowId>> all_aliases(Store store);

@@ -2,22 +2,22 @@
 
 namespace smart_tests {
 
-// SQL is always one literal. The numbers are those of SessionStatus.
-#define SESSION_STATUS \
-  "CASE WHEN failed > 0 OR incomplete > 0 THEN 2 WHEN flaky > 0 THEN 3 WHEN passed > 0 THEN 1 ELSE 4 END"
-#define FILTERED_SESSIONS                                                                                              \
-  "FROM sessions JOIN builds ON builds.id = build_id JOIN suites ON suites.id = suite_id LEFT JOIN session_counts ON " \
-  "session_id = sessions.id WHERE sessions.workspace_id = ? AND ? IN ('', suites.name) AND ? IN ('', line) AND ? IN "  \
-  "('', flavor) "
+// SQL is always one literal.
+#define FILTERED_SESSIONS                                                                           \
+  "FROM sessions JOIN builds ON builds.id = sessions.build_id JOIN suites ON suites.id = suite_id " \
+  "LEFT JOIN session_verdicts ON session_id = sessions.id "                                         \
+  "LEFT JOIN build_verdicts ON build_verdicts.build_id = builds.id "                                \
+  "WHERE sessions.workspace_id = ? AND ? IN ('', suites.name) AND ? IN ('', line) AND ? IN ('', flavor) "
 
 std::vector<SessionLine> list_sessions(Store store, const ListFilter& filter) {
   std::vector<SessionLine> lines;
   store.database.query(
-      "SELECT public_id, started_at, suites.name, flavor, build_id, builds.name, line, CAST(" SESSION_STATUS
-      " AS BIGINT), COALESCE(passed, 0), "
-      "COALESCE(failed, 0), COALESCE(skipped, 0), COALESCE(flaky, 0), COALESCE(micros, 0), COALESCE(selected, 0), "
-      "COALESCE(candidates, 0) " FILTERED_SESSIONS "AND ? IN (0, " SESSION_STATUS
-      ") AND ? IN (0, build_id) ORDER BY started_at DESC LIMIT ? OFFSET ?",
+      "SELECT public_id, started_at, suites.name, flavor, builds.id, builds.name, line, "
+      "COALESCE(session_verdicts.status, 0), COALESCE(passed, 0), COALESCE(failed, 0), COALESCE(skipped, 0), "
+      "COALESCE(flaky, 0), COALESCE(session_verdicts.micros, 0), COALESCE(selected, 0), "
+      "COALESCE(candidates, 0) " FILTERED_SESSIONS
+      "AND (session_verdicts.status IS NULL OR ? IN (0, session_verdicts.status)) AND ? IN (0, builds.id) "
+      "ORDER BY started_at DESC LIMIT ? OFFSET ?",
       {store.workspace, filter.suite, filter.branch, filter.flavor, static_cast<std::int64_t>(filter.status),
        filter.build, filter.limit, filter.offset},
       [&](const Row& row) {
@@ -29,7 +29,7 @@ std::vector<SessionLine> list_sessions(Store store, const ListFilter& filter) {
                          .build = row.integer(4),
                          .build_name = std::string(row.bytes(5)),
                          .branch = std::string(row.bytes(6)),
-                         .status = static_cast<SessionStatus>(row.integer(7)),
+                         .status = static_cast<ListStatus>(row.integer(7)),
                          .counts = {.cases = count(8) + count(9) + count(10),
                                     .passed = count(8),
                                     .failed = count(9),
@@ -45,11 +45,10 @@ std::vector<SessionLine> list_sessions(Store store, const ListFilter& filter) {
 std::vector<BuildLine> list_builds(Store store, const ListFilter& filter) {
   std::vector<BuildLine> lines;
   store.database.query(
-      "SELECT * FROM (SELECT builds.id, builds.name, line, position, COUNT(*), CAST(CASE WHEN MAX(failed) > 0 OR "
-      "MAX(incomplete) > 0 THEN 2 "
-      "WHEN MAX(flaky) > 0 THEN 3 WHEN MAX(passed) > 0 THEN 1 ELSE 4 END AS BIGINT) AS status, "
-      "CAST(COALESCE(SUM(micros), 0) AS BIGINT) " FILTERED_SESSIONS
-      "GROUP BY builds.id) AS totals WHERE ? IN (0, status) ORDER BY position DESC LIMIT ? OFFSET ?",
+      "SELECT builds.id, builds.name, line, position, COUNT(*), COALESCE(MAX(build_verdicts.status), 0), "
+      "COALESCE(MAX(build_verdicts.micros), 0) " FILTERED_SESSIONS
+      "AND (build_verdicts.status IS NULL OR ? IN (0, build_verdicts.status)) "
+      "GROUP BY builds.id ORDER BY position DESC LIMIT ? OFFSET ?",
       {store.workspace, filter.suite, filter.branch, filter.flavor, static_cast<std::int64_t>(filter.status),
        filter.limit, filter.offset},
       [&](const Row& row) {
@@ -58,7 +57,7 @@ std::vector<BuildLine> list_builds(Store store, const ListFilter& filter) {
                          .branch = std::string(row.bytes(2)),
                          .time = row.integer(3),
                          .sessions = row.integer(4),
-                         .status = static_cast<SessionStatus>(row.integer(5)),
+                         .status = static_cast<ListStatus>(row.integer(5)),
                          .test_time = row.integer(6)});
       });
   return lines;
@@ -71,6 +70,29 @@ std::vector<std::string> flavor_labels(Store store) {
       "flavor <> '' ORDER BY flavor LIMIT 200",
       {store.workspace}, [&](const Row& row) { labels.emplace_back(row.bytes(0)); });
   return labels;
+}
+
+void save_session_verdict(Store store, RowId session, const SessionLine& line) {
+  const auto number = [](std::size_t count) { return static_cast<std::int64_t>(count); };
+  const CaseCounts& counts = line.counts;
+  store.database.execute(
+      "INSERT INTO session_verdicts (session_id, status, passed, failed, skipped, flaky, micros, selected, candidates) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+      {session, static_cast<std::int64_t>(line.status), number(counts.passed), number(counts.failed),
+       number(counts.skipped), number(counts.flaky), counts.duration, line.selected, line.candidates});
+}
+
+void save_build_verdict(Store store, const BuildLine& line) {
+  store.database.execute(
+      "INSERT INTO build_verdicts (build_id, status, micros) VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
+      {line.id, static_cast<std::int64_t>(line.status), line.test_time});
+}
+
+void forget_verdicts(Store store, RowId session, const std::string& build_name) {
+  store.database.execute("DELETE FROM session_verdicts WHERE session_id = ?", {session});
+  store.database.execute(
+      "DELETE FROM build_verdicts WHERE build_id IN (SELECT id FROM builds WHERE workspace_id = ? AND name = ?)",
+      {store.workspace, build_name});
 }
 
 }  // namespace smart_tests

@@ -228,6 +228,29 @@ CREATE TABLE agents (
   name TEXT NOT NULL,
   suite TEXT NOT NULL,
   connected_until BIGINT NOT NULL);
+)sql",
+                                  R"sql(
+ALTER TABLE reports ADD COLUMN origin TEXT NOT NULL DEFAULT '{}';
+
+DROP TABLE session_counts;
+CREATE TABLE session_verdicts (
+  session_id BIGINT PRIMARY KEY REFERENCES sessions ON DELETE CASCADE,
+  status BIGINT NOT NULL,
+  passed BIGINT NOT NULL,
+  failed BIGINT NOT NULL,
+  skipped BIGINT NOT NULL,
+  flaky BIGINT NOT NULL,
+  micros BIGINT NOT NULL,
+  selected BIGINT NOT NULL,
+  candidates BIGINT NOT NULL);
+
+CREATE TABLE build_verdicts (
+  build_id BIGINT PRIMARY KEY REFERENCES builds ON DELETE CASCADE,
+  status BIGINT NOT NULL,
+  micros BIGINT NOT NULL);
+
+DELETE FROM runs;
+DELETE FROM checkpoints WHERE settled = 0;
 )sql"};
 
 constexpr auto k_format = static_cast<std::int64_t>(k_migrations.size());

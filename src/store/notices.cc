@@ -2,13 +2,11 @@
 
 namespace smart_tests {
 
-void save_notice(Store store, RowId session, Instant due_at, bool only_postpone) {
-  if (!only_postpone) {
-    store.database.execute(
-        "INSERT INTO notices (session_id, workspace_id, due_at, tries_left) VALUES (?, ?, ?, 3) ON CONFLICT DO NOTHING",
-        {session, store.workspace, due_at});
-  }
-  store.database.execute("UPDATE notices SET due_at = ? WHERE session_id = ?", {due_at, session});
+void save_notice(Store store, RowId session, Instant due_at) {
+  store.database.execute(
+      "INSERT INTO notices (session_id, workspace_id, due_at, tries_left) VALUES (?, ?, ?, 3) "
+      "ON CONFLICT (session_id) DO UPDATE SET due_at = excluded.due_at",
+      {session, store.workspace, due_at});
 }
 
 std::vector<RowId> workspaces_with_notices(Database& database, Instant now) {

@@ -4,6 +4,7 @@
 
 #include "base/packing.h"
 #include "base/sorted.h"
+#include "store/stored_json.h"
 
 namespace smart_tests {
 namespace {
@@ -50,6 +51,8 @@ std::string packed_results(const Report& report, Catalog& catalog) {
   column([&](const CaseResult& result) { return catalog.number_of(TestPath::of_file(result.source.text())); });
   column([](const CaseResult& result) { return result.variant.text(); });
   column([](const CaseResult& result) { return result.tags; });
+  column([](const CaseResult& result) { return result.cause; });
+  column([](const CaseResult& result) { return result.quarantined; });
   catalog.save();
   return packer.compressed();
 }
@@ -57,7 +60,13 @@ std::string packed_results(const Report& report, Catalog& catalog) {
 // `places` gets the index that each had in its report.
 std::vector<CaseResult> unpacked_results(std::string_view packed, const Catalog& catalog, const std::vector<bool>* only,
                                          std::vector<std::size_t>& places) {
-  auto results = unpack<Results>(packed);
+  Unpacker unpacker(packed);
+  Results results;
+  unpacker(results);
+  // Store format 1 has no such columns.
+  std::vector<Cause> causes(results.statuses.size());
+  std::vector<std::uint8_t> quarantined(results.statuses.size());
+  if (!unpacker.at_end()) unpacker(causes, quarantined);
   std::vector<CaseResult> cases;
   if (only == nullptr) cases.reserve(results.test_steps.size());
   Catalog::Number number = 0;
@@ -68,6 +77,8 @@ std::vector<CaseResult> unpacked_results(std::string_view packed, const Catalog&
     CaseResult& result = cases.emplace_back();
     result.path = catalog.path(number);
     result.status = results.statuses.at(n);
+    result.cause = causes.at(n);
+    result.quarantined = quarantined.at(n) != 0;
     if (results.durations.at(n) != 0) result.duration = results.durations[n] - 1;
     if (results.sources.at(n) != 0) result.source = catalog.path(results.sources[n]).file();
     result.variant = std::move(results.variants.at(n));
@@ -119,24 +130,15 @@ void load_outputs(Store store, RowId id, Outputs outputs, std::span<const std::s
 }  // namespace
 
 bool save_report(Store store, RowId session, const Report& report, Catalog& catalog) {
+  if (store.database.integer("SELECT 1 FROM reports WHERE session_id = ? AND digest = ?", {session, report.digest}))
+    return false;
   CaseCounts counts;
   counts.add(report);
-  if (store.database.integer("SELECT 1 FROM reports WHERE session_id = ? AND digest = ?", {session, report.digest})) {
-    // A test may fail alike before and after a pass, and then it has not ended with a pass.
-    return counts.failed > 0 && store.database.integer(
-                                    "UPDATE reports SET ran_at = ? WHERE session_id = ? AND digest = ? AND EXISTS "
-                                    "(SELECT 1 FROM reports other "
-                                    "WHERE other.session_id = reports.session_id AND other.id <> reports.id AND "
-                                    "other.ran_at >= reports.ran_at "
-                                    "AND other.ran_at < ?) RETURNING 1",
-                                    {report.time, session, report.digest, report.time});
-  }
-
   const RowId id = store.database.insert(
-      "INSERT INTO reports (session_id, digest, name, runner, group_name, error, ran_at, micros, results) "
-      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+      "INSERT INTO reports (session_id, digest, name, runner, group_name, error, ran_at, micros, origin, results) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
       {session, report.digest, report.name, report.runner, report.group, report.error, report.time, counts.duration,
-       Blob{packed_results(report, catalog)}});
+       to_json_text(report.origin), Blob{packed_results(report, catalog)}});
   save_outputs(store, id, report);
   return true;
 }
@@ -145,8 +147,8 @@ std::vector<Report> reports_of(Store store, RowId session, const Catalog& catalo
                                const std::vector<bool>* only) {
   std::vector<Report> reports;
   store.database.query(
-      "SELECT id, name, runner, group_name, error, digest, results, ran_at FROM reports WHERE session_id = ? ORDER BY "
-      "digest",
+      "SELECT id, name, runner, group_name, error, digest, results, ran_at, origin FROM reports "
+      "WHERE session_id = ? ORDER BY digest",
       {session}, [&](const Row& row) {
         std::vector<std::size_t> places;
         reports.push_back({.name = std::string(row.bytes(1)),
@@ -155,9 +157,22 @@ std::vector<Report> reports_of(Store store, RowId session, const Catalog& catalo
                            .error = std::string(row.bytes(4)),
                            .digest = std::string(row.bytes(5)),
                            .time = row.integer(7),
+                           .origin = from_stored_json<Origin>(row.bytes(8)),
                            .cases = unpacked_results(row.bytes(6), catalog, only, places)});
         if (outputs != Outputs::omit) load_outputs(store, row.integer(0), outputs, places, reports.back());
       });
+  return reports;
+}
+
+std::vector<Report> report_heads_of(Store store, RowId session) {
+  std::vector<Report> reports;
+  store.database.query("SELECT name, digest, ran_at, origin FROM reports WHERE session_id = ? ORDER BY id", {session},
+                       [&](const Row& row) {
+                         reports.push_back({.name = std::string(row.bytes(0)),
+                                            .digest = std::string(row.bytes(1)),
+                                            .time = row.integer(2),
+                                            .origin = from_stored_json<Origin>(row.bytes(3))});
+                       });
   return reports;
 }
 

@@ -76,6 +76,16 @@ std::vector<StoredSession> sessions_of(Store store, RowId build) {
   return sessions;
 }
 
+std::map<std::pair<std::string, std::string>, std::size_t> count_sessions_by_run(Store store, RowId build) {
+  std::map<std::pair<std::string, std::string>, std::size_t> counts;
+  store.database.query(
+      "SELECT name, flavor, COUNT(*) FROM sessions JOIN suites ON suites.id = suite_id WHERE build_id = ? "
+      "GROUP BY name, flavor",
+      {build},
+      [&](const Row& row) { counts[{std::string(row.bytes(0)), std::string(row.bytes(1))}] = row.integer(2); });
+  return counts;
+}
+
 std::optional<Instant> latest_session_start(Store store, RowId build) {
   return store.database.integer("SELECT started_at FROM sessions WHERE build_id = ? ORDER BY started_at DESC LIMIT 1",
                                 {build});
@@ -97,23 +107,6 @@ void for_each_timed_session(Store store, Instant since, const std::function<void
       "SELECT details, CAST(SUM(micros) AS BIGINT) FROM sessions JOIN reports ON session_id = sessions.id "
       "WHERE workspace_id = ? AND started_at >= ? GROUP BY sessions.id",
       {store.workspace, since}, [&](const Row& row) { take(from_stored_json<Session>(row.bytes(0)), row.integer(1)); });
-}
-
-void save_session_counts(Store store, const SessionRecord& record, const CaseCounts& counts, bool incomplete) {
-  const RowId id = session_with_uid(store, record.session.uid).value_or(0);
-  const auto number = [](std::size_t count) { return static_cast<std::int64_t>(count); };
-  std::size_t handed = 0;
-  std::size_t candidates = 0;
-  for (const auto& subset : record.subsets) {
-    handed += subset.handed.size();
-    candidates = std::max(candidates, subset.plan->tests.size());
-  }
-  store.database.execute("DELETE FROM session_counts WHERE session_id = ?", {id});
-  store.database.execute(
-      "INSERT INTO session_counts (session_id, passed, failed, skipped, flaky, micros, incomplete, selected, "
-      "candidates) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-      {id, number(counts.passed), number(counts.failed), number(counts.skipped), number(counts.flaky), counts.duration,
-       incomplete ? 1 : 0, number(std::min(handed, candidates)), number(candidates)});
 }
 
 }  // namespace smart_tests

@@ -5,7 +5,6 @@
 #include <string_view>
 #include <vector>
 
-#include "domain/report.h"
 #include "domain/session.h"
 #include "domain/session_record.h"
 #include "store/store.h"
@@ -32,6 +31,8 @@ std::optional<RowId> session_with_uid(Store store, std::string_view uid);
 
 // Oldest first, of every suite.
 std::vector<StoredSession> sessions_of(Store store, RowId build);
+// By suite and flavor label.
+std::map<std::pair<std::string, std::string>, std::size_t> count_sessions_by_run(Store store, RowId build);
 std::optional<Instant> latest_session_start(Store store, RowId build);
 
 std::size_t session_count(Store store, RowId suite);
@@ -40,8 +41,5 @@ std::optional<PublicId> last_reported_session(Store store, RowId suite);
 
 // Each session since then that has results, without its build or relevance, and the time that its tests took.
 void for_each_timed_session(Store store, Instant since, const std::function<void(const Session&, Micros)>& take);
-
-// For lists of sessions. It is derived from the reports.
-void save_session_counts(Store store, const SessionRecord& record, const CaseCounts& counts, bool incomplete);
 
 }  // namespace smart_tests

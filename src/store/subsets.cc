@@ -72,6 +72,15 @@ std::optional<RowId> shared_plan(Store store, RowId suite, std::string_view key)
       "SELECT id FROM plans WHERE suite_id = ? AND question = ? AND shared = 1 ORDER BY id LIMIT 1", {suite, key});
 }
 
+std::vector<RowId> shared_plans_from(Store store, RowId suite, const std::string& key_start) {
+  std::vector<RowId> ids;
+  // Keys are hex digits, all of which sort before a tilde.
+  store.database.query(
+      "SELECT id FROM plans WHERE suite_id = ? AND question > ? AND question < ? AND shared = 1 ORDER BY id",
+      {suite, key_start, key_start + "~"}, [&](const Row& row) { ids.push_back(row.integer(0)); });
+  return ids;
+}
+
 std::optional<RowId> latest_plan(Store store, RowId suite, std::string_view key) {
   return store.database.integer("SELECT id FROM plans WHERE suite_id = ? AND question = ? ORDER BY id DESC LIMIT 1",
                                 {suite, key});

@@ -34,6 +34,8 @@ RowId save_plan(Store store, RowId suite, const Plan& plan);
 // A shared plan is one that parallel workers rely on. It answers their question for good.
 void share_plan(Store store, RowId plan);
 std::optional<RowId> shared_plan(Store store, RowId suite, std::string_view key);
+// Those whose keys start alike, oldest first.
+std::vector<RowId> shared_plans_from(Store store, RowId suite, const std::string& key_start);
 std::optional<RowId> latest_plan(Store store, RowId suite, std::string_view key);
 std::optional<RowId> latest_plan(Store store, RowId suite);
 

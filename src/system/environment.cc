@@ -3,6 +3,7 @@
 #include <array>
 #include <chrono>
 #include <cstdlib>
+#include <fstream>
 #include <random>
 
 #include "base/sorted.h"
@@ -17,6 +18,14 @@ std::string environment(const char* name) {
 
 bool environment_flag(const char* name) {
   return !contains(std::array{"", "0", "false", "no", "off"}, lower(trim(environment(name))));
+}
+
+std::string machine_name() {
+  std::string host;
+  std::string boot;
+  std::ifstream("/proc/sys/kernel/hostname") >> host;
+  std::ifstream("/proc/sys/kernel/random/boot_id") >> boot;
+  return host + " " + boot;
 }
 
 Instant now() {

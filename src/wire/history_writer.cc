@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "domain/json.h"
-#include "domain/run.h"
+#include "verdict/runs.h"
 #include "wire/history_file.h"
 #include "wire/record_json.h"
 
@@ -26,12 +26,10 @@ Json plain_tests(const SessionRecord& record) {
     }
     return tests;
   }
-  for (const auto& run : runs_of({&record, 1}, {.depth = record.depth})) {
-    for (const auto& test : run.tests) {
-      const std::string name = history_name(test.path);
-      if (test.outcome == Outcome::flaky) tests.push_back(entry_of(name, 0, 'F'));
-      tests.push_back(entry_of(name, test.duration, std::string_view("SPPF")[static_cast<std::size_t>(test.outcome)]));
-    }
+  for (const auto& test : outcomes_of(record, {.depth = record.depth})) {
+    const std::string name = history_name(test.path);
+    if (test.outcome == Outcome::flaky) tests.push_back(entry_of(name, 0, 'F'));
+    tests.push_back(entry_of(name, test.duration, std::string_view("SPPF")[static_cast<std::size_t>(test.outcome)]));
   }
   return tests;
 }

@@ -71,6 +71,30 @@ void from_whole_json(const Json& json, Subset& subset) {
   subset = subset_from(json, std::move(plan));
 }
 
+// Problems are plain texts with their kinds beside them, which is what clients of every version can read.
+Json to_whole_json(const Verdict& verdict) {
+  Json kinds = Json::array();
+  for (const auto& problem : verdict.problems) kinds.push_back(write(problem.kind));
+  return {{"failures", write(verdict.failures)}, {"flakes", write(verdict.flakes)},
+          {"missing", write(verdict.missing)},   {"problems", verdict.problem_texts()},
+          {"problem_kinds", std::move(kinds)},   {"notes", verdict.notes},
+          {"counts", write(verdict.counts)}};
+}
+
+void from_whole_json(const Json& json, Verdict& verdict) {
+  read(json.at("failures"), verdict.failures);
+  read(json.at("flakes"), verdict.flakes);
+  read(json.at("missing"), verdict.missing);
+  read(json.at("counts"), verdict.counts);
+  for (const auto& note : list_at(json, "notes")) verdict.notes.push_back(note);
+  const Json& kinds = list_at(json, "problem_kinds");
+  for (const auto& text : json.at("problems")) {
+    const std::size_t number = verdict.problems.size();
+    Problem& problem = verdict.problems.emplace_back(Problem{.text = text});
+    if (number < kinds.size()) read(kinds[number], problem.kind);
+  }
+}
+
 Json to_whole_json(const std::map<std::string, Rules>& rules) {
   Json json = Json::object();
   for (const auto& [suite, own] : rules) json[suite] = write(own);

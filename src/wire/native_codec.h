@@ -12,6 +12,8 @@ Json to_whole_json(const Session& session);
 void from_whole_json(const Json& json, Session& session);
 Json to_whole_json(const Subset& subset);
 void from_whole_json(const Json& json, Subset& subset);
+Json to_whole_json(const Verdict& verdict);
+void from_whole_json(const Json& json, Verdict& verdict);
 Json to_whole_json(const std::map<std::string, Rules>& rules);
 void from_whole_json(const Json& json, std::map<std::string, Rules>& rules);
 
@@ -124,6 +126,8 @@ void fields(Is<SubsetRequest> auto& self, auto field) {
   field("source", self.source);
   field("candidates", self.candidates);
   field("unloadable", self.unloadable);
+  field("dependencies", self.dependencies);
+  field("listed_by_runner", self.listed_by_runner);
   field("change", self.change);
   field("use_case", self.use_case);
   field("since", self.since);
@@ -233,6 +237,9 @@ void fields(Is<TokenInfo> auto& self, auto field) {
 inline auto names_of(Outcome /*any*/) {
   return std::array{"skipped", "passed", "flaky", "failed"};
 }
+inline auto names_of(Problem::Kind /*any*/) {
+  return std::array{"error", "loss", "absence"};
+}
 inline auto names_of(Ailment /*any*/) {
   return k_ailment_names;
 }
@@ -258,17 +265,10 @@ void fields(Is<JudgedCase> auto& self, auto field) {
   field("quarantined", self.quarantined);
 }
 
-void fields(Is<GateVerdict> auto& self, auto field) {
-  field("failures", self.failures);
-  field("flakes", self.flakes);
-  field("missing", self.missing);
-  field("problems", self.problems);
-  field("counts", self.counts);
-}
-
 void fields(Is<GateQuestion> auto& self, auto field) {
   field("session", self.session);
   field("build", self.build);
+  field("required_suites", self.required_suites);
 }
 
 void fields(Is<BinTimes> auto& self, auto field) {
@@ -283,6 +283,7 @@ void fields(Is<SessionReport> auto& self, auto field) {
   field("session", self.session);
   field("subsets", self.subsets);
   field("verdict", self.verdict);
+  field("of_all_bins", self.of_all_bins);
   field("new_failures", self.new_failures);
   field("bins", self.bins);
   field("saved", self.saved);
@@ -360,6 +361,7 @@ void fields(Is<RunTotals> auto& self, auto field) {
   field("start", self.start);
   field("runs", self.runs);
   field("failing_runs", self.failing_runs);
+  field("incomplete_runs", self.incomplete_runs);
   field("flaky_runs", self.flaky_runs);
   field("time", self.time);
   field("saved", self.saved);

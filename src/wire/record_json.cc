@@ -1,5 +1,6 @@
 #include "wire/record_json.h"
 
+#include <array>
 #include <nlohmann/json.hpp>
 
 #include "base/error.h"
@@ -8,6 +9,31 @@
 
 namespace smart_tests {
 namespace {
+
+// In the order of Cause.
+constexpr std::array<std::string_view, 7> k_causes{"test", "setup",           "teardown",  "no-test",
+                                                   "stop", "another-failure", "dependency"};
+
+// Few cases have a cause or a quarantine, so these are lists of indexes beside the cases.
+void add_remarks(const Report& report, Json& json) {
+  for (std::size_t n = 0; n < report.cases.size(); ++n) {
+    const CaseResult& result = report.cases[n];
+    if (result.cause != Cause::test) json["causes"][k_causes.at(static_cast<std::size_t>(result.cause))].push_back(n);
+    if (result.quarantined) json["quarantined"].push_back(n);
+  }
+}
+
+void read_remarks(const Json& json, Report& report) {
+  const auto case_at = [&](const Json& index) -> CaseResult& {
+    if (!index.is_number_unsigned() || index >= report.cases.size()) throw Error("a report names a case that it lacks");
+    return report.cases[index.get<std::size_t>()];
+  };
+  for (std::size_t cause = 0; cause < k_causes.size(); ++cause) {
+    for (const auto& index : list_at(optional_at(json, "causes"), std::string(k_causes.at(cause)).c_str()))
+      case_at(index).cause = static_cast<Cause>(cause);
+  }
+  for (const auto& index : list_at(json, "quarantined")) case_at(index).quarantined = true;
+}
 
 Ranks ranks_at(const Json& subset, const char* key, const Plan& plan) {
   Ranks ranks;
@@ -82,8 +108,12 @@ Json report_json(const Report& report) {
     while (entry.size() > 3 && entry.back().get<std::string>().empty()) entry.erase(entry.size() - 1);
     cases.push_back(std::move(entry));
   }
-  return {{"name", report.name},     {"runner", report.runner}, {"group", report.group},    {"error", report.error},
-          {"digest", report.digest}, {"time", report.time},     {"cases", std::move(cases)}};
+  Json json{{"name", report.name},       {"runner", report.runner},
+            {"group", report.group},     {"error", report.error},
+            {"digest", report.digest},   {"time", report.time},
+            {"cases", std::move(cases)}, {"origin", to_json_value(report.origin)}};
+  add_remarks(report, json);
+  return json;
 }
 
 Json plan_json(const Plan& plan) {
@@ -104,6 +134,8 @@ Report report_from(const Json& json) {
   for (const auto& entry : list_at(json, "cases")) {
     report.cases.push_back(result_of(entry, [](const std::string& text) { return TestPath::parse(text); }));
   }
+  if (json.contains("origin")) report.origin = from_json_value<Origin>(json["origin"]);
+  read_remarks(json, report);
   return report;
 }
 

@@ -211,19 +211,22 @@ Json subsets_view(Service& service, PublicId session) {
   return list;
 }
 
-Json gate_json(const GateVerdict& verdict) {
+Json gate_json(const Verdict& verdict) {
   Json actionable = Json::array();
   for (const auto& failure : verdict.failures) {
     if (!failure.quarantined) actionable.push_back({{"testPath", path_json(failure.path)}, {"stderr", failure.errors}});
   }
   Json missing = Json::array();
   for (const auto& test : verdict.missing) missing.push_back(path_json(test));
+  // The vendor's client knows only two words for the status.
   return {{"status", verdict.passed() ? "PASSED" : "FAILED"},
           {"quarantinedFailures", verdict.failures.size() - verdict.actionable()},
           {"actionableFailures", verdict.actionable()},
           {"actionableFailedTests", std::move(actionable)},
           {"missingTests", std::move(missing)},
-          {"problems", verdict.problems}};
+          {"verdict", verdict_name(verdict.state())},
+          {"problems", verdict.problem_texts()},
+          {"notes", verdict.notes}};
 }
 
 }  // namespace smart_tests

@@ -16,6 +16,6 @@ Json weekly_view(Service& service, Ailment ailment, const ViewParameters& parame
 Json results_view(Service& service, const ViewParameters& parameter);
 Json subsets_view(Service& service, PublicId session);
 
-Json gate_json(const GateVerdict& verdict);
+Json gate_json(const Verdict& verdict);
 
 }  // namespace smart_tests

@@ -5,6 +5,7 @@
 #include "predict/model.h"
 #include "predict/ranking.h"
 #include "support.h"
+#include "verdict/runs.h"
 
 namespace smart_tests {
 

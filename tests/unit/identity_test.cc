@@ -3,6 +3,7 @@
 #include "domain/run.h"
 #include "domain/test_patterns.h"
 #include "support.h"
+#include "verdict/runs.h"
 
 namespace smart_tests {
 namespace {
@@ -31,6 +32,15 @@ TEST(TestPath, AnyNamesSurviveItsStringForm) {
 TEST(TestPath, AClassNamedAfterItsFileMovesWithIt) {
   EXPECT_EQ(TestPath::parse("file=t/a.py#class=t.a.Cart#testcase=x").moved_to("u/b.py").text(),
             "file=u/b.py#class=u.b.Cart#testcase=x");
+}
+
+TEST(TestPath, ItsStablePartHasNoParametersOrGeneratedIds) {
+  const auto stable = [](const char* name) { return TestPath::of_file("a[1].py").add("testcase", name).stable_part(); };
+  EXPECT_EQ(stable("test_x[a-[7]]"), "file=a[1].py#testcase=test_x");
+  EXPECT_EQ(stable("holds 0x55d0c0ffee00 at 1767225600123"), "file=a[1].py#testcase=holds * at *");
+  EXPECT_EQ(stable("user 123e4567-e89b-12d3-a456-426614174000"), "file=a[1].py#testcase=user *");
+  EXPECT_EQ(stable("[fast] adds 2024"), "file=a[1].py#testcase=[fast] adds 2024");
+  EXPECT_EQ(TestPath::of_file("t[1767225600123]").stable_part(), "file=t[1767225600123]");
 }
 
 TEST(Altitude, AWholeFileAmongCasesHoldsItsOwnResults) {
@@ -79,7 +89,7 @@ TEST(FileFinder, TheLongestModuleWinsWhereverItLies) {
   EXPECT_EQ(class_in(finder("", {"tests.py", "api/tests/test_a.py"}), "tests.test_a"), "api/tests/test_a.py ");
 }
 
-// Sessions of reports, each report a letter for every mention of one case.
+// Sessions of a history file, which does not say who ran what. Each report is a letter for every mention of one case.
 Outcome outcome_of(const std::vector<Names>& sessions) {
   std::vector<SessionRecord> records;
   for (const auto& reports : sessions) {
@@ -95,7 +105,7 @@ Outcome outcome_of(const std::vector<Names>& sessions) {
   return runs_of(records, {}).at(0).tests.at(0).outcome;
 }
 
-TEST(Run, OnlyARetryMakesAFailureAFlake) {
+TEST(Run, InAHistoryFileALaterPassMakesAFailureAFlake) {
   EXPECT_EQ(outcome_of({{"RP"}}), Outcome::flaky);
   EXPECT_EQ(outcome_of({{"F", "P"}}), Outcome::flaky);
   EXPECT_EQ(outcome_of({{"F"}, {"P"}}), Outcome::flaky);

@@ -1,59 +1,18 @@
 #include "base/sorted.h"
+#include "memory_store.h"
 #include "predict/learning.h"
 #include "predict/model.h"
 #include "predict/refit.h"
-#include "service/archive.h"
 #include "service/lookup.h"
-#include "service/recording.h"
 #include "service/subsetting.h"
-#include "service/suite_history.h"
-#include "store/migrations.h"
 #include "support.h"
+#include "verdict/runs.h"
 
 namespace smart_tests {
 namespace {
 
-class MemoryStore {
- public:
-  MemoryStore() { migrate(*database_, "memory"); }
-
-  [[nodiscard]] Store store() const { return {.database = *database_}; }
-
-  [[nodiscard]] SessionName start(const SessionRecord& record) const {
-    add_build(store(), record.session.build);
-    return add_session(store(), {.session = record.session, .timestamp = record.session.started_at});
-  }
-
-  void upload(const SessionName& session, Report report) const {
-    report.digest = content_digest(report);
-    add_upload(store(), {.session = session, .depth = 1, .reports = {std::move(report)}});
-  }
-
-  // With the results out of reach, so that this fails unless the history was kept up to date.
-  [[nodiscard]] std::string history() const {
-    database_->run_script("BEGIN; UPDATE reports SET results = x'00'");
-    std::string packed = SuiteHistory(store(), ensure_suite(store(), "unit")).at({}).packed();
-    database_->run_script("ROLLBACK");
-    return packed;
-  }
-
-  [[nodiscard]] std::vector<SessionRecord> exported() const {
-    std::vector<SessionRecord> records;
-    export_records(store(), {}, [&](SessionRecord record) { records.push_back(std::move(record)); });
-    return records;
-  }
-
-  void import(std::vector<SessionRecord> records) const {
-    auto next = records.begin();
-    import_records(store(), [&] { return next == records.end() ? std::nullopt : std::optional(std::move(*next++)); });
-  }
-
- private:
-  std::unique_ptr<Database> database_ = open_sqlite(":memory:");
-};
-
 Report random_report(Dice& dice, int tests) {
-  Report report{.name = "report.xml", .runner = "file"};
+  Report report{.name = "report.xml", .runner = "file", .origin = {.upload = 1}};
   for (int test = 0; test < tests; ++test) {
     for (const char* name : {"x", "y"}) {
       Status status = dice.one_in(15) ? Status::failed : Status::passed;
@@ -111,7 +70,7 @@ void upload_piecemeal(Dice& dice, const std::vector<std::vector<SessionRecord>>&
     for (const auto& record : sessions) {
       const MemoryStore& store = stores[dice.between(0, static_cast<int>(stores.size()) - 1)];
       const SessionName name = store.start(record);
-      std::vector<Report> pieces(dice.between(1, 3), {.runner = "file"});
+      std::vector<Report> pieces(dice.between(1, 3), {.runner = "file", .origin = {.upload = 1}});
       for (const auto& result : record.reports[0].cases)
         pieces[dice.between(0, static_cast<int>(pieces.size()) - 1)].cases.push_back(result);
       pieces.push_back(pieces[0]);

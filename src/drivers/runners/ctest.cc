@@ -17,6 +17,7 @@ std::vector<Call> calls(Job& job, const Share& share) {
     const std::string report =
         own ? std::filesystem::absolute(folder / *own).string() : job.scratch.new_path("ctest.xml");
     Call& call = all.emplace_back(Call{.command = with(job.command, {"--output-junit", report}), .reports = {report}});
+    if (share.is_quarantine) std::erase(call.command, "--stop-on-failure");
     if (!regex.empty()) append(call.command, {"-R", regex});
   }
   return all;
@@ -28,7 +29,9 @@ Driver ctest_driver() {
   return {.name = "ctest",
           .list = [](Job& job) { return job.listed(Job::output_of(with(job.command, {"--show-only=json-v1"}))); },
           .calls = calls,
-          .sharding = {"-I", "--tests-information"}};
+          .failure_code = 8,
+          .sharding = {"-I", "--tests-information"},
+          .fails_only_for_tests = true};
 }
 
 }  // namespace smart_tests

@@ -1,3 +1,5 @@
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <csignal>
 #include <map>
@@ -52,8 +54,20 @@ struct GoCommand {
 Listing list(Job& job) {
   const GoCommand command(job.command);
   const auto wanted = before_first(command.run, "/");
-  return job.listed(
+  Listing listing = job.listed(
       Job::output_of(command.having({"-list", wanted.empty() ? "." : std::string(wanted)}, command.packages)));
+  // -list pays no heed to -skip. A pattern with a slash skips only subtests.
+  const std::string skip =
+      option_value(job.command, "-skip").value_or(option_value(job.command, "--skip").value_or(""));
+  std::vector<std::string> whole_tests;
+  for (const auto part : skip.contains('/') ? split(skip, "|") : std::vector<std::string_view>{skip}) {
+    if (!part.empty() && !part.contains('/')) whole_tests.emplace_back(part);
+  }
+  const RE2 skipped(join(whole_tests, "|"), RE2::Quiet);
+  std::erase_if(listing.candidates, [&](const TestPath& test) {
+    return !whole_tests.empty() && RE2::PartialMatch(test.name_of("testcase"), skipped);
+  });
+  return listing;
 }
 
 // Packages that one regex serves, so that they still build and run side by side.
@@ -106,7 +120,10 @@ std::string echo(std::string_view line) {
 }
 
 std::vector<Call> calls(Job& job, const Share& share) {
-  const GoCommand command(job.command);
+  Words words = job.command;
+  if (share.is_quarantine)
+    std::erase_if(words, [](const std::string& word) { return after_last(word, "-") == "failfast"; });
+  const GoCommand command(words);
   const auto call = [&](const Words& flags, const Words& packages) {
     return Call{
         .command = command.having(flags, packages), .reports = {job.scratch.new_path("go.jsonl")}, .echo = echo};
@@ -125,7 +142,7 @@ std::vector<Call> calls(Job& job, const Share& share) {
 
 // A TestMain may fail a package for what any of its tests did, so a package is retried whole.
 Driver go_test_driver() {
-  return {.name = "go-test", .list = list, .calls = calls, .stop_signal = SIGINT, .retry_depth = 1};
+  return {.name = "go-test", .list = list, .calls = calls, .stop_signal = SIGINT, .failure_code = 1, .retry_depth = 1};
 }
 
 }  // namespace smart_tests

@@ -10,6 +10,10 @@ std::vector<Call> calls(Job& job, const Share& share) {
   Call call{.command = job.command,
             .reports = {own.starts_with("xml:") ? own.substr(4) : job.scratch.new_path("googletest.xml")}};
   call.command.push_back("--gtest_output=xml:" + call.reports.front());
+  if (share.is_quarantine) {
+    std::erase_if(call.command, [](const std::string& word) { return word.starts_with("--gtest_fail_fast"); });
+    call.variables = {"GTEST_FAIL_FAST=0"};
+  }
   if (!share.others.empty())
     call.command.push_back(
         "--gtest_flagfile=" +
@@ -26,6 +30,7 @@ Driver googletest_driver() {
                 return job.listed(Job::output_of(with(job.command, {"--gtest_list_tests", "--gtest_output="})));
               },
           .calls = calls,
+          .failure_code = 1,
           .sharding = {"GTEST_TOTAL_SHARDS"}};
 }
 

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "domain/json.h"
 #include "drivers/command_lines.h"
+#include "reports/json_fields.h"
 
 namespace smart_tests {
 namespace {
@@ -38,10 +39,29 @@ std::vector<Call> calls(Job& job, const Share& share) {
   return {call};
 }
 
+// Jest's report does not tell a missed threshold from a failed test.
+std::string doubt(const Job& job) {
+  try {
+    const std::string output = Job::output_of(with(job.command, {"--showConfig"}));
+    const Json shown = parse_json(output.substr(std::min(output.size(), output.find("{\n"))));
+    const Json& config = field(shown, "globalConfig");
+    const bool checks_coverage =
+        field(config, "collectCoverage") == true && !field(config, "coverageThreshold").empty();
+    return checks_coverage ? "Jest may have missed its coverage threshold too" : "";
+  } catch (const Error& error) {
+    return fmt::format("Jest does not show its configuration ({})", error.what());
+  }
+}
+
 }  // namespace
 
 Driver jest_driver() {
-  return {.name = "jest", .list = list, .calls = calls, .sharding = {"--shard"}};
+  return {.name = "jest",
+          .list = list,
+          .calls = calls,
+          .sharding = {"--shard"},
+          .isolation = Isolation::none,
+          .doubt = doubt};
 }
 
 }  // namespace smart_tests

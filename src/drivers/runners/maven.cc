@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 
 #include "base/error.h"
 #include "base/sorted.h"
@@ -11,10 +12,45 @@
 namespace smart_tests {
 namespace {
 
+bool is_option_value(const Words& command, std::size_t index) {
+  constexpr std::array k_options{"-pl", "--projects", "-P", "--activate-profiles", "-rf", "--resume-from", "-D", "-f"};
+  return index > 0 && contains(k_options, command[index - 1]);
+}
+
+// A phase after the tests, or a plugin's goal.
+bool is_later_goal(const Words& command, std::size_t index) {
+  constexpr std::array k_phases{"package", "integration-test", "post-integration-test", "verify", "install", "deploy",
+                                "site"};
+  const std::string& word = command[index];
+  const bool is_plugin_goal = word.contains(':') && !word.starts_with('-') && !word.contains('=') &&
+                              !word.contains("surefire:") && !word.contains("ompile") &&
+                              !word.contains("prepare-agent");
+  return !is_option_value(command, index) && (contains(k_phases, word) || is_plugin_goal);
+}
+
+bool goes_on(const Job& job) {
+  return std::ranges::any_of(std::views::iota(std::size_t{1}, job.command.size()),
+                             [&](std::size_t index) { return is_later_goal(job.command, index); });
+}
+
+// The call for the quarantine must check and publish nothing. It packages, since modules may need each other's jars.
+Words for_the_quarantine(const Job& job) {
+  Words command;
+  for (std::size_t index = 0; index < job.command.size(); ++index) {
+    const std::string& word = job.command[index];
+    if (index == 0 || !is_later_goal(job.command, index)) {
+      command.push_back(word);
+    } else if (!word.contains(':') && !contains(command, "package")) {
+      command.emplace_back("package");
+    }
+  }
+  return with(command, {"-Dmaven.test.failure.ignore=true", "-Dsurefire.skipAfterFailureCount=0"});
+}
+
 // By exclusion, which also holds against a POM's own includes, and lets a class run that the listing has missed.
 std::vector<Call> calls(Job& job, const Share& share) {
   // Failsafe's tests all run, and the gate must know of their failures.
-  Call call{.command = job.command,
+  Call call{.command = share.is_quarantine ? for_the_quarantine(job) : job.command,
             .reports = {"**/target/surefire-reports/TEST-*.xml", "**/target/failsafe-reports/TEST-*.xml"}};
   if (share.others.empty()) return {call};
   std::string lines = one_per_line(share.others, surefire_regex);
@@ -37,7 +73,8 @@ Driver maven_driver() {
   return {.name = "maven",
           .list = list,
           .calls = calls,
-          .later_goals = {"package", "integration-test", "post-integration-test", "verify", "install", "deploy"},
+          .goes_on = goes_on,
+          .lists_exactly = false,
           .has_own_filters = filters_by_tag};
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/sorted.h"
+#include "base/text.h"
 #include "drivers/command_lines.h"
 #include "runners/identity.h"
 #include "runners/listing.h"
@@ -10,6 +11,25 @@
 
 namespace smart_tests {
 namespace {
+
+// The JSON report does not tell a failed hook or fixture from a failed test, and a quarantine must excuse only the
+// test.
+constexpr std::string_view k_hook_reporter = R"(
+const quarantined = new Set(require('fs').readFileSync(process.env.SMART_TESTS_QUARANTINE, 'utf8').split('\n'));
+const failedHooks = new Map();
+module.exports = class {
+  printsToStdio() { return false; }
+  onTestBegin(test) { failedHooks.delete(test); }
+  onStepEnd(test, result, step) {
+    if (step.category === 'hook' && step.error && quarantined.has(test.location.file)) failedHooks.set(test, step.error);
+  }
+  onEnd() {
+    const testCases = [...failedHooks].filter(([test]) => !test.ok()).map(([test, error]) =>
+      ({testPathComponents: [{type: 'file', name: test.location.file}], status: 'TEST_FAILED', stderr: `${error.message}`}));
+    if (testCases.length) require('fs').writeFileSync(process.env.SMART_TESTS_ERRORS, JSON.stringify({testCases}));
+  }
+};
+)";
 
 // After a failure, the HTML reporter would wait for someone to look at its page.
 Call reporting_to(const Words& command, const std::string& option, const std::string& report) {
@@ -48,12 +68,19 @@ std::vector<Call> calls(Job& job, const Share& share) {
   Words regexes;
   for (const auto& test : share.others.empty() ? Tests() : share.tests)
     regexes.push_back("^" + regex_for(job.absolute_file(test)) + "$");
-  const std::string reporter = json_reporter_option(command);
+  Words quarantined;
+  for (const auto& test : share.tests) {
+    if (job.quarantine.touches(test)) quarantined.push_back(job.absolute_file(test));
+  }
+  std::string reporter = json_reporter_option(command);
+  if (!quarantined.empty()) reporter += "," + job.scratch.new_file("hooks.cjs", k_hook_reporter);
   std::vector<Call> all;
   for (const auto& batch : regexes.empty() ? std::vector<Words>(1) : batches(regexes)) {
     // --project takes every word after it, so the files follow the reporter.
     Call& call = all.emplace_back(reporting_to(command, reporter, job.scratch.new_path("playwright.json")));
     append(call.command, batch);
+    append(call.variables, {"SMART_TESTS_QUARANTINE=" + job.scratch.new_file("quarantine.txt", join(quarantined, "\n")),
+                            "SMART_TESTS_ERRORS=" + call.reports.emplace_back(job.scratch.new_path("errors.json"))});
   }
   return all;
 }
@@ -61,7 +88,13 @@ std::vector<Call> calls(Job& job, const Share& share) {
 }  // namespace
 
 Driver playwright_driver() {
-  return {.name = "playwright", .list = list, .calls = calls, .stop_signal = SIGINT, .sharding = {"--shard"}};
+  return {.name = "playwright",
+          .list = list,
+          .calls = calls,
+          .stop_signal = SIGINT,
+          .failure_code = 1,
+          .sharding = {"--shard"},
+          .isolation = Isolation::none};
 }
 
 }  // namespace smart_tests

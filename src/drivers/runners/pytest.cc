@@ -1,9 +1,11 @@
 #include <csignal>
+#include <nlohmann/json.hpp>
 #include <set>
 
 #include "base/text.h"
 #include "domain/runner_names.h"
 #include "drivers/command_lines.h"
+#include "drivers/pytest_dependencies.h"
 #include "drivers/pytest_plugin.h"
 #include "runners/listing.h"
 #include "system/environment.h"
@@ -25,19 +27,25 @@ Call with_plugin(Job& job, const Words& options) {
 
 Listing list(Job& job) {
   const std::string ids = job.scratch.new_path("ids.txt");
-  const Call call = with_plugin(job, {"--collect-only", "-qq", "--smart-tests-list=" + ids});
+  const std::string marked = job.scratch.new_path("dependencies.json");
+  const Call call =
+      with_plugin(job, {"--collect-only", "-qq", "--smart-tests-list=" + ids, "--smart-tests-dependencies=" + marked});
   Job::output_of(call.command, call.variables);
+  const auto path_of = [&](std::string_view id) {
+    return pytest_path(job.names.spelling.stored(before_first(id, "::")), id);
+  };
   Listing listing;
   PatternTable& tags = listing.tags.emplace();
   for_each_line(read_text(ids), "pytest's listing", [&](std::string_view line) {
     const auto id = before_first(line, "\t");
-    const TestPath& test =
-        listing.candidates.emplace_back(pytest_path(job.names.spelling.stored(before_first(id, "::")), id));
+    const TestPath& test = listing.candidates.emplace_back(path_of(id));
     job.names.as_given[test.text()] = id;
     for (const auto marker : split(line.substr(id.size()), "\t")) {
       if (!marker.empty()) tags[lower(marker)].push_back(test.text());
     }
   });
+  for (const auto& [test, needs] : pytest_dependencies(parse_json(read_text(marked))))
+    listing.dependencies.push_back({.test = path_of(test), .needs = path_of(needs)});
   return listing;
 }
 
@@ -60,6 +68,12 @@ std::vector<Call> calls(Job& job, const Share& share) {
   Call call = with_plugin(job, {"--smart-tests-log=" + log});
   if (!share.others.empty())
     call.command.push_back("--smart-tests-skip=" + job.scratch.new_file("skip.txt", unwanted(job, share)));
+  std::string quarantined;
+  for (const auto& test : share.tests) {
+    if (job.quarantine.covers(test)) quarantined.append(job.names.as_given[test.text()]).append("\n");
+  }
+  if (!quarantined.empty())
+    call.command.push_back("--smart-tests-quarantine=" + job.scratch.new_file("quarantine.txt", quarantined));
   call.reports = {log};
   return {call};
 }
@@ -67,7 +81,12 @@ std::vector<Call> calls(Job& job, const Share& share) {
 }  // namespace
 
 Driver pytest_driver() {
-  return {.name = "pytest", .list = list, .calls = calls, .stop_signal = SIGINT, .failure_code = 1};
+  return {.name = "pytest",
+          .list = list,
+          .calls = calls,
+          .stop_signal = SIGINT,
+          .failure_code = 1,
+          .isolation = Isolation::expected_failure};
 }
 
 }  // namespace smart_tests

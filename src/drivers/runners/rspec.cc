@@ -8,11 +8,26 @@
 namespace smart_tests {
 namespace {
 
-// A --format would replace those of .rspec.
-constexpr std::string_view k_add_report = R"(
+// A --format would replace those of .rspec. Only the body of a quarantined example may fail as expected, not its hooks.
+constexpr std::string_view k_plugin = R"(
 RSpec.configure do |config|
   config.add_formatter('progress') unless RSpec::Core::ConfigurationOptions.new(ARGV).options[:formatters]
   config.add_formatter('json', ENV.fetch('SMART_TESTS_REPORT'))
+  config.after(:suite) { config.reporter.message('smart-tests: RSpec stopped early') if RSpec.world.wants_to_quit }
+  quarantined = File.readlines(ENV.fetch('SMART_TESTS_QUARANTINE'), chomp: true, encoding: 'UTF-8')
+  config.prepend_before(:example) do |example|
+    next if example.pending? || !quarantined.include?("#{File.expand_path(example.metadata[:rerun_file_path])}\t#{example.full_description}")
+    body = example.instance_variable_get(:@example_block)
+    example.instance_variable_set(:@example_block, proc do |*arguments|
+      instance_exec(*arguments, &body)
+      RSpec::Mocks.verify if defined?(RSpec::Mocks)
+    rescue RSpec::Core::Pending::SkipDeclaredInExample
+      raise
+    rescue RSpec::Support::AllExceptionsExceptOnesWeMustNotRescue => error
+      pending("failed in quarantine: #{error.message}") unless example.pending?
+      raise
+    end)
+  end
 end
 )";
 
@@ -21,7 +36,8 @@ Listing list(Job& job) {
   Job::output_of(with(job.command, {"--dry-run", "--format", "json", "--out", report}));
   Listing listing;
   read_report(report, {}, [&](const ReportedCase& example) {
-    listing.candidates.push_back(file_candidate(example.file, job.names));
+    const TestPath& file = listing.candidates.emplace_back(file_candidate(example.file, job.names));
+    job.listed_cases[TestPath(file).add("testcase", example.name)] = job.absolute_file(file) + "\t" + example.name;
   });
   return listing;
 }
@@ -31,14 +47,20 @@ std::vector<Call> calls(Job& job, const Share& share) {
                       ? job.command
                       : without_test_paths(
                             job, share, {"-I", "-r", "--require", "--default-path", "-e", "--example", "-t", "--tag"});
-  append(command, {"--require", job.scratch.new_file("report.rb", k_add_report)});
+  append(command, {"--require", job.scratch.new_file("report.rb", k_plugin)});
+  std::string quarantined;
+  for (const auto& [test, id] : job.listed_cases) {
+    if (job.quarantine.covers(test)) quarantined.append(id).append("\n");
+  }
+  const std::string quarantine = "SMART_TESTS_QUARANTINE=" + job.scratch.new_file("quarantine.txt", quarantined);
   Words files;
   for (const auto& test : share.others.empty() ? Tests() : share.tests) files.push_back(file_argument(test, job.names));
   std::vector<Call> all;
   for (const auto& batch : files.empty() ? std::vector<Words>(1) : batches(files)) {
     const std::string report = job.scratch.new_path("rspec.json");
-    all.push_back(
-        {.command = with(command, batch), .variables = {"SMART_TESTS_REPORT=" + report}, .reports = {report}});
+    all.push_back({.command = with(command, batch),
+                   .variables = {"SMART_TESTS_REPORT=" + report, quarantine},
+                   .reports = {report}});
   }
   return all;
 }
@@ -46,7 +68,8 @@ std::vector<Call> calls(Job& job, const Share& share) {
 }  // namespace
 
 Driver rspec_driver() {
-  return {.name = "rspec", .list = list, .calls = calls, .stop_signal = SIGINT};
+  return {
+      .name = "rspec", .list = list, .calls = calls, .stop_signal = SIGINT, .isolation = Isolation::expected_failure};
 }
 
 }  // namespace smart_tests

@@ -10,14 +10,36 @@
 namespace smart_tests {
 namespace {
 
-// An error outside any test fails the run, and is in no report. The two methods are for different versions.
+// The JSON report lacks errors outside any test, those of a suite's hooks, and the fact that the run was cut short. The
+// two methods are for different versions.
+//
+// With a quarantine, failed tests are taken out of the exit code, and `run` goes by the report for those. What Vitest
+// checks after the tests, such as coverage, then sets the code again.
 constexpr std::string_view k_error_reporter = R"(
 import {writeFileSync} from 'node:fs';
+const hasQuarantine = process.env.SMART_TESTS_QUARANTINE === 'true';
+const failed = (type, name, error) => ({testPathComponents: [{type, name}], status: 'TEST_FAILED', stderr: `${error?.stack ?? error?.message}`});
+const tasksOf = (task) => [task, ...(task.tasks ?? []).flatMap(tasksOf)];
+const failedInHook = ({type, result}) => result?.errors?.length && result.state === 'fail' &&
+  (type === 'suite' || (hasQuarantine && Object.values(result.hooks ?? {}).includes('run')));
 export default class {
+  onInit(vitest) {
+    this.vitest = vitest;
+    if (hasQuarantine) vitest.config.coverage.reportOnFailure = true;
+  }
   onFinished(files, errors) { this.onTestRunEnd(files, errors); }
-  onTestRunEnd(files, errors = []) {
-    const testCases = errors.map((e) => ({testPath: 'testsuite=unhandled errors', status: 'TEST_FAILED', stderr: `${e?.stack}`}));
-    if (errors.length) writeFileSync(process.env.SMART_TESTS_ERRORS, JSON.stringify({testCases}));
+  onTestRunEnd(modules, errors = []) {
+    const files = this.vitest.state.getFiles();
+    const testCases = errors.map((error) => failed('testsuite', 'unhandled errors', error));
+    for (const file of files) {
+      const task = tasksOf(file).slice(1).find(failedInHook);
+      if (task) testCases.push(failed('file', file.filepath, task.result.errors[0]));
+    }
+    const failures = files.flatMap(tasksOf).filter((task) => task.type !== 'suite' && task.result?.state === 'fail');
+    const bail = this.vitest.config.bail;
+    const stoppedEarly = bail && failures.length >= bail ? 'it was told to bail' : undefined;
+    if (testCases.length || stoppedEarly) writeFileSync(process.env.SMART_TESTS_ERRORS, JSON.stringify({testCases, stoppedEarly}));
+    if (hasQuarantine && failures.length && !testCases.length) process.exitCode = 0;
   }
 }
 )";
@@ -46,6 +68,8 @@ std::vector<Call> calls(Job& job, const Share& share) {
   Words files;
   for (const auto& test : share.others.empty() ? Tests() : share.tests) files.push_back(job.absolute_file(test));
   std::vector<Call> all;
+  const bool has_quarantine =
+      std::ranges::any_of(share.tests, [&](const TestPath& test) { return job.quarantine.touches(test); });
   std::size_t done = 0;
   for (const auto& batch : files.empty() ? std::vector<Words>(1) : batches(files)) {
     const std::string selectors =
@@ -58,7 +82,8 @@ std::vector<Call> calls(Job& job, const Share& share) {
     if (!has_reporter) call.command.emplace_back("--reporter=default");
     append(call.command, {"--reporter=json", "--outputFile.json=" + call.reports.front()});
     call.command.push_back("--reporter=" + job.scratch.new_file("errors.mjs", k_error_reporter));
-    call.variables = {"SMART_TESTS_ERRORS=" + call.reports.emplace_back(job.scratch.new_path("errors.json"))};
+    call.variables = {"SMART_TESTS_ERRORS=" + call.reports.emplace_back(job.scratch.new_path("errors.json")),
+                      fmt::format("SMART_TESTS_QUARANTINE={}", has_quarantine)};
   }
   return all;
 }
@@ -66,7 +91,11 @@ std::vector<Call> calls(Job& job, const Share& share) {
 }  // namespace
 
 Driver vitest_driver() {
-  return {.name = "vitest", .list = list, .calls = calls, .sharding = {"--shard"}};
+  return {.name = "vitest",
+          .list = list,
+          .calls = calls,
+          .sharding = {"--shard"},
+          .isolation = Isolation::expected_failure};
 }
 
 }  // namespace smart_tests

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "domain/json.h"
+#include "runners/ctest_dependencies.h"
 #include "runners/ctest_regexes.h"
 #include "runners/listing.h"
 #include "system/console.h"
@@ -32,6 +33,7 @@ Listing list(SubsetContext& context) {
         throw Error("a test has no name");
       listing.candidates.push_back(parse(test["name"].get<std::string>(), context));
     }
+    listing.dependencies = ctest_dependencies(listed["tests"]);
     return listing;
   });
 }

@@ -16,7 +16,7 @@ Listing list(SubsetContext& context) {
   static const RE2 k_listed(R"((?:\[[^›]*\] › )?(.+?):\d+:\d+ › .*)");
   context.listing = read_piped_list(context);
   if (!context.listing->contains("Listing tests:")) return list_piped_files(context);
-  Listing listing;
+  Listing listing{.by_runner = true};
   for_each_piped_line(context, [&](std::string_view line) {
     std::string name;
     if (!RE2::FullMatch(std::string(line), k_listed, &name)) return;

@@ -1,5 +1,7 @@
 #include <re2/re2.h>
 
+#include <set>
+
 #include "base/sorted.h"
 #include "base/text.h"
 #include "checkout/repositories.h"
@@ -91,10 +93,24 @@ std::string node_id(const TestPath& test, const SubsetContext& context) {
   return name.empty() ? id : id + "::" + name;
 }
 
+// A UUID, an address, a time, or a temporary file.
+bool has_generated_parameter(const TestPath& test) {
+  static const RE2 k_generated(
+      R"(\[.*([0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}|0x[0-9a-f]{8}|\d{10}|\d\d:\d\d:\d\d\.\d{3}|/tmp/))");
+  return test.text().ends_with(']') && RE2::PartialMatch(test.text(), k_generated);
+}
+
 std::string format(Tests tests, Use use, SubsetContext& context) {
   // A filter that matches nothing would make pytest exit with 5.
   if (tests.empty() && use == Use::run) return "--collect-only";
-  return one_per_line(tests, [&](const TestPath& test) { return node_id(test, context); });
+  // pytest refuses an id that it does not have, and the process that runs the tests will have made up another.
+  std::set<TestPath> changing;
+  for (const auto& test : context.plan&& use == Use::run ? context.plan->tests : std::span<const RankedTest>()) {
+    if (!test.has_results && has_generated_parameter(test.path)) changing.insert(test.path);
+  }
+  return one_per_line(tests, [&](const TestPath& test) {
+    return node_id(changing.contains(test) ? TestPath::from_canonical(test.stable_part()) : test, context);
+  });
 }
 
 void identify(ReportedCase& reported, RecordContext& context) {

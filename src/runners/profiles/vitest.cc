@@ -13,11 +13,11 @@ namespace {
 
 // `vitest list --filesOnly` puts "[project] " before each file where there are projects.
 Listing list(SubsetContext& context) {
-  static const RE2 k_project(R"((?m)^\[[^\]/\n]+\] )");
+  static const RE2 k_project(R"((?m)^\[[^\]\n]+\] )");
   std::string text = read_piped_list(context);
   RE2::GlobalReplace(&text, k_project, "");
   context.listing = std::move(text);
-  return list_piped_files(context);
+  return list_test_files(context);
 }
 
 // An argument selects every file whose path contains it.

@@ -7,18 +7,14 @@
 #include "server/dashboard/page.h"
 #include "server/dashboard/values.h"
 #include "service/browsing.h"
+#include "service/verdict_lists.h"
 
 namespace smart_tests {
 namespace {
 
-// In the order of SessionStatus.
-constexpr std::array<std::string_view, 5> k_statuses{"", "passed", "failed", "flaky", "no results"};
-
-Json badge_of(SessionStatus status) {
-  if (status == SessionStatus::no_results) return badge("quiet", "No results");
-  if (status == SessionStatus::flaky) return badge(Outcome::flaky);
-  return badge(status == SessionStatus::failed ? Outcome::failed : Outcome::passed);
-}
+// In the order of ListStatus.
+constexpr std::array<std::string_view, 7> k_statuses{"",           "passed",     "failed",          "flaky",
+                                                     "no results", "incomplete", "0 tests selected"};
 
 // One more than a page, to learn whether another follows.
 ListFilter filter_of(const Visit& visit) {
@@ -28,7 +24,7 @@ ListFilter filter_of(const Visit& visit) {
   return {.suite = request.parameter("suite"),
           .branch = std::string(trim(request.parameter("branch"))),
           .flavor = request.parameter("flavor"),
-          .status = static_cast<SessionStatus>(status - k_statuses.begin()),
+          .status = static_cast<ListStatus>(status - k_statuses.begin()),
           .build = parse_integer(request.parameter("build")).value_or(0),
           .limit = k_page_size + 1,
           .offset = static_cast<std::int64_t>(visit.offset())};
@@ -50,6 +46,12 @@ Json filter_form(Visit& visit) {
 
 }  // namespace
 
+Json badge_of(ListStatus status) {
+  constexpr std::array k_tones{"quiet", "good", "bad", "warn", "warn", "warn", "warn"};
+  constexpr std::array k_words{"", "Passed", "Failed", "Flaky", "No results", "Incomplete", "0 tests selected"};
+  return badge(k_tones.at(static_cast<std::size_t>(status)), k_words.at(static_cast<std::size_t>(status)));
+}
+
 Json session_rows(std::span<const SessionLine> sessions) {
   Json rows = Json::array();
   for (const auto& each : sessions) {
@@ -70,7 +72,7 @@ Json session_rows(std::span<const SessionLine> sessions) {
 
 Page sessions_page(Visit& visit) {
   const ListFilter filter = filter_of(visit);
-  const auto lines = visit.service.learned([&](Store store) { return browse_sessions(store, filter); });
+  const auto lines = browse_sessions(visit.service, filter);
   return {.name = "sessions",
           .title = filter.build != 0 && !lines.empty() ? "Sessions of build " + lines.front().build_name : "Sessions",
           .values = {{"filters", filter_form(visit)},
@@ -81,7 +83,7 @@ Page sessions_page(Visit& visit) {
 
 Page builds_page(Visit& visit) {
   const ListFilter filter = filter_of(visit);
-  const auto lines = visit.service.learned([&](Store store) { return browse_builds(store, filter); });
+  const auto lines = browse_builds(visit.service, filter);
   Json rows = Json::array();
   for (const auto& each : std::span(lines).first(std::min(lines.size(), k_page_size))) {
     rows.push_back({{"id", each.id},

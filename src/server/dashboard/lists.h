@@ -7,6 +7,7 @@
 
 namespace smart_tests {
 
+Json badge_of(ListStatus status);
 Json session_rows(std::span<const SessionLine> sessions);
 
 }  // namespace smart_tests

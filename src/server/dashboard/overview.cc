@@ -8,6 +8,7 @@
 #include "server/dashboard/values.h"
 #include "service/browsing.h"
 #include "service/model_report.h"
+#include "service/verdict_lists.h"
 
 namespace smart_tests {
 namespace {
@@ -85,9 +86,7 @@ Page overview_page(Visit& visit) {
                      {"needs", needs_of(model)},
                      {"seen", fmt::format("It has seen {} in {}, and goes by {}.", counted(model.tests, "test"),
                                           counted(model.builds, "build"), counted(model.breaks, "recent break"))},
-                     {"sessions", session_rows(visit.service.learned([&](Store store) {
-                        return browse_sessions(store, {.suite = suite, .limit = 5});
-                      }))}},
+                     {"sessions", session_rows(browse_sessions(visit.service, {.suite = suite, .limit = 5}))}},
           .by_suite = true,
           .by_days = true};
 }

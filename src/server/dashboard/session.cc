@@ -7,10 +7,12 @@
 #include "domain/altitude.h"
 #include "health/failure_groups.h"
 #include "health/selection_story.h"
+#include "server/dashboard/lists.h"
 #include "server/dashboard/page.h"
 #include "server/dashboard/values.h"
 #include "service/browsing.h"
 #include "service/triggers.h"
+#include "service/verdict_lists.h"
 
 namespace smart_tests {
 namespace {
@@ -33,7 +35,7 @@ Json case_row(const SessionReport& report, const JudgedCase& each, bool with_out
 }
 
 void add_failures(const Visit& visit, const SessionReport& report, Json& values) {
-  const GateVerdict& verdict = report.verdict;
+  const Verdict& verdict = report.verdict;
   const auto groups = group_failures(verdict.failures);
   const auto first = static_cast<std::size_t>(
       std::clamp<std::int64_t>(parse_integer(visit.request.parameter("group")).value_or(0), 0, std::ssize(groups)));
@@ -56,7 +58,8 @@ void add_failures(const Visit& visit, const SessionReport& report, Json& values)
     values["missing"].push_back(test_link(report.session.suite, test));
   values.update({{"has_flakes", !verdict.flakes.empty()},
                  {"missing_count", verdict.missing.empty() ? "" : counted(verdict.missing.size(), "selected test")},
-                 {"problems", verdict.problems}});
+                 {"problems", verdict.problem_texts()},
+                 {"notes", verdict.notes}});
 }
 
 Json selection_of(Visit& visit, const SessionReport& report) {
@@ -101,9 +104,17 @@ Json selection_of(Visit& visit, const SessionReport& report) {
   return values;
 }
 
-Json verdict_badge(const GateVerdict& verdict) {
-  if (verdict.counts.cases == 0) return badge("warn", verdict.is_empty() ? "0 tests selected" : "No results");
-  return verdict.passed() ? badge("good", "Passed") : badge("bad", "Failed");
+Json verdict_badge(const Verdict& verdict) {
+  const ListStatus status = list_status_of(verdict);
+  return badge_of(status == ListStatus::flaky ? ListStatus::passed : status);
+}
+
+// One bin may pass while the run has not, and a page must not open under a green badge then.
+void add_verdict_of_all_bins(const SessionReport& report, Json& values) {
+  if (!report.of_all_bins || report.of_all_bins->passed() || !report.verdict.passed()) return;
+  values["status"] = verdict_badge(*report.of_all_bins);
+  values["problems"].push_back("This session's part passed, but not the whole run: " +
+                               join(report.of_all_bins->reasons(), "; "));
 }
 
 Page page_of_session(Visit& visit, PublicId id) {
@@ -141,6 +152,7 @@ Page page_of_session(Visit& visit, PublicId id) {
           {"has_attachments", !report.attachments.empty()}}};
   if (!report.subsets.empty()) page.values["selection"] = selection_of(visit, report);
   add_failures(visit, report, page.values);
+  add_verdict_of_all_bins(report, page.values);
   for (const auto& bin : report.bins | std::views::take(k_most_listed)) {
     page.values["bins"].push_back({{"name", fmt::format("{}/{}", bin.bin.number, bin.bin.count)},
                                    {"session", bin.session},
@@ -165,14 +177,18 @@ Page trigger_page(Visit& visit) {
       visit.service.in(Access::read, [&](Store store) { return trigger_status(store, visit.number("run")); });
   const auto asked = std::ranges::find(status.jobs, visit.request.parameter("suite"),
                                        [](const JobStatus& each) { return each.job.suite; });
-  const TriggerJob& job = (asked != status.jobs.end() ? *asked : status.jobs.front()).job;
+  // It opens at the suite that decides the verdict.
+  const auto deciding =
+      std::ranges::find(status.jobs, status.state, [](const JobStatus& each) { return each.job.state; });
+  const TriggerJob& job = (asked != status.jobs.end() ? asked : deciding)->job;
   // Until the agent has made its own selection, the server's is shown.
   Page page = page_of_session(visit, job.is_open() ? job.own_session : job.session());
   constexpr std::array k_tones{"quiet", "quiet", "good", "bad", "bad", "warn"};
   constexpr std::array k_words{"Queued", "Running", "Passed", "Failed", "Could not run", "0 tests selected"};
-  const auto state = static_cast<std::size_t>(job.state);
+  const auto state = static_cast<std::size_t>(status.state);
   page.title = fmt::format("{} in run {}", job.suite, status.trigger.id);
-  page.values.update({{"status", badge(k_tones.at(state), k_words.at(state))}, {"reload", job.is_open()}});
+  page.values.update({{"status", badge(k_tones.at(state), k_words.at(state))},
+                      {"reload", status.state == JobState::queued || status.state == JobState::running}});
   if (page.values["cases"] == 0) page.values.update({{"missing_count", ""}, {"problems", Json::array()}});
   if (!job.message.empty()) page.values["problems"].push_back(job.message);
   for (const auto& each : status.jobs | std::views::take(status.jobs.size() > 1 ? status.jobs.size() : 0))

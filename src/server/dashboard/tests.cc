@@ -5,6 +5,7 @@
 #include "server/dashboard/page.h"
 #include "server/dashboard/values.h"
 #include "service/browsing.h"
+#include "verdict/quarantine.h"
 
 namespace smart_tests {
 namespace {

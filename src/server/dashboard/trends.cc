@@ -58,7 +58,9 @@ Page trends_page(Visit& visit) {
     page.values["charts"] = {
         time_chart(trends),
         chart("bar", "Runs by day", "Day (UTC)", "Runs", dates_of(trends),
-              {{"Passed", "good", by_day(trends, [](const RunTotals& day) { return day.runs - day.failing_runs; })},
+              {{"Passed", "good",
+                by_day(trends, [](const RunTotals& day) { return day.runs - day.failing_runs - day.incomplete_runs; })},
+               {"Incomplete", "warn", by_day(trends, [](const RunTotals& day) { return day.incomplete_runs; })},
                {"Failed", "bad", by_day(trends, [](const RunTotals& day) { return day.failing_runs; })}}),
         chart("line", "Runs that failed or flaked", "Day (UTC)", "Share of runs (%)", dates_of(trends),
               {{"Failed", "bad", share(&RunTotals::failing_runs)},

@@ -1,0 +1,91 @@
+#include "checkout/job_identity.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/digest.h"
+#include "base/text.h"
+#include "system/environment.h"
+
+namespace smart_tests {
+namespace {
+
+// The variables of one CI system that name a job. Each entry lists its variables with spaces between them.
+struct JobVariables {
+  const char* marker = "";
+  std::string_view pipeline;
+  std::string_view name;
+  std::string_view platform;
+  const char* attempt = "";
+  std::string_view instance;  // These differ between any two jobs, also on one machine.
+};
+
+// Jenkins and CircleCI run a job again as a new build, so there the pipeline is the project's, whatever the build.
+constexpr std::array<JobVariables, 6> k_systems{{
+    {.marker = "GITHUB_ACTIONS",
+     .pipeline = "GITHUB_RUN_ID",
+     .name = "GITHUB_JOB SMART_TEST_GITHUB_ACTIONS_MATRIX",
+     .platform = "RUNNER_OS RUNNER_ARCH",
+     .attempt = "GITHUB_RUN_ATTEMPT",
+     .instance = "RUNNER_NAME RUNNER_TRACKING_ID"},
+    {.marker = "GITLAB_CI", .pipeline = "CI_PIPELINE_ID", .name = "CI_JOB_NAME CI_NODE_INDEX", .attempt = "CI_JOB_ID"},
+    {.marker = "JENKINS_URL",
+     .pipeline = "JOB_NAME",
+     .name = "JOB_BASE_NAME STAGE_NAME",
+     .attempt = "BUILD_NUMBER",
+     .instance = "NODE_NAME EXECUTOR_NUMBER"},
+    {.marker = "CIRCLECI",
+     .pipeline = "CIRCLE_PROJECT_REPONAME",
+     .name = "CIRCLE_JOB CIRCLE_NODE_INDEX",
+     .attempt = "CIRCLE_BUILD_NUM"},
+    {.marker = "BUILDKITE",
+     .pipeline = "BUILDKITE_BUILD_ID",
+     .name = "BUILDKITE_STEP_KEY BUILDKITE_LABEL BUILDKITE_PARALLEL_JOB",
+     .attempt = "BUILDKITE_RETRY_COUNT",
+     .instance = "BUILDKITE_JOB_ID"},
+    {.marker = "TF_BUILD",
+     .pipeline = "BUILD_BUILDID",
+     .name = "SYSTEM_STAGENAME SYSTEM_PHASENAME SYSTEM_JOBNAME",
+     .platform = "AGENT_OS AGENT_OSARCHITECTURE",
+     .attempt = "SYSTEM_JOBATTEMPT",
+     .instance = "SYSTEM_JOBID"},
+}};
+
+std::string values_of(std::string_view variables) {
+  std::vector<std::string> values;
+  for (const auto name : split(variables, " ")) {
+    if (auto value = environment(std::string(name).c_str()); !value.empty()) values.push_back(std::move(value));
+  }
+  return join(values, " ");
+}
+
+}  // namespace
+
+CiJob detect_job() {
+  const auto* found = std::ranges::find_if(k_systems, environment_flag, &JobVariables::marker);
+  const JobVariables system = found != k_systems.end() ? *found : JobVariables();
+  CiJob job{.pipeline = values_of(system.pipeline),
+            .name = values_of(system.name),
+            .platform = values_of(system.platform),
+            .attempt = parse_integer(environment(system.attempt)).value_or(0),
+            .worker = digest_of({machine_name(), values_of(system.instance)}).substr(0, 16)};
+  // These serve any other system, and tell apart the legs of a matrix that the system does not name.
+  if (const std::string name = environment("SMART_TESTS_JOB"); !name.empty()) job.name = trim(job.name + " " + name);
+  job.attempt = parse_integer(environment("SMART_TESTS_ATTEMPT")).value_or(job.attempt);
+  return job;
+}
+
+std::string command_digest(std::span<const std::string> command, const Workspace& workspace) {
+  static const RE2 k_passing_file(R"([^\s=:]*/_?te?mp/\S*|[^\s=:]*\.(xml|log|html|trx)\b)");
+  Digest digest;
+  for (const auto& word : command) {
+    std::string lasting = replace_all(word, workspace.root, ".");
+    RE2::GlobalReplace(&lasting, k_passing_file, "");
+    digest.add(lasting);
+  }
+  return digest.hex().substr(0, 16);
+}
+
+}  // namespace smart_tests

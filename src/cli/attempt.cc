@@ -1,0 +1,155 @@
+#include "cli/attempt.h"
+
+#include <algorithm>
+#include <map>
+
+#include "base/error.h"
+#include "base/sorted.h"
+#include "base/text.h"
+#include "domain/file_names.h"
+#include "drivers/isolation.h"
+#include "system/attached_process.h"
+#include "system/console.h"
+#include "system/files.h"
+#include "system/line_files.h"
+#include "verdict/attendance.h"
+
+namespace smart_tests {
+namespace {
+
+std::vector<TestPath> without(Tests tests, Tests others) {
+  std::vector<TestPath> rest;
+  std::ranges::set_difference(tests, others, std::back_inserter(rest));
+  return rest;
+}
+
+// How many cases failed, of those that are excused or of the others.
+std::size_t count_failures(std::span<const Report> reports, bool excused) {
+  std::size_t count = 0;
+  for (const auto& report : reports) {
+    count += std::ranges::count_if(report.cases, [&](const CaseResult& result) {
+      return result.status == Status::failed && (result.quarantined && can_be_excused(result, report)) == excused;
+    });
+  }
+  return count;
+}
+
+int execute(const Call& call) {
+  if (call.echo == nullptr) return Supervisor::run(call.command, call.variables);
+  LineWriter log(call.reports.front());
+  const int exit_code = Supervisor::run(call.command, call.variables, [&](std::string_view line) {
+    log.write(before_first(line, "\n"));
+    print(call.echo(line));
+  });
+  log.commit();
+  return exit_code;
+}
+
+class Attempt {
+ public:
+  Attempt(const TestRun& run, ReportLoader& loader, std::int64_t upload)
+      : run_(run), loader_(loader), origin_{.job = run.ci_job, .upload = upload} {}
+
+  std::vector<Report> make(Tests tests) {
+    const Driver& driver = run_.driver;
+    const auto dependencies = run_.subset ? run_.subset->plan->dependencies : std::span<const Dependency>();
+    const auto apart = tests_to_set_apart(driver, run_.job, tests, dependencies);
+    const auto rest = without(tests, apart);
+    if (!apart.empty()) {
+      say(fmt::format("Running {} with a quarantine apart from the others", counted(apart.size(), "test")));
+      run_share(apart, true);
+    }
+    const bool goes_on = !apart.empty() && driver.goes_on != nullptr && driver.goes_on(run_.job);
+    if (goes_on && count_failures(reports_, false) > 0) {
+      say("The build does not go on, since a test outside quarantine has failed");
+    } else if (apart.empty() || !rest.empty() || goes_on) {
+      run_share(rest, false);
+    }
+    add_filtered_tests(tests);
+    for (auto& report : reports_) report.digest = content_digest(report);
+    return std::move(reports_);
+  }
+
+ private:
+  void run_share(Tests tests, bool is_quarantine) {
+    const auto others = without(run_.candidates, tests);
+    for (const auto& call :
+         run_.driver.calls(run_.job, {.tests = tests, .others = others, .is_quarantine = is_quarantine})) {
+      auto reports = Supervisor::signal_received() == 0 ? make_call(call, is_quarantine) : std::vector<Report>();
+      std::ranges::move(reports, std::back_inserter(reports_));
+    }
+  }
+
+  std::map<std::string, Instant> reports_now(const Call& call) {
+    std::map<std::string, Instant> times;
+    for (const auto& file : loader_.find(call.reports, ReportLoader::Absence::expected)) {
+      if (is_file(file.path)) times[file.path] = changed_at(file.path);
+    }
+    return times;
+  }
+
+  std::vector<Report> make_call(const Call& call, bool is_quarantine) {
+    // Runners leave their old reports in place.
+    auto before = reports_now(call);
+    Ending ending{.call = ++calls_, .exit_code = execute(call), .repeat = run_.repeats > 1};
+    std::vector<Report> reports;
+    for (const auto& [file, time] : reports_now(call)) {
+      if (before[file] == time) continue;
+      Report& report = reports.emplace_back(loader_.load(file, {.interrupted = ending.exit_code != 0}, origin_));
+      if (file.starts_with(run_.job.scratch.path())) report.name = base_name(file);
+      run_.job.quarantine.apply_to(report);
+    }
+    if (reports.empty()) reports.push_back(own_report());
+    if (ending.exit_code != 0 && count_failures(reports, true) > 0 && count_failures(reports, false) == 0)
+      ending.doubt = doubt_about(run_.driver, run_.job, ending.exit_code, is_quarantine);
+    if (Supervisor::signal_received() != 0) reports.front().origin.stopped_early = "it was told to by a signal";
+    for (auto& report : reports) {
+      report.time = origin_.upload;
+      report.origin.ending = ending;
+    }
+    return reports;
+  }
+
+  [[nodiscard]] Report own_report() const {
+    Report report{.runner = run_.job.profile.name, .time = origin_.upload, .origin = origin_};
+    report.origin.ending = {.call = calls_, .repeat = run_.repeats > 1};
+    return report;
+  }
+
+  // A build that filters by tag leaves classes out of its reports. If it has ended well, that was its own choice.
+  void add_filtered_tests(Tests tests) {
+    const auto ended_well = [](const Report& report) { return report.origin.ending.value_or(Ending()).exit_code == 0; };
+    const auto has_cases = [](const Report& report) { return !report.cases.empty(); };
+    if (run_.driver.has_own_filters == nullptr || !run_.subset || Supervisor::signal_received() != 0 ||
+        !std::ranges::all_of(reports_, ended_well) || std::ranges::none_of(reports_, has_cases) ||
+        count_failures(reports_, false) > 0)
+      return;
+    std::vector<const TestPath*> known;
+    for (const auto& test : run_.subset->plan->tests) {
+      if (test.has_results && sorted_contains(tests, test.path)) known.push_back(&test.path);
+    }
+    std::vector<const Report*> reports;
+    std::ranges::transform(reports_, std::back_inserter(reports), [](const Report& report) { return &report; });
+    const auto absent = absent_among(known, reports, known);
+    if (absent.empty() || !run_.driver.has_own_filters(run_.job)) return;
+    ++calls_;
+    Report& report = reports_.emplace_back(own_report());
+    for (const std::size_t n : absent)
+      report.cases.push_back(
+          {.path = *known[n], .status = Status::skipped, .errors = "The build's own filter left it out"});
+  }
+
+  const TestRun& run_;
+  ReportLoader& loader_;
+  Origin origin_;
+  std::int64_t calls_ = 0;
+  std::vector<Report> reports_;
+};
+
+}  // namespace
+
+std::vector<Report> attempt_tests(const TestRun& run, ReportLoader& loader, Tests tests, std::int64_t upload) {
+  return Attempt(run, loader, upload).make(tests);
+}
+
+}  // namespace smart_tests

@@ -1,0 +1,71 @@
+#include "drivers/retry_choice.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "base/sorted.h"
+#include "domain/altitude.h"
+#include "verdict/quarantine.h"
+
+namespace smart_tests {
+namespace {
+
+constexpr int k_first_shell_code = 126;
+
+bool exit_codes_are_for_tests(std::span<const Report> reports, std::optional<int> failure_code) {
+  std::map<std::int64_t, bool> explained;  // By call, for those with a bad exit code.
+  for (const auto& report : reports) {
+    const Ending ending = report.origin.ending.value_or(Ending());
+    if (ending.exit_code == 0) continue;
+    if (ending.exit_code >= k_first_shell_code || failure_code.value_or(ending.exit_code) != ending.exit_code)
+      return false;
+    explained[ending.call] |= std::ranges::count(report.cases, Status::failed, &CaseResult::status) > 0;
+  }
+  return std::ranges::all_of(explained, &std::pair<const std::int64_t, bool>::second);
+}
+
+void add_prerequisites(std::span<const Dependency> dependencies, std::set<TestPath>& tests) {
+  for (bool grown = true; grown;) {
+    grown = false;
+    for (const auto& dependency : dependencies)
+      grown |= tests.contains(dependency.test) && tests.insert(dependency.needs).second;
+  }
+}
+
+}  // namespace
+
+std::optional<Retry> retry_after(std::span<const Report> reports, std::span<const TestPath> tests,
+                                 std::span<const Dependency> dependencies, std::optional<int> failure_code,
+                                 std::size_t depth) {
+  std::set<const TestPath*> failed;
+  std::set<const TestPath*> skipping;
+  std::vector<bool> seen(tests.size());
+  for (const auto& report : reports) {
+    if (!report.error.empty()) return std::nullopt;
+    for (const auto& result : report.cases) {
+      const TestPath* test = candidate_of(tests, result.path);
+      if (test != nullptr) seen[test - tests.data()] = true;
+      if (result.status == Status::skipped) skipping.insert(test);
+      if (result.status != Status::failed) continue;
+      if (test == nullptr || !is_a_test(result, report) || result.cause == Cause::teardown) return std::nullopt;
+      failed.insert(test);
+    }
+  }
+  if (failed.empty() || !exit_codes_are_for_tests(reports, failure_code)) return std::nullopt;
+
+  const auto group_of = [&](const TestPath& test) {
+    return depth == 0 ? std::string_view(test.text()) : test.prefix(depth);
+  };
+  std::set<std::string_view> groups;
+  for (const TestPath* test : failed) groups.insert(group_of(*test));
+  std::set<TestPath> again;
+  for (const auto& test : tests) {
+    if (groups.contains(group_of(test)) || !seen[&test - tests.data()] || skipping.contains(&test)) again.insert(test);
+  }
+  add_prerequisites(dependencies, again);
+  std::erase_if(again, [&](const TestPath& test) { return !sorted_contains(tests, test); });
+  return Retry{.tests = {again.begin(), again.end()}, .failed = failed.size()};
+}
+
+}  // namespace smart_tests

@@ -1,0 +1,68 @@
+#include "select/worker_list.h"
+
+#include <algorithm>
+#include <string>
+
+#include "base/digest.h"
+#include "base/error.h"
+#include "base/sorted.h"
+#include "base/text.h"
+#include "select/dependencies.h"
+
+namespace smart_tests {
+
+bool is_much_the_same(const Plan& plan, std::span<const TestPath> listed) {
+  std::vector<std::string> planned;
+  planned.reserve(plan.tests.size());
+  for (const auto& test : plan.tests) planned.push_back(test.path.stable_part());
+  sort_unique(planned);
+  const auto shared = static_cast<std::size_t>(std::ranges::count_if(
+      listed, [&](const TestPath& test) { return sorted_contains(planned, test.stable_part()); }));
+  return 2 * shared >= std::max(listed.size(), plan.tests.size());
+}
+
+bool fit_to_list(SubsetAnswer& answer, std::span<const TestPath> listed, std::span<const Dependency> dependencies) {
+  Subset& subset = answer.subset;
+  auto planned = subset.plan->paths(subset.plan->all());
+  sort_unique(planned);
+  if (std::ranges::equal(planned, listed)) return false;
+
+  auto plan = std::make_shared<Plan>(*subset.plan);
+  for (auto& test : plan->tests) {
+    if (sorted_contains(listed, test.path)) continue;
+    test.priority = Priority::excluded;
+    test.reason = "this worker does not list it";
+  }
+  const Micros usual_time = plan->expected_time(plan->all()) / std::max<Micros>(1, std::ssize(planned));
+  Digest uid;
+  for (const auto& test : listed) {
+    uid.add(test.text());
+    if (sorted_contains(planned, test)) continue;
+    subset.handed.push_back(static_cast<Rank>(plan->tests.size()));
+    plan->tests.push_back({.path = test,
+                           .priority = Priority::required,
+                           .is_new = true,
+                           .expected = usual_time,
+                           .reason = "the frozen ranking does not know it"});
+  }
+  plan->uid = uid.add(plan->uid).hex();
+  plan->key.clear();
+  plan->dependencies.assign(dependencies.begin(), dependencies.end());
+
+  const auto is_unlisted = [&](Rank rank) { return !sorted_contains(listed, plan->tests[rank].path); };
+  subset.handed = with_prerequisites(*plan, std::move(subset.handed));
+  std::erase_if(subset.handed, is_unlisted);
+  std::erase_if(answer.rest, [&](Rank rank) { return is_unlisted(rank) || sorted_contains(subset.handed, rank); });
+  for (const Rank rank : subset.handed) {
+    if (!subset.policy.observation || rank >= planned.size()) subset.selection.chosen.push_back(rank);
+  }
+  sort_unique(subset.selection.chosen);
+  if (const std::size_t unknown = plan->tests.size() - planned.size(); unknown > 0) {
+    answer.notes.push_back(fmt::format("added {} that the frozen ranking does not know, such as {}",
+                                       counted(unknown, "test"), plan->tests.back().path.display()));
+  }
+  subset.plan = std::move(plan);
+  return true;
+}
+
+}  // namespace smart_tests

@@ -1,0 +1,81 @@
+#include "verdict/attendance.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <string>
+#include <unordered_set>
+
+#include "base/digest.h"
+#include "base/hash_index.h"
+
+namespace smart_tests {
+namespace {
+
+// The results that hold none of the tests are given back as strays.
+std::vector<bool> tick_off(std::span<const TestPath* const> tests, std::span<const Report* const> reports,
+                           bool skips_count, std::vector<const CaseResult*>& strays) {
+  HashIndex index;
+  index.reserve(tests.size());
+  std::set<std::size_t> depths;
+  for (std::uint32_t n = 0; n < tests.size(); ++n) {
+    index.add(stable_hash(tests[n]->text()), n);
+    depths.insert(tests[n]->depth());
+  }
+  std::vector<bool> present(tests.size());
+  for (const Report* report : reports) {
+    for (const auto& result : report->cases) {
+      if (result.status == Status::skipped && !skips_count) continue;
+      bool placed = false;
+      for (const std::size_t depth : depths) {
+        const std::string_view holder = result.path.prefix(depth);
+        const auto n =
+            index.find(stable_hash(holder), [&](std::uint32_t each) { return tests[each]->text() == holder; });
+        if (n) present[*n] = true;
+        placed |= n.has_value();
+      }
+      if (!placed) strays.push_back(&result);
+    }
+  }
+  return present;
+}
+
+bool lies_in(const TestPath& test, const std::set<std::string_view>& holders) {
+  for (std::size_t depth = 1; depth < test.depth() && !holders.empty(); ++depth) {
+    if (holders.contains(test.prefix(depth))) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+std::vector<std::size_t> absent_among(std::span<const TestPath* const> tests, std::span<const Report* const> reports,
+                                      std::span<const TestPath* const> listed, bool skips_count) {
+  if (tests.empty()) return {};
+  std::vector<const CaseResult*> strays;
+  const std::vector<bool> present = tick_off(tests, reports, skips_count, strays);
+  if (std::ranges::find(present, false) == present.end()) return {};
+
+  std::unordered_set<std::string_view> known;
+  for (const TestPath* test : strays.empty() ? listed.first(0) : listed) known.insert(test->text());
+  std::set<std::string_view> skipped_whole;
+  std::map<std::string, std::size_t> stand_ins;
+  for (const CaseResult* stray : strays) {
+    const TestPath& path = stray->path;
+    if (!path.is_single_case() && stray->status == Status::skipped) skipped_whole.insert(path.text());
+    if (path.is_single_case() && known.insert(path.text()).second) ++stand_ins[path.stable_part()];
+  }
+  std::vector<std::size_t> absent;
+  for (std::size_t n = 0; n < tests.size(); ++n) {
+    if (present[n] || lies_in(*tests[n], skipped_whole)) continue;
+    const auto stand_in = stand_ins.empty() ? stand_ins.end() : stand_ins.find(tests[n]->stable_part());
+    if (stand_in == stand_ins.end() || stand_in->second == 0) {
+      absent.push_back(n);
+    } else {
+      --stand_in->second;
+    }
+  }
+  return absent;
+}
+
+}  // namespace smart_tests

@@ -1,0 +1,146 @@
+#include "verdict/endings.h"
+
+#include <algorithm>
+#include <map>
+
+#include "base/error.h"
+#include "base/sorted.h"
+#include "verdict/quarantine.h"
+
+namespace smart_tests {
+namespace {
+
+// From here up, a shell's exit code means that the program could not start, or was killed.
+constexpr int k_first_shell_code = 126;
+constexpr int k_signal_base = 128;
+constexpr int k_last_signal = 64;
+
+class EndingCheck {
+ public:
+  EndingCheck(const Workers& workers, std::size_t batch, std::vector<Problem>& problems)
+      : workers_(workers),
+        number_(batch),
+        batch_(workers.batches()[batch]),
+        record_(workers.session_of(workers.all()[batch_.worker])),
+        problems_(problems) {}
+
+  void check_reports() {
+    for (const Report* report : batch_.reports) {
+      if (!report->error.empty() && !is_read_later(*report))
+        add(Problem::Kind::loss, fmt::format("has a report that could not be read: {}", report->error));
+    }
+    const auto stopped = std::ranges::find_if(
+        batch_.reports, [](const Report* report) { return !report->origin.stopped_early.empty(); });
+    if (stopped != batch_.reports.end() && !lists_every_case() && !is_resumed())
+      add(Problem::Kind::loss, "stopped early: " + (*stopped)->origin.stopped_early);
+  }
+
+  void check_exit_codes() {
+    std::map<std::int64_t, Batch> calls;
+    for (const Report* report : batch_.reports) {
+      if (const auto& ending = report->origin.ending; ending && ending->exit_code != 0)
+        calls[ending->call].reports.push_back(report);
+    }
+    for (const auto& [number, call] : calls) {
+      if (!is_done_again()) check_exit_code(call, call.origin().ending.value_or(Ending()));
+    }
+  }
+
+ private:
+  void check_exit_code(const Batch& call, const Ending& ending) {
+    const int signal = ending.exit_code - k_signal_base;
+    if (ending.exit_code >= k_first_shell_code && signal <= k_last_signal) {
+      add(Problem::Kind::loss, signal > 0 ? fmt::format("had its runner killed by signal {}", signal)
+                                          : fmt::format("could not start its runner (exit code {})", ending.exit_code));
+    } else if (!call.has_failure()) {
+      add(Problem::Kind::error,
+          fmt::format("had its runner exit with {}, and no failed test explains that", ending.exit_code));
+    } else if (!ending.doubt.empty() && are_all_failures_excused(call)) {
+      add(Problem::Kind::error,
+          fmt::format("had its runner exit with {}, and a quarantine cannot excuse that, since {}", ending.exit_code,
+                      ending.doubt));
+    }
+  }
+
+  static bool are_all_failures_excused(const Batch& call) {
+    return std::ranges::all_of(call.reports, [](const Report* report) {
+      return std::ranges::all_of(report->cases, [&](const CaseResult& result) {
+        return result.status != Status::failed || (result.quarantined && can_be_excused(result, *report));
+      });
+    });
+  }
+
+  // A broken report is made good by a sound one of the same name, which may be the same file once it is complete.
+  [[nodiscard]] bool is_read_later(const Report& broken) const {
+    return std::ranges::any_of(record_.reports, [&](const Report& sound) {
+      return sound.error.empty() && sound.name == broken.name && sound.origin.job == broken.origin.job &&
+             sound.origin.upload >= broken.origin.upload && !broken.origin.ending;
+    });
+  }
+
+  // Then each case that a stop kept from running is missed by name, and a stop at the last one has lost nothing.
+  [[nodiscard]] bool lists_every_case() const {
+    return was_handed_tests() && std::ranges::all_of(record_.subsets, [](const Subset& subset) {
+             return std::ranges::all_of(subset.handed,
+                                        [&](Rank rank) { return subset.plan->tests[rank].path.is_single_case(); });
+           });
+  }
+
+  [[nodiscard]] bool was_handed_tests() const {
+    return std::ranges::any_of(record_.subsets, [](const Subset& subset) { return !subset.handed.empty(); });
+  }
+
+  // Whether a retry ran all these tests again. How that retry ended is checked in its own turn.
+  [[nodiscard]] bool has_retry_of(const std::vector<CaseId>& tests) const {
+    const auto& ending = batch_.origin().ending;
+    if (tests.empty() || (ending && ending->repeat)) return false;
+    return std::ranges::any_of(workers_.retries_of(number_), [&](std::size_t retry) {
+      return std::ranges::includes(workers_.batches()[retry].tests_run(), tests);
+    });
+  }
+
+  [[nodiscard]] bool is_done_again() const { return has_retry_of(batch_.tests_run()); }
+
+  // `run` retries whole files: those with a failure, and those that the stop left unfinished or untouched.
+  [[nodiscard]] bool is_resumed() const {
+    if (!batch_.origin().ending || !was_handed_tests()) return is_done_again();
+    std::vector<CaseId> failed;
+    for (const Report* report : batch_.reports) {
+      for (const auto& result : report->cases) {
+        if (result.status == Status::failed) failed.push_back(result.id());
+      }
+    }
+    sort_unique(failed);
+    return has_retry_of(failed) || is_done_again();
+  }
+
+  void add(Problem::Kind kind, const std::string& what) {
+    const Session& session = record_.session;
+    const std::string who = session.id == 0 ? "this run" : fmt::format("session {} of {}", session.id, session.suite);
+    problems_.push_back({.kind = kind, .text = fmt::format("{} {}", who, what)});
+  }
+
+  const Workers& workers_;
+  std::size_t number_;
+  const Batch& batch_;
+  const SessionRecord& record_;
+  std::vector<Problem>& problems_;
+};
+
+}  // namespace
+
+std::vector<Problem> ending_problems(const Workers& workers) {
+  std::vector<Problem> problems;
+  for (const auto& worker : workers.all()) {
+    // A job that was run again answers for itself.
+    if (worker.rerun) continue;
+    for (const std::size_t batch : worker.batches) {
+      EndingCheck check(workers, batch, problems);
+      check.check_reports();
+      check.check_exit_codes();
+    }
+  }
+  return problems;
+}
+
+}  // namespace smart_tests

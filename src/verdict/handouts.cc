@@ -1,0 +1,284 @@
+#include "verdict/handouts.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "base/error.h"
+#include "base/sorted.h"
+#include "base/text.h"
+#include "domain/file_names.h"
+#include "verdict/attendance.h"
+
+namespace smart_tests {
+namespace {
+
+using Reports = std::vector<const Report*>;
+using Paths = std::vector<const TestPath*>;
+
+// A candidate, and whether it is known to hold a test.
+struct Due {
+  const TestPath* path = nullptr;
+  bool required = false;
+};
+
+Due due_of(const Subset& subset, Rank rank) {
+  const RankedTest& test = subset.plan->tests[rank];
+  return {.path = &test.path,
+          .required = subset.listed_by_runner || test.path.is_single_case() ||
+                      (test.has_results && !is_support_file(test.path.file()))};
+}
+
+void add_reports(const SessionRecord& record, Reports& reports) {
+  for (const auto& report : record.reports) reports.push_back(&report);
+}
+
+Reports all_reports(const Sessions& sessions) {
+  Reports reports;
+  for (const SessionRecord* record : sessions) add_reports(*record, reports);
+  return reports;
+}
+
+Paths listed_in(const Sessions& sessions) {
+  std::set<const Plan*> plans;
+  Paths listed;
+  for (const SessionRecord* record : sessions) {
+    for (const auto& subset : record->subsets) {
+      if (!plans.insert(subset.plan.get()).second) continue;
+      for (const auto& test : subset.plan->tests) listed.push_back(&test.path);
+    }
+  }
+  return listed;
+}
+
+// The candidates that every worker lists. Any other result may be one worker's id for a case that another calls
+// otherwise.
+Paths listed_by_all(const Sessions& sessions) {
+  std::set<const Plan*> plans;
+  for (const SessionRecord* record : sessions) {
+    for (const auto& subset : record->subsets) plans.insert(subset.plan.get());
+  }
+  Paths listed = listed_in(sessions);
+  if (plans.size() < 2) return listed;
+  std::unordered_map<std::string_view, std::size_t> counts;
+  for (const TestPath* path : listed) ++counts[path->text()];
+  std::erase_if(listed, [&](const TestPath* path) { return counts[path->text()] < plans.size(); });
+  return listed;
+}
+
+std::unordered_set<std::string_view> handed_in(const Sessions& sessions) {
+  std::unordered_set<std::string_view> handed;
+  for (const SessionRecord* record : sessions) {
+    for (const auto& subset : record->subsets) {
+      for (const Rank rank : subset.handed) handed.insert(subset.plan->tests[rank].path.text());
+    }
+  }
+  return handed;
+}
+
+class Checker {
+ public:
+  Checker(const Workers& workers, Extent extent, const std::string& label)
+      : workers_(workers), extent_(extent), label_(label) {
+    for (std::size_t session = 0; session < workers.sessions().size(); ++session) {
+      if (!workers.is_replaced(session)) current_.push_back(workers.sessions()[session]);
+    }
+  }
+
+  HandoutCheck check() {
+    for (std::size_t session = 0; session < workers_.sessions().size(); ++session) {
+      if (!workers_.is_replaced(session)) check_session(session);
+    }
+    if (answers_for_all_bins()) {
+      const bool all_ran = check_cover();
+      if (extent_ != Extent::reported) check_bins(all_ran);
+    }
+    sort_unique(found_.missing);
+    sort_unique(found_.unheard);
+    return std::move(found_);
+  }
+
+ private:
+  // Only its own results count, and those of its retries. Another matrix job may have run the same tests.
+  [[nodiscard]] Reports reports_for(std::size_t session) const {
+    const SessionRecord& record = *workers_.sessions()[session];
+    Reports reports;
+    add_reports(record, reports);
+    for (const auto& worker : std::ranges::equal_range(workers_.all(), session, {}, &Worker::session)) {
+      for (const std::size_t retry : worker.batches.empty() ? worker.batches : workers_.retries_of(worker.batches[0])) {
+        const Batch& batch = workers_.batches()[retry];
+        if (workers_.all()[batch.worker].session != session) append(reports, batch.reports);
+      }
+    }
+    return reports;
+  }
+
+  void check_session(std::size_t session) {
+    const SessionRecord& record = *workers_.sessions()[session];
+    std::map<std::string_view, Due> due;
+    for (const auto& subset : record.subsets) {
+      for (const Rank rank : subset.handed) {
+        const Due test = due_of(subset, rank);
+        due.try_emplace(due.end(), test.path->text(), test)->second.required |= test.required;
+      }
+    }
+    const std::size_t absent = note_absent(due, reports_for(session), listed_in({&record}));
+    const bool has_results =
+        std::ranges::any_of(record.reports, [](const Report& report) { return !report.cases.empty(); });
+    // A trigger's selection is the server's guess, so it does not prove that there is nothing to run.
+    const bool had_tests = record.subsets.empty() || !due.empty() || record.subsets.front().runner == "trigger";
+    if (!has_results && had_tests && absent == due.size()) {
+      add_absence(record.session.id == 0
+                      ? "the runner reports no test"
+                      : fmt::format("session {} of {} recorded no results", record.session.id, label_));
+    }
+  }
+
+  // Gives how many have no result.
+  std::size_t note_absent(const std::map<std::string_view, Due>& due, const Reports& reports, const Paths& listed) {
+    Paths paths;
+    std::vector<bool> required;
+    for (const auto& [name, test] : due) {
+      paths.push_back(test.path);
+      required.push_back(test.required);
+    }
+    const auto absent = absent_among(paths, reports, listed);
+    for (const std::size_t n : absent) (required[n] ? found_.missing : found_.unheard).push_back(*paths[n]);
+    return absent.size();
+  }
+
+  [[nodiscard]] bool answers_for_all_bins() const {
+    if (extent_ != Extent::session) return true;
+    const auto& subsets = workers_.sessions().front()->subsets;
+    const auto first = std::ranges::find_if(subsets, [](const Subset& subset) { return subset.bin.has_value(); });
+    return std::ranges::any_of(subsets, [&](const Subset& subset) {
+      return (subset.is_for_other_workers() && subset.policy.goal.stated) || (subset.bin && subset.bin != first->bin);
+    });
+  }
+
+  // Finds the tests that were selected and are in no bin. Gives whether there are none.
+  bool check_cover() {
+    std::vector<const Subset*> bins;
+    for (const SessionRecord* record : current_) {
+      for (const auto& subset : record->subsets) {
+        const auto is_alike = [&](const Subset* other) {
+          return other->plan == subset.plan && other->selection.chosen == subset.selection.chosen;
+        };
+        if (subset.bin && std::ranges::none_of(bins, is_alike)) bins.push_back(&subset);
+      }
+    }
+    if (bins.empty()) return true;
+    auto settled = handed_in(current_);
+    // Workers with stores of their own may select differently, and then each decides on the tests of its own bin.
+    for (const Subset* subset : bins) {
+      for (const Rank rank : subset->plan->all_but(subset->selection.chosen))
+        settled.insert(subset->plan->tests[rank].path.text());
+    }
+    std::map<std::string_view, Due> due;
+    for (const Subset* subset : bins) {
+      for (const Rank rank : subset->selection.chosen) {
+        const Due test = due_of(*subset, rank);
+        if (!settled.contains(test.path->text())) due.emplace(test.path->text(), test);
+      }
+    }
+    if (due.empty()) return true;
+    keep_what_this_run_lists(due);
+    const std::size_t missing_before = found_.missing.size();
+    note_absent(due, all_reports(workers_.sessions()), listed_by_all(current_));
+    return found_.missing.size() == missing_before;
+  }
+
+  // A plan may have been frozen by an earlier build. A worker that does not list one of its tests has it excluded.
+  void keep_what_this_run_lists(std::map<std::string_view, Due>& due) const {
+    std::map<std::string_view, Due> kept;
+    std::set<const Plan*> plans;
+    for (const SessionRecord* record : current_) {
+      for (const auto& subset : record->subsets) {
+        if (!plans.insert(subset.plan.get()).second) continue;
+        for (const auto& test : subset.plan->tests) {
+          if (test.priority != Priority::excluded) kept.insert(due.extract(test.path.text()));
+        }
+      }
+    }
+    due = std::move(kept);
+  }
+
+  // Each leg of a matrix has all the bins, so every bin must have been asked for equally often.
+  void check_bins(bool all_ran) {
+    std::map<std::size_t, std::map<std::size_t, std::set<CiJob>>> askers;  // By the count of bins, and their number.
+    std::size_t without_answer = 0;
+    for (const SessionRecord* record : current_) {
+      const CiJob job = record->session.job.name.empty() ? CiJob() : record->session.job;
+      const auto add = [&](const std::optional<Bin>& bin) {
+        if (bin) askers[bin->count][bin->number].insert(job);
+      };
+      add(record->session.bin);
+      for (const auto& subset : record->subsets) add(subset.bin);
+      // When `subset` gets no answer it prints every test, so its worker has done the work of some bin.
+      const bool is_such = !record->session.bin && record->subsets.empty() && !record->reports.empty();
+      without_answer += is_such && all_ran ? 1 : 0;
+    }
+    for (const auto& [count, bins] : askers) {
+      std::size_t legs = 0;
+      std::size_t asked = 0;
+      for (const auto& [number, jobs] : bins) {
+        legs = std::max(legs, jobs.size());
+        asked += jobs.size();
+      }
+      if (asked + without_answer >= legs * count) continue;
+      std::size_t first = 1;
+      while (bins.contains(first) && bins.at(first).size() == legs) ++first;
+      add_absence(fmt::format("{} of {} never asked for tests, such as {}/{}", counted((legs * count) - asked, "bin"),
+                              label_, first, count));
+    }
+  }
+
+  void add_absence(std::string text) {
+    found_.problems.push_back({.kind = Problem::Kind::absence, .text = std::move(text)});
+  }
+
+  const Workers& workers_;
+  Extent extent_;
+  const std::string& label_;
+  Sessions current_;  // Those whose jobs CI has not run again.
+  HandoutCheck found_;
+};
+
+}  // namespace
+
+HandoutCheck check_handouts(const Workers& workers, Extent extent, const std::string& label) {
+  HandoutCheck found = Checker(workers, extent, label).check();
+  const auto only_plans = [](const SessionRecord* record) {
+    return record->reports.empty() && !record->subsets.empty() &&
+           std::ranges::all_of(record->subsets, &Subset::is_for_other_workers);
+  };
+  if (std::ranges::all_of(workers.sessions(), only_plans))
+    found.problems.push_back({.kind = Problem::Kind::absence, .text = "no results were recorded for " + label});
+  return found;
+}
+
+bool leaves_tests_out(const Workers& workers) {
+  std::set<const Plan*> plans;
+  for (const SessionRecord* record : workers.sessions()) {
+    for (const auto& subset : record->subsets) {
+      if (!subset.handed.empty() && subset.handed.size() < subset.plan->tests.size()) plans.insert(subset.plan.get());
+    }
+  }
+  if (plans.empty()) return false;
+  auto seen = handed_in(workers.sessions());
+  Paths others;
+  for (const Plan* plan : plans) {
+    for (const auto& test : plan->tests) {
+      if (test.priority != Priority::hollow && test.priority != Priority::excluded &&
+          seen.insert(test.path.text()).second)
+        others.push_back(&test.path);
+    }
+  }
+  // Some runners report what a filter left out as skipped.
+  return !others.empty() &&
+         !absent_among(others, all_reports(workers.sessions()), listed_by_all(workers.sessions()), false).empty();
+}
+
+}  // namespace smart_tests

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "domain/mark.h"
+#include "domain/report.h"
+#include "domain/test_patterns.h"
+
+namespace smart_tests {
+
+// The quarantines that hold in a suite.
+class Quarantine {
+ public:
+  Quarantine() = default;
+  Quarantine(std::span<const Mark> marks, std::string_view suite);
+  // Those that held at an earlier time, for results that were recorded without a word on their quarantine.
+  Quarantine(std::span<const Mark> marks, std::string_view suite, Instant time);
+
+  [[nodiscard]] bool empty() const { return patterns_.empty(); }
+  [[nodiscard]] bool covers(const TestPath& test) const { return !empty() && !patterns_.covering(test).empty(); }
+  // It covers the test, or a part of it such as one case of a file.
+  [[nodiscard]] bool touches(const TestPath& test) const { return !empty() && !patterns_.touching(test).empty(); }
+
+  // Notes in each result whether it is covered, so that the run keeps its verdict when the quarantine changes.
+  void apply_to(Report& report) const;
+
+ private:
+  TestPatterns patterns_;
+};
+
+// False for an error that a report gives in the shape of a case, such as a file that did not load.
+bool is_a_test(const CaseResult& result, const Report& report);
+
+// A quarantine excuses only a test's own failure: no hook, fixture or load error.
+bool can_be_excused(const CaseResult& result, const Report& report);
+
+}  // namespace smart_tests

@@ -1,0 +1,110 @@
+#include "verdict/workers.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "base/sorted.h"
+#include "domain/file_names.h"
+#include "verdict/quarantine.h"
+#include "verdict/reruns.h"
+
+namespace smart_tests {
+namespace {
+
+// Both reports are of one worker, so their times are on one clock. A report that was uploaded later need not be from a
+// later run: a script may loop over the reports of several packages, whose tests can share a name.
+bool is_from_a_later_run(const Report& later, const Report& report) {
+  if (later.origin.upload <= report.origin.upload) return false;
+  if (later.origin.ending) return true;
+  if (later.origin.written_at > report.origin.upload) return later.time >= report.time;
+  return later.time > report.time && folder_of(later.name) == folder_of(report.name);
+}
+
+}  // namespace
+
+bool Batch::has_failure() const {
+  return std::ranges::any_of(reports, [](const Report* report) {
+    return std::ranges::find(report->cases, Status::failed, &CaseResult::status) != report->cases.end();
+  });
+}
+
+std::vector<CaseId> Batch::tests_run() const {
+  std::vector<CaseId> ids;
+  for (const Report* report : reports) {
+    for (const auto& result : report->cases) {
+      if (result.status != Status::skipped && is_a_test(result, *report)) ids.push_back(result.id());
+    }
+  }
+  sort_unique(ids);
+  return ids;
+}
+
+Workers::Workers(Sessions sessions) : sessions_(std::move(sessions)) {
+  for (std::size_t session = 0; session < sessions_.size(); ++session) {
+    std::map<CiJob, std::map<std::int64_t, std::vector<const Report*>>> uploads_by_job;
+    for (const auto& report : sessions_[session]->reports)
+      uploads_by_job[report.origin.job][report.origin.upload].push_back(&report);
+    if (uploads_by_job.empty()) workers_.push_back({.session = session, .job = sessions_[session]->session.job});
+    for (auto& [job, uploads] : uploads_by_job) {
+      Worker& worker = workers_.emplace_back(Worker{.session = session, .job = job});
+      for (auto& [upload, reports] : uploads) {
+        worker.batches.push_back(batches_.size());
+        batches_.push_back({.worker = workers_.size() - 1, .reports = std::move(reports)});
+      }
+    }
+  }
+  match_reruns(sessions_, batches_, workers_);
+}
+
+bool Workers::is_retried_by(std::size_t batch, const Report& report, std::size_t later_batch,
+                            const Report& later) const {
+  const std::size_t first = batches_[batch].worker;
+  const std::size_t second = batches_[later_batch].worker;
+  // History files and store format 1 do not say who ran what. There a later mention of a name is a retry.
+  if (report.origin.upload == 0 && later.origin.upload == 0) {
+    return &later != &report &&
+           std::pair(workers_[second].session, later.time) >= std::pair(workers_[first].session, report.time);
+  }
+  if (first == second) return is_from_a_later_run(later, report);
+  return is_rerun_as(first, second) || retries_failures_of(workers_[second], workers_[first]);
+}
+
+std::vector<std::size_t> Workers::retries_of(std::size_t batch) const {
+  std::vector<std::size_t> retries;
+  const Report& last = *std::ranges::max(batches_[batch].reports, {}, &Report::time);
+  for (std::size_t other = 0; other < batches_.size(); ++other) {
+    const auto retries_it = [&](const Report* later) { return is_retried_by(batch, last, other, *later); };
+    if (other != batch && std::ranges::any_of(batches_[other].reports, retries_it)) retries.push_back(other);
+  }
+  return retries;
+}
+
+bool Workers::is_rerun_as(std::size_t worker, std::size_t later) const {
+  auto next = workers_[worker].rerun;
+  while (next && *next != later) next = workers_[*next].rerun;
+  return next.has_value();
+}
+
+bool Workers::is_replaced(std::size_t session) const {
+  return std::ranges::all_of(std::ranges::equal_range(workers_, session, {}, &Worker::session),
+                             [](const Worker& worker) { return worker.rerun.has_value(); });
+}
+
+// The strategy takes the failures of every job. A job that has run the suite itself is one leg of a matrix, and retries
+// only its own. A job that does nothing else retries those of all jobs on its platform.
+bool Workers::retries_failures_of(const Worker& later, const Worker& worker) const {
+  const auto is_retry = [&](const Worker& each) {
+    return std::ranges::any_of(session_of(each).subsets, &Subset::retries_failures);
+  };
+  if (later.session <= worker.session || !is_retry(later) || later.job.platform != worker.job.platform) return false;
+  const auto is_same_job = [&](const Worker& each) {
+    return each.job.worker == later.job.worker && each.job.name == later.job.name &&
+           each.job.attempt == later.job.attempt;
+  };
+  return is_same_job(worker) || std::ranges::none_of(workers_, [&](const Worker& each) {
+           return each.session < later.session && !is_retry(each) && is_same_job(each);
+         });
+}
+
+}  // namespace smart_tests

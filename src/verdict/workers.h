@@ -1,0 +1,66 @@
+#pragma once
+
+// Who did the work of a run, and whose work is a retry of whose. Only a known retry can clear a failure, since a pass
+// in another matrix job, another package or another chunk of a report says nothing about it.
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "domain/run.h"
+#include "domain/session_record.h"
+
+namespace smart_tests {
+
+// The sessions of one build, suite and flavor, oldest first.
+using Sessions = std::vector<const SessionRecord*>;
+
+// The reports that one worker recorded in one go. Under `run` they are those of one attempt at the tests.
+struct Batch {
+  std::size_t worker = 0;
+  std::vector<const Report*> reports;
+
+  [[nodiscard]] const Origin& origin() const { return reports.front()->origin; }
+  [[nodiscard]] bool has_failure() const;
+  // The tests that it has a result of, sorted.
+  [[nodiscard]] std::vector<CaseId> tests_run() const;
+};
+
+// One job's part in one session. A session has several if jobs share it, and one with no batches if none has reported.
+struct Worker {
+  std::size_t session = 0;
+  CiJob job;
+  std::vector<std::size_t> batches;
+  std::optional<std::size_t> rerun;  // The worker that took its place when CI ran its job again.
+};
+
+class Workers {
+ public:
+  explicit Workers(Sessions sessions);
+
+  [[nodiscard]] const Sessions& sessions() const { return sessions_; }
+  [[nodiscard]] const std::vector<Worker>& all() const { return workers_; }
+  [[nodiscard]] const std::vector<Batch>& batches() const { return batches_; }
+  [[nodiscard]] const SessionRecord& session_of(const Worker& worker) const { return *sessions_[worker.session]; }
+
+  // Whether the second report, of the second batch, is known to be a retry of the first.
+  [[nodiscard]] bool is_retried_by(std::size_t batch, const Report& report, std::size_t later_batch,
+                                   const Report& later) const;
+  // The batches that are known to be retries of this one.
+  [[nodiscard]] std::vector<std::size_t> retries_of(std::size_t batch) const;
+
+  // Whether CI ran the first worker's job again as the second, at once or after other attempts.
+  [[nodiscard]] bool is_rerun_as(std::size_t worker, std::size_t later) const;
+  // Whether CI has run the job again for every worker of the session.
+  [[nodiscard]] bool is_replaced(std::size_t session) const;
+
+ private:
+  [[nodiscard]] bool retries_failures_of(const Worker& later, const Worker& worker) const;
+
+  Sessions sessions_;
+  std::vector<Worker> workers_;
+  std::vector<Batch> batches_;
+};
+
+}  // namespace smart_tests
