@@ -1,6 +1,11 @@
 // The agent labelled `history` keeps the store on its own disk, and hands the workers a copy.
 pipeline {
   agent none
+  // The nightly run takes every test, and so catches what subsets miss.
+  triggers { cron(env.BRANCH_IS_PRIMARY ? 'H 2 * * *' : '') }
+  environment {
+    SMART_TESTS_RUN_ALL = "${!currentBuild.getBuildCauses('hudson.triggers.TimerTrigger$TimerTriggerCause').isEmpty()}"
+  }
   stages {
     stage('Plan') {
       agent { label 'history' }
@@ -23,7 +28,8 @@ pipeline {
               unstash 'plan'
               sh '''
                 smart-tests import plan.jsonl.gz
-                smart-tests run pytest --build "ci-$BUILD_NUMBER" --input-snapshot-id @snapshot.txt --bin "$BIN/4" -- pytest
+                smart-tests run pytest --build "ci-$BUILD_NUMBER" --confidence 90% \
+                  --input-snapshot-id @snapshot.txt --bin "$BIN/4" -- pytest
               '''
             }
             post {
@@ -41,7 +47,11 @@ pipeline {
     always {
       node('history') {
         script { for (bin in ['1', '2', '3', '4']) { unstash "results-${bin}" } }
-        sh 'SMART_TESTS_HOME="$HOME/smart-tests" smart-tests import results-*.jsonl.gz'
+        sh '''
+          export SMART_TESTS_HOME="$HOME/smart-tests"
+          smart-tests import results-*.jsonl.gz
+          smart-tests gate --build "ci-$BUILD_NUMBER"
+        '''
       }
     }
   }

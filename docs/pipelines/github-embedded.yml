@@ -1,13 +1,17 @@
-# One job ranks, four run, and one keeps what they learned.
+# One job ranks, four run, and one keeps what they learned and gives the verdict.
 name: tests
 on:
   push:
     branches: [main]
   pull_request:
+  schedule:
+    - cron: "17 2 * * *"
 permissions:
   actions: read
   contents: read
 env:
+  # The nightly run takes every test, and so catches what subsets miss.
+  SMART_TESTS_RUN_ALL: ${{ github.event_name == 'schedule' }}
   SMART_TESTS_HOME: smart-tests-store
 
 jobs:
@@ -47,7 +51,9 @@ jobs:
         with:
           name: store
           path: smart-tests-store
-      - run: smart-tests run pytest --input-snapshot-id @smart-tests-store/snapshot.txt --bin ${{ matrix.bin }}/4 -- pytest
+      - run: >-
+          smart-tests run pytest --confidence 90% --input-snapshot-id @smart-tests-store/snapshot.txt
+          --bin ${{ matrix.bin }}/4 -- pytest
       - if: always()
         run: smart-tests export --build "$GITHUB_RUN_ID" results.jsonl.gz
       - if: always()
@@ -84,3 +90,4 @@ jobs:
         with:
           path: smart-tests-store
           key: smart-tests-${{ github.run_id }}-${{ github.run_attempt }}
+      - run: smart-tests gate --build "$GITHUB_RUN_ID"

@@ -3,7 +3,11 @@ on:
   push:
     branches: [main]
   pull_request:
+  schedule:
+    - cron: "17 2 * * *"
 env:
+  # The nightly run takes every test, and so catches what subsets miss.
+  SMART_TESTS_RUN_ALL: ${{ github.event_name == 'schedule' }}
   SMART_TESTS_BASE_URL: ${{ vars.SMART_TESTS_BASE_URL }}
   SMART_TESTS_TOKEN: ${{ secrets.SMART_TESTS_TOKEN }}
 
@@ -19,4 +23,15 @@ jobs:
         with:
           fetch-depth: 0
       # `run` records the results also when tests fail.
-      - run: smart-tests run pytest --bin ${{ matrix.bin }}/4 -- pytest
+      - run: smart-tests run pytest --confidence 90% --bin ${{ matrix.bin }}/4 -- pytest
+
+  gate:
+    needs: test
+    if: always()
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      # A fork's pull request has no token, so its workers have run every test and recorded nothing.
+      - if: env.SMART_TESTS_TOKEN != ''
+        run: smart-tests gate --build "$GITHUB_RUN_ID"
+      - run: test "${{ needs.test.result }}" = success

@@ -1,4 +1,10 @@
 # Turn off "Use separate caches for protected branches", or the default branch will not learn from merge requests.
+# Add a nightly pipeline schedule for the default branch. It takes every test, and so catches what subsets miss.
+workflow:
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "schedule"
+      variables: {SMART_TESTS_RUN_ALL: "1"}
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event" || $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
 stages: [plan, test, collect]
 variables:
   GIT_DEPTH: 0
@@ -16,7 +22,7 @@ test:
   stage: test
   parallel: 4
   script:
-    - smart-tests run pytest --input-snapshot-id @snapshot.txt --bin "$CI_NODE_INDEX/$CI_NODE_TOTAL" -- pytest
+    - smart-tests run pytest --confidence 90% --input-snapshot-id @snapshot.txt --bin "$CI_NODE_INDEX/$CI_NODE_TOTAL" -- pytest
   after_script:
     - smart-tests export --build "$CI_PIPELINE_ID" "results-$CI_NODE_INDEX.jsonl.gz"
   artifacts: {paths: [results-*.jsonl.gz], when: always, expire_in: 1 day}
@@ -27,6 +33,7 @@ collect:
   # One at a time, each into the latest cache, so that no pipeline's results are lost.
   resource_group: smart-tests
   dependencies: [test]
-  cache: {key: smart-tests, paths: [smart-tests-store]}
+  cache: {key: smart-tests, paths: [smart-tests-store], when: always}
   script:
     - smart-tests import results-*.jsonl.gz
+    - smart-tests gate --build "$CI_PIPELINE_ID"

@@ -1,6 +1,9 @@
 pipeline {
   agent none
+  // The nightly run takes every test, and so catches what subsets miss.
+  triggers { cron(env.BRANCH_IS_PRIMARY ? 'H 2 * * *' : '') }
   environment {
+    SMART_TESTS_RUN_ALL = "${!currentBuild.getBuildCauses('hudson.triggers.TimerTrigger$TimerTriggerCause').isEmpty()}"
     SMART_TESTS_BASE_URL = 'https://smart-tests.example.com'
     SMART_TESTS_TOKEN = credentials('smart-tests-token')
   }
@@ -12,10 +15,16 @@ pipeline {
         stages {
           stage('Bin') {
             // `run` records the results also when tests fail.
-            steps { sh 'smart-tests run pytest --bin "$BIN/4" -- pytest' }
+            steps { sh 'smart-tests run pytest --confidence 90% --bin "$BIN/4" -- pytest' }
           }
         }
       }
+    }
+  }
+  post {
+    always {
+      // `run` names the build after BUILD_TAG, with a dash for each slash and percent sign.
+      node('') { sh 'smart-tests gate --build "$(echo "$BUILD_TAG" | tr /% --)"' }
     }
   }
 }

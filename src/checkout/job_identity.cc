@@ -79,7 +79,16 @@ CiJob detect_job() {
 
 std::string command_digest(std::span<const std::string> command, const Workspace& workspace) {
   static const RE2 k_passing_file(R"([^\s=:]*/_?te?mp/\S*|[^\s=:]*\.(xml|log|html|trx)\b)");
+  // GitHub does not name the legs of a matrix, but most differ in a tool that an action has put on the PATH.
+  static const RE2 k_tool(R"(([^/:]+/[0-9]+\.[0-9]+)\.[0-9])");
+  const std::string tool_cache = environment("RUNNER_TOOL_CACHE");
+  const std::string path = environment("PATH") + ":" + environment("JAVA_HOME");
   Digest digest;
+  for (const auto folder : split(path, ":")) {
+    std::string tool;
+    if (!tool_cache.empty() && folder.starts_with(tool_cache) && RE2::PartialMatch(std::string(folder), k_tool, &tool))
+      digest.add(tool);
+  }
   for (const auto& word : command) {
     std::string lasting = replace_all(word, workspace.root, ".");
     RE2::GlobalReplace(&lasting, k_passing_file, "");

@@ -28,7 +28,7 @@ std::size_t count_failures(std::span<const Report> reports, bool excused) {
   std::size_t count = 0;
   for (const auto& report : reports) {
     count += std::ranges::count_if(report.cases, [&](const CaseResult& result) {
-      return result.status == Status::failed && (result.quarantined && can_be_excused(result, report)) == excused;
+      return result.status == Status::failed && is_excused(result, report) == excused;
     });
   }
   return count;

@@ -25,6 +25,7 @@ Json json_of(const ModelReport& report) {
           {"training_cutoff_test_session_id", report.last_session},
           {"builds", report.builds},
           {"tests", report.tests},
+          {"full_runs", report.full_runs},
           {"failing_runs", report.failing_runs},
           {"breaks", report.breaks},
           {"fitted_on", report.fitted_on},

@@ -51,6 +51,9 @@ struct CaseResult {
   [[nodiscard]] std::uint64_t id() const;
 };
 
+// From here up, a shell's exit code means that the program could not start, or was killed.
+constexpr int k_first_shell_code = 126;
+
 // How one call of the runner ended. Only `run` can know this.
 struct Ending {
   std::int64_t call = 0;  // Its number within the upload. The reports of one call have the same ending.

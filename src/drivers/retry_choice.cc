@@ -11,8 +11,6 @@
 namespace smart_tests {
 namespace {
 
-constexpr int k_first_shell_code = 126;
-
 bool exit_codes_are_for_tests(std::span<const Report> reports, std::optional<int> failure_code) {
   std::map<std::int64_t, bool> explained;  // By call, for those with a bad exit code.
   for (const auto& report : reports) {

@@ -37,7 +37,9 @@ std::vector<CaseResult> usual_followers(Store store, const StoredSession& stored
     auto cases = std::move(reports_of(store, session, catalog, Outputs::omit).at(found - mentions.begin()).cases);
     const auto last = std::ranges::find(cases | std::views::reverse, test.path, &CaseResult::path);
     cases.erase(cases.begin(), last.base());
-    std::erase_if(cases, [](const CaseResult& result) { return !has_run(result); });
+    std::erase_if(cases, [](const CaseResult& result) {
+      return !has_run(result) || result.cause == Cause::no_test || !result.path.is_single_case();
+    });
     return cases;
   }
   return {};

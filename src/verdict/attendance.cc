@@ -8,6 +8,7 @@
 
 #include "base/digest.h"
 #include "base/hash_index.h"
+#include "domain/file_names.h"
 
 namespace smart_tests {
 namespace {
@@ -48,6 +49,12 @@ bool lies_in(const TestPath& test, const std::set<std::string_view>& holders) {
 }
 
 }  // namespace
+
+bool must_have_a_result(const Subset& subset, Rank rank) {
+  const RankedTest& test = subset.plan->tests[rank];
+  return subset.listed_by_runner || (test.has_results && !is_support_file(test.path.file())) ||
+         test.path.is_single_case();
+}
 
 std::vector<std::size_t> absent_among(std::span<const TestPath* const> tests, std::span<const Report* const> reports,
                                       std::span<const TestPath* const> listed, bool skips_count) {

@@ -3,9 +3,14 @@
 #include <span>
 #include <vector>
 
+#include "domain/plan.h"
 #include "domain/report.h"
 
 namespace smart_tests {
+
+// Whether a test that was handed out must have a result. A file from a loose list may hold no tests, until it has had
+// one.
+bool must_have_a_result(const Subset& subset, Rank rank);
 
 // Those of `tests` that have no result in the reports, as indexes in rising order.
 //

@@ -10,8 +10,6 @@
 namespace smart_tests {
 namespace {
 
-// From here up, a shell's exit code means that the program could not start, or was killed.
-constexpr int k_first_shell_code = 126;
 constexpr int k_signal_base = 128;
 constexpr int k_last_signal = 64;
 
@@ -65,7 +63,7 @@ class EndingCheck {
   static bool are_all_failures_excused(const Batch& call) {
     return std::ranges::all_of(call.reports, [](const Report* report) {
       return std::ranges::all_of(report->cases, [&](const CaseResult& result) {
-        return result.status != Status::failed || (result.quarantined && can_be_excused(result, *report));
+        return result.status != Status::failed || is_excused(result, *report);
       });
     });
   }

@@ -9,7 +9,6 @@
 #include "base/error.h"
 #include "base/sorted.h"
 #include "base/text.h"
-#include "domain/file_names.h"
 #include "verdict/attendance.h"
 
 namespace smart_tests {
@@ -25,10 +24,7 @@ struct Due {
 };
 
 Due due_of(const Subset& subset, Rank rank) {
-  const RankedTest& test = subset.plan->tests[rank];
-  return {.path = &test.path,
-          .required = subset.listed_by_runner || test.path.is_single_case() ||
-                      (test.has_results && !is_support_file(test.path.file()))};
+  return {.path = &subset.plan->tests[rank].path, .required = must_have_a_result(subset, rank)};
 }
 
 void add_reports(const SessionRecord& record, Reports& reports) {
@@ -176,17 +172,18 @@ class Checker {
       for (const Rank rank : subset->plan->all_but(subset->selection.chosen))
         settled.insert(subset->plan->tests[rank].path.text());
     }
-    std::map<std::string_view, Due> due;
+    const std::size_t missing_before = found_.missing.size();
+    // One plan at a time, since each may have its own id for a case that ran once.
     for (const Subset* subset : bins) {
+      std::map<std::string_view, Due> due;
       for (const Rank rank : subset->selection.chosen) {
         const Due test = due_of(*subset, rank);
-        if (!settled.contains(test.path->text())) due.emplace(test.path->text(), test);
+        if (settled.insert(test.path->text()).second) due.emplace(test.path->text(), test);
       }
+      if (due.empty()) continue;
+      keep_what_this_run_lists(due);
+      note_absent(due, all_reports(workers_.sessions()), listed_by_all(current_));
     }
-    if (due.empty()) return true;
-    keep_what_this_run_lists(due);
-    const std::size_t missing_before = found_.missing.size();
-    note_absent(due, all_reports(workers_.sessions()), listed_by_all(current_));
     return found_.missing.size() == missing_before;
   }
 
@@ -205,10 +202,31 @@ class Checker {
     due = std::move(kept);
   }
 
+  // When `subset` gets no answer it prints every test, so such a worker has done the work of some bin. Gives how many
+  // there may be, and whether they are known to be workers of the split, by their names.
+  [[nodiscard]] std::pair<std::size_t, bool> workers_without_answer() const {
+    const auto family_of = [](const SessionRecord* record) {
+      std::string name = record->session.job.name;
+      std::erase_if(name, [](char letter) { return letter >= '0' && letter <= '9'; });
+      return name;
+    };
+    std::set<std::string> split;
+    std::vector<std::string> others;
+    for (const SessionRecord* record : current_) {
+      if (record->session.bin ||
+          std::ranges::any_of(record->subsets, [](const Subset& each) { return each.bin.has_value(); })) {
+        split.insert(family_of(record));
+      } else if (record->subsets.empty() && !record->reports.empty()) {
+        others.push_back(family_of(record));
+      }
+    }
+    const auto is_of_the_split = [&](const std::string& name) { return !name.empty() && split.contains(name); };
+    return {others.size(), !others.empty() && std::ranges::all_of(others, is_of_the_split)};
+  }
+
   // Each leg of a matrix has all the bins, so every bin must have been asked for equally often.
   void check_bins(bool all_ran) {
     std::map<std::size_t, std::map<std::size_t, std::set<CiJob>>> askers;  // By the count of bins, and their number.
-    std::size_t without_answer = 0;
     for (const SessionRecord* record : current_) {
       const CiJob job = record->session.job.name.empty() ? CiJob() : record->session.job;
       const auto add = [&](const std::optional<Bin>& bin) {
@@ -216,21 +234,20 @@ class Checker {
       };
       add(record->session.bin);
       for (const auto& subset : record->subsets) add(subset.bin);
-      // When `subset` gets no answer it prints every test, so its worker has done the work of some bin.
-      const bool is_such = !record->session.bin && record->subsets.empty() && !record->reports.empty();
-      without_answer += is_such && all_ran ? 1 : 0;
     }
+    const auto [unanswered, are_of_the_split] = all_ran ? workers_without_answer() : std::pair<std::size_t, bool>();
     for (const auto& [count, bins] : askers) {
       std::size_t legs = 0;
-      std::size_t asked = 0;
+      std::size_t workers = unanswered;
       for (const auto& [number, jobs] : bins) {
         legs = std::max(legs, jobs.size());
-        asked += jobs.size();
+        workers += jobs.size();
       }
-      if (asked + without_answer >= legs * count) continue;
+      if (are_of_the_split) legs = std::max(legs, (workers + count - 1) / count);
+      if (workers >= legs * count) continue;
       std::size_t first = 1;
       while (bins.contains(first) && bins.at(first).size() == legs) ++first;
-      add_absence(fmt::format("{} of {} never asked for tests, such as {}/{}", counted((legs * count) - asked, "bin"),
+      add_absence(fmt::format("{} of {} never asked for tests, such as {}/{}", counted((legs * count) - workers, "bin"),
                               label_, first, count));
     }
   }
@@ -268,17 +285,17 @@ bool leaves_tests_out(const Workers& workers) {
   }
   if (plans.empty()) return false;
   auto seen = handed_in(workers.sessions());
-  Paths others;
-  for (const Plan* plan : plans) {
+  return std::ranges::any_of(plans, [&](const Plan* plan) {
+    Paths others;
     for (const auto& test : plan->tests) {
       if (test.priority != Priority::hollow && test.priority != Priority::excluded &&
           seen.insert(test.path.text()).second)
         others.push_back(&test.path);
     }
-  }
-  // Some runners report what a filter left out as skipped.
-  return !others.empty() &&
-         !absent_among(others, all_reports(workers.sessions()), listed_by_all(workers.sessions()), false).empty();
+    // Some runners report what a filter left out as skipped.
+    return !others.empty() &&
+           !absent_among(others, all_reports(workers.sessions()), listed_by_all(workers.sessions()), false).empty();
+  });
 }
 
 }  // namespace smart_tests

@@ -29,4 +29,8 @@ bool can_be_excused(const CaseResult& result, const Report& report) {
   return result.cause == Cause::test && is_a_test(result, report);
 }
 
+bool is_excused(const CaseResult& result, const Report& report) {
+  return result.quarantined && can_be_excused(result, report);
+}
+
 }  // namespace smart_tests

@@ -34,5 +34,6 @@ bool is_a_test(const CaseResult& result, const Report& report);
 
 // A quarantine excuses only a test's own failure: no hook, fixture or load error.
 bool can_be_excused(const CaseResult& result, const Report& report);
+bool is_excused(const CaseResult& result, const Report& report);
 
 }  // namespace smart_tests

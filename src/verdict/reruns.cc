@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <map>
 #include <set>
-#include <tuple>
+#include <string>
 
 #include "base/sorted.h"
+#include "verdict/attendance.h"
+#include "verdict/quarantine.h"
 
 namespace smart_tests {
 namespace {
@@ -15,22 +17,49 @@ struct Work {
   std::size_t worker = 0;
   std::optional<Bin> bin;
   std::vector<CaseId> tests;  // Sorted.
-  bool troubled = false;      // Something went wrong, so it is the likeliest to have been run again.
+  std::set<std::string> stable_parts;
+  bool troubled = false;  // Something went wrong, so it is the likeliest to have been run again.
 };
 
 bool is_troubled(const Batch& batch) {
-  return batch.has_failure() || std::ranges::any_of(batch.reports, [](const Report* report) {
-           const Origin& origin = report->origin;
-           return !report->error.empty() || !origin.stopped_early.empty() ||
-                  (origin.ending && origin.ending->exit_code != 0);
-         });
+  return std::ranges::any_of(batch.reports, [&](const Report* report) {
+    const auto is_bad = [&](const CaseResult& result) {
+      return (result.status == Status::failed && !is_excused(result, *report)) || result.cause == Cause::stop;
+    };
+    const Ending ending = report->origin.ending.value_or(Ending());
+    return !report->error.empty() || !report->origin.stopped_early.empty() || !ending.doubt.empty() ||
+           (ending.exit_code != 0 && (ending.exit_code >= k_first_shell_code || !batch.has_failure())) ||
+           std::ranges::any_of(report->cases, is_bad);
+  });
+}
+
+bool lacks_results(const SessionRecord& record) {
+  std::vector<const TestPath*> due;
+  for (const auto& subset : record.subsets) {
+    for (const Rank rank : subset.handed) {
+      if (must_have_a_result(subset, rank)) due.push_back(&subset.plan->tests[rank].path);
+    }
+  }
+  std::vector<const Report*> reports;
+  reports.reserve(record.reports.size());
+  for (const auto& report : record.reports) reports.push_back(&report);
+  return !absent_among(due, reports, due).empty();
 }
 
 Work work_of(std::size_t number, const Worker& worker, const SessionRecord& record, const std::vector<Batch>& batches) {
   Work work{.worker = number, .bin = record.session.bin};
-  for (const std::size_t batch : worker.batches) append(work.tests, batches[batch].tests_run());
+  for (const std::size_t batch : worker.batches) {
+    for (const Report* report : batches[batch].reports) {
+      for (const auto& result : report->cases) {
+        // Some runners report the tests of other shards as skipped.
+        if ((result.status == Status::skipped && result.cause == Cause::test) || !is_a_test(result, *report)) continue;
+        work.tests.push_back(result.id());
+        work.stable_parts.insert(result.path.stable_part());
+      }
+    }
+  }
   sort_unique(work.tests);
-  work.troubled = worker.batches.empty() || is_troubled(batches[worker.batches.back()]);
+  work.troubled = worker.batches.empty() || is_troubled(batches[worker.batches.back()]) || lacks_results(record);
   const auto has_other_bin = [&](const Subset& subset) { return subset.bin != record.subsets.front().bin; };
   if (!record.subsets.empty() && std::ranges::none_of(record.subsets, has_other_bin))
     work.bin = record.subsets.front().bin;
@@ -38,19 +67,27 @@ Work work_of(std::size_t number, const Worker& worker, const SessionRecord& reco
 }
 
 bool share_a_test(const Work& one, const Work& other) {
-  return std::ranges::any_of(one.tests, [&](CaseId id) { return sorted_contains(other.tests, id); });
+  return std::ranges::any_of(one.tests, [&](CaseId id) { return sorted_contains(other.tests, id); }) ||
+         one.stable_parts == other.stable_parts;
 }
 
 bool may_be_rerun_of(const Work& later, const Work& earlier, std::span<const Work> all_earlier) {
   if (later.bin && earlier.bin) return later.bin == earlier.bin;
   if (later.tests.empty()) return true;
   if (!earlier.tests.empty()) return share_a_test(later, earlier);
-  // The earlier worker ran nothing. If the later one has the tests of just some others, it is another shard.
-  std::set<bool> shares;
+  // The earlier worker ran nothing. Each leg of a matrix has the same shards, so it had one that is short of a worker.
+  std::map<std::string_view, std::size_t> workers_by_shard;
+  std::size_t alike = 0;
   for (const Work& other : all_earlier) {
-    if (!other.tests.empty()) shares.insert(share_a_test(later, other));
+    if (other.tests.empty()) continue;
+    ++workers_by_shard[*other.stable_parts.begin()];
+    alike += share_a_test(later, other) ? 1 : 0;
   }
-  return shares.size() < 2;
+  const auto has_more = [&](const auto& shard) { return shard.second > alike; };
+  const bool a_whole_leg_may_be_silent =
+      static_cast<std::size_t>(std::ranges::count_if(
+          all_earlier, [](const Work& work) { return work.tests.empty(); })) >= workers_by_shard.size();
+  return a_whole_leg_may_be_silent || std::ranges::any_of(workers_by_shard, has_more);
 }
 
 // For each of `earlier`, in their order, the index in `later` of its rerun.

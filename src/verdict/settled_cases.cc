@@ -149,7 +149,25 @@ class Settler {
              (other.report->origin.upload != 0 || !also_failed(other.report));
     };
     if (std::ranges::any_of(mentions, clears)) return true;
-    return !is_a_test(*failure.result, *failure.report) && is_gone_on_a_retry(failure);
+    return is_a_test(*failure.result, *failure.report) ? is_rerun_under_another_id(failure)
+                                                       : is_gone_on_a_retry(failure);
+  }
+
+  // A case with a random parameter has a new id when CI runs its job again, and the result under that id takes its
+  // place.
+  bool is_rerun_under_another_id(const Mention& failure) {
+    const std::string stable = worker_of(failure).rerun ? failure.result->path.stable_part() : "";
+    if (stable.empty() || stable == failure.result->path.text()) return false;
+    const auto& before = tests_in(failure.batch, "");
+    const auto stands_in = [&](const CaseResult& result) {
+      return result.status != Status::skipped && result.path.prefix(1) == failure.result->path.prefix(1) &&
+             !sorted_contains(before, result.id()) && result.path.stable_part() == stable;
+    };
+    return std::ranges::any_of(workers_.batches(), [&](const Batch& batch) {
+      return workers_.is_rerun_as(workers_.batches()[failure.batch].worker, batch.worker) &&
+             std::ranges::any_of(batch.reports,
+                                 [&](const Report* report) { return std::ranges::any_of(report->cases, stands_in); });
+    });
   }
 
   // An error outside tests has no pass of its own. It is cleared when a retry runs all the tests around it without it.

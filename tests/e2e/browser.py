@@ -46,6 +46,11 @@ class Browser:
         wait_until(lambda: self.driver.execute_script("return !window.stale && document.readyState === 'complete'"))
         self.check()
 
+    def sign_in(self, url, key):
+        self.open(url)
+        self.fill(token=key)
+        self.click("Sign in")
+
     def fill(self, **values):
         for name, value in values.items():
             field = self.all(f"main [name={name}]:not([type=hidden])")[0]

@@ -1,4 +1,5 @@
 import pytest
+from browser import Browser
 from harness import Project
 from servers import Postgres, Server
 
@@ -11,6 +12,7 @@ IN_EVERY_MODE = (
     "test_components",
     "test_doctor",
     "test_gate",
+    "test_retries",
 )
 
 
@@ -22,6 +24,13 @@ def pytest_generate_tests(metafunc):
 @pytest.fixture
 def mode():
     return "embedded"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    browser = Browser()
+    yield browser
+    browser.driver.quit()
 
 
 @pytest.fixture(scope="session")

@@ -128,6 +128,20 @@ class Project:
         done = self.run("subset", profile, "--session", session, "--summary", summary, *arguments, **options)
         return json.loads(summary.read_text()) | {"tests": done.stdout.splitlines(), "stderr": done.stderr}
 
+    def snapshot(self, session, **options):
+        """The options for bins that are divided by time, which an embedded store makes only from a snapshot."""
+        options.setdefault("stdin", "".join(f"{test}\n" for test in self.tests))
+        profile = options.pop("profile", "file")
+        done = self.run("subset", profile, "--session", session, "--print-input-snapshot-id", **options)
+        return "--input-snapshot-id", done.stdout.strip()
+
+    def verdict(self, *options, **keywords):
+        """What `gate` answers, whose exit code must agree."""
+        done = self.run("gate", *options, "--json", code=None, **keywords)
+        answer = json.loads(done.stdout)
+        assert done.returncode == (answer["verdict"] != "passed") == (answer["status"] != "PASSED"), answer
+        return answer
+
     def ranking(self, subset):
         """What `inspect subset` says of each test, by path."""
         shown = json.loads(self.run("inspect", "subset", "--subset-id", subset["subset_id"], "--json").stdout)

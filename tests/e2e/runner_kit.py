@@ -52,6 +52,8 @@ def check_sessions(sessions, sample):
         plans |= {plan["uid"]: [test["path"] for test in plan["tests"]] for plan in session.get("plans", [])}
         (subset,) = session["subsets"]
         candidates = plans[subset["plan"]]
+        if subset["bin"] is None:
+            continue
         ran = [case[0] for report in session["reports"] for case in report["cases"] if case[2] != "S"]
         assert len(candidates) == sample.candidates, candidates
         assert {holder(path, candidates) for path in ran} == {candidates[rank] for rank in subset["handed"]}
@@ -80,6 +82,7 @@ def play_recipe(project, sample):
         select(session, f"{number}/{sample.candidates}")
         assert execute(session)["unmatched"] == 0
     check_sessions(sessions_of(project, "recipe"), sample)
+    assert project.verdict("--build", "recipe")["verdict"] == "passed"
     if sample.can_run_nothing:
         select(project.start(build="recipe", suite="nothing"), "99/99")
         ran = project.shell(f"rm -rf report.* reports; {sample.execute}", code=None)
@@ -91,10 +94,13 @@ def play_recipe(project, sample):
 
 def play_run(project, sample, bins=None):
     bins = bins or sample.candidates
+    run = f"smart-tests run {sample.profile} --build run"
+    snapshot = project.shell(f"{run} --print-input-snapshot-id -- {sample.command}").stdout.strip()
     for number in range(1, bins + 1):
-        done = project.shell(f"smart-tests run {sample.profile} --bin {number}/{bins} -- {sample.command}")
+        done = project.shell(f"{run} --input-snapshot-id {snapshot} --bin {number}/{bins} -- {sample.command}")
         assert "warning" not in "".join(line for line in done.stderr.splitlines() if line.startswith("smart-tests:"))
     check_sessions(sessions_of(project, sample.profile), sample)
+    assert project.verdict("--build", "run")["verdict"] == "passed"
 
 
 def as_json(**keys):

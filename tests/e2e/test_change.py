@@ -188,7 +188,7 @@ def test_a_retried_job_makes_a_flake_and_a_repair_does_not(suite):
 
 def test_no_address_or_message_is_stored(project):
     project.run("record", "build", "--build", "b")
-    stored = b"".join(path.read_bytes() for path in (project.root / ".git/smart-tests").iterdir())
+    stored = b"".join(path.read_bytes() for path in (project.root / ".git/smart-tests").rglob("*") if path.is_file())
     assert hashlib.sha256(b"test@example.com").hexdigest().encode() in stored
     assert b"example.com" not in stored and b"private message" not in stored
 

@@ -5,7 +5,6 @@ import subprocess
 from urllib.parse import urlencode
 
 import pytest
-from browser import Browser
 from harness import BINARY
 from known_history import HOSTILE, TESTS, hostile_session, import_days
 from selenium.webdriver.common.keys import Keys
@@ -15,24 +14,11 @@ from triggering import trigger
 SECTIONS = "Sessions Builds Tests Quarantine Simulate Observation Trends Tokens Overview".split()
 
 
-@pytest.fixture(scope="module")
-def browser():
-    browser = Browser()
-    yield browser
-    browser.driver.quit()
-
-
 @pytest.fixture
 def server(request, project, serve, new_database):
     server = serve(new_database(getattr(request, "param", "sqlite")))
     project.env |= server.env
     return server
-
-
-def sign_in(browser, url, key):
-    browser.open(url)
-    browser.fill(token=key)
-    browser.click("Sign in")
 
 
 def shown(project, *command):
@@ -42,9 +28,9 @@ def shown(project, *command):
 @pytest.mark.parametrize("server", ["sqlite", "postgresql"], indirect=True)
 def test_the_pages_show_the_known_answers_as_the_commands_do(project, server, browser):
     import_days(project)
-    sign_in(browser, f"{server.url}/tests", "wrong")
+    browser.sign_in(f"{server.url}/tests", "wrong")
     assert "unknown or revoked" in browser.text()
-    sign_in(browser, f"{server.url}/tests", server.key)
+    browser.sign_in(f"{server.url}/tests", server.key)
     assert browser.rows("tests") == [["flaky.py", "10", "1", "0", "3", "30.0%", "0.75", "1.00 s"]]
     for name, listed in shown(project, "health").items():
         browser.click(name.capitalize().replace("-", " "))
@@ -74,7 +60,7 @@ def test_the_run_page_and_quarantine(project, server, browser):
     import_days(project)
     session = hostile_session(project)
     report = shown(project, "report", "--session", session)
-    sign_in(browser, report["url"], server.key)
+    browser.sign_in(report["url"], server.key)
     assert [browser.text(f"#{name}") for name in ("goal", "selected", "skipped")] == ["manual (3 names)", "3 of 5", "2"]
     assert browser.text("#saved") == f"{report['saved_seconds']:.1f} s" and browser.rows("bins") == [
         ["1/1", "3", "3.00 s", "3.00 s"]
@@ -98,18 +84,57 @@ def test_the_run_page_and_quarantine(project, server, browser):
         browser.fill(reason=HOSTILE)
         browser.click("Quarantine this")
     assert browser.rows("quarantines")[0][1] == HOSTILE and browser.text(".tag") == "quarantined"
-    project.run("gate", "--session", session)
+    browser.open(report["url"])
+    assert "Failed" in browser.text("h1") and "2 failed cases of suite unit went into quarantine" in browser.text()
     for section in SECTIONS:
         browser.click(section)
     browser.click("Quarantine")
     browser.click("Release")
-    project.run("gate", "--session", session, code=1)
+    assert "1 failed case of suite unit went into" in project.verdict("--session", session)["notes"][0]
 
     printed = re.search(r"Page: +(\S+)", project.subset(project.start(), "--confidence", "99%")["stderr"])[1]
     browser.open(printed)
     assert "untrained" in browser.text("#fallback")
     browser.open(trigger(server, selectionStrategy="tags", selectionParams={"tags": ["none"]})["dashboardUrl"])
     assert "0 tests selected" in browser.text("h1") and browser.text("#selected") == "0 of 5"
+
+
+def test_no_page_or_list_is_green_for_a_run_that_is_not(suite, server, browser):
+    def statuses(page, query=""):
+        browser.open(f"{server.url}/{page}{query}")
+        return [next(cell for cell in row if cell in words) for row in browser.rows(page)]
+
+    words = ("Passed", "Failed", "Incomplete", "No results")
+    suite.record(suite.start(build="silent"), suite.tests)
+    suite.start(build="silent")
+    suite.commit()
+    for number in (1, 2):
+        session = suite.start(build="split")
+        suite.record(session, suite.subset(session, "--target", "100%", "--bin", f"{number}/3")["tests"])
+    report = shown(suite, "report", "--session", session)
+    assert (report["status"], report["status_of_all_bins"]) == ("passed", "incomplete")
+    assert suite.run("report", "--session", session).stdout.startswith("## ⚠️ Incomplete")
+    browser.sign_in(report["url"], server.key)
+    assert "Incomplete" in browser.text("h1") and "such as 3/3" in browser.text(".notice.bad")
+    assert statuses("builds") == ["Incomplete", "Incomplete"] and statuses("builds", "?status=passed") == []
+    assert statuses("sessions") == ["Passed", "Passed", "No results", "Passed"]
+
+    suite.run("quarantine", "add", *suite.tests, "--reason", "why")
+    last = suite.start(build="split")
+    tests = suite.subset(last, "--target", "100%", "--bin", "3/3")["tests"]
+    suite.record(last, tests, failed=tests[:1])
+    suite.run("quarantine", "remove", *suite.tests)
+    assert statuses("builds") == ["Passed", "Incomplete"] and statuses("sessions", "?status=failed") == []
+
+    suite.record(suite.start(suite="web"), ["a.js"])
+    run = trigger(server)
+    for each in run["sessions"]:
+        tests = [test["name"] for test in run["tests"] if test["suiteName"] == each["suiteName"]]
+        suite.record(each["session"], tests, failed=["a.js"])
+    browser.open(run["dashboardUrl"])
+    assert browser.text("h1").startswith("web") and "Failed" in browser.text("h1")
+    browser.click("unit")
+    assert "Failed" in browser.text("h1")
 
 
 def test_observation_simulation_and_paging(project, server, browser):
@@ -121,7 +146,7 @@ def test_observation_simulation_and_paging(project, server, browser):
         session = project.start("--observation")
         project.subset(session, "--test", project.tests[0])
         project.record(session, project.tests, failed=[failed])
-    sign_in(browser, f"{server.url}/observation", server.key)
+    browser.sign_in(f"{server.url}/observation", server.key)
     assert [browser.text(f"#{name}") for name in ("caught", "missed", "saved")] == ["50.0%", "1", "1 min 58 s"]
     assert browser.rows("failures")[0][1::2] == ["Missed", "test_01.py"]
     assert [miss["test"] for miss in shown(project, "stats", "savings")[0]["observation"]["misses"]] == ["test_01.py"]
@@ -142,7 +167,7 @@ def test_observation_simulation_and_paging(project, server, browser):
 
 
 def test_tokens_are_an_admins_and_a_revoked_one_signs_out(server, browser):
-    sign_in(browser, f"{server.url}/tokens", server.token("acme/ws", "--scope", "admin", "--label", "mine"))
+    browser.sign_in(f"{server.url}/tokens", server.token("acme/ws", "--scope", "admin", "--label", "mine"))
     browser.fill(label=HOSTILE, scope="read")
     browser.click("Create")
     key = browser.text("#key")
@@ -154,7 +179,7 @@ def test_tokens_are_an_admins_and_a_revoked_one_signs_out(server, browser):
     assert server.request("GET", "verification", key=key)[0] == 401
     browser.click("Revoke")
     assert browser.text("h1") == "Sign in"
-    sign_in(browser, f"{server.url}/tokens", server.key)
+    browser.sign_in(f"{server.url}/tokens", server.key)
     assert "admin's token" in browser.text()
     browser.click("Sign out")
     assert browser.text("h1") == "Sign in"

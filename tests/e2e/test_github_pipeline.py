@@ -33,12 +33,12 @@ class GitHub:
             (project.scratch / name).write_text(script)
             (project.scratch / name).chmod(0o755)
 
-    def play(self, branch):
+    def play(self, branch, nightly=False):
         """Whether the run passed, and what its jobs said."""
         self.runs += 1
         self.ref = "refs/heads/main" if branch == "main" else f"refs/pull/{self.runs}/merge"
         self.artifacts = self.project.scratch / f"artifacts/{self.runs}"
-        self.said, passed = "", True
+        self.said, self.nightly, passed = "", nightly, True
         for job in WORKFLOW["jobs"].values():
             if passed or "always()" in job.get("if", ""):
                 bins = job.get("strategy", {}).get("matrix", {}).get("bin", [None])
@@ -49,6 +49,8 @@ class GitHub:
         values = {"matrix.bin": number, "github.run_id": self.runs, "github.run_attempt": 1, "github.token": ""}
         machine = self.project.clone()
         machine.env |= WORKFLOW["env"] | {"PATH": f"{self.project.scratch}:{machine.env['PATH']}"}
+        assert machine.env["SMART_TESTS_RUN_ALL"] == "${{ github.event_name == 'schedule' }}"
+        machine.env["SMART_TESTS_RUN_ALL"] = str(self.nightly).lower()
         machine.env |= {"GITHUB_ACTIONS": "true", "GITHUB_RUN_ID": str(self.runs), "GITHUB_REF": self.ref}
         machine.env |= {"GITHUB_WORKFLOW": "tests", "ARTIFACTS": str(self.artifacts.parent)}
         machine.env |= {} if branch == "main" else {"GITHUB_HEAD_REF": branch, "GITHUB_BASE_REF": "main"}
@@ -61,7 +63,7 @@ class GitHub:
                 continue
             if "run" in step:
                 done = machine.shell(step["run"], code=None)
-                self.said += done.stderr
+                self.said += done.stdout + done.stderr
                 passed &= done.returncode == 0
             else:
                 self.act(step["uses"].split("@")[0], step.get("with", {}), machine.root)
@@ -105,4 +107,7 @@ def test_failing_pull_requests_bring_the_default_branch_to_the_trained_state(pro
     project.git("checkout", "--quiet", "-b", "last")
     project.commit({tests[-1]: "fail"})
     passed, said = github.play("last")
-    assert not passed and "calibrated on 9 full runs" in said and "4 of 12 tests" in said
+    assert not passed and "calibrated on 9 full runs" in said and "4 of 12 tests" in said and "| FAILED" in said
+    project.git("checkout", "--quiet", "main")
+    passed, said = github.play("main", nightly=True)
+    assert passed and "Selected:    12 of 12 tests" in said and "| PASSED" in said

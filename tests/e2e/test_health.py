@@ -108,7 +108,30 @@ def test_a_webhook_hears_once_of_a_failed_session(project, serve):
     project.record(session, ["slow.py"], failed=["slow.py"])
     project.record(project.start(build="last"), TESTS, failed=["slow.py"])
     wait_until(lambda: "`last`" in posts[-1])
+    project.commit({"test_a.py": "import os\ndef test_a(): pass\ndef test_b(): os._exit(0)"})
+    project.run("run", "pytest", "--", "pytest", code=1)
+    wait_until(lambda: "is incomplete" in posts[-1])
     hook.shutdown()
-    assert len(posts) == 2 and "&lt;b&gt;bold" in posts[0] and "<" not in posts[0]
+    assert len(posts) == 3 and "&lt;b&gt;bold" in posts[0] and "<" not in posts[0]
     assert posts[0].endswith(f"{server.url}/sessions/{session.rsplit('/')[-1].strip()}")
     assert "secret" not in server.log.read_text()
+
+
+def test_observation_counts_only_real_subsets_of_complete_runs_and_new_failures(suite):
+    def observe(*options, failed=(), reported=None):
+        suite.commit()
+        session = suite.start("--observation")
+        suite.subset(session, *options)
+        suite.record(session, reported or suite.tests, failed=[red, *failed])
+        seen = json.loads(suite.run("stats", "savings", "--json").stdout)[0]["observation"]
+        return seen["runs"], seen["failing_runs"], seen["caught"]
+
+    red, taken, left = suite.tests[:3]
+    subset = ("--test", red, "--test", taken)
+    suite.run("quarantine", "add", red, "--reason", "always red")
+    assert observe("--confidence", "90%", failed=[suite.tests[5]]) == (0, 0, 0)
+    assert observe(*subset, failed=[suite.tests[6]], reported=suite.tests[:10]) == (0, 0, 0)
+    assert observe(*subset) == (1, 0, 0)
+    assert observe(*subset, failed=[left]) == (2, 1, 0)
+    assert observe(*subset, failed=[left]) == (3, 1, 0)
+    assert observe(*subset, failed=[left, taken]) == (4, 2, 1)

@@ -21,15 +21,14 @@ def test_workers_of_a_snapshot_agree_while_they_record(suite):
         suite.record(session, bins[-1], failed=bins[-1], seconds=30)
     assert sorted(len(each) for each in bins) == [2, 2, 3, 3]
     assert flat(bins) == sorted(suite.subset(session, *frozen)["tests"])
-    assert suite.subset(suite.start(), "--target", "50%", "--bin", "2/4")["tests"] == bins[1]
+    assert suite.subset(suite.start(), *frozen, "--bin", "2/4")["tests"] == bins[1]
 
 
 @pytest.mark.embedded
-def test_four_ci_workers_with_different_stores_leave_no_gap(suite):
+def test_four_workers_with_different_stores_leave_no_gap(suite):
     bins = []
     for number in range(1, 5):
         worker = suite.clone()
-        worker.env["CI"] = "true"
         for test in suite.tests[number - 1 :: 5][: number - 1]:
             worker.record(worker.start(), [test], failed=[test], seconds=10 * number)
         subset = worker.subset(worker.start(), "--target", "100%", "--bin", f"{number}/4", tests=suite.tests[::-1])
@@ -98,15 +97,16 @@ def test_an_empty_bin_is_announced(suite):
 
 def test_a_worker_excludes_the_other_workers_tests(suite):
     session = suite.start()
-    arguments = ("--target", "50%", "--bin", "1/2")
+    arguments = (*suite.snapshot(session), "--target", "50%", "--bin", "1/2")
     own, excluded = suite.subset(session, *arguments), suite.subset(session, *arguments, "--output-exclusion-rules")
     assert len(own["tests"]) == 5 and flat([own["tests"], excluded["tests"]]) == suite.tests
 
 
 def test_same_bin_files(suite):
     session, together = suite.start(), suite.tests[::4]
+    frozen = suite.snapshot(session)
     group = suite.file("\r\n\r\n".join(f" ./{test}" for test in together))
-    bins = [suite.subset(session, "--bin", f"{n}/4", "--same-bin", group)["tests"] for n in range(1, 5)]
+    bins = [suite.subset(session, *frozen, "--bin", f"{n}/4", "--same-bin", group)["tests"] for n in range(1, 5)]
     assert together in map(sorted, bins) and flat(bins) == suite.tests
     twice = ("--bin", "1/2", "--same-bin", group, "--same-bin", suite.file(together[0]))
     assert "is also in" in suite.refusal("subset", "file", "--session", session, *twice, stdin="a.py")

@@ -91,7 +91,7 @@ def test_an_ambiguous_class_name_means_the_file_that_was_handed_out(project):
     project.commit(dict.fromkeys(project.tests, "def test_it(): pass") | {"svc/pytest.ini": ""})
     for number in (1, 2):
         session = project.start()
-        handed = project.subset(session, "--bin", f"{number}/2")["tests"]
+        handed = project.subset(session, *project.snapshot(session), "--bin", f"{number}/2")["tests"]
         project.call("pytest", *handed, "--junitxml=junit.xml")
         project.record_report(session, "junit.xml")
         assert [test[0] for test in project.exported()[-1]["tests"]] == handed

@@ -9,7 +9,9 @@ SAMPLES += [pytest.param(sample, id=sample.profile, marks=needs_all_runners) for
 
 
 @pytest.mark.parametrize("sample", SAMPLES)
-def test_the_recipe_runs_exactly_the_subset(project, sample):
+def test_the_recipe_runs_exactly_the_subset(project, serve, sample):
+    # Only a server gives every bin a test when there is no snapshot.
+    project.env |= serve().env
     sample.set_up(project)
     play_recipe(project, sample)
 

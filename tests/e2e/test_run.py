@@ -1,5 +1,6 @@
 """What `smart-tests run` promises, whatever the runner."""
 
+import json
 import signal
 import subprocess
 import time
@@ -76,7 +77,7 @@ def test_a_success_that_leaves_out_a_known_test_fails(shop):
     run(shop, profile="file")
     run(shop, profile="file")
     done = run(shop, profile="file", command=("pytest", "-k", "not tax"), code=1)
-    assert "claims success" in done.stderr and "tests/test_tax.py" in done.stderr
+    assert "Verdict: incomplete" in done.stderr and "tests/test_tax.py" in done.stderr
     assert "reports no test" in run(shop, "--test-suite", "new", profile="file", command=("true",), code=1).stderr
 
 
@@ -127,7 +128,7 @@ LEAK += "    yield\n    assert request.session.testscollected == 1\n"
 
 
 @pytest.mark.parametrize(
-    "files, words", [({"tests/test_tax.py": ONCE}, "the failure stands"), ({"conftest.py": LEAK}, "Not retrying")]
+    "files, words", [({"tests/test_tax.py": ONCE}, "Verdict: failed"), ({"conftest.py": LEAK}, "Not retrying")]
 )
 def test_only_a_pass_of_the_case_itself_clears_a_failure(shop, files, words):
     shop.commit(files)
@@ -167,7 +168,7 @@ def test_playwright_keeps_the_projects_own_reports(project):
     config = "module.exports = {reporter: [['junit', {outputFile: 'own.xml'}]]}"
     project.commit({"a.spec.js": spec, "b.spec.js": spec, "playwright.config.js": config})
     (project.root / "node_modules").symlink_to(NODE_MODULES)
-    done = run(project, "--bin", "1/2", profile="playwright", command=[NODE_MODULES / ".bin/playwright", "test"])
+    done = run(project, "--test", "a.spec.js", profile="playwright", command=[NODE_MODULES / ".bin/playwright", "test"])
     assert "Recorded 1 case" in done.stderr and (project.root / "own.xml").read_text().count("<testcase") == 1
 
 
@@ -188,11 +189,67 @@ def test_the_gate_knows_of_a_failed_integration_test(project):
     assert "a.AIT" in project.run("gate", "--build", "b", "--json", code=1).stdout
 
 
-def test_a_quarantine_does_not_excuse_a_build_that_stopped_short(project):
-    maven = maven_that_reports(project, surefire="<failure/>")
-    project.run("quarantine", "add", "a.ATest", "--reason", "known")
-    run(project, profile="maven", command=[*maven, "test"])
-    assert "did not finish `verify`" in run(project, profile="maven", command=[*maven, "verify"], code=1).stderr
+def test_the_call_for_a_quarantine_publishes_nothing_and_a_real_failure_in_it_ends_the_build(project):
+    script = """echo "$@" >> calls; mkdir -p target/surefire-reports; case "$*" in *failure.ignore*)
+echo "<testsuite><testcase classname='a.ATest' name='$FAILS'><failure/></testcase></testsuite>" \\
+  > target/surefire-reports/TEST-a.ATest.xml; esac"""
+    project.commit({"src/test/java/a/ATest.java": "package a; class ATest {}", "mvn": script})
+    project.run("quarantine", "add", "class=a.ATest#testcase=flaky", "--reason", "known")
+    for fails, code, goals in (("flaky", 0, ["package", "deploy"]), ("real", 1, ["package"])):
+        project.write({"calls": ""})
+        run(project, profile="maven", command=["sh", "mvn", "deploy", "sonar:sonar"], env={"FAILS": fails}, code=code)
+        calls = (project.root / "calls").read_text().splitlines()
+        assert [call.split()[0] for call in calls] == goals and "sonar" not in calls[0]
+
+
+def test_a_class_that_the_builds_own_filter_leaves_out_is_skipped(project):
+    script = """mkdir -p target/surefire-reports; for name in $CLASSES; do
+echo "<testsuite><testcase classname='a.$name' name='t'/></testsuite>" > target/surefire-reports/TEST-$name.xml; done"""
+    project.commit({f"src/test/java/a/{name}.java": f"package a; class {name} {{}}" for name in ("ATest", "BTest")})
+    project.commit({"mvn": script})
+    steps = (("ATest BTest", [], "passed"), ("ATest", [], "incomplete"), ("ATest", ["-Dgroups=fast"], "passed"))
+    for build, (classes, options, verdict) in enumerate(steps):
+        command, code = ["sh", "mvn", "test", *options], int(verdict != "passed")
+        run(project, "--build", build, profile="maven", command=command, env={"CLASSES": classes}, code=code)
+        assert project.verdict("--build", build)["verdict"] == verdict
+
+
+def test_a_quarantined_failure_does_not_hide_a_second_cause(shop):
+    threshold = "def pytest_sessionfinish(session): session.exitstatus = 1"
+    shop.commit({"tests/test_tax.py": "def test_it(): assert 0", "conftest.py": threshold})
+    shop.run("quarantine", "add", "tests/test_tax.py", "--reason", "known")
+    assert "another cause" in run(shop, "--build", "b", code=1).stderr
+    assert shop.verdict("--build", "b")["verdict"] == "failed"
+    shop.commit({"smart-tests.toml": TEMPLATE})
+    assert "no failed test explains" in run(shop, profile="file", code=1).stderr
+
+
+@needs_all_runners
+def test_a_quarantined_failure_does_not_hide_jests_threshold_or_a_later_script(project):
+    package = {
+        "scripts": {"test": "jest", "posttest": "true"},
+        "jest": {"coverageThreshold": {"global": {"lines": 99}}},
+    }
+    project.commit({"package.json": json.dumps(package), "a.test.js": "test('a', () => { throw 1; })"})
+    (project.root / "node_modules").symlink_to(NODE_MODULES)
+    project.run("quarantine", "add", "a.test.js", "--reason", "known")
+    jest = NODE_MODULES / ".bin/jest"
+    run(project, profile="jest", command=[jest])
+    assert "coverage threshold" in run(project, profile="jest", command=[jest, "--coverage"], code=1).stderr
+    assert "posttest" in run(project, profile="jest", command=["npm", "test"], code=1).stderr
+
+
+def test_with_no_goal_everything_runs_however_much_is_known(suite):
+    suite.train(breaks=12)
+    suite.commit({suite.tests[0]: PASS + "# edited", "smart-tests.toml": 'learning_runs = "0%"\n' + TEMPLATE})
+    assert "20 passed" in run(suite, "--test-suite", "unit", profile="file").stdout
+    assert "20 passed" not in run(suite, "--test-suite", "unit", "--confidence", "90%", profile="file").stdout
+
+
+def test_one_job_may_skip_all_its_tests_but_a_build_may_not(project):
+    project.commit({"test_a.py": "import pytest\ndef test_it(): pytest.skip()"})
+    assert "was skipped" in run(project, "--build", "b").stderr
+    assert project.verdict("--build", "b")["verdict"] == "incomplete"
 
 
 @needs_all_runners
@@ -201,7 +258,9 @@ def test_go_keeps_the_commands_flags_and_subtests(project):
     source += 'func Test%s(t *testing.T) { t.Run("in", func(t *testing.T) { if *on { t.Fail() } });'
     source += ' t.Run("out", func(*testing.T) {}) }\n'
     project.commit({"go.mod": "module m\n", "a/a_test.go": source % "A", "b/b_test.go": source % "B"})
-    done = run(project, "--bin", "1/2", profile="go-test", command="go test -run Test/in ./... -on".split(), code=1)
+    done = run(
+        project, "--test", "class=m/a", profile="go-test", command="go test -run Test/in ./... -on".split(), code=1
+    )
     assert "1 of 2 tests" in done.stderr and "0 passed, 2 failed" in done.stderr
 
 

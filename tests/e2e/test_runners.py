@@ -9,7 +9,9 @@ from runner_samples import CTEST_NAMES, GOOGLETEST, PYTEST
 def same_bin(project, profile, listing, lines):
     """The size of the first of many bins, which gets the longest group."""
     options = ("--bin", "1/30", "--same-bin", project.file("\n".join(lines)))
-    return project.subset(project.start(suite="grouped"), *options, profile=profile, stdin=listing)["bin"]["tests"]
+    session = project.start(suite="grouped")
+    frozen = project.snapshot(session, profile=profile, stdin=listing)
+    return project.subset(session, *frozen, *options, profile=profile)["bin"]["tests"]
 
 
 def test_pytest_groups_and_its_legacy_report(project):

@@ -167,15 +167,18 @@ def test_no_answer_makes_the_client_run_nothing(vendor):
     assert sorted(names(vendor.subset([], getTestsFromPreviousSessions=True)["testPaths"])) == list("abc")
 
 
-def test_a_repeated_path_is_a_retry_only_if_its_pass_is_later(vendor):
-    def event(name, status, minute):
-        return {"testPath": path(name), "duration": 1, "status": status, "createdAt": f"2026-01-01T00:0{minute}:00Z"}
+def test_a_repeated_path_is_a_retry_only_in_a_later_upload_from_a_later_run(vendor):
+    def send(minute, *statuses, filler=0):
+        event = {"testPath": path("twin"), "duration": 1, "createdAt": f"2026-01-01T00:0{minute}:00Z"}
+        events = [event | {"status": status} for status in statuses]
+        events += [event | {"status": 1, "testPath": path(f"other{n}")} for n in range(filler)]
+        vendor.server.ok("POST", f"{vendor.route}/events", {"events": events, "testRunner": "file"})
+        return vendor.server.ok("GET", f"gate?session-id={vendor.route.rsplit('/', 1)[1]}")["status"]
 
     vendor.start()
-    events = [event("twin", 0, 0), event("twin", 1, 0), event("flaky", 0, 0), event("flaky", 1, 1)]
-    vendor.server.ok("POST", f"{vendor.route}/events", {"events": events, "testRunner": "file"})
-    line = vendor.server.project.exported(env=vendor.server.env)[0]
-    assert [test[::2] for test in line["tests"]] == [["flaky", "F"], ["flaky", "P"], ["twin", "F"]]
+    assert send(1, 0, 1) == send(1, 1) == "FAILED" and send(2, 1, 1) == "PASSED"
+    # A full chunk is continued by the next request, whatever time the client stamps on that.
+    assert send(3, 0, filler=999) == send(4, 1, filler=1) == "FAILED" and send(5, 1, filler=2) == "PASSED"
 
 
 def test_the_first_version_names_sessions_and_splits_by_group(vendor):

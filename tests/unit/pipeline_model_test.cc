@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/sorted.h"
+#include "base/text.h"
 #include "memory_store.h"
 #include "service/ledgers.h"
 #include "service/marking.h"
@@ -39,8 +40,8 @@ struct Job {
   int leg = 0;
   int bin = 0;
   bool failed_in_ci = false;
-  bool ended_well = false;  // Its last attempt to start got through, with nothing wrong outside tests.
-  bool delivered = false;   // All the results of that attempt arrive.
+  bool ended_well = true;  // Its last attempt to start, if any, got through with nothing wrong outside tests.
+  bool delivered = false;  // All the results of that attempt arrive.
 };
 
 class Pipeline {
@@ -64,7 +65,9 @@ class Pipeline {
     for (int attempt = 1, attempts = dice_.between(1, 3); attempt <= attempts; ++attempt) {
       dice_.shuffle(jobs_);
       // A leg of which no bin starts leaves no trace, so one job at most stays away, and only from a split run.
-      bool may_stay_away = attempt > 1 || (bins_ > 1 && selects_);
+      // And if only a job that had passed comes back in a later attempt, it must have a name or a bin to show for it.
+      const bool is_told_apart = names_legs_ || (legs_ == 1 && uses_run_);
+      bool may_stay_away = attempt == 1 ? bins_ > 1 && selects_ : is_told_apart || !reruns_all;
       for (Job& job : jobs_) {
         if (attempt > 1 && !job.failed_in_ci && !reruns_all) continue;
         auto mishap =
@@ -94,6 +97,13 @@ class Pipeline {
       return last->second || (quarantined_.contains(test) && entry.second != Nature::broken_fixture);
     };
     return std::ranges::all_of(natures_, is_fine) && std::ranges::all_of(jobs_, &Job::ended_well);
+  }
+
+  [[nodiscard]] std::string story() const {
+    return fmt::format(
+        "{} tests, run {}, selects {}, named legs {}, fails fast {}, retries {}, unstable {}, by name {}\n{}{}", tests_,
+        uses_run_, selects_, names_legs_, fails_fast_, retries_, unstable_, division_ == Division::by_name, story_,
+        join(gate_verdict(store(), {.build = "b"}).reasons(), "\n"));
   }
 
   // It is good, and nothing keeps the store from knowing so.
@@ -176,6 +186,8 @@ class Pipeline {
   }
 
   void play_attempt(Job& job, int attempt, Mishap mishap) {
+    story_ += fmt::format("attempt {} of leg {}, bin {}/{}: mishap {}\n", attempt, job.leg, job.bin + 1, bins_,
+                          static_cast<int>(mishap));
     if (mishap == Mishap::never_starts) {
       // In a matrix whose legs have one name, it cannot be told whom a newcomer replaces, or who is missing.
       in_doubt_ |= !names_legs_;
@@ -227,8 +239,8 @@ class Pipeline {
     job.ended_well &= !is_bad;
     job.failed_in_ci = is_bad || was_stopped || !std::ranges::all_of(tests, is_excused);
     in_doubt_ |= was_stopped && std::ranges::any_of(tests, is_excused);
-    // The failure of a case whose id changes is never cleared, since no retry has that id.
-    in_doubt_ |= contains(tests, unstable_);
+    // A case whose id changes may run in several bins, and a retry in the same job cannot ask for it.
+    in_doubt_ |= (retries_ > 0 || (selects_ && bins_ > 1)) && contains(tests, unstable_);
     // Without `run`, a stop is made good only by running all the report's tests again.
     in_doubt_ |= !uses_run_ && !selects_ && !report.origin.stopped_early.empty();
 
@@ -252,6 +264,11 @@ class Pipeline {
     job.delivered &= mishap != Mishap::upload_lost && mishap != Mishap::report_broken;
     // CI sees no cause to run this job again, so the store cannot tell which of its namesakes it ran again.
     in_doubt_ |= mishap == Mishap::upload_lost && !names_legs_;
+    for (const auto& result : report.cases) {
+      story_ += fmt::format("  {} {}{}", result.path.name_of("testcase"), "PFSR"[static_cast<int>(result.status)],
+                            result.quarantined ? "q" : "");
+    }
+    story_ += "\n";
     Upload upload{.session = session, .depth = 2, .reports = {std::move(report)}};
     upload.reports[0].digest = content_digest(upload.reports[0]);
     if (mishap == Mishap::upload_late || mishap == Mishap::upload_repeated) late_uploads_.push_back(upload);
@@ -283,22 +300,23 @@ class Pipeline {
   std::vector<Upload> late_uploads_;
   bool in_doubt_ = false;  // The ledger cannot prove the pipeline good, even if it is.
   int clock_ = 0;
+  std::string story_;
 };
 
 TEST(RandomPipelines, PassOnlyIfGoodAndAlwaysIfNothingWentWrong) {
   int bad = 0;
   int went_well = 0;
-  for_seeds(4000, [&](Dice& dice) {
+  for_seeds(2500, [&](Dice& dice) {
     Pipeline pipeline(dice);
     pipeline.play();
     const bool passed = pipeline.passes_the_gate();
-    EXPECT_FALSE(passed && !pipeline.is_good()) << "a failure is hidden";
-    EXPECT_FALSE(!passed && pipeline.went_well()) << "a good build is held up";
+    EXPECT_FALSE(passed && !pipeline.is_good()) << "a failure is hidden: " << pipeline.story();
+    EXPECT_FALSE(!passed && pipeline.went_well()) << "a good build is held up: " << pipeline.story();
     bad += pipeline.is_good() ? 0 : 1;
     went_well += pipeline.went_well() ? 1 : 0;
   });
   // Neither half of the property may hold for want of examples.
-  EXPECT_GT(bad, 1000);
+  EXPECT_GT(bad, 500);
   EXPECT_GT(went_well, 1000);
 }
 

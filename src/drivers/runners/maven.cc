@@ -34,6 +34,7 @@ bool goes_on(const Job& job) {
 }
 
 // The call for the quarantine must check and publish nothing. It packages, since modules may need each other's jars.
+// The whole stack trace tells a failed hook from a failed test.
 Words for_the_quarantine(const Job& job) {
   Words command;
   for (std::size_t index = 0; index < job.command.size(); ++index) {
@@ -44,7 +45,8 @@ Words for_the_quarantine(const Job& job) {
       command.emplace_back("package");
     }
   }
-  return with(command, {"-Dmaven.test.failure.ignore=true", "-Dsurefire.skipAfterFailureCount=0"});
+  return with(command,
+              {"-Dmaven.test.failure.ignore=true", "-Dsurefire.skipAfterFailureCount=0", "-DtrimStackTrace=false"});
 }
 
 // By exclusion, which also holds against a POM's own includes, and lets a class run that the listing has missed.
