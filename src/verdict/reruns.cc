@@ -66,9 +66,10 @@ Work work_of(std::size_t number, const Worker& worker, const SessionRecord& reco
   return work;
 }
 
+// The first may have had other ids for all the cases that the second got to.
 bool share_a_test(const Work& one, const Work& other) {
   return std::ranges::any_of(one.tests, [&](CaseId id) { return sorted_contains(other.tests, id); }) ||
-         one.stable_parts == other.stable_parts;
+         std::ranges::includes(one.stable_parts, other.stable_parts);
 }
 
 bool may_be_rerun_of(const Work& later, const Work& earlier, std::span<const Work> all_earlier) {

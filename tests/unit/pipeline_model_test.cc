@@ -41,7 +41,7 @@ struct Job {
   int bin = 0;
   bool failed_in_ci = false;
   bool ended_well = true;  // Its last attempt to start, if any, got through with nothing wrong outside tests.
-  bool delivered = false;  // All the results of that attempt arrive.
+  bool delivered = true;   // All the results of that attempt arrive.
 };
 
 class Pipeline {
@@ -106,10 +106,10 @@ class Pipeline {
         join(gate_verdict(store(), {.build = "b"}).reasons(), "\n"));
   }
 
+  [[nodiscard]] bool is_delivered() const { return std::ranges::all_of(jobs_, &Job::delivered); }
+
   // It is good, and nothing keeps the store from knowing so.
-  [[nodiscard]] bool went_well() const {
-    return is_good() && !in_doubt_ && std::ranges::all_of(jobs_, &Job::delivered);
-  }
+  [[nodiscard]] bool went_well() const { return is_good() && is_delivered() && !in_doubt_; }
 
  private:
   [[nodiscard]] Store store() const { return {.database = memory_.store().database, .has_learner = true}; }
@@ -127,17 +127,26 @@ class Pipeline {
             .worker = std::to_string(clock_)};
   }
 
+  // One machine may have a test that the others lack. It is due once that machine has listed it.
+  int tests_listed_by(const Job& job) {
+    if (!has_extra_test_ || job.leg != 0 || job.bin != 0) return tests_;
+    natures_.try_emplace({0, tests_}, Nature::sound);
+    return tests_ + 1;
+  }
+
   std::vector<int> ask(const SessionName& session, const Job& job) {
     SubsetRequest request{.session = session,
                           .policy = {.goal = Goal::everything()},
                           .split = Split{.bin = bin_of(job), .division = division_},
                           .listed_by_runner = true};
     ++clock_;
-    for (int test = 0; test < tests_; ++test) request.candidates.push_back(path_of(test, clock_));
+    // Another question gets another plan, as a worker with a store of its own does.
+    if (has_own_plans_) request.since = std::to_string(clock_);
+    for (int test = 0; test < tests_listed_by(job); ++test) request.candidates.push_back(path_of(test, clock_));
     const Subset subset = answer_request(store(), request).subset;
     const auto handed = subset.plan->paths(subset.handed);
     std::vector<int> tests;
-    for (int test = 0; test < tests_; ++test) {
+    for (int test = 0; test < tests_listed_by(job); ++test) {
       if (contains(handed, path_of(test, clock_))) tests.push_back(test);
     }
     return tests;
@@ -150,7 +159,7 @@ class Pipeline {
   std::vector<int> tests_for(const SessionName& session, const Job& job, Mishap mishap) {
     if (selects_ && mishap != Mishap::gets_no_answer) return ask(session, job);
     std::vector<int> tests;
-    for (int test = 0; test < tests_; ++test) {
+    for (int test = 0; test < tests_listed_by(job); ++test) {
       if (selects_ || test % bins_ == job.bin) tests.push_back(test);
     }
     return tests;
@@ -226,6 +235,7 @@ class Pipeline {
     if (mishap == Mishap::error_outside_tests)
       report.cases.push_back(
           {.path = TestPath().add("testsuite", "errors"), .status = Status::failed, .cause = Cause::no_test});
+    if (has_threshold_ && mishap == Mishap::none && job.leg == 0) mishap = Mishap::misses_threshold;
     const bool is_bad =
         mishap == Mishap::crashes || mishap == Mishap::error_outside_tests || mishap == Mishap::misses_threshold;
     const bool has_failure = std::ranges::count(report.cases, Status::failed, &CaseResult::status) > 0;
@@ -249,15 +259,17 @@ class Pipeline {
     report.origin.upload = ++clock_;
     if (uses_run_) {
       report.origin.ending = {.exit_code = mishap == Mishap::crashes ? 139 : static_cast<int>(is_bad || has_failure),
-                              .doubt = mishap == Mishap::misses_threshold ? "it has a threshold" : ""};
+                              .doubt = mishap == Mishap::misses_threshold && has_failure ? "it has a threshold" : ""};
     }
-    if (mishap == Mishap::report_broken) {
-      report.cases.clear();
-      report.error = "it is cut off";
-      job.failed_in_ci = true;
-    }
+    job.failed_in_ci |= mishap == Mishap::report_broken;
     deliver(job, session, std::move(report), mishap);
     return !is_bad && mishap != Mishap::report_broken && mishap != Mishap::upload_lost && job.failed_in_ci;
+  }
+
+  // The last case was in a report of its own, which cannot be read.
+  static void cut_off_last_case(std::vector<Report>& reports) {
+    reports.push_back({.name = "last.xml", .error = "it is cut off", .origin = reports[0].origin});
+    reports[0].cases.pop_back();
   }
 
   void deliver(Job& job, const SessionName& session, Report report, Mishap mishap) {
@@ -270,7 +282,8 @@ class Pipeline {
     }
     story_ += "\n";
     Upload upload{.session = session, .depth = 2, .reports = {std::move(report)}};
-    upload.reports[0].digest = content_digest(upload.reports[0]);
+    if (mishap == Mishap::report_broken) cut_off_last_case(upload.reports);
+    for (auto& each : upload.reports) each.digest = content_digest(each);
     if (mishap == Mishap::upload_late || mishap == Mishap::upload_repeated) late_uploads_.push_back(upload);
     if (mishap != Mishap::upload_late && mishap != Mishap::upload_lost) add_upload(store(), std::move(upload));
   }
@@ -289,9 +302,12 @@ class Pipeline {
   bool uses_run_ = dice_.one_in(2);
   bool selects_ = uses_run_ || dice_.one_in(2);  // Else the runner does its own sharding.
   bool names_legs_ = dice_.one_in(2);            // As GitLab does, and GitHub does not.
+  bool has_threshold_ = uses_run_ && dice_.one_in(12);
   bool fails_fast_ = dice_.one_in(3);
   bool lists_unreached_ = dice_.one_in(2);
   Division division_ = dice_.one_in(2) ? Division::by_name : Division::by_time;
+  bool has_own_plans_ = division_ == Division::by_name && dice_.one_in(2);
+  bool has_extra_test_ = selects_ && dice_.one_in(5);
 
   std::vector<Job> jobs_;
   std::map<std::pair<int, int>, Nature> natures_;     // By leg and test, as is the next.
@@ -311,6 +327,7 @@ TEST(RandomPipelines, PassOnlyIfGoodAndAlwaysIfNothingWentWrong) {
     pipeline.play();
     const bool passed = pipeline.passes_the_gate();
     EXPECT_FALSE(passed && !pipeline.is_good()) << "a failure is hidden: " << pipeline.story();
+    EXPECT_FALSE(passed && !pipeline.is_delivered()) << "it passes without proof: " << pipeline.story();
     EXPECT_FALSE(!passed && pipeline.went_well()) << "a good build is held up: " << pipeline.story();
     bad += pipeline.is_good() ? 0 : 1;
     went_well += pipeline.went_well() ? 1 : 0;

@@ -43,7 +43,9 @@ std::vector<Call> calls(Job& job, const Share& share) {
 std::string doubt(const Job& job) {
   try {
     const std::string output = Job::output_of(with(job.command, {"--showConfig"}));
-    const Json shown = parse_json(output.substr(std::min(output.size(), output.find("{\n"))));
+    // A package manager prints lines of its own around it.
+    const std::string upto_its_end = output.substr(0, output.rfind("\n}") + 2);
+    const Json shown = parse_json(upto_its_end.substr(std::min(upto_its_end.size(), upto_its_end.find("{\n"))));
     const Json& config = field(shown, "globalConfig");
     const bool checks_coverage =
         field(config, "collectCoverage") == true && !field(config, "coverageThreshold").empty();
