@@ -79,6 +79,8 @@ CiJob detect_job() {
 
 std::string command_digest(std::span<const std::string> command, const Workspace& workspace) {
   static const RE2 k_passing_file(R"([^\s=:]*/_?te?mp/\S*|[^\s=:]*\.(xml|log|html|trx)\b)");
+  static const RE2 k_passing_value(
+      R"((?i)(-\S*(?:seed|shuffle|output|report-?(?:log|file)|cache.?dir)[a-z.]*[= ]|rand(?:om)?:|cache_dir=)[^\s-]\S*)");
   // GitHub does not name the legs of a matrix, but most differ in a tool that an action has put on the PATH.
   static const RE2 k_tool(R"(([^/:]+/[0-9]+\.[0-9]+)\.[0-9])");
   const std::string tool_cache = environment("RUNNER_TOOL_CACHE");
@@ -89,11 +91,15 @@ std::string command_digest(std::span<const std::string> command, const Workspace
     if (!tool_cache.empty() && folder.starts_with(tool_cache) && RE2::PartialMatch(std::string(folder), k_tool, &tool))
       digest.add(tool);
   }
-  for (const auto& word : command) {
-    std::string lasting = replace_all(word, workspace.root, ".");
-    RE2::GlobalReplace(&lasting, k_passing_file, "");
-    digest.add(lasting);
-  }
+  // A job that the user names needs nothing else to tell it from others.
+  if (!environment("SMART_TESTS_JOB").empty()) return "";
+  std::string lasting =
+      replace_all(join(std::vector<std::string>(command.begin(), command.end()), " "), workspace.root, ".");
+  RE2::GlobalReplace(&lasting, k_passing_file, "");
+  RE2::GlobalReplace(&lasting, k_passing_value, R"(\1)");
+  if (const std::string pipeline = detect_job().pipeline; !pipeline.empty())
+    RE2::GlobalReplace(&lasting, RE2::QuoteMeta(pipeline) + "[-_./][0-9]+", "");
+  digest.add(lasting);
   return digest.hex().substr(0, 16);
 }
 

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
+#include <set>
 
 #include "base/error.h"
 #include "base/sorted.h"
 #include "base/text.h"
+#include "domain/altitude.h"
 #include "domain/file_names.h"
 #include "drivers/isolation.h"
 #include "system/attached_process.h"
@@ -34,6 +37,16 @@ std::size_t count_failures(std::span<const Report> reports, bool excused) {
   return count;
 }
 
+// A test that was running when the job was cancelled has not failed, though Go says so. It has no duration.
+void pardon_interrupted_tests(Report& report) {
+  for (auto& result : report.cases) {
+    if (result.status != Status::failed || result.duration) continue;
+    if (!result.path.is_single_case() && !result.errors.contains("signal: ")) continue;
+    result.status = Status::skipped;
+    result.cause = Cause::stop;
+  }
+}
+
 int execute(const Call& call) {
   if (call.echo == nullptr) return Supervisor::run(call.command, call.variables);
   LineWriter log(call.reports.front());
@@ -57,7 +70,7 @@ class Attempt {
     const auto rest = without(tests, apart);
     if (!apart.empty()) {
       say(fmt::format("Running {} with a quarantine apart from the others", counted(apart.size(), "test")));
-      run_share(apart, true);
+      run_apart(apart);
     }
     const bool goes_on = !apart.empty() && driver.goes_on != nullptr && driver.goes_on(run_.job);
     if (goes_on && count_failures(reports_, false) > 0) {
@@ -71,6 +84,24 @@ class Attempt {
   }
 
  private:
+  // One of them may end the runner, as a Go test does that panics. Those that it did not get to are called again.
+  void run_apart(std::vector<TestPath> tests) {
+    for (std::size_t before = 0; !tests.empty() && tests.size() != before;) {
+      before = tests.size();
+      const auto first = static_cast<std::ptrdiff_t>(reports_.size());
+      run_share(tests, true);
+      std::set<TestPath> heard;
+      bool has_stopped = false;
+      for (const auto& report : reports_ | std::views::drop(first)) {
+        has_stopped |= !report.origin.stopped_early.empty();
+        for (const auto& result : report.cases) {
+          if (const TestPath* test = candidate_of(tests, result.path)) heard.insert(*test);
+        }
+      }
+      std::erase_if(tests, [&](const TestPath& test) { return !has_stopped || heard.contains(test); });
+    }
+  }
+
   void run_share(Tests tests, bool is_quarantine) {
     const auto others = without(run_.candidates, tests);
     for (const auto& call :
@@ -95,8 +126,9 @@ class Attempt {
     std::vector<Report> reports;
     for (const auto& [file, time] : reports_now(call)) {
       if (before[file] == time) continue;
-      Report& report = reports.emplace_back(loader_.load(file, {.interrupted = ending.exit_code != 0}, origin_));
+      Report& report = reports.emplace_back(loader_.load(file, {.interrupted = true}, origin_));
       if (file.starts_with(run_.job.scratch.path())) report.name = base_name(file);
+      if (Supervisor::signal_received() != 0) pardon_interrupted_tests(report);
       run_.job.quarantine.apply_to(report);
     }
     if (reports.empty()) reports.push_back(own_report());

@@ -97,6 +97,7 @@ int run(Context& context) {
               .retries = arguments.parsed("--retries", parse_count).value_or(0),
               .repeats = arguments.parsed("--repeat", parse_positive).value_or(1)};
   run.ci_job.command = command_digest(job.command, context.workspace());
+  job.has_retries = run.retries > 0;
   arguments.forbid_with("--repeat", {"--retries"});
   Goal goal = goal_of(arguments);
   Steering checked;
@@ -129,6 +130,7 @@ int run(Context& context) {
   if (!answer->subset.handed.empty()) return run_tests(context, run);
   warn(
       fmt::format("0 tests selected{}, so the runner is not started", answer->subset.bin ? ": this bin is empty" : ""));
+  say("Verdict: passed");
   return 0;
 }
 

@@ -14,8 +14,9 @@ int run(Context& context) {
   if (!id) throw Error("--subset-id is required");
   Spelling spelling(context.workspace(), arguments.value("--base"), arguments.has("--no-base-path-inference"));
   SubsetContext names{.arguments = arguments, .spelling = spelling};
-  const auto split = split_of(profile, names);
+  auto split = split_of(profile, names);
   if (!split) throw Error("--bin is required");
+  split->job = context.ci().job;
 
   context.audit([&] { return slice_requests(*id, *split); });
   if (context.dry_run()) return 0;

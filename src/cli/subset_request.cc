@@ -197,8 +197,8 @@ SubsetRequest request_of(Context& context, const Profile& profile, SubsetContext
   const Arguments& arguments = context.arguments();
   check_conflicts(arguments);
   SubsetRequest request{
-
       .runner = profile.name,
+      .job = context.ci().job,
       .policy = policy_of(arguments),
       .id_only = arguments.has("--print-input-snapshot-id") || arguments.has("--split"),
       .snapshot = arguments.parsed("--input-snapshot-id", parse_subset_id),

@@ -127,7 +127,8 @@ void tell(const Verdict& verdict, const TestRun& run) {
   for (const auto& failure : verdict.failures) {
     if (failure.quarantined) {
       warn(fmt::format("{} failed, and is in quarantine", runner_spelling(failure.path)));
-    } else if (run.job.quarantine.touches(failure.path)) {
+    } else if (run.job.quarantine.covers(failure.path) ||
+               (!failure.path.is_single_case() && run.job.quarantine.touches(failure.path))) {
       warn(fmt::format("{} failed outside the body of a quarantined test, which is not excused",
                        runner_spelling(failure.path)));
     }

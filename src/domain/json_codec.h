@@ -125,6 +125,7 @@ void fields(Is<Origin> auto& self, auto field) {
   field("continued", self.is_continued);
   field("ending", self.ending);
   field("stopped_early", self.stopped_early);
+  field("lacks", self.lacks);
 }
 
 void fields(Is<Session> auto& self, auto field) {
@@ -239,6 +240,7 @@ void fields(Is<Subset> auto& self, auto field) {
   field("observation", self.policy.observation);
   field("allow_empty", self.policy.allow_empty);
   field("bin", self.bin);
+  field("job", self.job);
   field("basis", self.selection.basis);
   field("explanation", self.selection.explanation);
   field("listed_by_runner", self.listed_by_runner);

@@ -125,6 +125,7 @@ struct Subset {
   std::shared_ptr<const Plan> plan;
   Policy policy;
   std::optional<Bin> bin;
+  CiJob job;  // The one that asked for it, which need not be the one that recorded the session.
   Selection selection;
   // Sorted. What the runner was given: the bin's part of the selection, or of everything under observation.
   // Empty if only the id was asked for.

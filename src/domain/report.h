@@ -72,6 +72,8 @@ struct Origin {
   bool is_continued = false;  // It is a chunk, and the next report to arrive is of the same upload.
   std::optional<Ending> ending;
   std::string stopped_early;  // How the report shows that the runner did not get through its tests.
+  // If the stop is inferred: the stable parts of some cases that the report lacks. It is made good when they have run.
+  std::vector<std::string> lacks;
 };
 
 // One report file.

@@ -40,6 +40,11 @@ Listing Job::listed(std::string text) {
   return profile.list(names);
 }
 
+bool Job::may_excuse(Tests tests) const {
+  return has_retries || (tests.empty() && !quarantine.empty()) ||
+         std::ranges::any_of(tests, [&](const TestPath& test) { return quarantine.touches(test); });
+}
+
 std::string Job::absolute_file(const TestPath& test) const {
   return names.spelling.workspace().absolute(test.file());
 }

@@ -19,6 +19,7 @@ struct Job {
   SubsetContext& names;
   ScratchFolder& scratch;
   Quarantine quarantine;
+  bool has_retries = false;
   // For a runner that selects files and can expect a failure: the runner's own id of each case that it has listed.
   std::map<TestPath, std::string> listed_cases;
 
@@ -27,6 +28,8 @@ struct Job {
   // The candidates in what `subset` would read.
   Listing listed(std::string text);
   [[nodiscard]] std::string absolute_file(const TestPath& test) const;
+  // A quarantine or a retry may make up for a failure of these tests, and then other causes of a bad exit code count.
+  [[nodiscard]] bool may_excuse(Tests tests) const;
 };
 
 // Both are sorted. If there are no `others`, the command runs whatever it would, so nothing is lost to a listing that

@@ -49,7 +49,8 @@ std::vector<TestPath> tests_to_set_apart(const Driver& driver, const Job& job, T
 
 std::string doubt_about(const Driver& driver, const Job& job, int exit_code, bool is_apart) {
   if (driver.failure_code.value_or(exit_code) != exit_code) return "that is not its exit code for failed tests";
-  if (driver.isolation == Isolation::expected_failure) return "it has another cause besides the expected failures";
+  if (driver.isolation == Isolation::expected_failure)
+    return "it has another cause too, such as a coverage threshold or a leak check";
   if (driver.isolation == Isolation::own_call && !is_apart && !driver.fails_only_for_tests)
     return "the quarantined tests could not be run apart from the others";
   const std::string own = driver.isolation == Isolation::none && driver.doubt != nullptr ? driver.doubt(job) : "";

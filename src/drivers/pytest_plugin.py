@@ -20,6 +20,16 @@ def markers_of(item: Any) -> List[str]:
     return sorted({marker.name for marker in item.iter_markers()} - {"parametrize", "usefixtures", "filterwarnings"})
 
 
+def failed_in_hook(call: Any) -> bool:
+    """To pytest, the hooks of a unittest.TestCase are part of the test's body."""
+    hooks = ("setUp", "tearDown", "asyncSetUp", "asyncTearDown")
+    return bool(call.when == "call" and call.excinfo and any(entry.name in hooks for entry in call.excinfo.traceback))
+
+
+class UntouchedStatus(int):
+    """An exit status that shows whether a hook has set it anew, even to the same number."""
+
+
 class Lister:
     def __init__(self, path: str) -> None:
         self.path = Path(path)
@@ -51,11 +61,15 @@ class Quarantine:
     def __init__(self, path: str) -> None:
         self.ids = set(Path(path).read_text(encoding="utf-8").split("\n"))
 
+    def covers(self, test: str) -> bool:
+        file, separator, names = test.partition("::")
+        return test in self.ids or file + separator + names.partition("[")[0] in self.ids
+
     @pytest.hookimpl(hookwrapper=True)  # type: ignore[misc]
-    def pytest_runtest_makereport(self, item: Any) -> Iterator[None]:
+    def pytest_runtest_makereport(self, item: Any, call: Any) -> Iterator[None]:
         outcome: Any = yield
         report = outcome.get_result()
-        if report.when == "call" and report.failed and id_of(item) in self.ids:
+        if report.when == "call" and report.failed and self.covers(id_of(item)) and not failed_in_hook(call):
             report.outcome, report.wasxfail = "skipped", "failed in quarantine"
             report.smart_tests = {**getattr(report, "smart_tests", {}), "outcome": "failed"}
 
@@ -101,7 +115,16 @@ class Logger:
         if report.failed:
             self.log("CollectReport", report)
 
-    def pytest_sessionfinish(self, session: Any, exitstatus: int) -> None:
+    @pytest.hookimpl(hookwrapper=True)  # type: ignore[misc]
+    def pytest_sessionfinish(self, session: Any, exitstatus: int) -> Iterator[None]:
+        status = session.exitstatus
+        if status == 1:
+            session.exitstatus = UntouchedStatus(status)
+        yield
+        if isinstance(session.exitstatus, UntouchedStatus):
+            session.exitstatus = status
+        elif status == 1 and session.exitstatus != 0:
+            self.write({"$report_type": "Error", "longrepr": "A plugin or conftest.py has failed the session"})
         stop = session.shouldfail or session.shouldstop
         self.write({"$report_type": "Ending", "exitstatus": int(exitstatus), "stopped_early": str(stop or "")})
 
@@ -111,10 +134,12 @@ class Logger:
 
 
 @pytest.hookimpl(hookwrapper=True)  # type: ignore[misc]
-def pytest_runtest_makereport(item: Any) -> Iterator[None]:
+def pytest_runtest_makereport(item: Any, call: Any) -> Iterator[None]:
     outcome: Any = yield
     report = outcome.get_result()
     report.smart_tests = {**getattr(report, "smart_tests", {}), "nodeid": id_of(item), "markers": markers_of(item)}
+    if report.failed and failed_in_hook(call):
+        report.smart_tests["when"] = "setup"
 
 
 PLUGINS = {"list": Lister, "dependencies": DependencyLister, "skip": Skipper, "quarantine": Quarantine, "log": Logger}

@@ -31,26 +31,38 @@ void add_prerequisites(std::span<const Dependency> dependencies, std::set<TestPa
   }
 }
 
+// What an attempt showed of its tests.
+struct Findings {
+  std::set<const TestPath*> failed;
+  std::set<const TestPath*> skipping;
+  std::vector<bool> seen;
+};
+
+// Nothing if something other than a test has failed.
+std::optional<Findings> findings_in(std::span<const Report> reports, std::span<const TestPath> tests) {
+  Findings found{.seen = std::vector<bool>(tests.size())};
+  for (const auto& report : reports) {
+    if (!report.error.empty()) return std::nullopt;
+    for (const auto& result : report.cases) {
+      const TestPath* test = candidate_of(tests, result.path);
+      if (test != nullptr) found.seen[test - tests.data()] = true;
+      if (result.status == Status::skipped) found.skipping.insert(test);
+      if (result.status != Status::failed) continue;
+      if (test == nullptr || !is_a_test(result, report) || result.cause == Cause::teardown) return std::nullopt;
+      found.failed.insert(test);
+    }
+  }
+  return found;
+}
+
 }  // namespace
 
 std::optional<Retry> retry_after(std::span<const Report> reports, std::span<const TestPath> tests,
                                  std::span<const Dependency> dependencies, std::optional<int> failure_code,
                                  std::size_t depth) {
-  std::set<const TestPath*> failed;
-  std::set<const TestPath*> skipping;
-  std::vector<bool> seen(tests.size());
-  for (const auto& report : reports) {
-    if (!report.error.empty()) return std::nullopt;
-    for (const auto& result : report.cases) {
-      const TestPath* test = candidate_of(tests, result.path);
-      if (test != nullptr) seen[test - tests.data()] = true;
-      if (result.status == Status::skipped) skipping.insert(test);
-      if (result.status != Status::failed) continue;
-      if (test == nullptr || !is_a_test(result, report) || result.cause == Cause::teardown) return std::nullopt;
-      failed.insert(test);
-    }
-  }
-  if (failed.empty() || !exit_codes_are_for_tests(reports, failure_code)) return std::nullopt;
+  const auto found = findings_in(reports, tests);
+  if (!found || found->failed.empty() || !exit_codes_are_for_tests(reports, failure_code)) return std::nullopt;
+  const auto& [failed, skipping, seen] = *found;
 
   const auto group_of = [&](const TestPath& test) {
     return depth == 0 ? std::string_view(test.text()) : test.prefix(depth);

@@ -11,16 +11,22 @@
 namespace smart_tests {
 namespace {
 
-// A case whose failure stands although another worker passed it, or null.
-const TestPath* disputed_case(const Workers& workers) {
+std::set<CaseId> standing_failures(const Workers& workers) {
   std::set<CaseId> standing;
   const SettledCases cases(workers);
   for (const auto& each : cases.all()) {
     if (each.stands && !each.excused) standing.insert(each.id);
   }
+  return standing;
+}
+
+// A case whose failure stands although another worker passed it, or null.
+const TestPath* disputed_case(const Workers& workers) {
+  const std::set<CaseId> standing = standing_failures(workers);
+  if (standing.empty()) return nullptr;
   std::map<CaseId, std::set<std::size_t>> failed_by;
   std::vector<std::pair<const CaseResult*, std::size_t>> passes;
-  for (const auto& batch : standing.empty() ? std::span<const Batch>() : workers.batches()) {
+  for (const auto& batch : workers.batches()) {
     for (const Report* report : batch.reports) {
       for (const auto& result : report->cases) {
         if (!standing.contains(result.id()) || workers.all()[batch.worker].rerun) continue;

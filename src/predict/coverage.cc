@@ -52,11 +52,16 @@ std::multiset<std::string> new_stable_parts(const Run& run, const History& histo
 
 // The share that `run` holds of the tests that were in all the full runs of `bits`.
 double share_covered(const Run& run, const History& history, FlavorIndex flavor, std::uint64_t bits) {
-  std::vector<std::string> files_run;
+  std::set<std::string> files_run;
   std::optional<std::multiset<std::string>> renamed;
   const auto ran_under_another_id = [&](const TestPath& path) {
     if (!renamed) renamed = new_stable_parts(run, history);
     return !renamed->extract(path.stable_part()).empty();
+  };
+  const auto has_run = [&](const std::string& file) {
+    for (const auto& ran : std::span(run.tests).first(files_run.empty() ? run.tests.size() : 0))
+      files_run.insert(file_of(ran.path, ran.source));
+    return files_run.contains(file);
   };
   std::size_t expected = 0;
   std::size_t present = 0;
@@ -68,11 +73,7 @@ double share_covered(const Run& run, const History& history, FlavorIndex flavor,
     } else if (ran_under_another_id(test.path)) {
       ++present;
     } else if (const std::string file = file_of(test.path, test.source); sorted_contains(run.change.paths, file)) {
-      if (files_run.empty()) {
-        for (const auto& ran : run.tests) files_run.push_back(file_of(ran.path, ran.source));
-        sort_unique(files_run);
-      }
-      if (sorted_contains(run.change.deleted, file) || sorted_contains(files_run, file)) continue;
+      if (sorted_contains(run.change.deleted, file) || has_run(file)) continue;
     }
     ++expected;
   }

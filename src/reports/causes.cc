@@ -13,18 +13,20 @@ Cause cause_of_failure(const std::string& name, const std::string& errors) {
       R"re("(before|after) (each|all)" hook|^(initializationError|executionError|classMethod)$)re"
       R"re(|^(setUp|tearDown)(Class|Module)\b|\((setUpAll|tearDownAll)\)$|^loading \S+\.dart$)re");
   static const RE2 k_teardown(
-      "failed on teardown with"                          // pytest
-      "|invokeAfterEachMethod|RunAfters\\.invokeMethod"  // JUnit 5 and 4
-      "|run_after_example"                               // RSpec
-      "|\"after(All|Each)\" hook timeout");              // Playwright
+      "failed on teardown with"                                    // pytest
+      "|invokeAfterEachMethod|RunAfters\\.invokeMethod"            // JUnit 5 and 4
+      "|thrown in (TearDown\\(\\)|the test fixture's destructor)"  // GoogleTest
+      "|run_after_example"                                         // RSpec
+      "|\"after(All|Each)\" hook timeout");                        // Playwright
   static const RE2 k_setup(
-      "failed on setup with"                               // pytest
-      "|_callCircusHook|ms for a hook\\."                  // Jest
-      "|^(Parent suite s|S)etup failed:"                   // Robot Framework
-      "|Hook timed out in"                                 // Vitest
-      "|invokeBeforeEachMethod|RunBefores\\.invokeMethod"  // JUnit 5 and 4
-      "|run_before_example|run_before_context_hooks"       // RSpec
-      "|\"before(All|Each)\" hook timeout");               // Playwright
+      "failed on setup with"                                     // pytest
+      "|_callCircusHook|ms for a hook\\."                        // Jest
+      "|^(Parent suite s|S)etup failed:"                         // Robot Framework
+      "|thrown in (SetUp\\(\\)|the test fixture's constructor)"  // GoogleTest
+      "|Hook timed out in|resolveFixtureFunction"                // Vitest
+      "|invokeBeforeEachMethod|RunBefores\\.invokeMethod"        // JUnit 5 and 4
+      "|run_before_example|run_before_context_hooks"             // RSpec
+      "|\"before(All|Each)\" hook timeout");                     // Playwright
   if (RE2::PartialMatch(name, k_made_up_case)) return Cause::no_test;
   if (RE2::PartialMatch(errors, k_teardown)) return Cause::teardown;
   return RE2::PartialMatch(errors, k_setup) ? Cause::setup : Cause::test;

@@ -62,6 +62,11 @@ bool read_pytest_log(const EventLog& log, const CaseSink& sink) {
     const Json& exit_code = field(event, "exitstatus");
     if (exit_code == 2 || exit_code == 3) sink({.stopped_early = "it was interrupted"});
     if (const std::string stop = text_in(event, "stopped_early"); !stop.empty()) sink({.stopped_early = stop});
+    if (type == "Error")
+      sink({.result = {.path = TestPath().add("testsuite", "after the tests"),
+                       .status = Status::failed,
+                       .cause = Cause::no_test,
+                       .errors = errors_of(event)}});
     const std::string id = text_in(event, "nodeid");
     const std::string outcome = text_in(event, "outcome");
     if (type == "CollectReport" && outcome != "passed") {

@@ -13,6 +13,7 @@ struct Split {
   Bin bin;
   Division division = Division::by_time;
   std::vector<SameBin> same_bins;
+  CiJob job;  // The one that asks, if it names only an earlier subset.
 };
 
 struct SubsetAnswer {

@@ -4,7 +4,7 @@
 
 #include "domain/json.h"
 #include "server/http.h"
-#include "server/workers.h"
+#include "server/thread_pool.h"
 #include "service/store_service.h"
 
 namespace smart_tests {

@@ -38,7 +38,8 @@ Match match_of(const Request& request) {
 }
 
 // The token comes first, so that a stranger learns nothing, not even which routes there are.
-std::variant<Grant, Response> authorise(const Request& request, const Match& match, const Workers::Connect& connect) {
+std::variant<Grant, Response> authorise(const Request& request, const Match& match,
+                                        const ThreadPool::Connect& connect) {
   const std::string header = request.header("authorization");
   if (!lower(header).starts_with("bearer ")) return refusal(401, "there is no token: send `Authorization: Bearer KEY`");
   std::string_view key = trim(std::string_view(header).substr(7));
@@ -91,7 +92,7 @@ class TeamServer final : public Application {
  public:
   TeamServer(const std::string& database, std::size_t threads, const Limits& limits,
              const std::optional<LocalAccess>& local)
-      : limits_(limits), is_local_(local.has_value()), dashboard_(database, local), workers_(database, threads) {}
+      : limits_(limits), is_local_(local.has_value()), dashboard_(database, local), pool_(database, threads) {}
 
   Intake intake_for(const Request& head) override {
     if (is_page(head)) return Intake::memory;
@@ -105,7 +106,7 @@ class TeamServer final : public Application {
                                                  : refusal(413, "a form may hold 64 KiB"));
       return;
     }
-    workers_.post(Lane::quick, [&head, done = std::move(done)](const Workers::Connect& connect) {
+    pool_.post(Lane::quick, [&head, done = std::move(done)](const ThreadPool::Connect& connect) {
       done(guarded([&]() -> std::optional<Response> {
         const auto verdict = authorise(head, match_of(head), connect);
         return std::holds_alternative<Response>(verdict) ? std::optional(std::get<Response>(verdict)) : std::nullopt;
@@ -115,7 +116,7 @@ class TeamServer final : public Application {
 
   void answer(Request& request, Done done) override {
     if (is_page(request)) {
-      workers_.post(Lane::page, [this, &request, done = std::move(done)](const Workers::Connect& connect) {
+      pool_.post(Lane::page, [this, &request, done = std::move(done)](const ThreadPool::Connect& connect) {
         done(guarded([&] { return dashboard_.answer(request, connect()); }));
       });
       return;
@@ -127,10 +128,10 @@ class TeamServer final : public Application {
       return;
     }
     // Read here, on the thread that counts.
-    std::string metrics = path == "/metrics" ? metrics_.text(connections_, workers_.waiting()) : "";
+    std::string metrics = path == "/metrics" ? metrics_.text(connections_, pool_.waiting()) : "";
     const Lane lane = match.route != nullptr ? match.route->lane : Lane::quick;
-    workers_.post(lane, [this, &request, path, match = std::move(match), metrics = std::move(metrics),
-                         done = std::move(done)](const Workers::Connect& connect) {
+    pool_.post(lane, [this, &request, path, match = std::move(match), metrics = std::move(metrics),
+                      done = std::move(done)](const ThreadPool::Connect& connect) {
       auto response = guarded([&]() -> Response {
         if (path == "/intake/ready") {
           authenticate(connect(), "");
@@ -192,7 +193,7 @@ class TeamServer final : public Application {
                                     : Response{.body = service.once(digest_of({key, request.path, request.body}),
                                                                     [&] { return route.handle(exchange).body; })};
     // After a subset too: another replica may have stopped before it had learned an upload.
-    if (route.lane == Lane::upload || route.path.ends_with("/subset")) workers_.learn_later(store.workspace);
+    if (route.lane == Lane::upload || route.path.ends_with("/subset")) pool_.learn_later(store.workspace);
     return response;
   }
 
@@ -201,7 +202,7 @@ class TeamServer final : public Application {
   Dashboard dashboard_;
   Metrics metrics_;
   std::size_t connections_ = 0;
-  Workers workers_;
+  ThreadPool pool_;
 };
 
 }  // namespace

@@ -16,9 +16,16 @@ namespace smart_tests {
 namespace {
 
 constexpr std::int64_t k_sessions_searched = 100;
+constexpr std::size_t k_reports_examined = 4;
+constexpr std::size_t k_cases_noted = 20;
 
 bool has_run(const CaseResult& result) {
   return result.status != Status::skipped;
+}
+
+const CaseResult* last_to_run(const Report& report) {
+  const auto last = std::ranges::find_if(report.cases.rbegin(), report.cases.rend(), has_run);
+  return last == report.cases.rend() ? nullptr : &*last;
 }
 
 // The cases that ran after this one, the last time that its runner got through.
@@ -27,6 +34,7 @@ std::vector<CaseResult> usual_followers(Store store, const StoredSession& stored
   std::vector<bool> only(catalog.size());
   for (Catalog::Number number = 0; number < catalog.size(); ++number)
     only[number] = catalog.text(number) == test.path.text();
+  if (!contains(only, true)) return {};
   for (const auto& line : list_sessions(store, {.suite = stored.session.suite, .limit = k_sessions_searched})) {
     if (line.id == stored.session.id || line.flavor != flavor_label(stored.session.flavors)) continue;
     const RowId session = session_with_id(store, line.id).value_or(0);
@@ -34,11 +42,17 @@ std::vector<CaseResult> usual_followers(Store store, const StoredSession& stored
     const auto found = std::ranges::find_if(
         mentions, [](const Report& report) { return !report.cases.empty() && report.origin.stopped_early.empty(); });
     if (found == mentions.end()) continue;
+    const bool had_failed = found->cases.back().status == Status::failed;
     auto cases = std::move(reports_of(store, session, catalog, Outputs::omit).at(found - mentions.begin()).cases);
     const auto last = std::ranges::find(cases | std::views::reverse, test.path, &CaseResult::path);
     cases.erase(cases.begin(), last.base());
-    std::erase_if(cases, [](const CaseResult& result) {
-      return !has_run(result) || result.cause == Cause::no_test || !result.path.is_single_case();
+    // Reports without an origin were never checked for a stop.
+    if (cases.empty() && had_failed && found->origin.upload == 0) continue;
+    // The runner went on after this failure then, so a case that is gone from a changed file has been deleted.
+    const Change& change = stored.session.change;
+    std::erase_if(cases, [&](const CaseResult& result) {
+      return !has_run(result) || result.cause == Cause::no_test || !result.path.is_single_case() ||
+             sorted_contains(had_failed ? change.paths : change.deleted, result.path.file());
     });
     return cases;
   }
@@ -53,29 +67,44 @@ std::vector<TestPath> handed_to(Store store, const StoredSession& stored) {
   return handed;
 }
 
+// A runner that stops at a failure leaves few reports that end with one, and they are its last.
+std::vector<Report*> suspects_among(std::span<Report> reports) {
+  std::vector<Report*> suspects;
+  for (Report& report : reports) {
+    const CaseResult* last = last_to_run(report);
+    if (last != nullptr && last->status == Status::failed && !report.origin.ending &&
+        report.origin.stopped_early.empty())
+      suspects.push_back(&report);
+  }
+  std::ranges::stable_sort(suspects, std::greater(), &Report::time);
+  suspects.resize(std::min(suspects.size(), k_reports_examined));
+  return suspects;
+}
+
 }  // namespace
 
 void mark_early_stops(Store store, const StoredSession& stored, const Catalog& catalog, std::span<Report> reports) {
   std::vector<std::string> ran;
-  for (Report& report : reports) {
-    const auto last = std::ranges::find_if(report.cases.rbegin(), report.cases.rend(), has_run);
-    if (last == report.cases.rend() || last->status != Status::failed || !last->quarantined) continue;
-    if (report.origin.ending || !report.origin.stopped_early.empty()) continue;
+  for (Report* report : suspects_among(reports)) {
+    const CaseResult& last = *last_to_run(*report);
+    auto absent = usual_followers(store, stored, catalog, last);
+    if (absent.empty()) continue;
     for (const Report& each : ran.empty() ? reports : reports.first(0)) {
       for (const auto& result : each.cases | std::views::filter(has_run)) ran.push_back(result.path.stable_part());
     }
     sort_unique(ran);
     const auto handed = handed_to(store, stored);
-    auto absent = usual_followers(store, stored, catalog, *last);
     std::erase_if(absent, [&](const CaseResult& result) {
       return sorted_contains(ran, result.path.stable_part()) ||
-             sorted_contains(stored.session.change.deleted, result.path.file()) ||
              (!handed.empty() && candidate_of(handed, result.path) == nullptr);
     });
     if (absent.empty()) continue;
-    report.origin.stopped_early =
+    report->origin.stopped_early =
         fmt::format("its report ends with the failure of {}, and lacks {} that used to follow, such as {}",
-                    runner_spelling(last->path), counted(absent.size(), "case"), runner_spelling(absent.front().path));
+                    runner_spelling(last.path), counted(absent.size(), "case"), runner_spelling(absent.front().path));
+    const std::size_t step = 1 + (absent.size() / k_cases_noted);
+    for (std::size_t n = 0; n < absent.size(); n += step)
+      report->origin.lacks.push_back(absent[absent.size() - 1 - n].path.stable_part());
   }
 }
 

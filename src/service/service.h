@@ -41,6 +41,7 @@ enum class CandidateSource : std::uint8_t { given, previous_sessions, guess };
 struct SubsetRequest {
   SessionName session;
   std::string runner;
+  CiJob job;
   Policy policy;
   Rules rules;
   std::optional<Split> split;

@@ -189,6 +189,7 @@ SubsetAnswer answer_from(Store store, const StoredSession& stored, const ChosenP
                 .runner = request.runner,
                 .plan = chosen.plan,
                 .policy = request.policy,
+                .job = request.job,
                 .listed_by_runner = request.listed_by_runner,
                 .retries_failures = request.steering.criteria.has(Strategy::failed_last_run)};
   subset.policy.observation = stored.session.observation;
@@ -238,6 +239,7 @@ SubsetAnswer answer_split(Store store, PublicId subset, const Split& split) {
   const StoredSubset whole = require_subset(store, subset);
   return answer_from(store, load_session(store, whole.session), {.id = whole.plan, .plan = whole.subset.plan},
                      {.runner = whole.subset.runner,
+                      .job = split.job,
                       .policy = whole.subset.policy,
                       .split = split,
                       .listed_by_runner = whole.subset.listed_by_runner});

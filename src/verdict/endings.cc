@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "base/error.h"
 #include "base/sorted.h"
@@ -29,7 +30,7 @@ class EndingCheck {
     }
     const auto stopped = std::ranges::find_if(
         batch_.reports, [](const Report* report) { return !report->origin.stopped_early.empty(); });
-    if (stopped != batch_.reports.end() && !lists_every_case() && !is_resumed())
+    if (stopped != batch_.reports.end() && !lists_every_case() && !is_resumed(**stopped))
       add(Problem::Kind::loss, "stopped early: " + (*stopped)->origin.stopped_early);
   }
 
@@ -99,8 +100,34 @@ class EndingCheck {
 
   [[nodiscard]] bool is_done_again() const { return has_retry_of(batch_.tests_run()); }
 
+  // They may have run in the same job, in a retry, or in another shard. Another leg of a matrix is none of these, and
+  // is known by the tests that it has in common with this one.
+  [[nodiscard]] bool have_run_elsewhere(const std::vector<std::string>& stable_parts) const {
+    std::set<std::string> due(stable_parts.begin(), stable_parts.end());
+    const auto own = batch_.tests_run();
+    const auto retries = workers_.retries_of(number_);
+    for (std::size_t n = 0; n < workers_.batches().size() && !due.empty(); ++n) {
+      const Batch& other = workers_.batches()[n];
+      const auto is_own = [&](CaseId id) { return sorted_contains(own, id); };
+      if (other.worker != batch_.worker && !contains(retries, n) && std::ranges::any_of(other.tests_run(), is_own))
+        continue;
+      for (const Report* report : other.reports) {
+        for (const auto& result : report->cases) {
+          if (result.status != Status::skipped || (result.cause == Cause::test && n != number_))
+            due.erase(result.path.stable_part());
+        }
+      }
+    }
+    return due.empty();
+  }
+
   // `run` retries whole files: those with a failure, and those that the stop left unfinished or untouched.
-  [[nodiscard]] bool is_resumed() const {
+  [[nodiscard]] bool is_resumed(const Report& stopped) const {
+    // An inferred stop matters only once something makes up for the failure, which until then fails the run anyway.
+    if (!stopped.origin.lacks.empty()) {
+      return (!are_all_failures_excused(batch_) && workers_.retries_of(number_).empty()) ||
+             have_run_elsewhere(stopped.origin.lacks);
+    }
     if (!batch_.origin().ending || !was_handed_tests()) return is_done_again();
     std::vector<CaseId> failed;
     for (const Report* report : batch_.reports) {

@@ -102,24 +102,51 @@ class Checker {
     const SessionRecord& record = *workers_.sessions()[session];
     Reports reports;
     add_reports(record, reports);
-    for (const auto& worker : std::ranges::equal_range(workers_.all(), session, {}, &Worker::session)) {
-      for (const std::size_t retry : worker.batches.empty() ? worker.batches : workers_.retries_of(worker.batches[0])) {
-        const Batch& batch = workers_.batches()[retry];
-        if (workers_.all()[batch.worker].session != session) append(reports, batch.reports);
-      }
-    }
+    for (const auto& worker : workers_.in_session(session)) add_retries(worker, reports);
     return reports;
+  }
+
+  void add_retries(const Worker& worker, Reports& reports) const {
+    for (const std::size_t retry : worker.batches.empty() ? worker.batches : workers_.retries_of(worker.batches[0]))
+      append(reports, workers_.batches()[retry].reports);
+  }
+
+  static void add_due(const Subset& subset, std::map<std::string_view, Due>& due) {
+    for (const Rank rank : subset.handed) {
+      const Due test = due_of(subset, rank);
+      due.try_emplace(due.end(), test.path->text(), test)->second.required |= test.required;
+    }
+  }
+
+  // For a job that shares its session with others which ask for tests too.
+  void check_worker(const Worker& worker) {
+    const SessionRecord& record = workers_.session_of(worker);
+    std::map<std::string_view, Due> due;
+    for (const Subset* subset : worker.subsets) add_due(*subset, due);
+    Reports reports;
+    for (const Worker& each : workers_.in_session(worker.session)) {
+      // A job may call `run` with several commands.
+      for (const std::size_t batch : each.subsets == worker.subsets ? each.batches : std::vector<std::size_t>())
+        append(reports, workers_.batches()[batch].reports);
+    }
+    add_retries(worker, reports);
+    note_absent(due, reports, listed_in({&record}));
+    if (reports.empty() && !due.empty()) {
+      add_absence(
+          fmt::format("job '{}' of {} recorded no results in session {}", worker.job.name, label_, record.session.id));
+    }
   }
 
   void check_session(std::size_t session) {
     const SessionRecord& record = *workers_.sessions()[session];
-    std::map<std::string_view, Due> due;
-    for (const auto& subset : record.subsets) {
-      for (const Rank rank : subset.handed) {
-        const Due test = due_of(subset, rank);
-        due.try_emplace(due.end(), test.path->text(), test)->second.required |= test.required;
+    if (!workers_.in_session(session).front().subsets.empty()) {
+      for (const Worker& worker : workers_.in_session(session)) {
+        if (!worker.rerun) check_worker(worker);
       }
+      return;
     }
+    std::map<std::string_view, Due> due;
+    for (const auto& subset : record.subsets) add_due(subset, due);
     const std::size_t absent = note_absent(due, reports_for(session), listed_in({&record}));
     const bool has_results =
         std::ranges::any_of(record.reports, [](const Report& report) { return !report.cases.empty(); });
@@ -224,19 +251,27 @@ class Checker {
     return {others.size(), !others.empty() && std::ranges::all_of(others, is_of_the_split)};
   }
 
+  // The jobs that asked for each bin, by the count of bins and the bin's number.
+  [[nodiscard]] std::map<std::size_t, std::map<std::size_t, std::set<CiJob>>> askers_of_bins() const {
+    std::map<std::size_t, std::map<std::size_t, std::set<CiJob>>> askers;
+    const auto add = [&](const std::optional<Bin>& bin, const CiJob& job) {
+      if (bin) askers[bin->count][bin->number].insert(job.name.empty() ? CiJob() : job);
+    };
+    for (const Worker& worker : workers_.all()) {
+      if (worker.rerun) continue;
+      for (const Subset* subset : worker.subsets) add(subset->bin, subset->job);
+      if (!worker.subsets.empty()) continue;
+      const SessionRecord& record = workers_.session_of(worker);
+      add(record.session.bin, record.session.job);
+      for (const auto& subset : record.subsets) add(subset.bin, record.session.job);
+    }
+    return askers;
+  }
+
   // Each leg of a matrix has all the bins, so every bin must have been asked for equally often.
   void check_bins(bool all_ran) {
-    std::map<std::size_t, std::map<std::size_t, std::set<CiJob>>> askers;  // By the count of bins, and their number.
-    for (const SessionRecord* record : current_) {
-      const CiJob job = record->session.job.name.empty() ? CiJob() : record->session.job;
-      const auto add = [&](const std::optional<Bin>& bin) {
-        if (bin) askers[bin->count][bin->number].insert(job);
-      };
-      add(record->session.bin);
-      for (const auto& subset : record->subsets) add(subset.bin);
-    }
     const auto [unanswered, are_of_the_split] = all_ran ? workers_without_answer() : std::pair<std::size_t, bool>();
-    for (const auto& [count, bins] : askers) {
+    for (const auto& [count, bins] : askers_of_bins()) {
       std::size_t legs = 0;
       std::size_t workers = unanswered;
       for (const auto& [number, jobs] : bins) {

@@ -18,6 +18,8 @@ class Quarantine {
   Quarantine(std::span<const Mark> marks, std::string_view suite, Instant time);
 
   [[nodiscard]] bool empty() const { return patterns_.empty(); }
+  // The quarantined tests, as their users named them.
+  [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
   [[nodiscard]] bool covers(const TestPath& test) const { return !empty() && !patterns_.covering(test).empty(); }
   // It covers the test, or a part of it such as one case of a file.
   [[nodiscard]] bool touches(const TestPath& test) const { return !empty() && !patterns_.touching(test).empty(); }
@@ -27,6 +29,7 @@ class Quarantine {
 
  private:
   TestPatterns patterns_;
+  std::vector<std::string> names_;
 };
 
 // False for an error that a report gives in the shape of a case, such as a file that did not load.

@@ -33,16 +33,24 @@ bool is_troubled(const Batch& batch) {
   });
 }
 
-bool lacks_results(const SessionRecord& record) {
+std::vector<const Subset*> subsets_of(const Worker& worker, const SessionRecord& record) {
+  std::vector<const Subset*> subsets = worker.subsets;
+  if (!subsets.empty()) return subsets;
+  for (const auto& subset : record.subsets) subsets.push_back(&subset);
+  return subsets;
+}
+
+bool lacks_results(const Worker& worker, const SessionRecord& record) {
   std::vector<const TestPath*> due;
-  for (const auto& subset : record.subsets) {
-    for (const Rank rank : subset.handed) {
-      if (must_have_a_result(subset, rank)) due.push_back(&subset.plan->tests[rank].path);
+  for (const Subset* subset : subsets_of(worker, record)) {
+    for (const Rank rank : subset->handed) {
+      if (must_have_a_result(*subset, rank)) due.push_back(&subset->plan->tests[rank].path);
     }
   }
   std::vector<const Report*> reports;
-  reports.reserve(record.reports.size());
-  for (const auto& report : record.reports) reports.push_back(&report);
+  for (const auto& report : record.reports) {
+    if (worker.subsets.empty() || report.origin.job == worker.job) reports.push_back(&report);
+  }
   return !absent_among(due, reports, due).empty();
 }
 
@@ -59,10 +67,11 @@ Work work_of(std::size_t number, const Worker& worker, const SessionRecord& reco
     }
   }
   sort_unique(work.tests);
-  work.troubled = worker.batches.empty() || is_troubled(batches[worker.batches.back()]) || lacks_results(record);
-  const auto has_other_bin = [&](const Subset& subset) { return subset.bin != record.subsets.front().bin; };
-  if (!record.subsets.empty() && std::ranges::none_of(record.subsets, has_other_bin))
-    work.bin = record.subsets.front().bin;
+  work.troubled =
+      worker.batches.empty() || is_troubled(batches[worker.batches.back()]) || lacks_results(worker, record);
+  const auto subsets = subsets_of(worker, record);
+  const auto has_other_bin = [&](const Subset* subset) { return subset->bin != subsets.front()->bin; };
+  if (!subsets.empty() && std::ranges::none_of(subsets, has_other_bin)) work.bin = subsets.front()->bin;
   return work;
 }
 
@@ -127,16 +136,34 @@ void match_attempt(std::vector<Work>& open, const std::vector<Work>& attempt, st
   append(open, attempt);
 }
 
+CiJob in_any_attempt(const CiJob& job) {
+  return {.pipeline = job.pipeline, .name = job.name, .platform = job.platform, .command = job.command};
+}
+
+// A set-up job may record the session for others. If none of them reported, the session is known only by that job, and
+// the one that it records in a later attempt takes its place.
+void match_silent_sessions(const Sessions& sessions, std::vector<Worker>& workers) {
+  std::set<std::size_t> taken;
+  for (Worker& silent : workers) {
+    if (silent.rerun || !sessions[silent.session]->reports.empty()) continue;
+    const auto later = std::ranges::find_if(workers, [&](const Worker& other) {
+      const CiJob& recorder = sessions[other.session]->session.job;
+      return recorder.attempt > silent.job.attempt && in_any_attempt(recorder) == in_any_attempt(silent.job) &&
+             other.job.name != recorder.name && !taken.contains(other.session);
+    });
+    if (later == workers.end()) continue;
+    silent.rerun = later - workers.begin();
+    taken.insert(later->session);
+  }
+}
+
 }  // namespace
 
 void match_reruns(const Sessions& sessions, const std::vector<Batch>& batches, std::vector<Worker>& workers) {
   using Attempts = std::map<std::int64_t, std::vector<std::size_t>>;
   std::map<CiJob, Attempts> jobs;
-  for (std::size_t n = 0; n < workers.size(); ++n) {
-    const CiJob& job = workers[n].job;
-    const CiJob same{.pipeline = job.pipeline, .name = job.name, .platform = job.platform, .command = job.command};
-    jobs[same][job.attempt].push_back(n);
-  }
+  for (std::size_t n = 0; n < workers.size(); ++n)
+    jobs[in_any_attempt(workers[n].job)][workers[n].job.attempt].push_back(n);
   for (const auto& [job, attempts] : jobs) {
     if (attempts.size() < 2) continue;
     std::vector<Work> open;
@@ -148,6 +175,7 @@ void match_reruns(const Sessions& sessions, const std::vector<Batch>& batches, s
       match_attempt(open, attempt, workers);
     }
   }
+  match_silent_sessions(sessions, workers);
 }
 
 }  // namespace smart_tests

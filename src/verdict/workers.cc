@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "base/sorted.h"
@@ -12,10 +13,22 @@
 namespace smart_tests {
 namespace {
 
+// A request of the vendor's client is taken for a chunk if it has a round size. Unless that is the usual size, the next
+// one is a retry after all if it is of a later time and has nothing but cases of the first.
+bool only_repeats(const Report& later, const Report& chunk) {
+  constexpr std::size_t k_usual_chunk = 1000;
+  if (!chunk.origin.is_continued || chunk.cases.size() % k_usual_chunk == 0 || later.time <= chunk.time) return false;
+  std::vector<CaseId> ids;
+  std::ranges::transform(chunk.cases, std::back_inserter(ids), &CaseResult::id);
+  sort_unique(ids);
+  return std::ranges::all_of(later.cases, [&](const CaseResult& result) { return sorted_contains(ids, result.id()); });
+}
+
 // Both reports are of one worker, so their times are on one clock. A report that was uploaded later need not be from a
 // later run: a script may loop over the reports of several packages, whose tests can share a name.
 bool is_from_a_later_run(const Report& later, const Report& report) {
-  if (later.origin.upload <= report.origin.upload) return false;
+  if (later.origin.upload == report.origin.upload) return only_repeats(later, report);
+  if (later.origin.upload < report.origin.upload) return false;
   if (later.origin.ending) return true;
   if (later.origin.written_at > report.origin.upload) return later.time >= report.time;
   return later.time > report.time && folder_of(later.name) == folder_of(report.name);
@@ -42,19 +55,53 @@ std::vector<CaseId> Batch::tests_run() const {
 
 Workers::Workers(Sessions sessions) : sessions_(std::move(sessions)) {
   for (std::size_t session = 0; session < sessions_.size(); ++session) {
-    std::map<CiJob, std::map<std::int64_t, std::vector<const Report*>>> uploads_by_job;
-    for (const auto& report : sessions_[session]->reports)
-      uploads_by_job[report.origin.job][report.origin.upload].push_back(&report);
-    if (uploads_by_job.empty()) workers_.push_back({.session = session, .job = sessions_[session]->session.job});
-    for (auto& [job, uploads] : uploads_by_job) {
-      Worker& worker = workers_.emplace_back(Worker{.session = session, .job = job});
-      for (auto& [upload, reports] : uploads) {
-        worker.batches.push_back(batches_.size());
-        batches_.push_back({.worker = workers_.size() - 1, .reports = std::move(reports)});
-      }
-    }
+    const std::size_t first_worker = workers_.size();
+    add_workers_of(session);
+    give_subsets_to_their_jobs(session, first_worker);
   }
   match_reruns(sessions_, batches_, workers_);
+}
+
+void Workers::add_workers_of(std::size_t session) {
+  std::map<CiJob, std::map<std::int64_t, std::vector<const Report*>>> uploads_by_job;
+  for (const auto& report : sessions_[session]->reports)
+    uploads_by_job[report.origin.job][report.origin.upload].push_back(&report);
+  if (uploads_by_job.empty()) workers_.push_back({.session = session, .job = sessions_[session]->session.job});
+  for (auto& [job, uploads] : uploads_by_job) {
+    Worker& worker = workers_.emplace_back(Worker{.session = session, .job = job});
+    for (auto& [upload, reports] : uploads) {
+      worker.batches.push_back(batches_.size());
+      batches_.push_back({.worker = workers_.size() - 1, .reports = std::move(reports)});
+    }
+  }
+}
+
+// One job may ask for tests that others run, or record what others ran. But if several have asked, and each job that
+// reports is one of them, then each answers for its own tests, and one that has not reported is a worker too.
+void Workers::give_subsets_to_their_jobs(std::size_t session, std::size_t first_worker) {
+  std::map<CiJob, std::vector<const Subset*>> asked;
+  for (const auto& subset : sessions_[session]->subsets) {
+    if (subset.handed.empty() && !subset.bin) continue;
+    if (subset.job.name.empty()) return;
+    asked[subset.job].push_back(&subset);
+  }
+  const auto asker_of = [](const Worker& worker) {
+    CiJob job = worker.job;
+    job.command.clear();
+    return job;
+  };
+  const auto reporters = std::span(workers_).subspan(first_worker);
+  const auto has_asked = [&](const Worker& worker) { return asked.contains(asker_of(worker)); };
+  if (asked.size() < 2 || !std::ranges::all_of(reporters, has_asked)) return;
+  std::set<CiJob> heard;
+  for (Worker& worker : reporters) worker.subsets = asked[*heard.insert(asker_of(worker)).first];
+  for (auto& [job, subsets] : asked) {
+    if (!heard.contains(job)) workers_.push_back({.session = session, .job = job, .subsets = std::move(subsets)});
+  }
+}
+
+std::span<const Worker> Workers::in_session(std::size_t session) const {
+  return std::ranges::equal_range(workers_, session, {}, &Worker::session);
 }
 
 bool Workers::is_retried_by(std::size_t batch, const Report& report, std::size_t later_batch,
@@ -87,8 +134,7 @@ bool Workers::is_rerun_as(std::size_t worker, std::size_t later) const {
 }
 
 bool Workers::is_replaced(std::size_t session) const {
-  return std::ranges::all_of(std::ranges::equal_range(workers_, session, {}, &Worker::session),
-                             [](const Worker& worker) { return worker.rerun.has_value(); });
+  return std::ranges::all_of(in_session(session), [](const Worker& worker) { return worker.rerun.has_value(); });
 }
 
 // The strategy takes the failures of every job. A job that has run the suite itself is one leg of a matrix, and retries

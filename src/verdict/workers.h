@@ -32,7 +32,8 @@ struct Worker {
   std::size_t session = 0;
   CiJob job;
   std::vector<std::size_t> batches;
-  std::optional<std::size_t> rerun;  // The worker that took its place when CI ran its job again.
+  std::vector<const Subset*> subsets;  // Those that it asked for, if the session's jobs each ask for their own.
+  std::optional<std::size_t> rerun;    // The worker that took its place when CI ran its job again.
 };
 
 class Workers {
@@ -43,6 +44,8 @@ class Workers {
   [[nodiscard]] const std::vector<Worker>& all() const { return workers_; }
   [[nodiscard]] const std::vector<Batch>& batches() const { return batches_; }
   [[nodiscard]] const SessionRecord& session_of(const Worker& worker) const { return *sessions_[worker.session]; }
+
+  [[nodiscard]] std::span<const Worker> in_session(std::size_t session) const;
 
   // Whether the second report, of the second batch, is known to be a retry of the first.
   [[nodiscard]] bool is_retried_by(std::size_t batch, const Report& report, std::size_t later_batch,
@@ -56,6 +59,8 @@ class Workers {
   [[nodiscard]] bool is_replaced(std::size_t session) const;
 
  private:
+  void add_workers_of(std::size_t session);
+  void give_subsets_to_their_jobs(std::size_t session, std::size_t first_worker);
   [[nodiscard]] bool retries_failures_of(const Worker& later, const Worker& worker) const;
 
   Sessions sessions_;

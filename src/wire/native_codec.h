@@ -91,6 +91,7 @@ void fields(Is<Split> auto& self, auto field) {
   field("bin", self.bin);
   field("division", self.division);
   field("same_bins", self.same_bins);
+  field("job", self.job);
 }
 
 void fields(Is<SubsetAnswer> auto& self, auto field) {
@@ -128,6 +129,7 @@ void fields(Is<SubsetRequest> auto& self, auto field) {
   field("unloadable", self.unloadable);
   field("dependencies", self.dependencies);
   field("listed_by_runner", self.listed_by_runner);
+  field("job", self.job);
   field("change", self.change);
   field("use_case", self.use_case);
   field("since", self.since);

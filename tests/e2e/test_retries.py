@@ -83,6 +83,39 @@ def test_the_command_and_its_tools_tell_legs_apart(project, leg):
     assert [run(17, "1", 1, BAD="1"), run(21, "2", 0), run(17, "2", 0)] == ["failed", "failed", "passed"]
 
 
+@pytest.mark.embedded
+@pytest.mark.parametrize("option", ["-ocache_dir=.cache-{}", "-okey=7-{}", "-orandom-seed={}"])
+def test_a_command_that_names_its_attempt_or_a_seed_is_the_same_job(project, option):
+    project.commit({"test_a.py": "import os\ndef test_it(): assert os.getenv('GITHUB_RUN_ATTEMPT') == '2'"})
+    for attempt, code in (("1", 1), ("2", 0)):
+        env = GITHUB | {"GITHUB_RUN_ATTEMPT": attempt}
+        project.run("run", "pytest", "--", "pytest", option.format(attempt), env=env, code=code)
+    assert project.verdict("--build", "7")["verdict"] == "passed"
+
+
+@pytest.mark.parametrize("bins", [[()], [("--bin", "1/2"), ("--bin", "2/2")]])
+def test_jobs_that_share_a_session_each_answer_for_their_own_tests(suite, bins):
+    def work(leg, options, attempt="1", reports=True):
+        env = GITHUB | {"GITHUB_JOB": leg, "RUNNER_NAME": f"{leg} {options}", "GITHUB_RUN_ATTEMPT": attempt}
+        tests = suite.subset(session, "--target", "100%", *options, env=env)["tests"]
+        if reports:
+            suite.record(session, tests, env=env)
+        return suite.verdict("--build", "b")["verdict"]
+
+    session = suite.start(build="b", env=GITHUB | {"GITHUB_JOB": "setup"})
+    assert [work("postgres", options) for options in bins][-1] == "passed"
+    assert {work("mysql", options, reports=options != bins[-1]) for options in bins} == {"incomplete"}
+    assert work("mysql", bins[-1], attempt="2") == "passed"
+
+
+def test_a_silent_session_of_a_set_up_job_gives_way_to_that_of_its_next_attempt(project):
+    project.start(build="b", env=GITHUB | {"GITHUB_JOB": "setup"})
+    for attempt, verdict in (("1", "incomplete"), ("2", "passed")):
+        env = GITHUB | {"GITHUB_RUN_ATTEMPT": attempt}
+        project.record(project.start(build="b", env=env | {"GITHUB_JOB": "setup"}), ["a.py"], env=env)
+        assert project.verdict("--build", "b")["verdict"] == verdict
+
+
 def test_another_session_or_build_is_no_retry(project):
     assert [job(project, {}, failed=["a.py"]), job(project, {})] == ["failed", "failed"]
     project.record(project.start(build="later"), ["a.py", "b.py"])

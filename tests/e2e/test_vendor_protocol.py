@@ -179,6 +179,8 @@ def test_a_repeated_path_is_a_retry_only_in_a_later_upload_from_a_later_run(vend
     assert send(1, 0, 1) == send(1, 1) == "FAILED" and send(2, 1, 1) == "PASSED"
     # A full chunk is continued by the next request, whatever time the client stamps on that.
     assert send(3, 0, filler=999) == send(4, 1, filler=1) == "FAILED" and send(5, 1, filler=2) == "PASSED"
+    # With a size that is merely round, a later request that has nothing new is a retry.
+    assert send(6, 0, filler=49) == "FAILED" and send(7, 1) == "PASSED"
 
 
 def test_the_first_version_names_sessions_and_splits_by_group(vendor):

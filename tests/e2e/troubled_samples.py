@@ -111,7 +111,8 @@ JAVA = java(
     "a",
     "AFlakyTest",
     IS
-    + '@BeforeEach void rows() { assert !is("own hook"); } @Test void flaky() { assert System.getenv("FLAKY") == null; }',
+    + """@BeforeEach void rows() { assert !is("own hook"); }
+    @Test void flaky() { assert System.getenv("FLAKY") == null; }""",
 )
 JAVA |= java(
     "a",

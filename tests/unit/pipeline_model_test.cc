@@ -70,13 +70,7 @@ class Pipeline {
       bool may_stay_away = attempt == 1 ? bins_ > 1 && selects_ : is_told_apart || !reruns_all;
       for (Job& job : jobs_) {
         if (attempt > 1 && !job.failed_in_ci && !reruns_all) continue;
-        auto mishap =
-            dice_.one_in(4) ? static_cast<Mishap>(dice_.between(1, static_cast<int>(Mishap::count) - 1)) : Mishap::none;
-        if (mishap == Mishap::never_starts && !std::exchange(may_stay_away, false)) mishap = Mishap::none;
-        // Without `run` nobody sees the exit code, and without a list nobody knows what a crash has left out.
-        if (!uses_run_ && mishap == Mishap::misses_threshold) mishap = Mishap::none;
-        if (!selects_ && mishap == Mishap::crashes) mishap = Mishap::none;
-        play_attempt(job, attempt, mishap);
+        play_attempt(job, attempt, draw_mishap(may_stay_away));
       }
     }
     dice_.shuffle(late_uploads_);
@@ -113,6 +107,15 @@ class Pipeline {
 
  private:
   [[nodiscard]] Store store() const { return {.database = memory_.store().database, .has_learner = true}; }
+
+  Mishap draw_mishap(bool& may_stay_away) {
+    const auto mishap =
+        dice_.one_in(4) ? static_cast<Mishap>(dice_.between(1, static_cast<int>(Mishap::count) - 1)) : Mishap::none;
+    if (mishap == Mishap::never_starts && !std::exchange(may_stay_away, false)) return Mishap::none;
+    // Without `run` nobody sees the exit code, and without a list nobody knows what a crash has left out.
+    if (!uses_run_ && mishap == Mishap::misses_threshold) return Mishap::none;
+    return !selects_ && mishap == Mishap::crashes ? Mishap::none : mishap;
+  }
 
   // One test has a parameter that is drawn anew in each process.
   [[nodiscard]] TestPath path_of(int test, int process) const {

@@ -10,16 +10,25 @@
 #include "base/text.h"
 #include "drivers/command_lines.h"
 #include "reports/json_fields.h"
+#include "system/environment.h"
 
 namespace smart_tests {
 namespace {
+
+// As the command has it, or else GOFLAGS.
+std::string flag_value(const Words& command, const std::string& name) {
+  const std::string defaults = environment("GOFLAGS");
+  const auto flags = split(defaults, " ");
+  const Words words = with({flags.begin(), flags.end()}, command);
+  return option_value(words, "-" + name).value_or(option_value(words, "--" + name).value_or(""));
+}
 
 // Go hands the test all that follows a flag which it does not know, so the order of the words must be kept.
 struct GoCommand {
   Words start;  // Up to the packages.
   Words packages;
   Words end;
-  std::string run;  // The value of -run, which is taken out.
+  std::string run = flag_value({}, "run");  // The value of -run, which is taken out.
 
   explicit GoCommand(const Words& words) {
     constexpr std::array k_switches{"a",        "artifacts", "asan",  "benchmem", "buildvcs",   "c",          "cover",
@@ -57,8 +66,7 @@ Listing list(Job& job) {
   Listing listing = job.listed(
       Job::output_of(command.having({"-list", wanted.empty() ? "." : std::string(wanted)}, command.packages)));
   // -list pays no heed to -skip. A pattern with a slash skips only subtests.
-  const std::string skip =
-      option_value(job.command, "-skip").value_or(option_value(job.command, "--skip").value_or(""));
+  const std::string skip = flag_value(job.command, "skip");
   std::vector<std::string> whole_tests;
   for (const auto part : skip.contains('/') ? split(skip, "|") : std::vector<std::string_view>{skip}) {
     if (!part.empty() && !part.contains('/')) whole_tests.emplace_back(part);

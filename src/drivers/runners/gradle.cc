@@ -18,6 +18,7 @@ allprojects {
   tasks.withType(Test).configureEach { task ->
     exclude { !it.directory && named.contains(it.path.replaceFirst(/(\$.*)?\.class$/, '')) != isQuarantine }
     if (!named.isEmpty() && task.hasProperty('failOnNoDiscoveredTests')) task.failOnNoDiscoveredTests.set(false)
+    if (!named.isEmpty()) filter.failOnNoMatchingTests = false
     reports.junitXml.required.set(true)
     outputs.upToDateWhen { false }
     outputs.cacheIf { false }

@@ -13,12 +13,13 @@ namespace smart_tests {
 namespace {
 
 // The JSON report does not tell a failed hook or fixture from a failed test, and a quarantine must excuse only the
-// test.
+// test. Nor does it tell that a flaky test fails the run, which a quarantine or a retry of others must not hide.
 constexpr std::string_view k_hook_reporter = R"(
 const quarantined = new Set(require('fs').readFileSync(process.env.SMART_TESTS_QUARANTINE, 'utf8').split('\n'));
 const failedHooks = new Map();
 module.exports = class {
   printsToStdio() { return false; }
+  onBegin(config, suite) { Object.assign(this, {config, suite}); }
   onTestBegin(test) { failedHooks.delete(test); }
   onStepEnd(test, result, step) {
     if (step.category === 'hook' && step.error && quarantined.has(test.location.file)) failedHooks.set(test, step.error);
@@ -26,6 +27,9 @@ module.exports = class {
   onEnd() {
     const testCases = [...failedHooks].filter(([test]) => !test.ok()).map(([test, error]) =>
       ({testPathComponents: [{type: 'file', name: test.location.file}], status: 'TEST_FAILED', stderr: `${error.message}`}));
+    const flaky = this.suite?.allTests().find((test) => test.outcome() === 'flaky');
+    if (flaky && (this.config.failOnFlakyTests || process.argv.includes('--fail-on-flaky-tests')))
+      testCases.push({testPathComponents: [{type: 'testsuite', name: 'flaky tests'}], status: 'TEST_FAILED', stderr: `Playwright is set to fail on flaky tests, such as '${flaky.title}'`});
     if (testCases.length) require('fs').writeFileSync(process.env.SMART_TESTS_ERRORS, JSON.stringify({testCases}));
   }
 };
@@ -73,7 +77,7 @@ std::vector<Call> calls(Job& job, const Share& share) {
     if (job.quarantine.touches(test)) quarantined.push_back(job.absolute_file(test));
   }
   std::string reporter = json_reporter_option(command);
-  if (!quarantined.empty()) reporter += "," + job.scratch.new_file("hooks.cjs", k_hook_reporter);
+  if (job.may_excuse(share.tests)) reporter += "," + job.scratch.new_file("hooks.cjs", k_hook_reporter);
   std::vector<Call> all;
   for (const auto& batch : regexes.empty() ? std::vector<Words>(1) : batches(regexes)) {
     // --project takes every word after it, so the files follow the reporter.

@@ -70,7 +70,11 @@ std::vector<Call> calls(Job& job, const Share& share) {
     call.command.push_back("--smart-tests-skip=" + job.scratch.new_file("skip.txt", unwanted(job, share)));
   std::string quarantined;
   for (const auto& test : share.tests) {
-    if (job.quarantine.covers(test)) quarantined.append(job.names.as_given[test.text()]).append("\n");
+    if (!job.quarantine.covers(test)) continue;
+    const std::string& id = job.names.as_given[test.text()];
+    // Parameters may have other ids in the next process, so a function that is covered whole is named without them.
+    const bool is_whole = job.quarantine.covers(TestPath::from_canonical(test.stable_part()));
+    quarantined.append(is_whole ? id.substr(0, id.find('[', id.find("::"))) : id).append("\n");
   }
   if (!quarantined.empty())
     call.command.push_back("--smart-tests-quarantine=" + job.scratch.new_file("quarantine.txt", quarantined));

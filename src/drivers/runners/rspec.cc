@@ -9,6 +9,7 @@ namespace smart_tests {
 namespace {
 
 // A --format would replace those of .rspec. Only the body of a quarantined example may fail as expected, not its hooks.
+// An example without a description gets one from its matcher, so only when it has run.
 constexpr std::string_view k_plugin = R"(
 RSpec.configure do |config|
   config.add_formatter('progress') unless RSpec::Core::ConfigurationOptions.new(ARGV).options[:formatters]
@@ -16,15 +17,23 @@ RSpec.configure do |config|
   config.after(:suite) { config.reporter.message('smart-tests: RSpec stopped early') if RSpec.world.wants_to_quit }
   quarantined = File.readlines(ENV.fetch('SMART_TESTS_QUARANTINE'), chomp: true, encoding: 'UTF-8')
   config.prepend_before(:example) do |example|
-    next if example.pending? || !quarantined.include?("#{File.expand_path(example.metadata[:rerun_file_path])}\t#{example.full_description}")
+    file = "#{File.expand_path(example.metadata[:rerun_file_path])}\t"
+    is_unnamed = example.metadata[:description].empty?
+    next if example.pending? || quarantined.none? { |id| is_unnamed ? id.start_with?(file) : id == file + example.full_description }
     body = example.instance_variable_get(:@example_block)
     example.instance_variable_set(:@example_block, proc do |*arguments|
-      instance_exec(*arguments, &body)
+      if example.metadata[:aggregate_failures]
+        RSpec::Support.with_failure_notifier(RSpec::Support::DEFAULT_FAILURE_NOTIFIER) { aggregate_failures { instance_exec(*arguments, &body) } }
+      else
+        instance_exec(*arguments, &body)
+      end
       RSpec::Mocks.verify if defined?(RSpec::Mocks)
     rescue RSpec::Core::Pending::SkipDeclaredInExample
       raise
     rescue RSpec::Support::AllExceptionsExceptOnesWeMustNotRescue => error
-      pending("failed in quarantine: #{error.message}") unless example.pending?
+      names = [example.full_description]
+      names << "#{names[0]}#{RSpec::Matchers.generated_description}" if is_unnamed && defined?(RSpec::Matchers)
+      pending("failed in quarantine: #{error.message}") if !example.pending? && names.any? { |name| quarantined.include?(file + name) }
       raise
     end)
   end
@@ -51,6 +60,12 @@ std::vector<Call> calls(Job& job, const Share& share) {
   std::string quarantined;
   for (const auto& [test, id] : job.listed_cases) {
     if (job.quarantine.covers(test)) quarantined.append(id).append("\n");
+  }
+  for (const auto& name : job.quarantine.names()) {
+    const std::string spelled = is_test_path(name) ? runner_spelling(TestPath::parse(name)) : name;
+    if (const auto at = spelled.find("::"); at != std::string::npos)
+      quarantined +=
+          job.absolute_file(TestPath().add("file", spelled.substr(0, at))) + "\t" + spelled.substr(at + 2) + "\n";
   }
   const std::string quarantine = "SMART_TESTS_QUARANTINE=" + job.scratch.new_file("quarantine.txt", quarantined);
   Words files;

@@ -13,11 +13,12 @@ namespace {
 // The JSON report lacks errors outside any test, those of a suite's hooks, and the fact that the run was cut short. The
 // two methods are for different versions.
 //
-// With a quarantine, failed tests are taken out of the exit code, and `run` goes by the report for those. What Vitest
-// checks after the tests, such as coverage, then sets the code again.
+// With a quarantine or retries, failed tests are taken out of the exit code, and `run` goes by the report for those.
+// What Vitest checks after the tests, such as coverage, then sets the code again.
 constexpr std::string_view k_error_reporter = R"(
 import {writeFileSync} from 'node:fs';
 const hasQuarantine = process.env.SMART_TESTS_QUARANTINE === 'true';
+const mayExcuse = process.env.SMART_TESTS_MAY_EXCUSE === 'true';
 const failed = (type, name, error) => ({testPathComponents: [{type, name}], status: 'TEST_FAILED', stderr: `${error?.stack ?? error?.message}`});
 const tasksOf = (task) => [task, ...(task.tasks ?? []).flatMap(tasksOf)];
 const failedInHook = ({type, result}) => result?.errors?.length && result.state === 'fail' &&
@@ -25,7 +26,7 @@ const failedInHook = ({type, result}) => result?.errors?.length && result.state 
 export default class {
   onInit(vitest) {
     this.vitest = vitest;
-    if (hasQuarantine) vitest.config.coverage.reportOnFailure = true;
+    if (mayExcuse) vitest.config.coverage.reportOnFailure = true;
   }
   onFinished(files, errors) { this.onTestRunEnd(files, errors); }
   onTestRunEnd(modules, errors = []) {
@@ -39,7 +40,12 @@ export default class {
     const bail = this.vitest.config.bail;
     const stoppedEarly = bail && failures.length >= bail ? 'it was told to bail' : undefined;
     if (testCases.length || stoppedEarly) writeFileSync(process.env.SMART_TESTS_ERRORS, JSON.stringify({testCases, stoppedEarly}));
-    if (hasQuarantine && failures.length && !testCases.length) process.exitCode = 0;
+    if (!mayExcuse || !failures.length || testCases.length) return;
+    process.exitCode = 0;
+    process.once('exit', (code) => {
+      const error = failed('testsuite', 'after the tests', {message: `The exit code was set to ${code}, as by a coverage threshold or a teardown`});
+      if (code) writeFileSync(process.env.SMART_TESTS_ERRORS, JSON.stringify({testCases: [error], stoppedEarly}));
+    });
   }
 }
 )";
@@ -83,7 +89,8 @@ std::vector<Call> calls(Job& job, const Share& share) {
     append(call.command, {"--reporter=json", "--outputFile.json=" + call.reports.front()});
     call.command.push_back("--reporter=" + job.scratch.new_file("errors.mjs", k_error_reporter));
     call.variables = {"SMART_TESTS_ERRORS=" + call.reports.emplace_back(job.scratch.new_path("errors.json")),
-                      fmt::format("SMART_TESTS_QUARANTINE={}", has_quarantine)};
+                      fmt::format("SMART_TESTS_QUARANTINE={}", has_quarantine),
+                      fmt::format("SMART_TESTS_MAY_EXCUSE={}", job.may_excuse(share.tests))};
   }
   return all;
 }

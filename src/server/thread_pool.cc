@@ -1,4 +1,4 @@
-#include "server/workers.h"
+#include "server/thread_pool.h"
 
 #include <nlohmann/json.hpp>
 #include <utility>
@@ -17,41 +17,41 @@ constexpr std::chrono::milliseconds k_longest_yield(500);
 
 }  // namespace
 
-Workers::Workers(std::string database, std::size_t quick_threads) : database_(std::move(database)) {
+ThreadPool::ThreadPool(std::string database, std::size_t quick_threads) : database_(std::move(database)) {
   for (std::size_t n = 0; n < quick_threads; ++n) threads_.emplace_back([this] { work(Lane::quick); });
   for (const Lane lane : {Lane::upload, Lane::archive, Lane::page, Lane::page})
     threads_.emplace_back([this, lane] { work(lane); });
 }
 
-Workers::~Workers() {
+ThreadPool::~ThreadPool() {
   const std::scoped_lock lock(mutex_);
   stopping_ = true;
   changed_.notify_all();
 }
 
-void Workers::post(Lane lane, Job job) {
+void ThreadPool::post(Lane lane, Job job) {
   const std::scoped_lock lock(mutex_);
   queues_.at(static_cast<std::size_t>(lane)).push_back(std::move(job));
   quick_jobs_ += lane == Lane::quick ? 1 : 0;
   changed_.notify_all();
 }
 
-void Workers::learn_later(RowId workspace) {
+void ThreadPool::learn_later(RowId workspace) {
   const std::scoped_lock lock(mutex_);
   unlearned_.insert(workspace);
   changed_.notify_all();
 }
 
-std::size_t Workers::waiting() {
+std::size_t ThreadPool::waiting() {
   const std::scoped_lock lock(mutex_);
   return queues_[0].size() + queues_[1].size() + queues_[2].size() + queues_[3].size();
 }
 
-void Workers::give_way(std::unique_lock<std::mutex>& lock) {
+void ThreadPool::give_way(std::unique_lock<std::mutex>& lock) {
   changed_.wait_for(lock, k_longest_yield, [&] { return quick_jobs_ == 0; });
 }
 
-void Workers::learn(const Connect& connect, std::unique_lock<std::mutex>& lock) {
+void ThreadPool::learn(const Connect& connect, std::unique_lock<std::mutex>& lock) {
   // Long work, as after an upgrade, must not hold uploads up for good.
   const auto started = Clock::now();
   const auto deadline = started + std::chrono::seconds(20);
@@ -73,7 +73,7 @@ void Workers::learn(const Connect& connect, std::unique_lock<std::mutex>& lock) 
   rested_at_ = Clock::now() + std::min<Clock::duration>(k_rest * (Clock::now() - started), std::chrono::seconds(10));
 }
 
-void Workers::work(Lane lane) {
+void ThreadPool::work(Lane lane) {
   std::unique_ptr<Database> database;
   const Connect connect = [&]() -> Database& { return *(database ? database : database = open_database(database_)); };
   auto& queue = queues_.at(static_cast<std::size_t>(lane));

@@ -20,16 +20,16 @@ enum class Lane : std::uint8_t {
 };
 
 // The threads that do SQL and training, each with its own connection to the database.
-class Workers {
+class ThreadPool {
  public:
   // The connection, which is opened when it is first asked for. That may throw StoreError.
   using Connect = std::function<Database&()>;
   using Job = std::function<void(const Connect&)>;
 
-  Workers(std::string database, std::size_t quick_threads);
-  Workers(const Workers&) = delete;
-  Workers& operator=(const Workers&) = delete;
-  ~Workers();
+  ThreadPool(std::string database, std::size_t quick_threads);
+  ThreadPool(const ThreadPool&) = delete;
+  ThreadPool& operator=(const ThreadPool&) = delete;
+  ~ThreadPool();
 
   void post(Lane lane, Job job);
 
