@@ -134,7 +134,11 @@ class Attempt {
     if (reports.empty()) reports.push_back(own_report());
     if (ending.exit_code != 0 && count_failures(reports, true) > 0 && count_failures(reports, false) == 0)
       ending.doubt = doubt_about(run_.driver, run_.job, ending.exit_code, is_quarantine);
-    if (Supervisor::signal_received() != 0) reports.front().origin.stopped_early = "it was told to by a signal";
+    if (const int signal = Supervisor::signal_received(); signal != 0) {
+      reports.front().origin.stopped_early = "it was told to by a signal";
+      // Some runners give the same code for this as for failed tests.
+      if (ending.exit_code == 1) ending.exit_code = 128 + signal;
+    }
     for (auto& report : reports) {
       report.time = origin_.upload;
       report.origin.ending = ending;
