@@ -13,8 +13,8 @@ inputs:
       would otherwise lose every run that failed. `none` if you have a server.
     default: restore
   cache-name:
-    description: Jobs with the same name share a store.
-    default: ${{ github.job }}
+    description: Jobs with the same name share a store. By default each job of a matrix has its own.
+    default: ${{ github.job }}${{ strategy.job-index > 0 && format('-{0}', strategy.job-index) || '' }}
 runs:
   using: composite
   steps:

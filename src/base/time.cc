@@ -2,6 +2,7 @@
 
 #include <fmt/chrono.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <ctime>
@@ -21,7 +22,9 @@ double seconds_of(Micros length) {
 }
 
 std::optional<Instant> parse_timestamp(std::string_view text) {
-  const std::string spelled = replace_all(text, " ", "T");
+  // Ruby prints a space before the time, and another before the zone.
+  std::string spelled = replace_all(replace_all(replace_all(text, " UTC", "Z"), " +", "+"), " -", "-");
+  std::ranges::replace(spelled, ' ', 'T');
   std::tm fields{};
   const char* rest = strptime(spelled.c_str(), "%Y-%m-%d", &fields);
   if (rest != nullptr && *rest == 'T') rest = strptime(rest, "T%H:%M", &fields);

@@ -79,6 +79,23 @@ ChangeBase since_branching(const Git& git, const std::string& tip, const std::st
 
 }  // namespace
 
+std::string branch_of_build(const Git& git, const Repository& repository, const CiContext& ci,
+                            const RangeRules& rules) {
+  const auto holds_it = [&](const std::string& branch) {
+    return std::ranges::any_of(tips_of(git, branch), [&](const std::string& tip) {
+      return git.run({"merge-base", "--is-ancestor", repository.commit, tip}).exit_code == 0;
+    });
+  };
+  if (ci.is_tag) {
+    const std::string trunk = default_branch(git, "", rules);
+    if (!trunk.empty() && holds_it(trunk)) return trunk;
+  }
+  const bool is_other_code = !ci.commit.empty() && ci.commit != repository.commit && !ci.pull_request;
+  return ci.branch.empty() || (is_other_code && (!repository.branch.empty() || !holds_it(ci.branch)))
+             ? repository.branch
+             : ci.branch;
+}
+
 ChangeBase last_commit_base(const Git& git, const std::string& tip) {
   if (auto parent = git.commit(tip + "^")) return {.commit = std::move(parent), .explanation = "the last commit"};
   if (git.is_shallow()) return unknown(git, "the commit's parent is missing", "");

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "checkout/ci.h"
 #include "checkout/git.h"
 #include "domain/build.h"
 
@@ -27,6 +28,11 @@ struct ChangeBase {
 // Where the change that ends at `tip`, on `branch`, begins.
 ChangeBase change_base(const Git& git, const std::string& tip, const std::string& branch,
                        const std::optional<PullRequest>& pull_request, const RangeRules& rules);
+
+// The branch that a build of this checkout belongs to, given what the CI system says of it. A tag belongs to the
+// default branch if that holds its commit. If the job has checked out something else than the event is about, Git is
+// believed.
+std::string branch_of_build(const Git& git, const Repository& repository, const CiContext& ci, const RangeRules& rules);
 
 ChangeBase last_commit_base(const Git& git, const std::string& tip);
 

@@ -12,9 +12,11 @@ namespace smart_tests {
 // What the CI system's variables say. Empty where they say nothing.
 struct CiContext {
   bool in_ci = false;
-  std::string run;  // Names this run of the pipeline, alike in all its jobs.
-  CiJob job;        // Without a command.
-  std::string branch;
+  std::string run;     // Names this run of the pipeline, alike in all its jobs.
+  CiJob job;           // Without a command.
+  std::string branch;  // Or the tag, in a build of one.
+  bool is_tag = false;
+  std::string commit;  // That the event is about. A job may check out another.
   std::string default_branch;
   std::optional<PullRequest> pull_request;  // Or an entry of a merge queue.
   std::vector<Link> links;

@@ -23,7 +23,7 @@ struct JobVariables {
 };
 
 // Jenkins and CircleCI run a job again as a new build, so there the pipeline is the project's, whatever the build.
-constexpr std::array<JobVariables, 6> k_systems{{
+constexpr std::array<JobVariables, 7> k_systems{{
     {.marker = "GITHUB_ACTIONS",
      .pipeline = "GITHUB_RUN_ID",
      .name = "GITHUB_JOB SMART_TEST_GITHUB_ACTIONS_MATRIX",
@@ -51,6 +51,10 @@ constexpr std::array<JobVariables, 6> k_systems{{
      .platform = "AGENT_OS AGENT_OSARCHITECTURE",
      .attempt = "SYSTEM_JOBATTEMPT",
      .instance = "SYSTEM_JOBID"},
+    {.marker = "BITBUCKET_BUILD_NUMBER",
+     .pipeline = "BITBUCKET_BUILD_NUMBER",
+     .name = "BITBUCKET_PARALLEL_STEP BITBUCKET_STEP_UUID",
+     .attempt = "BITBUCKET_STEP_RUN_NUMBER"},
 }};
 
 std::string values_of(std::string_view variables) {

@@ -26,7 +26,9 @@ std::string branch_at_head(const Git& git) {
   for (auto ref : lines_of(refs)) {
     ref.remove_prefix(ref.starts_with(k_local) ? k_local.size() : k_remote.size());
     if (contains(k_usual_default_branches, ref)) return std::string(ref);
-    if (found.empty() && ref != "HEAD") found = ref;
+    // Azure Pipelines fetches a commit to a ref that is named after it.
+    const bool is_hash = ref.size() >= 40 && ref.find_first_not_of("0123456789abcdef") == std::string_view::npos;
+    if (found.empty() && ref != "HEAD" && !is_hash) found = ref;
   }
   return found;
 }

@@ -45,6 +45,21 @@ std::vector<std::string> test_patterns_at(const toml::node& node, std::string_vi
   return patterns;
 }
 
+KeptOutput kept_output_at(const toml::node& node, std::string_view key) {
+  const std::string word = text_at(node, key);
+  if (word == "failures") return KeptOutput::failures;
+  if (word == "all") return KeptOutput::all;
+  if (word == "none") return KeptOutput::none;
+  throw Error(R"({} must be "failures", "all" or "none")", place_of(node, key));
+}
+
+std::vector<std::string> names_at(const toml::node& node, std::string_view key) {
+  if (!node.is_array()) throw Error(R"({} must be a list of names, such as ["unit", "e2e"])", place_of(node, key));
+  std::vector<std::string> names;
+  for (const auto& name : *node.as_array()) names.push_back(text_at(name, key));
+  return names;
+}
+
 void read_rule(std::string_view key, const toml::node& node, Rules& rules) {
   if (key == "run_all") {
     rules.run_all = patterns_at(node, key);
@@ -119,8 +134,9 @@ Settings load_settings(const std::string& root) {
     if (key == "default_branch") {
       settings.default_branch = text_at(node, key);
     } else if (key == "required_suites") {
-      if (!node.is_array()) throw Error(R"({} must be a list of names, such as ["unit", "e2e"])", place_of(node, key));
-      for (const auto& name : *node.as_array()) settings.required_suites.push_back(text_at(name, key));
+      settings.required_suites = names_at(node, key);
+    } else if (key == "keep_output") {
+      settings.kept_output = kept_output_at(node, key);
     } else if (key == "run") {
       for (const auto& [profile, table] : table_at(node, key))
         settings.runs[std::string(profile.str())] = read_template(table_at(table, profile));

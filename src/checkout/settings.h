@@ -22,10 +22,14 @@ struct RunTemplate {
   std::vector<std::string> setup;  // A command that makes a fresh checkout ready.
 };
 
+// Whose output is recorded.
+enum class KeptOutput : std::uint8_t { failures, all, none };
+
 // smart-tests.toml, at the root of the repository.
 struct Settings {
   std::string default_branch;
   std::vector<std::string> required_suites;
+  KeptOutput kept_output = KeptOutput::failures;
   Rules rules;
   std::map<std::string, Rules> suites;
   std::map<std::string, RunTemplate> runs;  // By profile.

@@ -156,7 +156,10 @@ class Agent {
     std::error_code absent;
     std::filesystem::current_path(tree_.path() + "/" + runner.settings.folder, absent);
     if (absent) throw Error("the commit has no folder {}", runner.settings.folder);
-    if (const int code = runner.settings.setup.empty() ? 0 : Supervisor::run(runner.settings.setup, variables_);
+    // It runs the commit's own code, which must not see our token. A name without a value is unset.
+    auto for_setup = variables_;
+    for_setup.insert(for_setup.end(), {"SMART_TESTS_TOKEN", "LAUNCHABLE_TOKEN"});
+    if (const int code = runner.settings.setup.empty() ? 0 : Supervisor::run(runner.settings.setup, for_setup);
         code != 0)
       throw Error("the agent's setup command exited with {}", code);
     ScratchFolder scratch;

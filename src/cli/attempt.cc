@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/sorted.h"
 #include "base/text.h"
+#include "base/unicode.h"
 #include "domain/altitude.h"
 #include "domain/file_names.h"
 #include "drivers/isolation.h"
@@ -37,11 +38,13 @@ std::size_t count_failures(std::span<const Report> reports, bool excused) {
   return count;
 }
 
-// A test that was running when the job was cancelled has not failed, though Go says so. It has no duration.
+// A test that was running when the job was cancelled is not to blame for that. It has no duration.
 void pardon_interrupted_tests(Report& report) {
   for (auto& result : report.cases) {
     if (result.status != Status::failed || result.duration) continue;
-    if (!result.path.is_single_case() && !result.errors.contains("signal: ")) continue;
+    if (!result.path.is_single_case() && !result.errors.contains("signal: ") &&
+        !result.errors.starts_with(k_was_running))
+      continue;
     result.status = Status::skipped;
     result.cause = Cause::stop;
   }
@@ -56,6 +59,17 @@ int execute(const Call& call) {
   });
   log.commit();
   return exit_code;
+}
+
+using ReportTimes = std::map<std::string, Instant>;
+
+// Standard output serves as the report only if the call has written no other.
+void recover_report(const Call& call, const ReportTimes& before, ReportTimes& after) {
+  const std::string& log = call.reports.front();
+  after.erase(log);
+  if (after != before) return;
+  write_file(log, call.recover(valid_utf8(read_bytes(open_for_reading(log).get(), log))));
+  after[log] = changed_at(log);
 }
 
 class Attempt {
@@ -111,8 +125,8 @@ class Attempt {
     }
   }
 
-  std::map<std::string, Instant> reports_now(const Call& call) {
-    std::map<std::string, Instant> times;
+  ReportTimes reports_now(const Call& call) {
+    ReportTimes times;
     for (const auto& file : loader_.find(call.reports, ReportLoader::Absence::expected)) {
       if (is_file(file.path)) times[file.path] = changed_at(file.path);
     }
@@ -124,9 +138,12 @@ class Attempt {
     auto before = reports_now(call);
     Ending ending{.call = ++calls_, .exit_code = execute(call), .repeat = run_.repeats > 1};
     std::vector<Report> reports;
-    for (const auto& [file, time] : reports_now(call)) {
-      if (before[file] == time) continue;
-      Report& report = reports.emplace_back(loader_.load(file, {.interrupted = true}, origin_));
+    auto after = reports_now(call);
+    if (call.recover != nullptr) recover_report(call, before, after);
+    for (const auto& [file, time] : after) {
+      auto loaded = before[file] == time ? std::nullopt : loader_.load(file, {.interrupted = true}, origin_);
+      if (!loaded) continue;
+      Report& report = reports.emplace_back(std::move(*loaded));
       if (file.starts_with(run_.job.scratch.path())) report.name = base_name(file);
       if (Supervisor::signal_received() != 0) pardon_interrupted_tests(report);
       run_.job.quarantine.apply_to(report);

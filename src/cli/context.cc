@@ -1,8 +1,10 @@
 #include "cli/context.h"
 
 #include <re2/re2.h>
+#include <unistd.h>
 
 #include <array>
+#include <filesystem>
 
 #include "base/sorted.h"
 #include "base/text.h"
@@ -15,6 +17,10 @@
 namespace smart_tests {
 
 Context::Context(const Arguments& arguments) : arguments_(arguments) {
+  for (char** variable = environ; *variable != nullptr; ++variable) {
+    const std::string_view name = before_first(*variable, "=");
+    masker_.consider(name, environment(std::string(name).c_str()));
+  }
   if (arguments.has("--database") || arguments.command.front() == "serve") return;
   url_ = trim(environment("SMART_TESTS_BASE_URL"));
   const char* variable = environment("SMART_TESTS_TOKEN").empty() ? "LAUNCHABLE_TOKEN" : "SMART_TESTS_TOKEN";
@@ -27,6 +33,12 @@ Context::Context(const Arguments& arguments) : arguments_(arguments) {
 
 const Workspace& Context::workspace() {
   return workspace_ ? *workspace_ : workspace_.emplace(find_workspace());
+}
+
+void Context::do_without_git(const std::string& home) {
+  const std::string chosen = environment("SMART_TESTS_HOME");
+  workspace_ = {.root = std::filesystem::current_path(),
+                .home = chosen.empty() ? home : std::filesystem::absolute(chosen).string()};
 }
 
 const CiContext& Context::ci() {

@@ -10,6 +10,7 @@
 #include "checkout/ci.h"
 #include "checkout/settings.h"
 #include "checkout/workspace.h"
+#include "reports/secrets.h"
 #include "service/service.h"
 #include "wire/requests.h"
 
@@ -24,6 +25,10 @@ class Context {
   [[nodiscard]] bool dry_run() const { return arguments_.has("--dry-run"); }
 
   const Workspace& workspace();
+  // For a checkout that Git cannot read. The current folder stands for it, with a store in `home` if none is named.
+  void do_without_git(const std::string& home);
+  // It knows the secrets of the environment as it was when the command started.
+  [[nodiscard]] const SecretMasker& secret_masker() const { return masker_; }
   const CiContext& ci();
   const Settings& settings();
   Service& service();
@@ -56,6 +61,7 @@ class Context {
   Change with_relevance(ChangeUnderTest found, std::span<const std::string> tests);
 
  private:
+  SecretMasker masker_;
   [[nodiscard]] bool auditing() const;
 
   const Arguments& arguments_;

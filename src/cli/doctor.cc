@@ -10,6 +10,7 @@
 #include "health/diagnosis.h"
 #include "health/disagreement.h"
 #include "system/console.h"
+#include "system/files.h"
 
 namespace smart_tests {
 namespace {
@@ -46,6 +47,19 @@ void check_store(Context& context, std::span<const SessionRecord> sessions, std:
   }
 }
 
+void check_outbox(Context& context, std::vector<Finding>& findings) {
+  const std::string outbox = context.workspace().home + "/outbox";
+  const auto files = files_below(outbox);
+  if (files.empty()) return;
+  const auto refused = std::ranges::count_if(files, [](const std::string& file) { return file.ends_with(".refused"); });
+  findings.push_back(
+      {.check = "outbox",
+       .problem = fmt::format("{} in {} did not reach the server, which has refused {} of them for good",
+                              counted(files.size(), "upload"), outbox, refused),
+       .cure = "every command sends them again, and says what is in the way; to send a refused one again, take "
+               "`.refused` off its name, and to give it up, delete it"});
+}
+
 void check_tags(Context& context, std::span<const SessionRecord> sessions, std::vector<Finding>& findings) {
   PatternTable tags = context.settings().rules.tags;
   for (const auto& [suite, rules] : context.settings().suites) {
@@ -76,6 +90,7 @@ int run(Context& context) {
   std::vector<Finding> findings;
   check_checkout(context, sessions, findings);
   check_store(context, sessions, findings);
+  check_outbox(context, findings);
   append(findings, diagnose_sessions(sessions));
   append(findings, diagnose_disagreements(sessions));
   check_tags(context, sessions, findings);

@@ -77,6 +77,7 @@ int run(Context& context) {
       throw Error("{}: larger than the limit of {} MiB", path, k_largest_attachments >> 20);
     found.add(path, read_bytes(file.get(), path));
   }
+  for (auto& attachment : found.all) context.secret_masker().mask(attachment.text);
   context.audit([&] { return attachment_requests(session, found.all); });
   if (!context.dry_run()) context.service().record_attachments(session, found.all);
   print(markdown_table(std::move(found.rows)));

@@ -4,6 +4,7 @@
 
 #include "base/sorted.h"
 #include "base/text.h"
+#include "checkout/change_base.h"
 #include "checkout/local_times.h"
 #include "checkout/repositories.h"
 #include "cli/command.h"
@@ -38,6 +39,14 @@ std::vector<Repository> checked_out_sources(Context& context) {
     append(repositories, about("--source", [&] { return repositories_at(context.workspace(), name, directory); }));
   }
   return repositories;
+}
+
+std::string branch_of(Context& context, const Repository& repository) {
+  const CiContext& ci = context.ci();
+  if (!repository.folder) return ci.branch;
+  const std::string& chosen = context.settings().default_branch;
+  return branch_of_build(Git(context.workspace().absolute(*repository.folder)), repository, ci,
+                         {.default_branch = chosen.empty() ? ci.default_branch : chosen});
 }
 
 void apply_branch_map(const Arguments& arguments, std::vector<Repository>& repositories) {
@@ -127,7 +136,7 @@ Build describe_build(Context& context) {
   if (collect) collect_commits(context, build.repositories);
   if (arguments.has("--no-submodules"))
     std::erase_if(build.repositories, [](const Repository& each) { return each.parent_folder.has_value(); });
-  if (!context.ci().branch.empty()) build.repositories.front().branch = context.ci().branch;
+  build.repositories.front().branch = branch_of(context, build.repositories.front());
   apply_branch_map(arguments, build.repositories);
   build.branch = arguments.value("--branch").value_or("");
   if (build.branch.empty()) build.branch = build.repositories.front().branch;

@@ -65,8 +65,8 @@ std::vector<Report> load_reports(Context& context, ReportLoader& loader, const S
     if (const std::string why = is_taken_anyway ? "" : why_left_over(file, session, times); !why.empty()) {
       warn(fmt::format("{} is skipped: {} (--allow-test-before-build takes it)", file, why));
       tally.stale.push_back(file);
-    } else {
-      reports.emplace_back(loader.load(file, options, origin)).group = group;
+    } else if (auto report = loader.load(file, options, origin)) {
+      reports.emplace_back(std::move(*report)).group = group;
     }
   }
   return reports;
@@ -100,6 +100,7 @@ int run(Context& context) {
   if (arguments.has("--report-paths")) {
     print_paths(upload);
   } else {
+    if (context.settings().kept_output == KeptOutput::none) drop_output(upload);
     context.audit([&] { return event_requests(upload, now()); });
     std::vector<std::string> files;
     std::ranges::transform(upload.reports, std::back_inserter(files), &Report::name);

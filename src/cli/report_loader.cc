@@ -48,21 +48,17 @@ std::optional<std::string> base_of(const Arguments& arguments) {
   return base;
 }
 
-// Those directly in it if there are any, and XML before JSON, which is often a second copy or something else.
-std::vector<std::string> reports_in(const std::string& folder, bool json) {
-  const std::string root = normal_path(folder);
-  const auto all = files_below(root);
-  for (const bool direct : {true, false}) {
-    for (const bool xml : {!json, json}) {
-      std::vector<std::string> files;
-      std::ranges::copy_if(all, std::back_inserter(files), [&](const std::string& file) {
-        return contains(xml ? std::array{"xml", "trx"} : std::array{"json", "jsonl"}, lower(after_last(file, "."))) &&
-               (!direct || folder_of(file) == root);
-      });
-      if (!files.empty()) return files;
-    }
-  }
-  return {};
+// At any depth. If a report is there both as XML and as JSON, under one name, only one of the two is taken.
+std::vector<std::string> reports_in(const std::string& folder, bool prefers_json) {
+  const auto all = files_below(normal_path(folder));
+  std::vector<std::string> files;
+  std::ranges::copy_if(all, std::back_inserter(files), [&](const std::string& file) {
+    const std::string ending = lower(after_last(file, "."));
+    const bool is_twin = ending == (prefers_json ? "xml" : "json") &&
+                         sorted_contains(all, file.substr(0, file.rfind('.')) + (prefers_json ? ".json" : ".xml"));
+    return contains(std::array{"xml", "trx", "json", "jsonl"}, ending) && !is_twin;
+  });
+  return files;
 }
 
 // Tools leave summaries of the same results beside the reports.
@@ -127,6 +123,8 @@ ReportLoader::ReportLoader(Context& context, const Profile& profile, const Sessi
     : profile_(profile),
       namesakes_are_retries_(context.arguments().has(namesakes_option().name) ||
                              context.settings().rules_for(suite).namesakes_are_retries),
+      kept_output_(context.settings().kept_output),
+      masker_(context.secret_masker()),
       candidates_(candidates_for(context, session)),
       spelling_(context.workspace(), base_of(context.arguments()), false),
       files_(spelling_.folder(),
@@ -145,13 +143,15 @@ std::vector<ReportFile> ReportLoader::find(const std::vector<std::string>& argum
   for (const auto& argument : arguments) {
     const std::size_t before = all.size();
     const bool literal = std::filesystem::exists(argument) || argument.find_first_of("*?[") == std::string::npos;
-    if (is_directory(argument) && profile_.find_reports) {
-      append(all, profile_.find_reports(argument, names_));
-    } else if (is_directory(argument)) {
-      for (auto& file : reports_in(argument, names_.arguments.has("--json"))) all.push_back({.path = std::move(file)});
-    } else {
-      for (auto& file : literal ? std::vector{argument} : expand_glob(replace_all(argument, "\\", "/")))
+    for (const auto& path : literal ? std::vector{argument} : paths_matching(replace_all(argument, "\\", "/"))) {
+      if (is_directory(path) && profile_.find_reports) {
+        append(all, profile_.find_reports(path, names_));
+        continue;
+      }
+      for (auto& file : is_directory(path) ? reports_in(path, names_.arguments.has("--json")) : std::vector{path}) {
+        if (file != argument) unnamed_.insert(file);
         all.push_back({.path = std::move(file)});
+      }
     }
     if (all.size() == before && absence == Absence::warned_of) warn(fmt::format("{}: no report found", argument));
   }
@@ -164,7 +164,7 @@ std::vector<ReportFile> ReportLoader::find(const std::vector<std::string>& argum
   return files;
 }
 
-Report ReportLoader::load(const std::string& path, const ReadOptions& options, const Origin& origin) {
+std::optional<Report> ReportLoader::load(const std::string& path, const ReadOptions& options, const Origin& origin) {
   Report report{.name = path, .runner = profile_.name, .origin = origin};
   names_.report = path;
   FilelessSuite fileless(report, names_);
@@ -180,6 +180,7 @@ Report ReportLoader::load(const std::string& path, const ReadOptions& options, c
       // A case may have no name at all, and its failure still counts.
       if (test.empty()) test.add("testcase", "(unnamed)");
       report.time = std::max(report.time, reported.result.started_at.value_or(0));
+      keep_output(reported.result);
       make_room(report);
       report.cases.push_back(std::move(reported.result));
     });
@@ -189,11 +190,30 @@ Report ReportLoader::load(const std::string& path, const ReadOptions& options, c
     report.origin.written_at = modified_at(path);
     if (report.time == 0) report.time = report.origin.written_at;
   } catch (const Error& error) {
+    if (dynamic_cast<const NotAReport*>(&error) != nullptr && unnamed_.contains(path)) {
+      say(fmt::format("Passed over {}, which is no test report", path));
+      return std::nullopt;
+    }
     report.cases.clear();
     report.error = error.what();
   }
   report.digest = content_digest(report);
   return report;
+}
+
+// The reason for a skip is kept with the failures, since it may tell that the test was not reached.
+void ReportLoader::keep_output(CaseResult& result) const {
+  const bool has_failed = result.status == Status::failed || result.status == Status::retried;
+  if (kept_output_ != KeptOutput::all && !has_failed) std::string().swap(result.output);
+  if (kept_output_ != KeptOutput::all && result.status == Status::passed) std::string().swap(result.errors);
+  masker_.mask(result.output);
+  masker_.mask(result.errors);
+}
+
+void drop_output(Upload& upload) {
+  for (auto& report : upload.reports) {
+    for (auto& result : report.cases) result.output = result.errors = "";
+  }
 }
 
 OptionSpec namesakes_option() {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "cli/context.h"
 #include "runners/profile.h"
 #include "runners/title_index.h"
@@ -18,17 +20,26 @@ class ReportLoader {
   std::vector<ReportFile> find(const std::vector<std::string>& arguments, Absence absence = Absence::warned_of);
 
   // Never throws for the file's sake: a report that cannot be read comes back with its error, and no cases.
-  Report load(const std::string& path, const ReadOptions& options, const Origin& origin);
+  // Nothing for a file that a folder or a glob has brought in, and that is no report.
+  std::optional<Report> load(const std::string& path, const ReadOptions& options, const Origin& origin);
 
  private:
+  void keep_output(CaseResult& result) const;
+
   const Profile& profile_;
   bool namesakes_are_retries_;
+  KeptOutput kept_output_;
+  const SecretMasker& masker_;
+  std::set<std::string> unnamed_;  // The files that `find` has taken from folders and globs.
   Service::Candidates candidates_;
   Spelling spelling_;
   FileFinder files_;
   TitleIndex titles_;
   RecordContext names_;
 };
+
+// For `keep_output = "none"`. It is the last step before an upload, since a quarantine may go by the text of a failure.
+void drop_output(Upload& upload);
 
 OptionSpec namesakes_option();
 

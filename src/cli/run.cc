@@ -1,6 +1,9 @@
+#include <cstdlib>
+
 #include "base/error.h"
 #include "base/sorted.h"
 #include "base/text.h"
+#include "checkout/git.h"
 #include "checkout/job_identity.h"
 #include "cli/command.h"
 #include "cli/record_build.h"
@@ -22,6 +25,20 @@ std::string name_for(Context& context, const Build& build) {
   if (const std::string& run = context.ci().run; !run.empty()) return replace_all(replace_all(run, "/", "-"), "%", "-");
   const bool shared = context.arguments().has("--bin") || context.arguments().has("--print-input-snapshot-id");
   return fmt::format("run-{:.10}{}", build.code(), shared ? "" : fmt::format("-{}", now()));
+}
+
+// False if there is a checkout that Git distrusts or cannot read. The tests must run all the same.
+bool open_checkout(Context& context, ScratchFolder& scratch) {
+  try {
+    const Workspace& workspace = context.workspace();
+    if (workspace.in_git) static_cast<void>(Git(workspace.root).require({"ls-files", "--", ".gitmodules"}));
+    if (workspace.in_git && !Git(workspace.root).commit("HEAD")) throw Error("the repository has no commit yet");
+    return true;
+  } catch (const Error& error) {
+    warn(fmt::format("nothing is known of the change, so everything runs: {}", error.what()));
+    context.do_without_git(scratch.new_path("store"));
+    return false;
+  }
 }
 
 SessionName session_for(Context& context, const TestRun& run) {
@@ -73,6 +90,10 @@ int run_tests(Context& context, TestRun& run) {
 int run(Context& context) {
   const Arguments& arguments = context.arguments();
   const Profile& profile = profile_named(arguments.command.back());
+  // The context has read our token, and the tests have no need of it.
+  for (const char* name : {"SMART_TESTS_TOKEN", "LAUNCHABLE_TOKEN"}) unsetenv(name);
+  ScratchFolder scratch;
+  const bool is_readable = open_checkout(context, scratch);
   // An agent does not take them from the commit under test.
   const auto templates =
       (arguments.has("--commands-from") ? load_settings(arguments.required("--commands-from")) : context.settings())
@@ -80,7 +101,6 @@ int run(Context& context) {
   const RunTemplate settings = templates.contains(profile.name) ? templates.at(profile.name) : RunTemplate();
   Spelling spelling(context.workspace(), std::nullopt, false);
   SubsetContext names{.arguments = arguments, .spelling = spelling};
-  ScratchFolder scratch;
   Job job{.command = arguments.positionals.empty() ? settings.command : arguments.positionals,
           .profile = profile,
           .names = names,
@@ -114,6 +134,7 @@ int run(Context& context) {
 
   SubsetRequest request = request_of(context, profile, names, listing);
   request.session = run.session;
+  request.policy.force_all |= !is_readable;
   if (!request.policy.goal.stated && request.steering.criteria.strategies.empty() && request.steering.spec.empty())
     request.policy.goal = Goal::everything();
   Session session;

@@ -87,7 +87,7 @@ void describe_change(Context& context, const Session& session, SubsetRequest& re
   const Workspace& workspace = context.workspace();
   Build build = session.build;
   if (build.nameless()) {
-    if (const auto head = Git(workspace.root).commit("HEAD")) {
+    if (const auto head = workspace.in_git ? Git(workspace.root).commit("HEAD") : std::nullopt) {
       const Repository here{.commit = *head, .folder = ""};
       request.working_tree = *head + uncommitted_edits(workspace, {&here, 1}, context.ci()).digest;
     }

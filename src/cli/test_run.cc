@@ -19,6 +19,10 @@
 namespace smart_tests {
 namespace {
 
+bool is_check(const TestPath& test) {
+  return test.depth() == 1 && test.name_of("testsuite") == k_after_the_tests;
+}
+
 // Keeps its own ledger, so that it has the verdict that the store will give, also when there is no store.
 class Attempts {
  public:
@@ -43,7 +47,8 @@ class Attempts {
                               .status = result.status,
                               .cause = result.cause,
                               .quarantined = result.quarantined,
-                              .variant = result.variant});
+                              .variant = result.variant,
+                              .errors = is_check(result.path) ? result.errors : ""});
       }
       if (const int code = report.origin.ending.value_or(Ending()).exit_code; code != 0) bad_exit_code_ = code;
     }
@@ -61,6 +66,7 @@ class Attempts {
     ReportTally tally;
     for (const auto& report : upload.reports) tally.add(report, profile, loader_.candidates());
     if (run_.session.id == 0 || upload.reports.empty()) return;
+    if (context_.settings().kept_output == KeptOutput::none) drop_output(upload);
     try {
       context_.audit([&] { return event_requests(upload, now()); });
       context_.service().record_tests(std::move(upload));
@@ -95,7 +101,11 @@ void run_with_retries(Attempts& attempts, const TestRun& run, std::vector<TestPa
     if (may_retry && !retry)
       say("Not retrying: the runner failed for more than failed tests, as when something does not compile or load");
     if (!retry) return;
-    tests = std::move(retry->tests);
+    run.job.must_execute = true;
+    // What the runner checks at its end is not checked on a part of the tests, so it takes all to make that good.
+    const bool is_in_doubt =
+        run.driver.doubt != nullptr && tests.size() == run.candidates.size() && !run.driver.doubt(run.job).empty();
+    if (!is_in_doubt) tests = std::move(retry->tests);
     const std::size_t others = tests.size() - retry->failed;
     say(fmt::format("Retry {} of {}: {}{}", number, run.retries, counted(retry->failed, "failed test"),
                     others == 0 ? "" : fmt::format(", and {} that a failure may have affected", others)));
@@ -103,6 +113,7 @@ void run_with_retries(Attempts& attempts, const TestRun& run, std::vector<TestPa
 }
 
 void run_repeatedly(Attempts& attempts, const TestRun& run, Tests tests) {
+  run.job.must_execute = true;
   std::int64_t done = 0;
   std::map<TestPath, int> failures;
   while (done < run.repeats && Supervisor::signal_received() == 0) {
@@ -125,7 +136,9 @@ void run_repeatedly(Attempts& attempts, const TestRun& run, Tests tests) {
 
 void tell(const Verdict& verdict, const TestRun& run) {
   for (const auto& failure : verdict.failures) {
-    if (failure.quarantined) {
+    if (is_check(failure.path)) {
+      warn("the run has failed for another cause than its tests. " + failure.errors);
+    } else if (failure.quarantined) {
       warn(fmt::format("{} failed, and is in quarantine", runner_spelling(failure.path)));
     } else if (run.job.quarantine.covers(failure.path) ||
                (!failure.path.is_single_case() && run.job.quarantine.touches(failure.path))) {

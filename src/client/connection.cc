@@ -13,6 +13,7 @@
 #include "domain/file_names.h"
 #include "domain/token.h"
 #include "service/lookup.h"
+#include "system/attached_process.h"
 #include "system/console.h"
 #include "system/environment.h"
 #include "system/files.h"
@@ -22,12 +23,41 @@
 namespace smart_tests {
 namespace {
 
-constexpr std::array k_pauses{200, 600, 1500};  // In milliseconds, before each retry.
+constexpr std::array k_pauses{200, 600, 1500};      // In milliseconds, before each retry.
+constexpr std::int64_t k_longest_retry_after = 30;  // Seconds in all. A server that asks for more is taken to be down.
+constexpr int k_probe_patience = 6;
 constexpr Instant k_longest_wait = Instant{14} * 86'400'000;
+
+// Something in front of the server has refused a request, and may take it once it is set up differently.
+class ProxyRefusal : public Error {
+ public:
+  using Error::Error;
+};
 
 bool is_passing(const HttpAnswer& answer) {
   return answer.failure == HttpAnswer::Failure::connection || answer.status >= 500 || answer.status == 429 ||
          answer.status == 408;
+}
+
+// False if a signal has cut it short.
+bool pause_for(std::chrono::milliseconds length) {
+  const auto end = std::chrono::steady_clock::now() + length;
+  while (Supervisor::signal_received() == 0 && std::chrono::steady_clock::now() < end)
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  return Supervisor::signal_received() == 0;
+}
+
+HttpAnswer post_with_retries(HttpClient& http, const HttpPost& request) {
+  HttpAnswer answer = http.post(request);
+  std::int64_t asked_for = 0;
+  for (const std::int64_t pause : k_pauses) {
+    asked_for += answer.retry_after;
+    if (!is_passing(answer) || asked_for > k_longest_retry_after) break;
+    if (!pause_for(std::chrono::milliseconds(std::max(pause, answer.retry_after * 1000) + (random_number() % 100))))
+      break;
+    answer = http.post(request);
+  }
+  return answer;
 }
 
 // A URL may hold a password for a proxy in front of the server.
@@ -42,9 +72,11 @@ std::string without_password(std::string url) {
   const std::string reason = optional_at(body, "reason").is_string() ? text_at(body, "reason") : "";
   if (answer.status == 401 || answer.status == 403)
     throw AccessDenied("the server rejects SMART_TESTS_TOKEN: {}", reason.empty() ? "it gives no reason" : reason);
+  if (reason.empty() && answer.status == 413)
+    throw Outage("a proxy in front of {} refuses the request as too large (HTTP 413)", url);
   if (reason.empty())
-    throw Error("{} answers with HTTP {}, and not as a smart-tests server: check SMART_TESTS_BASE_URL", url,
-                answer.status);
+    throw ProxyRefusal("{} answers with HTTP {}, and not as a smart-tests server: check SMART_TESTS_BASE_URL", url,
+                       answer.status);
   if (answer.status == 404) throw NotFound("{}", reason);
   throw Error("{}", reason);
 }
@@ -53,7 +85,8 @@ std::string without_password(std::string url) {
 ServerCall call_in(const std::string& file) {
   return {.name = std::string(after_last(file.ends_with(".refused") ? file.substr(0, file.rfind('.')) : file, ".")),
           .arguments = gunzip(read_bytes(open_for_reading(file).get(), file), SIZE_MAX).value_or(""),
-          .patience = 300};
+          .patience = 300,
+          .is_retried = false};
 }
 
 }  // namespace
@@ -90,12 +123,16 @@ std::string Connection::exchange(const ServerCall& call) {
   if (packed) request.headers.emplace_back("Content-Encoding: gzip");
   settings_.audit(
       fmt::format(R"(POST {}{} headers={{"Authorization":"Bearer ***"}} bytes={})", shown, route, body.size()));
-  HttpAnswer answer = http_.post(request);
-  for (const int pause : k_pauses) {
-    if (!is_passing(answer)) break;
-    std::this_thread::sleep_for(std::chrono::milliseconds(pause + (random_number() % 100)));
-    answer = http_.post(request);
+  if (call.patience > ServerCall().patience) {
+    request.is_alive = [&] {
+      const HttpPost probe{.url = settings_.url + workspace_ + "/native/verify",
+                           .headers = {request.headers.front()},
+                           .body = "[]",
+                           .patience = k_probe_patience};
+      return HttpClient(settings_.verify_certificates).post(probe).failure == HttpAnswer::Failure::none;
+    };
   }
+  HttpAnswer answer = call.is_retried ? post_with_retries(http_, request) : http_.post(request);
   // A maintenance page in the server's place must not pass for a receipt.
   if (answer.status == 200 &&
       (!call.answer_file.empty() || answer.body.starts_with("{\"subset\":") || Json::accept(answer.body)))
@@ -129,10 +166,12 @@ void Connection::send_outbox() {
       std::filesystem::remove(file, gone);
       ++sent;
     } catch (const Outage& outage) {
-      // One file must not cut this machine off from a server that answers.
+      // One file must not hold up the others, or cut this machine off, as long as the server answers.
       warn(fmt::format("{} still waits: {}", file, outage.what()));
       outage_.clear();
-      break;
+      exchange({.name = "verify", .arguments = "[]"});
+    } catch (const ProxyRefusal& refusal) {
+      warn(fmt::format("{} still waits: {}", file, refusal.what()));
     } catch (const AccessDenied&) {
       return;
     } catch (const Error& error) {

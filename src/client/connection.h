@@ -22,6 +22,7 @@ struct ServerCall {
   int patience = 10;  // Seconds.
   std::string body_file;
   std::string answer_file;
+  bool is_retried = true;
 };
 
 // Calls to the team's server. Each is retried under one idempotency key. After an outage the others fail at once, so a

@@ -11,6 +11,7 @@
 #include "base/late_library.h"
 #include "base/sorted.h"
 #include "base/version.h"
+#include "system/attached_process.h"
 #include "system/environment.h"
 #include "system/files.h"
 
@@ -21,16 +22,27 @@ constexpr const char* k_library = "libcurl.so.4";
 
 using Clock = std::chrono::steady_clock;
 
+constexpr std::chrono::seconds k_silence_before_asking{4};
+constexpr std::chrono::seconds k_patience_when_stopping{2};  // CI systems kill a job some seconds after SIGTERM.
+
 struct Progress {
-  std::chrono::seconds patience;
+  const HttpPost& request;
   Clock::time_point last = Clock::now();
+  Clock::time_point last_alive = Clock::now();
   curl_off_t bytes = 0;
 };
 
+// Anything but 0 ends the request.
 int check_progress(void* context, curl_off_t /*to_get*/, curl_off_t got, curl_off_t /*to_send*/, curl_off_t sent) {
   auto& progress = *static_cast<Progress*>(context);
-  if (std::exchange(progress.bytes, got + sent) != got + sent) progress.last = Clock::now();
-  return Clock::now() - progress.last > progress.patience ? 1 : 0;
+  if (std::exchange(progress.bytes, got + sent) != got + sent) progress.last_alive = progress.last = Clock::now();
+  const auto patience =
+      Supervisor::signal_received() != 0 ? k_patience_when_stopping : std::chrono::seconds(progress.request.patience);
+  if (Clock::now() - progress.last > patience) return 1;
+  if (!progress.request.is_alive || Clock::now() - progress.last_alive < k_silence_before_asking) return 0;
+  if (!progress.request.is_alive()) return 1;
+  progress.last_alive = Clock::now();
+  return 0;
 }
 
 std::size_t append_to(const char* bytes, std::size_t size, std::size_t count, void* text) {
@@ -68,7 +80,7 @@ HttpAnswer HttpClient::post(const HttpPost& request) {
                                                              LATE(curl_slist_free_all));
   for (const auto& header : request.headers) LATE(curl_slist_append)(headers.get(), header.c_str());
   std::array<char, CURL_ERROR_SIZE> message{};
-  Progress progress{.patience = std::chrono::seconds(request.patience)};
+  Progress progress{.request = request};
   LATE(curl_easy_setopt)(curl, CURLOPT_URL, request.url.c_str());
   LATE(curl_easy_setopt)(curl, CURLOPT_PROTOCOLS_STR, "http,https");
   LATE(curl_easy_setopt)(curl, CURLOPT_USERAGENT, fmt::format("smart-tests/{}", version()).c_str());
@@ -99,11 +111,16 @@ HttpAnswer HttpClient::post(const HttpPost& request) {
   const CURLcode code = LATE(curl_easy_perform)(curl);
   LATE(curl_easy_setopt)(curl, CURLOPT_ERRORBUFFER, nullptr);
   if (code == CURLE_ABORTED_BY_CALLBACK)
-    return {.body = fmt::format("no answer in {} s", request.patience), .failure = failure_of(code)};
+    return {.body = fmt::format("no answer in {} s",
+                                std::chrono::duration_cast<std::chrono::seconds>(Clock::now() - progress.last).count()),
+            .failure = failure_of(code)};
   if (code != CURLE_OK)
     return {.body = message.front() != 0 ? message.data() : LATE(curl_easy_strerror)(code),
             .failure = failure_of(code)};
   LATE(curl_easy_getinfo)(curl, CURLINFO_RESPONSE_CODE, &answer.status);
+  curl_off_t retry_after = 0;
+  LATE(curl_easy_getinfo)(curl, CURLINFO_RETRY_AFTER, &retry_after);
+  answer.retry_after = retry_after;
   output.reset();
   if (answer.status != 200 && !request.answer_file.empty())
     answer.body = read_bytes(open_for_reading(request.answer_file).get(), request.answer_file);

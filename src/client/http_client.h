@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -13,6 +14,8 @@ struct HttpPost {
   std::string body_file;    // In place of `body`.
   std::string answer_file;  // Takes the body of the answer.
   int patience = 0;         // Seconds with nothing sent or received.
+  // Optional. It is asked whenever the server has been silent for a few seconds, to tell a busy one from a dead one.
+  std::function<bool()> is_alive;
 };
 
 struct HttpAnswer {
@@ -21,6 +24,7 @@ struct HttpAnswer {
   long status = 0;
   std::string body;  // Or the failure in words.
   Failure failure = Failure::none;
+  std::int64_t retry_after = 0;  // Seconds, from the header of that name.
 };
 
 // Keeps its connection. Proxies come from the usual variables.

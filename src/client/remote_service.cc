@@ -100,6 +100,11 @@ class RemoteService final : public Service {
     } catch (const Outage& outage) {
       connection_.keep(call, outage.what());
       return {};
+    } catch (const NotFound&) {
+      throw;
+    } catch (const Error& refusal) {
+      connection_.keep(call, refusal.what());
+      throw StoreError("{}", refusal.what());
     }
   }
 

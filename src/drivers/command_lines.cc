@@ -41,6 +41,10 @@ Words without_test_paths(const Job& job, const Share& share, const Words& option
   return kept;
 }
 
+std::string as_it_is(std::string_view line) {
+  return std::string(line);
+}
+
 std::vector<Words> batches(const Words& arguments) {
   std::vector<Words> all;
   std::size_t length = k_longest_arguments;

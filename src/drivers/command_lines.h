@@ -16,6 +16,9 @@ std::optional<std::string> option_value(const Words& command, std::string_view n
 // Less the files and folders that hold tests, unless they are the value of one of these options.
 Words without_test_paths(const Job& job, const Share& share, const Words& options_with_paths);
 
+// For `Call::echo`.
+std::string as_it_is(std::string_view line);
+
 // In groups that fit on one command line, even through a wrapper that hands it to a shell as one word.
 std::vector<Words> batches(const Words& arguments);
 

@@ -20,6 +20,9 @@ struct Job {
   ScratchFolder& scratch;
   Quarantine quarantine;
   bool has_retries = false;
+  bool must_execute = false;      // In a retry or a repeat, where a result from the runner's cache would prove nothing.
+  bool lifted_threshold = false;  // Of coverage, which a part of the tests cannot meet.
+  std::string configuration;      // As the runner shows it, once a driver has asked.
   // For a runner that selects files and can expect a failure: the runner's own id of each case that it has listed.
   std::map<TestPath, std::string> listed_cases;
 
@@ -46,6 +49,8 @@ struct Call {
   Words reports;  // Files or globs. Only those that the call writes are read.
   // Optional. Standard output is the first report, and this gives what a person should see of each line.
   std::string (*echo)(std::string_view line) = nullptr;
+  // Optional, with `echo`. Standard output is then no report, but this makes one of it if the runner writes no other.
+  std::string (*recover)(std::string_view output) = nullptr;
 };
 
 // How a driver keeps a quarantined failure from hiding another cause of the runner's exit code, such as a threshold or
@@ -68,7 +73,7 @@ struct Driver {
   Isolation isolation = Isolation::own_call;
   bool fails_only_for_tests = false;  // It checks nothing besides them, so `failure_code` can have no second cause.
   // Optional. What else may have failed the command, or "". It is asked after quarantined failures.
-  std::string (*doubt)(const Job&) = nullptr;
+  std::string (*doubt)(Job&) = nullptr;
   // Optional. The command goes on after the tests, perhaps to publish, which a failed test must prevent.
   bool (*goes_on)(const Job&) = nullptr;
   bool lists_exactly = true;  // The runner itself lists the tests, so each of them must have a result.

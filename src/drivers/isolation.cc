@@ -47,7 +47,7 @@ std::vector<TestPath> tests_to_set_apart(const Driver& driver, const Job& job, T
   return apart;
 }
 
-std::string doubt_about(const Driver& driver, const Job& job, int exit_code, bool is_apart) {
+std::string doubt_about(const Driver& driver, Job& job, int exit_code, bool is_apart) {
   if (driver.failure_code.value_or(exit_code) != exit_code) return "that is not its exit code for failed tests";
   if (driver.isolation == Isolation::expected_failure)
     return "it has another cause too, such as a coverage threshold or a leak check";

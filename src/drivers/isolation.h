@@ -13,6 +13,6 @@ std::vector<TestPath> tests_to_set_apart(const Driver& driver, const Job& job, T
 
 // For a call that exited with `exit_code` after only quarantined failures: why these may not be all that went wrong,
 // or "". `is_apart` if the call was theirs alone.
-std::string doubt_about(const Driver& driver, const Job& job, int exit_code, bool is_apart);
+std::string doubt_about(const Driver& driver, Job& job, int exit_code, bool is_apart);
 
 }  // namespace smart_tests

@@ -6,6 +6,7 @@
 
 #include "base/sorted.h"
 #include "domain/altitude.h"
+#include "reports/report_reader.h"
 #include "verdict/quarantine.h"
 
 namespace smart_tests {
@@ -36,10 +37,12 @@ struct Findings {
   std::set<const TestPath*> failed;
   std::set<const TestPath*> skipping;
   std::vector<bool> seen;
+  bool failed_a_check = false;  // Of those that the runner makes after the tests.
 };
 
 // Nothing if something other than a test has failed.
 std::optional<Findings> findings_in(std::span<const Report> reports, std::span<const TestPath> tests) {
+  const TestPath check = TestPath().add("testsuite", k_after_the_tests);
   Findings found{.seen = std::vector<bool>(tests.size())};
   for (const auto& report : reports) {
     if (!report.error.empty()) return std::nullopt;
@@ -47,7 +50,9 @@ std::optional<Findings> findings_in(std::span<const Report> reports, std::span<c
       const TestPath* test = candidate_of(tests, result.path);
       if (test != nullptr) found.seen[test - tests.data()] = true;
       if (result.status == Status::skipped) found.skipping.insert(test);
-      if (result.status != Status::failed) continue;
+      const bool is_check = result.path == check;
+      found.failed_a_check |= is_check;
+      if (result.status != Status::failed || is_check) continue;
       if (test == nullptr || !is_a_test(result, report) || result.cause == Cause::teardown) return std::nullopt;
       found.failed.insert(test);
     }
@@ -62,7 +67,8 @@ std::optional<Retry> retry_after(std::span<const Report> reports, std::span<cons
                                  std::size_t depth) {
   const auto found = findings_in(reports, tests);
   if (!found || found->failed.empty() || !exit_codes_are_for_tests(reports, failure_code)) return std::nullopt;
-  const auto& [failed, skipping, seen] = *found;
+  const auto& [failed, skipping, seen, failed_a_check] = *found;
+  if (failed_a_check) return Retry{.tests = {tests.begin(), tests.end()}, .failed = failed.size()};
 
   const auto group_of = [&](const TestPath& test) {
     return depth == 0 ? std::string_view(test.text()) : test.prefix(depth);

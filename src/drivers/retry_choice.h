@@ -16,7 +16,7 @@ struct Retry {
 };
 
 // Of the sorted `tests`: those that failed, or that a failure may have kept from running, with all that they need. With
-// a `depth`, also all that share so much of a failed one's path.
+// a `depth`, also all that share so much of a failed one's path. All of them if a check after the tests failed too.
 //
 // Nothing if the attempt failed for more than failed tests, since a retry of some tests might then pass without the
 // cause. `failure_code` is the runner's exit code for failed tests, if it has one.

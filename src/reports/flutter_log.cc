@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <map>
 
 #include "reports/formats.h"
@@ -64,8 +65,13 @@ bool read_flutter_log(const EventLog& log, const CaseSink& sink) {
     if (const auto test = tests.find(field(event, "testID")); test != tests.end())
       note_event(type, event, test->second);
   });
+  // Some tools cut the log off after its last test. What ran is sound, but more may have been due.
+  const bool has_ended = !tests.empty() && std::ranges::all_of(tests, [](const auto& test) {
+    return test.second.reported.result.duration.has_value();
+  });
+  if (!done && has_ended) sink({.stopped_early = "its log lacks the closing event"});
   flush();
-  return done;
+  return done || has_ended;
 }
 
 }  // namespace smart_tests

@@ -30,6 +30,8 @@ void read_rspec_json(const Json& report, const CaseSink& sink);
 // A log has a JSON object on each line. Its reader returns whether the log went on to its end.
 using EventLog = std::function<void(const std::function<void(const Json&)>&)>;
 bool read_flutter_log(const EventLog& log, const CaseSink& sink);
+bool read_jest_log(const EventLog& log, const CaseSink& sink);
+bool read_mocha_log(const EventLog& log, const CaseSink& sink);
 bool read_go_log(const EventLog& log, const CaseSink& sink);
 bool read_pytest_log(const EventLog& log, const CaseSink& sink);
 

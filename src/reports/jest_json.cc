@@ -1,3 +1,5 @@
+#include <set>
+
 #include "base/text.h"
 #include "reports/formats.h"
 #include "reports/json_fields.h"
@@ -50,6 +52,30 @@ void read_jest_json(const Json& report, const CaseSink& sink) {
     }
   }
   if (field(report, "wasInterrupted") == true) sink({.stopped_early = "it was interrupted"});
+}
+
+// From the reporter of `smart-tests run`.
+bool read_jest_log(const EventLog& log, const CaseSink& sink) {
+  std::set<std::string> running;
+  bool finished = false;
+  log([&](const Json& event) {
+    const std::string type = text_in(event, "jest");
+    if (type == "start" || type == "end") finished = type == "end";
+    if (type == "running") running.insert(text_in(event, "name"));
+    if (type == "file") {
+      running.erase(text_in(event, "name"));
+      read_jest_json({{"testResults", Json::array({event})}}, sink);
+    }
+    if (field(event, "isCutShort") == true) sink({.stopped_early = "it stops at a failure, as `bail` says"});
+    if (type != "error") return;
+    sink({.result = {.path = TestPath().add("testsuite", k_after_the_tests),
+                     .status = Status::failed,
+                     .errors = text_in(event, "message")}});
+  });
+  if (finished) return true;
+  for (const auto& file : running)
+    sink({.file = file, .result = {.status = Status::failed, .errors = std::string(k_was_running)}});
+  return false;
 }
 
 }  // namespace smart_tests

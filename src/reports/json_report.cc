@@ -20,6 +20,8 @@ LogReader reader_of_log(std::string_view text) {
   if (!Json::accept(line)) return nullptr;
   const Json event = parse_json(line);
   if (event.contains("Action")) return read_go_log;
+  if (event.contains("jest")) return read_jest_log;
+  if (event.contains("mocha")) return read_mocha_log;
   if (event.contains("$report_type")) return read_pytest_log;
   return event.contains("type") && event.contains("time") ? read_flutter_log : nullptr;
 }
@@ -52,7 +54,7 @@ auto reader_of_document(const Json& report) {
   if (field(report, "result").is_object()) return read_karma_json;
   if (report.is_object() && std::ranges::any_of(report, [](const Json& suite) { return suite.contains("specs"); }))
     return read_jasmine_json;
-  throw Error("line 1: this JSON is not a test report in any format that smart-tests reads");
+  throw NotAReport("line 1: this JSON is not a test report in any format that smart-tests reads");
 }
 
 }  // namespace

@@ -22,4 +22,33 @@ void read_mocha_json(const Json& report, const CaseSink& sink) {
   }
 }
 
+// From the plugin of `smart-tests run`.
+bool read_mocha_log(const EventLog& log, const CaseSink& sink) {
+  std::optional<ReportedCase> running;
+  bool finished = false;
+  log([&](const Json& event) {
+    const std::string type = text_in(event, "mocha");
+    running.reset();
+    if (field(event, "isCutShort") == true) sink({.stopped_early = "it stops at a failure, as --bail says"});
+    if (type == "start" || type == "end") {
+      finished = type == "end";
+      return;
+    }
+    ReportedCase reported{.file = text_in(event, "file"), .name = text_in(event, "name")};
+    if (type == "running") {
+      running = std::move(reported);
+      return;
+    }
+    reported.result = {.status = type == "retried" ? Status::retried : status_named(type),
+                       .duration = duration_in(event, "duration", 1000),
+                       .errors = clipped(text_in(event, "errors"))};
+    sink(std::move(reported));
+  });
+  if (running) {
+    running->result = {.status = Status::failed, .errors = std::string(k_was_running)};
+    sink(std::move(*running));
+  }
+  return finished;
+}
+
 }  // namespace smart_tests

@@ -10,9 +10,10 @@ namespace {
 
 Status status_of(const XmlAttributes& attributes) {
   const auto result = attributes["result"];
-  if (result.empty() && attributes["success"] == "False") return Status::failed;
-  if (result.empty() && attributes["success"] == "True") return Status::passed;
-  return result.empty() || attributes["executed"] == "False" ? Status::skipped : status_named(result);
+  const std::string success = lower(attributes["success"]);
+  if (lower(attributes["executed"]) == "false" || (result.empty() && success.empty())) return Status::skipped;
+  if (result.empty()) return success == "true" ? Status::passed : Status::failed;
+  return status_named(result);
 }
 
 Cause cause_of(const XmlAttributes& attributes) {
@@ -41,8 +42,8 @@ class NUnitHandler final : public NestedHandler {
       Suite suite{.assembly = suites_.back().assembly,
                   .tags = suites_.back().tags,
                   .name = std::string(attributes["fullname"]),
-                  .failed = attributes["result"] == "Failed",
-                  .failed_in_teardown = attributes["result"] == "Failed" && attributes["site"] == "TearDown"};
+                  .failed = lower(attributes["result"]) == "failed",
+                  .failed_in_teardown = lower(attributes["result"]) == "failed" && attributes["site"] == "TearDown"};
       if (attributes["label"] == "Cancelled") sink_({.stopped_early = "the test run was cancelled"});
       if (attributes["type"] == "Assembly") {
         suite.assembly = attributes["name"];

@@ -63,7 +63,7 @@ bool read_pytest_log(const EventLog& log, const CaseSink& sink) {
     if (exit_code == 2 || exit_code == 3) sink({.stopped_early = "it was interrupted"});
     if (const std::string stop = text_in(event, "stopped_early"); !stop.empty()) sink({.stopped_early = stop});
     if (type == "Error")
-      sink({.result = {.path = TestPath().add("testsuite", "after the tests"),
+      sink({.result = {.path = TestPath().add("testsuite", k_after_the_tests),
                        .status = Status::failed,
                        .cause = Cause::no_test,
                        .errors = errors_of(event)}});
@@ -79,8 +79,10 @@ bool read_pytest_log(const EventLog& log, const CaseSink& sink) {
       if (text_in(event, "when") == "teardown") emit(id, std::move(running.extract(id).mapped()));
     }
   });
-  // A test that was cut off has not passed, but may have failed.
+  // A test that was cut off has not passed. It is to blame if pytest died, but not if pytest was interrupted.
   for (auto& [id, result] : running) {
+    if (!finished && result.status == Status::passed)
+      result = {.status = Status::failed, .errors = std::string(k_was_running)};
     if (result.status == Status::failed) emit(id, std::move(result));
   }
   return finished;

@@ -34,11 +34,11 @@ TestPath path_of(const Json& entry) {
 }
 
 Status status_of(const Json& entry) {
-  const std::string status = text_of(entry, "status");
-  if (status == "TEST_PASSED") return Status::passed;
-  if (status == "TEST_FAILED") return Status::failed;
-  if (status == "TEST_SKIPPED") return Status::skipped;
-  throw Error("\"status\" is '{}', not TEST_PASSED, TEST_FAILED or TEST_SKIPPED", status);
+  const std::string status = lower(text_of(entry, "status"));
+  if (status == "test_passed") return Status::passed;
+  if (status == "test_failed") return Status::failed;
+  if (status == "test_skipped") return Status::skipped;
+  throw Error("\"status\" is '{}', not TEST_PASSED, TEST_FAILED or TEST_SKIPPED", text_of(entry, "status"));
 }
 
 CaseResult result_of(const Json& entry) {

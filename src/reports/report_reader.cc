@@ -22,7 +22,36 @@ std::unique_ptr<XmlHandler> handler_for(std::string_view root, const ReadOptions
   if (root == "Site") return ctest_handler(sink);
   if (root == "robot") return robot_handler(sink);
   if (root == "Result") return cts_handler(sink);
-  throw Error("<{}> is not the root of a test report in any format that smart-tests reads", root);
+  return nullptr;
+}
+
+void read_xml_report(const std::string& path, std::string_view start, std::FILE* rest, const ReadOptions& options,
+                     const CaseSink& sink) {
+  bool is_known = true;
+  try {
+    read_xml(path, start, rest, [&](std::string_view root) {
+      auto handler = handler_for(root, options, sink);
+      is_known = handler != nullptr;
+      if (!is_known) throw Error("<{}> is not the root of a test report in any format that smart-tests reads", root);
+      return handler;
+    });
+  } catch (const Error& error) {
+    if (is_known) throw;
+    throw NotAReport("{}", error.what());
+  }
+}
+
+void read_json_file(const std::string& path, std::string_view start, std::FILE* rest, const ReadOptions& options,
+                    const CaseSink& sink) {
+  check_text_size(path);
+  const std::string bytes = std::string(start) + read_bytes(rest, path);
+  try {
+    read_json_report(decode_text(bytes), options, sink);
+  } catch (const NotAReport& error) {
+    throw NotAReport("{}: {}", path, error.what());
+  } catch (const Error& error) {
+    throw Error("{}: {}", path, error.what());
+  }
 }
 
 }  // namespace
@@ -47,10 +76,9 @@ std::string read_report(const std::string& path, const ReadOptions& options, con
   if (first == std::string_view::npos) throw Error("{}: the report is empty", path);
 
   if (start[first] == '<') {
-    read_xml(path, start, file.get(), [&](std::string_view root) { return handler_for(root, options, sink); });
+    read_xml_report(path, start, file.get(), options, sink);
   } else {
-    const std::string bytes = std::string(start) + read_bytes(file.get(), path);
-    about(path, [&] { read_json_report(decode_text(bytes), options, sink); });
+    read_json_file(path, start, file.get(), options, sink);
   }
   return stopped_early;
 }

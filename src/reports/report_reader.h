@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/error.h"
 #include "domain/report.h"
 
 namespace smart_tests {
@@ -23,9 +24,21 @@ struct ReportedCase {
 
 using CaseSink = std::function<void(ReportedCase)>;
 
+// The failure text of a test that has started and not ended.
+constexpr std::string_view k_was_running = "The runner ended while this was running";
+
+// The suite of a failure that a plugin of `run` has seen in what the runner checks at its end, such as coverage.
+constexpr std::string_view k_after_the_tests = "after the tests";
+
 struct ReadOptions {
   std::vector<std::string> file_attributes{"file", "filepath"};  // Of JUnit cases and suites, best first.
   bool interrupted = false;                                      // The runner was stopped, so its log may end early.
+};
+
+// The file is sound XML or JSON of another kind, such as a coverage report.
+class NotAReport : public Error {
+ public:
+  using Error::Error;
 };
 
 // Tells the format from the content. Throws an Error that names the file, and the line where there is one; the caller

@@ -8,6 +8,7 @@
 #include "base/unicode.h"
 #include "reports/causes.h"
 #include "reports/report_values.h"
+#include "reports/secrets.h"
 #include "runners/profile.h"
 #include "server/routes.h"
 #include "server/vendor_spelling.h"
@@ -29,6 +30,8 @@ CaseResult result_from(const Json& event) {
       .output = clipped(text_at(event, "stdout")),
       .errors = clipped(text_at(event, "stderr")),
       .started_at = parse_timestamp(text_at(event, event.contains("createdAt") ? "createdAt" : "junitSuiteTimestamp"))};
+  SecretMasker().mask(result.output);
+  SecretMasker().mask(result.errors);
   if (result.path.empty()) result.path.add("testcase", "(unnamed)");
   return result;
 }
@@ -88,6 +91,7 @@ Response record_attachment(Exchange& exchange) {
   Attachment attachment{.text = valid_utf8(exchange.request.body)};
   if (!RE2::PartialMatch(valid_utf8(exchange.request.header("content-disposition")), k_name, &attachment.name))
     throw Error(R"(an attachment needs `Content-Disposition: attachment;filename="NAME"`)");
+  SecretMasker().mask(attachment.text);
   exchange.service.record_attachments({.id = exchange.id("session")}, {&attachment, 1});
   return {.body = "{}"};
 }

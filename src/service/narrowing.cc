@@ -17,6 +17,18 @@
 namespace smart_tests {
 namespace {
 
+// Adds the names that the change has given to these tests, by renaming their files. Sorted.
+std::vector<TestPath> with_new_names(std::vector<TestPath> tests, const Change& change) {
+  std::map<std::string_view, std::string_view> new_names;
+  for (const auto& rename : change.renames) new_names[rename.from] = rename.to;
+  for (std::size_t n = 0, count = tests.size(); n < count; ++n) {
+    if (const auto moved = new_names.find(tests[n].file()); moved != new_names.end())
+      tests.push_back(tests[n].moved_to(std::string(moved->second)));
+  }
+  sort_unique(tests);
+  return tests;
+}
+
 std::map<TestPath, FlakeCount> flaky_tests(Store store, RowId altitude, const Catalog& catalog, Instant time) {
   HealthTally tally;
   for_each_run(store, altitude, {.from = time - (k_health_days * k_day)}, [&](const LoggedRun& run) {
@@ -81,7 +93,8 @@ Facts facts_for(Store store, const StoredSession& stored, const Plan& plan, cons
   Flavors flavors = session.flavors;
   if (!criteria.browser.empty()) flavors["browser"] = criteria.browser;
   if (criteria.has(Strategy::failed_last_run))
-    facts.failed_last = failed_last(store, altitude, keeper.catalog(), session.build.line(), flavors);
+    facts.failed_last =
+        with_new_names(failed_last(store, altitude, keeper.catalog(), session.build.line(), flavors), facts.change);
   return facts;
 }
 

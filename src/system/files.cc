@@ -53,7 +53,7 @@ std::string glob_escaped(std::string_view path) {
 void expand(const std::string& pattern, std::vector<std::string>& files) {
   const auto at = ("/" + pattern + "/").find("/**/");
   if (at == std::string::npos) {
-    std::ranges::copy_if(shell_glob(pattern), std::back_inserter(files), is_file);
+    append(files, shell_glob(pattern));
     return;
   }
   const std::string above = pattern.substr(0, at);
@@ -88,11 +88,14 @@ std::string read_bytes(std::FILE* stream, std::string_view name) {
   return bytes;
 }
 
-std::string read_text(const std::string& path) {
+void check_text_size(const std::string& path) {
   std::error_code unsized;
-  if (const auto size = fs::file_size(path, unsized); !unsized && size > k_largest_text) {
+  if (const auto size = fs::file_size(path, unsized); !unsized && size > k_largest_text)
     throw Error("{}: larger than the limit of 1 GiB", path);
-  }
+}
+
+std::string read_text(const std::string& path) {
+  check_text_size(path);
   const std::string bytes = read_bytes(open_for_reading(path).get(), path);
   return about(path, [&] { return decode_text(bytes); });
 }
@@ -130,10 +133,16 @@ bool is_directory(const std::string& path) {
   return fs::is_directory(path, absent);
 }
 
+std::vector<std::string> paths_matching(const std::string& pattern) {
+  std::vector<std::string> paths;
+  expand(pattern, paths);
+  sort_unique(paths);
+  return paths;
+}
+
 std::vector<std::string> expand_glob(const std::string& pattern) {
-  std::vector<std::string> files;
-  expand(pattern, files);
-  sort_unique(files);
+  auto files = paths_matching(pattern);
+  std::erase_if(files, std::not_fn(is_file));
   return files;
 }
 

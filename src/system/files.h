@@ -40,6 +40,11 @@ bool is_directory(const std::string& path);
 
 // The files that match, sorted. As in a shell, wildcards pass over names that start with a dot.
 std::vector<std::string> expand_glob(const std::string& pattern);
+// The same, with folders.
+std::vector<std::string> paths_matching(const std::string& pattern);
+
+// Throws Error if the file is too large to be read whole.
+void check_text_size(const std::string& path);
 
 // All files at any depth, sorted, but for those in hidden folders and node_modules. "" is the current folder.
 std::vector<std::string> files_below(const std::string& folder);

@@ -87,7 +87,6 @@ LEAKS = [
 ]
 
 
-@pytest.mark.embedded
 @pytest.mark.parametrize("leaks", [False, True])
 @pytest.mark.parametrize("excuse", ["quarantine", "retry"])
 @pytest.mark.parametrize("profile, command, files, flaky", LEAKS)
@@ -179,14 +178,12 @@ QUARANTINES = [
 ]
 
 
-@pytest.mark.embedded
 @pytest.mark.parametrize("profile, command, files, quarantined, verdict", QUARANTINES)
 def test_a_quarantine_excuses_the_body_of_its_test(project, profile, command, files, quarantined, verdict):
     assert play(project, profile, command, files, quarantined, env=GO) == verdict
 
 
 @needs_all_runners
-@pytest.mark.embedded
 def test_a_cancelled_run_blames_no_test(project):
     files = go('import "os/exec"\nfunc TestA(t *testing.T) { exec.Command("sh", "-c", "touch on; sleep 60").Run() }')
     Sample("go-test", files, 0, 0, "", "", env=GO).set_up(project)
@@ -197,8 +194,7 @@ def test_a_cancelled_run_blames_no_test(project):
     assert (answer["verdict"], answer["actionableFailures"]) == ("incomplete", 0)
 
 
-@pytest.mark.embedded
 def test_results_are_kept_when_a_test_ends_the_runner_with_success(project):
     files = {"test_a.py": "import os\ndef test_a(): pass\ndef test_b(): os._exit(0)"}
-    assert play(project, "pytest", "pytest", files) == "incomplete"
-    assert [status for _, _, status in project.exported()[-1]["tests"]] == ["P"]
+    assert play(project, "pytest", "pytest", files) == "failed"
+    assert [status for _, _, status in project.exported()[-1]["tests"]] == ["P", "F"]

@@ -108,8 +108,8 @@ def test_a_webhook_hears_once_of_a_failed_session(project, serve):
     project.record(session, ["slow.py"], failed=["slow.py"])
     project.record(project.start(build="last"), TESTS, failed=["slow.py"])
     wait_until(lambda: "`last`" in posts[-1])
-    project.commit({"test_a.py": "import os\ndef test_a(): pass\ndef test_b(): os._exit(0)"})
-    project.run("run", "pytest", "--", "pytest", code=1)
+    project.commit({"test_a.py": "def test_a(): pass"})
+    project.run("run", "pytest", "--", "pytest", "--collect-only", code=1)
     wait_until(lambda: "is incomplete" in posts[-1])
     hook.shutdown()
     assert len(posts) == 3 and "&lt;b&gt;bold" in posts[0] and "<" not in posts[0]

@@ -23,6 +23,7 @@ def results(project):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "latin-1"])
 def test_junit_as_runners_and_shells_write_it(project, encoding):
     text = REPORT.replace("UTF-8", "ISO-8859-1") if encoding == "latin-1" else REPORT
+    project.commit({"smart-tests.toml": 'keep_output = "all"'})
     session = project.start()
     summary = project.record_report(session, project.file(text.replace("\n", "\r\n").encode(encoding)))
     assert [summary[key] for key in COUNTS] == [5, 2, 2, 1, 1] and summary["seconds"] == 1.5
@@ -68,6 +69,29 @@ def test_a_bad_report_is_refused_in_one_line(project, content, cause):
     report = project.file(content)
     (error,) = project.record_report(session, report, code=1)["errors"]
     assert error.startswith(str(report)) and cause in error and results(project) == []
+
+
+def test_a_folder_gives_its_reports_at_any_depth_and_nothing_else(project):
+    session = project.start()
+    raw = (
+        '{"testCases": [{"testPath": "file=c.py", "status": "test_failed", "createdAt": "2099-01-01 06:00:00 +0000"}]}'
+    )
+    reports = {"a.xml": junit(["a.py"]), "a.json": raw, "deep/b.xml": junit(["b.py"]), "deep/c.json": raw}
+    others = {"coverage.xml": "<coverage/>", "deep/coverage-final.json": '{"a.js": {}}'}
+    project.write({f"one/out/{name}": text for name, text in (reports | others).items()})
+    summary = project.record_report(session, "*/out")
+    assert (summary["cases"], summary["failed"]) == (3, 1) and "Passed over one/out/coverage.xml" in summary["stderr"]
+    assert "not the root of a test report" in project.record_report(session, "one/out/coverage.xml", code=1)["stderr"]
+
+
+def test_a_dart_log_without_its_closing_event_is_recorded_and_incomplete(project):
+    session = project.start()
+    log = '{"type":"testStart","time":1,"test":{"id":1,"name":"adds"}}\n'
+    project.record_report(session, project.file(log, ".json"), code=1)
+    session = project.start()
+    log += '{"type":"testDone","time":2,"testID":1,"result":"success"}\n'
+    assert project.record_report(session, project.file(log, ".json"))["passed"] == 1
+    assert project.verdict("--session", session)["verdict"] == "incomplete"
 
 
 def test_files_folders_and_globs(project):

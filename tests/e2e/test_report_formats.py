@@ -192,7 +192,9 @@ def test_a_format_is_told_from_its_content_however_it_is_saved(project, name):
 @pytest.mark.parametrize("name", REPORTS)
 def test_a_truncated_report_is_refused_with_its_line(project, name):
     profile, text, _ = REPORTS[name]
-    for cut in {text.rstrip()[:-5], text.rstrip().rpartition("\n")[0]} - {""}:
+    # A Dart log that lacks only its last line is recorded.
+    shorter = "" if name == "flutter" else text.rstrip().rpartition("\n")[0]
+    for cut in {text.rstrip()[:-5], shorter} - {""}:
         session = project.start()
         report = project.file(cut)
         summary = project.record_report(session, report, profile=profile, code=1)

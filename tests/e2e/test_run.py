@@ -116,7 +116,7 @@ def test_the_tests_run_when_the_store_is_damaged(shop):
 
 def test_mistakes_are_named(shop):
     assert "after --" in shop.refusal("run", "pytest")
-    assert "[run.mocha]" in shop.refusal("run", "mocha", "--", "mocha")
+    assert "[run.prove]" in shop.refusal("run", "prove", "--", "prove")
     assert "cannot run no-such-runner" in run(shop, command=("no-such-runner",), code=127).stderr
     assert "0 tests selected" in run(shop, "--bin", "9/9").stderr
 

@@ -82,7 +82,7 @@ def test_ctest_groups(project):
 def test_ctest_reports_of_both_kinds_count_a_missing_program_as_failed(project):
     with_ctest(project, {"good": "echo hello", "bad": "false", "lost": "no-such-program"})
     session = project.start()
-    project.write({"DartConfiguration.tcl": ""})
+    project.write({"DartConfiguration.tcl": "", "smart-tests.toml": 'keep_output = "all"'})
     project.shell("ctest -T Test || true; ctest --output-junit report.xml || true")
     for report in ("Testing/**/Test.xml", "report.xml"):
         summary = project.record_report(session, report, profile="ctest")

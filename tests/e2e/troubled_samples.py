@@ -181,6 +181,13 @@ SLOW = [
         "{} --testTimeout=1000",
     ),
     Troubled(
+        javascript("mocha", "mocha '*.test.js'", "const test = it, afterAll = after;"),
+        "file=a.test.js#testcase=own flaky",
+        BROKEN_JAVASCRIPT,
+        "--bail",
+        "{} --timeout 1000",
+    ),
+    Troubled(
         javascript("playwright", "playwright test", "const {test} = require('@playwright/test');", "test."),
         "file=a.test.js#testcase=own › flaky",
         BROKEN_JAVASCRIPT,

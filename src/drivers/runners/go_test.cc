@@ -55,7 +55,11 @@ struct GoCommand {
   // Ours come first, where Go still reads them.
   [[nodiscard]] Words having(const Words& flags, const Words& chosen) const {
     Words words = with(with(start, chosen), end);
-    words.insert(std::ranges::find(words, "test") + 1, flags.begin(), flags.end());
+    auto place = std::ranges::find(words, "test") + 1;
+    // Go wants -C before all other flags.
+    if (place != words.end() && before_first(*place, "=") == "-C")
+      place += place->contains('=') || place + 1 == words.end() ? 1 : 2;
+    words.insert(place, flags.begin(), flags.end());
     return words;
   }
 };
@@ -133,8 +137,10 @@ std::vector<Call> calls(Job& job, const Share& share) {
     std::erase_if(words, [](const std::string& word) { return after_last(word, "-") == "failfast"; });
   const GoCommand command(words);
   const auto call = [&](const Words& flags, const Words& packages) {
-    return Call{
-        .command = command.having(flags, packages), .reports = {job.scratch.new_path("go.jsonl")}, .echo = echo};
+    const bool wants_json = contains(job.command, "-json");
+    return Call{.command = command.having(job.must_execute ? with(flags, {"-count=1"}) : flags, packages),
+                .reports = {job.scratch.new_path("go.jsonl")},
+                .echo = wants_json ? as_it_is : echo};
   };
   if (share.others.empty()) return {call({"-json", "-run=" + command.run}, command.packages)};
   const std::string subtests = command.run.substr(before_first(command.run, "/").size());

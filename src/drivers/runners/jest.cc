@@ -5,15 +5,26 @@
 #include "base/text.h"
 #include "domain/json.h"
 #include "drivers/command_lines.h"
+#include "drivers/plugins.h"
 #include "reports/json_fields.h"
-#include "system/environment.h"
+#include "system/console.h"
 #include "system/files.h"
 
 namespace smart_tests {
 namespace {
 
+// With these, Jest would print its list or its configuration as JSON, or write it over the user's report.
+Words without_json_options(const Words& command) {
+  Words kept;
+  for (std::size_t n = 0; n < command.size(); ++n) {
+    const bool is_value = n > 0 && command[n - 1] == "--outputFile";
+    if (command[n] != "--json" && !command[n].starts_with("--outputFile") && !is_value) kept.push_back(command[n]);
+  }
+  return kept;
+}
+
 Listing list(Job& job) {
-  const std::string output = Job::output_of(with(job.command, {"--listTests"}));
+  const std::string output = Job::output_of(with(without_json_options(job.command), {"--listTests"}));
   std::string files;
   for (const auto line : lines_of(output)) {
     if (line.starts_with('/')) files.append(line).append("\n");
@@ -21,61 +32,83 @@ Listing list(Job& job) {
   return job.listed(files);
 }
 
-// Jest 30 wants paths from a filter, and earlier versions want objects. Each passes over the other kind.
-std::string filter_for(const Job& job, Tests unwanted) {
+// Null if Jest does not show it. The tests will not run then either, and Jest will say why.
+Json global_config(Job& job) {
+  try {
+    if (job.configuration.empty())
+      job.configuration = Job::output_of(with(without_json_options(job.command), {"--showConfig"}));
+    // A package manager prints lines of its own around it.
+    const std::string upto_its_end = job.configuration.substr(0, job.configuration.rfind("\n}") + 2);
+    return field(parse_json(upto_its_end.substr(std::min(upto_its_end.size(), upto_its_end.find("{\n")))),
+                 "globalConfig");
+  } catch (const Error&) {
+    return {};
+  }
+}
+
+bool has_threshold(const Json& config) {
+  return field(config, "collectCoverage") == true && !field(config, "coverageThreshold").empty();
+}
+
+// It takes the place of the user's own filter, and so calls that. Jest 30 wants paths from a filter, and earlier
+// versions want objects. Each passes over the other kind.
+std::string filter_for(const Job& job, const Json& config, Tests unwanted) {
   Json files = Json::array();
   for (const auto& test : unwanted) files.push_back(job.absolute_file(test));
-  return fmt::format(
-      "const unwanted = new Set({});\nmodule.exports = (paths) => ({{filtered: paths.filter((path) => "
-      "!unwanted.has(path)).flatMap((test) => [test, {{test}}])}});\n",
-      json_text(files));
+  return fmt::format(R"(const unwanted = new Set({}), own = {};
+module.exports = async (all) => {{
+  const paths = own ? (await require(own)(all)).filtered.map((each) => each.test || each) : all;
+  return {{filtered: paths.filter((path) => !unwanted.has(path)).flatMap((test) => [test, {{test}}])}};
+}};
+)",
+                     json_text(files), json_text(field(config, "filter")));
 }
 
-// Jest sets its exit code as the process exits, over one that a teardown or a reporter has set.
-constexpr std::string_view k_exit_watcher = R"(
-process.once('beforeExit', () => {
-  if (!process.exitCode || !Object.keys(require.cache).some((file) => file.includes('/jest-cli/'))) return;
-  const error = {testPathComponents: [{type: 'testsuite', name: 'after the tests'}], status: 'TEST_FAILED', stderr: `The exit code was set to ${process.exitCode}`};
-  require('fs').writeFileSync(process.env.SMART_TESTS_ERRORS, JSON.stringify({testCases: [error]}));
-});
-)";
+// --reporters replaces those of the configuration, so they are named again. It takes no options, so a reporter that has
+// some is started by a file that knows them.
+Words reporters_of(Job& job, const Json& config) {
+  if (option_value(job.command, "--reporters")) return {};
+  Words options;
+  for (const Json& reporter : list_in(config, "reporters")) {
+    std::string name = (reporter.is_array() ? reporter.at(0) : reporter).get<std::string>();
+    if (reporter.size() == 2 && !reporter[1].empty() && is_file(name)) {
+      name = job.scratch.new_file("reporter.mjs", fmt::format(R"(import {{pathToFileURL}} from 'url';
+const loaded = (await import(pathToFileURL({}))).default, Reporter = loaded.default || loaded;
+export default function (config, options, context) {{ return new Reporter(config, {}, context); }}
+)",
+                                                              json_text(name), json_text(reporter[1])));
+    }
+    options.push_back("--reporters=" + name);
+  }
+  return options.empty() ? Words{"--reporters=default"} : options;
+}
 
 std::vector<Call> calls(Job& job, const Share& share) {
-  const std::string report = option_value(job.command, "--outputFile").value_or(job.scratch.new_path("jest.json"));
-  Call call{.command = job.command, .reports = {report}};
-  if (!contains(job.command, "--json")) call.command.emplace_back("--json");
-  if (!option_value(job.command, "--outputFile")) call.command.push_back("--outputFile=" + report);
+  const Json config = global_config(job);
+  const std::string log = job.scratch.new_path("jest.jsonl");
+  Words command = with(job.command, reporters_of(job, config));
+  command.push_back("--reporters=" + job.scratch.new_file("reporter.cjs", plugins().at("jest_reporter.cjs")));
   if (!share.others.empty())
-    call.command.push_back("--filter=" + job.scratch.new_file("filter.cjs", filter_for(job, share.others)));
-  if (job.may_excuse(share.tests)) {
-    call.variables = {fmt::format("NODE_OPTIONS={} --require {}", environment("NODE_OPTIONS"),
-                                  json_text(job.scratch.new_file("exit.cjs", k_exit_watcher))),
-                      "SMART_TESTS_ERRORS=" + call.reports.emplace_back(job.scratch.new_path("errors.json"))};
+    command.push_back("--filter=" + job.scratch.new_file("filter.cjs", filter_for(job, config, share.others)));
+  if (!share.others.empty() && has_threshold(config)) {
+    job.lifted_threshold = true;
+    say("The coverage threshold is lifted, since not all tests run");
+    command.emplace_back("--coverageThreshold={}");
   }
-  return {call};
+  return {{.command = command, .variables = {"SMART_TESTS_LOG=" + log}, .reports = {log}}};
 }
 
-// Jest's report does not tell a missed threshold, or a reporter's error, from a failed test.
-std::string doubt(const Job& job) {
-  try {
-    const std::string output = Job::output_of(with(job.command, {"--showConfig"}));
-    // A package manager prints lines of its own around it.
-    const std::string upto_its_end = output.substr(0, output.rfind("\n}") + 2);
-    const Json shown = parse_json(upto_its_end.substr(std::min(upto_its_end.size(), upto_its_end.find("{\n"))));
-    const Json& config = field(shown, "globalConfig");
-    for (const Json& reporter : list_in(config, "reporters")) {
-      const std::string file =
-          reporter.is_array() && reporter.at(0).is_string() ? reporter.at(0).get<std::string>() : "";
-      const std::string source = is_file(file) ? read_text(file) : "";
-      if (source.contains("getLastError") || source.contains("_setError"))
-        return fmt::format("the reporter {} may fail it too", file);
-    }
-    const bool checks_coverage =
-        field(config, "collectCoverage") == true && !field(config, "coverageThreshold").empty();
-    return checks_coverage ? "Jest may have missed its coverage threshold too" : "";
-  } catch (const Error& error) {
-    return fmt::format("Jest does not show its configuration ({})", error.what());
+// Jest does not tell a missed threshold, or a reporter's error, from a failed test.
+std::string doubt(Job& job) {
+  const Json config = global_config(job);
+  if (config.is_null()) return "Jest does not show its configuration";
+  for (const Json& reporter : list_in(config, "reporters")) {
+    const std::string file = (reporter.is_array() ? reporter.at(0) : reporter).get<std::string>();
+    const std::string source = is_file(file) ? read_text(file) : "";
+    if (source.contains("getLastError") || source.contains("_setError"))
+      return fmt::format("the reporter {} may fail it too", file);
   }
+  return has_threshold(config) && !job.lifted_threshold ? "Jest may have missed its coverage threshold too" : "";
 }
 
 }  // namespace

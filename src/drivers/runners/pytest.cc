@@ -5,8 +5,8 @@
 #include "base/text.h"
 #include "domain/runner_names.h"
 #include "drivers/command_lines.h"
+#include "drivers/plugins.h"
 #include "drivers/pytest_dependencies.h"
-#include "drivers/pytest_plugin.h"
 #include "runners/listing.h"
 #include "system/environment.h"
 #include "system/files.h"
@@ -15,14 +15,17 @@ namespace smart_tests {
 namespace {
 
 Call with_plugin(Job& job, const Words& options) {
-  write_file(job.scratch.path() + "/smart_tests_plugin.py", pytest_plugin());
+  write_file(job.scratch.path() + "/smart_tests_plugin.py", plugins().at("pytest_plugin.py"));
   const std::string others = environment("PYTHONPATH");
   Words command = job.command;
   for (auto& word : command) {
     if (word.starts_with("PYTHONPATH=")) word += ":" + job.scratch.path();
   }
-  return {.command = with(with(command, {"-p", "smart_tests_plugin"}), options),
-          .variables = {"PYTHONPATH=" + job.scratch.path() + (others.empty() ? "" : ":" + others)}};
+  // All that follows pytest's own -- is a path.
+  const auto program = std::ranges::find_if(command, [](const std::string& word) { return word.contains("pytest"); });
+  const Words ours = with({"-p", "smart_tests_plugin"}, options);
+  command.insert(std::find(program, command.end(), "--"), ours.begin(), ours.end());
+  return {.command = command, .variables = {"PYTHONPATH=" + job.scratch.path() + (others.empty() ? "" : ":" + others)}};
 }
 
 Listing list(Job& job) {
@@ -65,9 +68,9 @@ std::string unwanted(Job& job, const Share& share) {
 
 std::vector<Call> calls(Job& job, const Share& share) {
   const std::string log = job.scratch.new_path("pytest.jsonl");
-  Call call = with_plugin(job, {"--smart-tests-log=" + log});
+  Words options{"--smart-tests-log=" + log};
   if (!share.others.empty())
-    call.command.push_back("--smart-tests-skip=" + job.scratch.new_file("skip.txt", unwanted(job, share)));
+    options.push_back("--smart-tests-skip=" + job.scratch.new_file("skip.txt", unwanted(job, share)));
   std::string quarantined;
   for (const auto& test : share.tests) {
     if (!job.quarantine.covers(test)) continue;
@@ -77,7 +80,8 @@ std::vector<Call> calls(Job& job, const Share& share) {
     quarantined.append(is_whole ? id.substr(0, id.find('[', id.find("::"))) : id).append("\n");
   }
   if (!quarantined.empty())
-    call.command.push_back("--smart-tests-quarantine=" + job.scratch.new_file("quarantine.txt", quarantined));
+    options.push_back("--smart-tests-quarantine=" + job.scratch.new_file("quarantine.txt", quarantined));
+  Call call = with_plugin(job, options);
   call.reports = {log};
   return {call};
 }

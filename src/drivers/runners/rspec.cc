@@ -8,6 +8,7 @@
 namespace smart_tests {
 namespace {
 
+// Files are left out here, since those on the command line would only add to a --pattern.
 // A --format would replace those of .rspec. Only the body of a quarantined example may fail as expected, not its hooks.
 // An example without a description gets one from its matcher, so only when it has run.
 constexpr std::string_view k_plugin = R"(
@@ -15,6 +16,8 @@ RSpec.configure do |config|
   config.add_formatter('progress') unless RSpec::Core::ConfigurationOptions.new(ARGV).options[:formatters]
   config.add_formatter('json', ENV.fetch('SMART_TESTS_REPORT'))
   config.after(:suite) { config.reporter.message('smart-tests: RSpec stopped early') if RSpec.world.wants_to_quit }
+  unwanted = File.readlines(ENV.fetch('SMART_TESTS_UNWANTED'), chomp: true, encoding: 'UTF-8').to_h { |file| [file, true] }
+  config.define_singleton_method(:files_to_run) { super().reject { |file| unwanted[File.expand_path(file)] } }
   quarantined = File.readlines(ENV.fetch('SMART_TESTS_QUARANTINE'), chomp: true, encoding: 'UTF-8')
   config.prepend_before(:example) do |example|
     file = "#{File.expand_path(example.metadata[:rerun_file_path])}\t"
@@ -52,11 +55,8 @@ Listing list(Job& job) {
 }
 
 std::vector<Call> calls(Job& job, const Share& share) {
-  Words command = share.others.empty()
-                      ? job.command
-                      : without_test_paths(
-                            job, share, {"-I", "-r", "--require", "--default-path", "-e", "--example", "-t", "--tag"});
-  append(command, {"--require", job.scratch.new_file("report.rb", k_plugin)});
+  std::string unwanted;
+  for (const auto& test : share.others) unwanted += job.absolute_file(test) + "\n";
   std::string quarantined;
   for (const auto& [test, id] : job.listed_cases) {
     if (job.quarantine.covers(test)) quarantined.append(id).append("\n");
@@ -67,17 +67,12 @@ std::vector<Call> calls(Job& job, const Share& share) {
       quarantined +=
           job.absolute_file(TestPath().add("file", spelled.substr(0, at))) + "\t" + spelled.substr(at + 2) + "\n";
   }
-  const std::string quarantine = "SMART_TESTS_QUARANTINE=" + job.scratch.new_file("quarantine.txt", quarantined);
-  Words files;
-  for (const auto& test : share.others.empty() ? Tests() : share.tests) files.push_back(file_argument(test, job.names));
-  std::vector<Call> all;
-  for (const auto& batch : files.empty() ? std::vector<Words>(1) : batches(files)) {
-    const std::string report = job.scratch.new_path("rspec.json");
-    all.push_back({.command = with(command, batch),
-                   .variables = {"SMART_TESTS_REPORT=" + report, quarantine},
-                   .reports = {report}});
-  }
-  return all;
+  const std::string report = job.scratch.new_path("rspec.json");
+  return {{.command = with(job.command, {"--require", job.scratch.new_file("report.rb", k_plugin)}),
+           .variables = {"SMART_TESTS_REPORT=" + report,
+                         "SMART_TESTS_UNWANTED=" + job.scratch.new_file("unwanted.txt", unwanted),
+                         "SMART_TESTS_QUARANTINE=" + job.scratch.new_file("quarantine.txt", quarantined)},
+           .reports = {report}}};
 }
 
 }  // namespace

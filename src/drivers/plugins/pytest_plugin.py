@@ -1,6 +1,7 @@
 """Lets `smart-tests run` list, select and record, and leaves the project's own options and reports as they are."""
 
 import json
+import sys
 from pathlib import Path
 from typing import Any, Dict, Iterator, List, Optional
 
@@ -88,6 +89,15 @@ class Skipper:
         def pytest_ignore_collect(self, collection_path: Path) -> Optional[bool]:
             return self.ignores(collection_path)
 
+    def pytest_sessionstart(self, session: Any) -> None:
+        """A part of the tests cannot meet the coverage threshold of them all. 0 also overrides that of .coveragerc."""
+        coverage = session.config.pluginmanager.get_plugin("_cov")
+        if not coverage or hasattr(session.config, "workerinput"):
+            return
+        if coverage.options.cov_fail_under:
+            print("smart-tests: the coverage threshold is lifted, since not all tests run", file=sys.stderr)
+        coverage.options.cov_fail_under = 0
+
     def pytest_collection_modifyitems(self, config: Any, items: List[Any]) -> None:
         config.hook.pytest_deselected(items=[item for item in items if id_of(item) in self.unwanted])
         items[:] = [item for item in items if id_of(item) not in self.unwanted]
@@ -98,18 +108,22 @@ class Logger:
 
     def __init__(self, path: str) -> None:
         self.file = open(path, "w", encoding="utf-8", buffering=1)
+        self.failures = 0
         self.write({"$report_type": "SessionStart"})
 
     def write(self, event: Dict[str, Any]) -> None:
         print(json.dumps(event), file=self.file)
 
     def log(self, kind: str, report: Any) -> None:
+        self.failures += report.failed
         event = {"$report_type": kind, "longrepr": report.longreprtext, "sections": report.sections}
         event.update({key: getattr(report, key, None) for key in ("nodeid", "outcome", "when", "duration")})
         self.write({**event, **getattr(report, "smart_tests", {})})
 
     def pytest_runtest_logreport(self, report: Any) -> None:
-        self.log("TestReport", report)
+        # A subtest, which has a context, counts for its test only if it fails.
+        if report.failed or not hasattr(report, "context") or hasattr(report, "wasxfail"):
+            self.log("TestReport", report)
 
     def pytest_collectreport(self, report: Any) -> None:
         if report.failed:
@@ -125,6 +139,9 @@ class Logger:
             session.exitstatus = status
         elif status == 1 and session.exitstatus != 0:
             self.write({"$report_type": "Error", "longrepr": "A plugin or conftest.py has failed the session"})
+        # pytest-cov counts a missed threshold as one more failed test.
+        if status == 1 and session.testsfailed > self.failures:
+            self.write({"$report_type": "Error", "longrepr": "A plugin has failed the session, as for low coverage"})
         stop = session.shouldfail or session.shouldstop
         self.write({"$report_type": "Ending", "exitstatus": int(exitstatus), "stopped_early": str(stop or "")})
 

@@ -1,0 +1,88 @@
+"""Uploads through a proxy that refuses some of them, and to a server that falls silent."""
+
+import gzip
+import http.client
+import json
+import signal
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+TEST = {"test_a.py": "def test_it(): pass"}
+
+
+@pytest.fixture
+def proxy(project, serve):
+    """Its `refusal` gives, for a request's path and body, a status and headers, or None to pass the request on."""
+    server = serve()
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            body = self.rfile.read(int(self.headers["Content-Length"]))
+            refusal = proxy.refusal(self.path, gzip.decompress(body) if self.headers["Content-Encoding"] else body)
+            status, headers, content = *(refusal or (0, {})), b"<html>no</html>"
+            if not refusal:
+                connection = http.client.HTTPConnection("127.0.0.1", server.port)
+                connection.request("POST", self.path, body, dict(self.headers))
+                answer = connection.getresponse()
+                status, content = answer.status, answer.read()
+            self.send_response(status)
+            for header in headers.items():
+                self.send_header(*header)
+            self.end_headers()
+            self.wfile.write(content)
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as proxy:
+        proxy.refusal = lambda path, body: None
+        threading.Thread(target=proxy.serve_forever, daemon=True).start()
+        project.env |= server.env | {"SMART_TESTS_BASE_URL": f"http://127.0.0.1:{proxy.server_port}"}
+        yield proxy
+        proxy.shutdown()
+
+
+def checks_of(project):
+    return [each["check"] for each in json.loads(project.run("doctor", "--json", code=None).stdout)["problems"]]
+
+
+@pytest.mark.parametrize("status", [400, 413, 500])
+def test_a_refused_upload_waits_and_fails_no_run(project, proxy, status):
+    project.commit(TEST)
+    proxy.refusal = lambda path, body: (status, {}) if path.endswith("/events") else None
+    project.run("run", "pytest", "--build", "b", "--", "pytest")
+    assert "outbox" in checks_of(project) and project.verdict("--build", "b")["verdict"] == "incomplete"
+    proxy.refusal = lambda path, body: None
+    assert project.verdict("--build", "b")["verdict"] == "passed" and "outbox" not in checks_of(project)
+
+
+def test_an_upload_that_is_never_taken_holds_up_no_other(project, proxy):
+    first, second = project.start(), project.start()
+    proxy.refusal = lambda path, body: (500, {}) if path.endswith("/events") else None
+    project.record(first, ["poison.py"])
+    project.record(second, ["a.py"])
+    proxy.refusal = lambda path, body: (500, {}) if b"poison" in body else None
+    assert [project.verdict("--session", each)["verdict"] for each in (first, second)] == ["incomplete", "passed"]
+
+
+def test_retry_after_is_waited_for(project, proxy):
+    times = []
+
+    def busy_at_first(path, body):
+        times.append(time.monotonic())
+        return (429, {"Retry-After": "2"}) if len(times) == 1 else None
+
+    proxy.refusal = busy_at_first
+    project.run("verify")
+    assert times[1] - times[0] >= 2
+
+
+def test_results_wait_if_the_server_freezes_while_the_tests_run(project, serve):
+    server = serve()
+    project.env |= server.env
+    project.commit({"test_a.py": f"import os\ndef test_it(): os.kill({server.process.pid}, {int(signal.SIGSTOP)})"})
+    try:
+        assert "Kept for later" in project.run("run", "pytest", "--build", "b", "--", "pytest").stderr
+    finally:
+        server.process.send_signal(signal.SIGCONT)
+    assert project.verdict("--build", "b")["verdict"] == "passed"
