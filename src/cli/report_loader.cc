@@ -138,21 +138,23 @@ ReportLoader::ReportLoader(Context& context, const Profile& profile, const Sessi
              .candidates = candidates_.paths,
              .handed = candidates_.handed} {}
 
+std::vector<ReportFile> ReportLoader::files_at(const std::string& path, bool is_named) {
+  if (is_directory(path) && profile_.find_reports) return profile_.find_reports(path, names_);
+  std::vector<ReportFile> files;
+  for (auto& file : is_directory(path) ? reports_in(path, names_.arguments.has("--json")) : std::vector{path}) {
+    if (!is_named || file != path) unnamed_.insert(file);
+    files.push_back({.path = std::move(file)});
+  }
+  return files;
+}
+
 std::vector<ReportFile> ReportLoader::find(const std::vector<std::string>& arguments, Absence absence) {
   std::vector<ReportFile> all;
   for (const auto& argument : arguments) {
     const std::size_t before = all.size();
     const bool literal = std::filesystem::exists(argument) || argument.find_first_of("*?[") == std::string::npos;
-    for (const auto& path : literal ? std::vector{argument} : paths_matching(replace_all(argument, "\\", "/"))) {
-      if (is_directory(path) && profile_.find_reports) {
-        append(all, profile_.find_reports(path, names_));
-        continue;
-      }
-      for (auto& file : is_directory(path) ? reports_in(path, names_.arguments.has("--json")) : std::vector{path}) {
-        if (file != argument) unnamed_.insert(file);
-        all.push_back({.path = std::move(file)});
-      }
-    }
+    for (const auto& path : literal ? std::vector{argument} : paths_matching(replace_all(argument, "\\", "/")))
+      append(all, files_at(path, path == argument));
     if (all.size() == before && absence == Absence::warned_of) warn(fmt::format("{}: no report found", argument));
   }
   std::set<std::string> seen;

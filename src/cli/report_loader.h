@@ -24,6 +24,7 @@ class ReportLoader {
   std::optional<Report> load(const std::string& path, const ReadOptions& options, const Origin& origin);
 
  private:
+  std::vector<ReportFile> files_at(const std::string& path, bool is_named);
   void keep_output(CaseResult& result) const;
 
   const Profile& profile_;

@@ -25,6 +25,7 @@ namespace {
 
 constexpr std::array k_pauses{200, 600, 1500};      // In milliseconds, before each retry.
 constexpr std::int64_t k_longest_retry_after = 30;  // Seconds in all. A server that asks for more is taken to be down.
+constexpr std::size_t k_largest_body = 900'000;     // nginx takes 1 MiB by default, and other proxies 1 MB.
 constexpr int k_probe_patience = 6;
 constexpr Instant k_longest_wait = Instant{14} * 86'400'000;
 
@@ -58,6 +59,24 @@ HttpAnswer post_with_retries(HttpClient& http, const HttpPost& request) {
     answer = http.post(request);
   }
   return answer;
+}
+
+// See server/request_parts.h.
+HttpAnswer post_in_parts(HttpPost request, const std::string& part_url,
+                         const std::function<HttpAnswer(const HttpPost&)>& post) {
+  if (request.body.size() <= k_largest_body) return post(request);
+  const std::string body_id = "Smart-Tests-Body: " + new_uid();
+  std::size_t count = 0;
+  for (; request.body.size() > k_largest_body; request.body.remove_prefix(k_largest_body)) {
+    HttpPost part = request;
+    part.url = part_url;
+    part.body = request.body.substr(0, k_largest_body);
+    part.headers = {request.headers.front(), "Content-Type: application/octet-stream", body_id,
+                    fmt::format("Smart-Tests-Part: {}", count++)};
+    if (HttpAnswer answer = post(part); answer.status != 200) return answer;
+  }
+  request.headers.insert(request.headers.end(), {body_id, fmt::format("Smart-Tests-Parts-Before: {}", count)});
+  return post(request);
 }
 
 // A URL may hold a password for a proxy in front of the server.
@@ -132,7 +151,9 @@ std::string Connection::exchange(const ServerCall& call) {
       return HttpClient(settings_.verify_certificates).post(probe).failure == HttpAnswer::Failure::none;
     };
   }
-  HttpAnswer answer = call.is_retried ? post_with_retries(http_, request) : http_.post(request);
+  HttpAnswer answer = post_in_parts(request, settings_.url + workspace_ + "/native/part", [&](const HttpPost& each) {
+    return call.is_retried ? post_with_retries(http_, each) : http_.post(each);
+  });
   // A maintenance page in the server's place must not pass for a receipt.
   if (answer.status == 200 &&
       (!call.answer_file.empty() || answer.body.starts_with("{\"subset\":") || Json::accept(answer.body)))

@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "server/request_parts.h"
 #include "server/routes.h"
 #include "wire/history_file.h"
 #include "wire/native_calls.h"
@@ -22,10 +23,16 @@ Response import_history(Exchange& exchange) {
   return {.body = import_answer(exchange.service.import_sessions([&] { return reader.next(); }))};
 }
 
+Response take_part(Exchange& exchange) {
+  exchange.service.in(Access::write, [&](Store store) { keep_part(store, exchange.request); });
+  return {.body = "null"};
+}
+
 }  // namespace
 
 std::vector<Route> native_routes() {
   std::vector routes{
+      workspace_route("POST", "/native/part", Scope::write, take_part, Lane::upload),
       workspace_route("POST", "/native/export", Scope::read, export_history, Lane::archive),
       workspace_route("POST", "/native/import", Scope::write, import_history, Lane::archive, Intake::file)};
   for (const auto& call : native_calls()) {

@@ -14,6 +14,7 @@
 #include "server/log.h"
 #include "server/metrics.h"
 #include "server/notifier.h"
+#include "server/request_parts.h"
 #include "server/routes.h"
 #include "service/access.h"
 #include "service/databases.h"
@@ -182,6 +183,8 @@ class TeamServer final : public Application {
   }
 
   Response handle(Request& request, const Match& match, Store store) {
+    if (!prepend_parts(store, request, limits_.body_bytes))
+      return refusal(413, fmt::format("the body is past the limit of {} MiB", limits_.body_bytes >> 20));
     if (auto refused = decode_body(request)) return std::move(*refused);
     StoreService service(store);
     Exchange exchange{.request = request, .names = match.names, .service = service};

@@ -3,6 +3,7 @@
 import gzip
 import http.client
 import json
+import random
 import signal
 import threading
 import time
@@ -21,7 +22,7 @@ def proxy(project, serve):
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             body = self.rfile.read(int(self.headers["Content-Length"]))
-            refusal = proxy.refusal(self.path, gzip.decompress(body) if self.headers["Content-Encoding"] else body)
+            refusal = proxy.refusal(self.path, body)
             status, headers, content = *(refusal or (0, {})), b"<html>no</html>"
             if not refusal:
                 connection = http.client.HTTPConnection("127.0.0.1", server.port)
@@ -40,6 +41,10 @@ def proxy(project, serve):
         project.env |= server.env | {"SMART_TESTS_BASE_URL": f"http://127.0.0.1:{proxy.server_port}"}
         yield proxy
         proxy.shutdown()
+
+
+def plain(body):
+    return gzip.decompress(body) if body.startswith(b"\x1f") else body
 
 
 def checks_of(project):
@@ -61,8 +66,21 @@ def test_an_upload_that_is_never_taken_holds_up_no_other(project, proxy):
     proxy.refusal = lambda path, body: (500, {}) if path.endswith("/events") else None
     project.record(first, ["poison.py"])
     project.record(second, ["a.py"])
-    proxy.refusal = lambda path, body: (500, {}) if b"poison" in body else None
+    proxy.refusal = lambda path, body: (500, {}) if b"poison" in plain(body) else None
     assert [project.verdict("--session", each)["verdict"] for each in (first, second)] == ["incomplete", "passed"]
+
+
+def test_a_long_upload_goes_in_parts_and_is_recorded_whole_or_not_at_all(project, proxy):
+    dice, session = random.Random(1), project.start()
+    texts = [dice.randbytes(15000).hex() for _ in range(200)]
+    cases = "".join(f"<testcase name='t{n}'><failure>{text}</failure></testcase>" for n, text in enumerate(texts))
+    proxy.refusal = lambda path, body: (413, {}) if len(body) > 1e6 or path.endswith("/events") else None
+    project.record_report(session, project.file(f"<testsuite>{cases}</testsuite>"))
+    assert project.verdict("--session", session)["actionableFailures"] == 0
+    proxy.refusal = lambda path, body: (413, {}) if len(body) > 1e6 else None
+    assert project.verdict("--session", session)["actionableFailures"] == 200
+    exported = project.run("export").stdout
+    assert all(text in exported for text in texts)
 
 
 def test_retry_after_is_waited_for(project, proxy):

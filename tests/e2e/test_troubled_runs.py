@@ -9,8 +9,8 @@ from troubled_samples import CHEAP, SLOW
 DRIVERS = [pytest.param(each, id=each.sample.profile) for each in CHEAP]
 DRIVERS += [pytest.param(each, id=each.sample.profile, marks=needs_all_runners) for each in SLOW]
 TROUBLES = ["crash", "hook", "load error", "fail-fast", "time-out"]
-# These cannot be kept from stopping at a quarantined failure, and then the run says that it is incomplete. So does Jest,
-# but only at the end of a file.
+# These cannot be kept from stopping at a quarantined failure, and then the run says that it is incomplete.
+# So does Jest, but only at the end of a file.
 STOPPED_BY_A_QUARANTINE = ("vitest", "playwright")
 
 

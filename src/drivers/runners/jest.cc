@@ -64,6 +64,11 @@ module.exports = async (all) => {{
                      json_text(files), json_text(field(config, "filter")));
 }
 
+// An import takes a URL, in which these three have a meaning.
+std::string import_path(const std::string& file) {
+  return replace_all(replace_all(replace_all(file, "%", "%25"), "#", "%23"), "?", "%3F");
+}
+
 // --reporters replaces those of the configuration, so they are named again. It takes no options, so a reporter that has
 // some is started by a file that knows them.
 Words reporters_of(Job& job, const Json& config) {
@@ -72,11 +77,11 @@ Words reporters_of(Job& job, const Json& config) {
   for (const Json& reporter : list_in(config, "reporters")) {
     std::string name = (reporter.is_array() ? reporter.at(0) : reporter).get<std::string>();
     if (reporter.size() == 2 && !reporter[1].empty() && is_file(name)) {
-      name = job.scratch.new_file("reporter.mjs", fmt::format(R"(import {{pathToFileURL}} from 'url';
-const loaded = (await import(pathToFileURL({}))).default, Reporter = loaded.default || loaded;
+      name = job.scratch.new_file("reporter.mjs", fmt::format(R"(import loaded from {};
+const Reporter = loaded.default || loaded;
 export default function (config, options, context) {{ return new Reporter(config, {}, context); }}
 )",
-                                                              json_text(name), json_text(reporter[1])));
+                                                              json_text(import_path(name)), json_text(reporter[1])));
     }
     options.push_back("--reporters=" + name);
   }
