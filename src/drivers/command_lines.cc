@@ -5,11 +5,24 @@
 
 #include "base/sorted.h"
 #include "base/text.h"
+#include "domain/file_names.h"
 
 namespace smart_tests {
 
 Words with(Words command, const Words& more) {
   append(command, more);
+  return command;
+}
+
+Words with_options(Words command, const Words& programs, const Words& options) {
+  auto program = command.end();
+  for (auto word = command.begin(); word != command.end(); ++word) {
+    // A wrapper's option may have the same name for its value, as in `tox -e pytest`.
+    const std::string before = word == command.begin() ? "" : *(word - 1);
+    if (contains(programs, base_name(*word)) && (!before.starts_with('-') || before == "-m" || before == "--"))
+      program = word;
+  }
+  command.insert(std::find(program, command.end(), "--"), options.begin(), options.end());
   return command;
 }
 

@@ -10,6 +10,9 @@ constexpr std::size_t k_longest_arguments = 100'000;
 
 Words with(Words command, const Words& more);
 
+// At the end, or before the runner's own --, after which it takes only paths. `programs` are the runner's names.
+Words with_options(Words command, const Words& programs, const Words& options);
+
 // The last value of `--name=VALUE` or `--name VALUE`.
 std::optional<std::string> option_value(const Words& command, std::string_view name);
 

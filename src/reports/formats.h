@@ -22,6 +22,7 @@ void read_cucumber_json(const Json& report, const CaseSink& sink);
 void read_jasmine_json(const Json& report, const CaseSink& sink);
 void read_jest_json(const Json& report, const CaseSink& sink);
 void read_karma_json(const Json& report, const CaseSink& sink);
+void read_googletest_json(const Json& report, const CaseSink& sink);
 void read_mocha_json(const Json& report, const CaseSink& sink);
 void read_playwright_json(const Json& report, const CaseSink& sink);
 void read_raw_json(const Json& report, const CaseSink& sink);

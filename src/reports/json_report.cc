@@ -48,6 +48,7 @@ auto reader_of_document(const Json& report) {
     return read_cucumber_json;
   if (report.contains("testCases")) return read_raw_json;
   if (report.contains("config") && report.contains("suites")) return read_playwright_json;
+  if (report.contains("testsuites") && report.contains("tests")) return read_googletest_json;
   if (report.contains("testResults")) return read_jest_json;
   if (report.contains("examples") && report.contains("summary")) return read_rspec_json;
   if (report.contains("stats") && report.contains("passes")) return read_mocha_json;

@@ -1,6 +1,7 @@
 #include "system/attached_process.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -58,13 +59,32 @@ bool has_terminal() {
   _exit(127);
 }
 
-void read_lines(int input, const std::function<void(std::string_view)>& take_line) {
-  const File stream(fdopen(input, "r"));
-  char* line = nullptr;
-  std::size_t capacity = 0;
-  for (ssize_t size = 0; (size = getline(&line, &capacity, stream.get())) > 0;)
-    take_line({line, static_cast<std::size_t>(size)});
-  std::free(line);
+bool has_exited(pid_t child) {
+  siginfo_t info{};
+  return waitid(P_PID, child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+}
+
+// It ends with the child and what that has written, since a server that a test has left behind may keep the pipe open.
+void read_lines(int input, pid_t child, const std::function<void(std::string_view)>& take_line) {
+  std::string pending;
+  std::array<char, 65536> chunk{};
+  for (bool is_last = false; !is_last;) {
+    is_last = has_exited(child);
+    pollfd waiting{.fd = input, .events = POLLIN};
+    if (poll(&waiting, 1, is_last ? 0 : 100) <= 0) continue;
+    // One read takes all that a pipe of the usual size holds.
+    const ssize_t size = read(input, chunk.data(), chunk.size());
+    if (size <= 0) break;
+    std::string_view rest(chunk.data(), static_cast<std::size_t>(size));
+    for (auto end = rest.find('\n'); end != std::string_view::npos; end = rest.find('\n')) {
+      take_line(pending.append(rest.substr(0, end + 1)));
+      pending.clear();
+      rest.remove_prefix(end + 1);
+    }
+    pending.append(rest);
+  }
+  if (!pending.empty()) take_line(pending);
+  close(input);
 }
 
 }  // namespace
@@ -101,7 +121,7 @@ int Supervisor::run(std::vector<std::string> command, std::vector<std::string> v
   if (received != 0) kill(target, first_signal);
   if (take_line) {
     close(ends[1]);
-    read_lines(ends[0], take_line);
+    read_lines(ends[0], child, take_line);
   }
   int status = 0;
   const bool waited = waitpid(child, &status, 0) == child;

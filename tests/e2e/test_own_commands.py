@@ -30,7 +30,9 @@ def javascript(header, more):
 
 COMMON = "const fs = require('fs'), lib = require('../lib');"
 VITEST = "import fs from 'fs'; import {it} from 'vitest'; import * as lib from '../lib.js';"
-OWN_REPORTER = "module.exports = class { constructor(_, {to}) { require('fs').writeFileSync(to, ''); } };"
+OWN_REPORTER = (
+    "module.exports = class { constructor(_, {to}) { require('fs').writeFileSync(to.call ? to() : to, ''); } };"
+)
 RSPEC = {f"{n}/{n}_spec.rb": f"RSpec.describe('{n}') {{ it {{ File.write('ran', '{n}', mode: 'a') }} }}" for n in NAMES}
 PYTEST = {f"test_{n}.py": f"def test_it(): open('ran', 'a').write('{n}')" for n in NAMES}
 
@@ -50,11 +52,20 @@ COMMANDS = [
             COMMON,
             {
                 "own.js": OWN_REPORTER,
-                "jest.config.js": "module.exports = {reporters: ['default', ['./own.js', {to: 'own.out'}]],"
+                "jest.config.js": "module.exports = {reporters: ['default', ['./own.js', {to: () => 'own.out'}]],"
                 " collectCoverage: true, coverageThreshold: {global: {lines: 100}}};",
             },
         ),
         id="jest config",
+    ),
+    slow(
+        "jest",
+        "jest -- test",
+        javascript(
+            COMMON,
+            {"own.js": OWN_REPORTER, "package.json": '{"jest": {"reporters": [["./own.js", {"to": "own.out"}]]}}'},
+        ),
+        id="jest package",
     ),
     slow("vitest", "vitest run --reporter=junit --outputFile=own.out -u", javascript(VITEST, {}), id="vitest options"),
     slow(
@@ -106,8 +117,8 @@ def test_googletest_blames_the_test_that_crashed_and_writes_a_json_report_as_tol
     set_up(project, "googletest", {"a.cc": GOOGLETEST}, "g++ a.cc -lgtest -lgtest_main -o tests")
     project.shell("DIE=1 smart-tests run googletest -- ./tests", code=134)
     assert results(project) == {"a": "P", "b": "F"}
-    project.shell("smart-tests run googletest -- ./tests --gtest_output=json:own.json")
-    assert results(project) == {"a": "P", "b": "P"} and (project.root / "own.json").exists()
+    project.shell("smart-tests run googletest -- ./tests --gtest_brief=1 --gtest_output=json:own.json")
+    assert results(project) == {"a": "P", "DISABLED_x": "S", "b": "P"} and (project.root / "own.json").exists()
 
 
 @needs_all_runners
@@ -126,6 +137,28 @@ def test_what_ran_before_a_bail_or_a_crash_is_kept(project, profile, command, tr
     assert project.shell(f"smart-tests run {profile} --build b -- {command}", code=None).returncode != 0
     assert results(project) == {"a.test.js": "P", "b.test.js": "F"}
     assert project.verdict("--build", "b")["actionableFailures"] == 1
+
+
+def test_run_does_not_wait_for_what_a_test_leaves_running(project):
+    waiter = 'system("(until [ -e done ]; do sleep 0.1; done) 2> /dev/null &");'
+    source = f"#include <gtest/gtest.h>\nTEST(A, a) {{ {waiter} }}"
+    set_up(project, "googletest", {"a.cc": source}, "g++ a.cc -lgtest -lgtest_main -o tests")
+    project.shell("timeout -s KILL 60 smart-tests run googletest -- ./tests; code=$?; touch done; exit $code")
+
+
+def test_a_wrapper_keeps_its_options_and_a_hook_its_exit_status(project):
+    hook = "def pytest_sessionfinish(session): print(session.exitstatus.name)"
+    set_up(project, "pytest", {"test_a.py": "def test_a(): assert False", "conftest.py": hook})
+    done = project.shell("smart-tests run pytest -- env -u pytest -- pytest", code=1)
+    assert "TESTS_FAILED" in done.stdout and results(project) == {"test_a": "F"}
+
+
+@needs_all_runners
+def test_mocha_is_recorded_while_a_test_stubs_the_file_system(project):
+    stub = "before(() => { require('fs').writeFileSync = require('fs').writeSync = () => {}; });"
+    set_up(project, "mocha", {"package.json": "{}", "test/a.js": stub + "it('a', () => { throw Error(); });"})
+    project.shell("smart-tests run mocha -- mocha", code=1)
+    assert results(project) == {"test/a.js": "F"}
 
 
 @needs_all_runners

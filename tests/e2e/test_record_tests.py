@@ -84,6 +84,14 @@ def test_a_folder_gives_its_reports_at_any_depth_and_nothing_else(project):
     assert "not the root of a test report" in project.record_report(session, "one/out/coverage.xml", code=1)["stderr"]
 
 
+def test_a_json_report_past_the_limit_is_refused(project):
+    session, report = project.start().strip(), project.file('{"testCases": [', ".json")
+    with report.open("r+") as sparse:
+        sparse.truncate(2**30 + 1)
+    done = project.shell(f"smart-tests record tests raw --session {session} {report}", code=1)
+    assert "limit of 1 GiB" in done.stderr
+
+
 def test_a_dart_log_without_its_closing_event_is_recorded_and_incomplete(project):
     session = project.start()
     log = '{"type":"testStart","time":1,"test":{"id":1,"name":"adds"}}\n'

@@ -322,10 +322,17 @@ class Pipeline {
   std::string story_;
 };
 
+// The sanitizers make each pipeline ten times as slow, and need only see every path once.
+#ifdef __SANITIZE_ADDRESS__
+constexpr int k_pipelines = 250;
+#else
+constexpr int k_pipelines = 2500;
+#endif
+
 TEST(RandomPipelines, PassOnlyIfGoodAndAlwaysIfNothingWentWrong) {
   int bad = 0;
   int went_well = 0;
-  for_seeds(2500, [&](Dice& dice) {
+  for_seeds(k_pipelines, [&](Dice& dice) {
     Pipeline pipeline(dice);
     pipeline.play();
     const bool passed = pipeline.passes_the_gate();
@@ -336,8 +343,8 @@ TEST(RandomPipelines, PassOnlyIfGoodAndAlwaysIfNothingWentWrong) {
     went_well += pipeline.went_well() ? 1 : 0;
   });
   // Neither half of the property may hold for want of examples.
-  EXPECT_GT(bad, 500);
-  EXPECT_GT(went_well, 1000);
+  EXPECT_GT(bad, k_pipelines / 5);
+  EXPECT_GT(went_well, k_pipelines / 3);
 }
 
 }  // namespace

@@ -1,12 +1,15 @@
 // Lists, leaves out and records tests for `smart-tests run`. Every file is still loaded, since any of them may set up
 // hooks or globals for the others.
 'use strict';
-const {appendFileSync, readFileSync, writeFileSync} = require('fs');
+const {openSync, readFileSync, writeFileSync, writeSync} = require('fs');
 
 const {SMART_TESTS_LIST: list, SMART_TESTS_LOG: log, SMART_TESTS_UNWANTED: unwanted} = process.env;
 // It must be the copy that is running, wherever that is installed.
 const Mocha = require(Object.keys(require.cache).find((file) => /[/]mocha[/]lib[/]mocha[.]c?js$/.test(file)));
-const write = (event) => appendFileSync(log, `${JSON.stringify(event)}\n`);
+// Tests stub what they like, so these are taken before any has run.
+const logFile = log && openSync(log, 'a');
+const {stringify} = JSON;
+const write = (event) => writeSync(logFile, `${stringify(event)}\n`);
 
 function writeList({suite, options}) {
   if (suite.hasOnly()) suite.filterOnly();
@@ -23,12 +26,12 @@ function leaveOut(files, suite) {
 }
 
 function record(runner, {bail}) {
-  const log = (mocha) => (test, error) => write({
+  const note = (mocha) => (test, error) => write({
     mocha, file: test.file, name: test.fullTitle(), duration: test.duration, errors: error && `${error.stack || error}`,
   });
   write({mocha: 'start'});
-  runner.on('test', log('running')).on('pass', log('passed')).on('fail', log('failed'));
-  runner.on('pending', log('skipped')).on('retry', log('retried'));
+  runner.on('test', note('running')).on('pass', note('passed')).on('fail', note('failed'));
+  runner.on('pending', note('skipped')).on('retry', note('retried'));
   runner.on('end', () => write({mocha: 'end', isCutShort: Boolean(bail && runner.failures)}));
 }
 

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Dict, Iterator, List, Optional
 
@@ -27,8 +28,19 @@ def failed_in_hook(call: Any) -> bool:
     return bool(call.when == "call" and call.excinfo and any(entry.name in hooks for entry in call.excinfo.traceback))
 
 
-class UntouchedStatus(int):
-    """An exit status that shows whether a hook has set it anew, even to the same number."""
+@contextmanager
+def watch_exit_status(session: Any) -> Iterator[List[Any]]:
+    """Gives what hooks set it to, which shows a second cause even where the number stays the same."""
+    plain: Any = type(session)
+    statuses: List[Any] = []
+
+    def note(self: Any, name: str, value: Any) -> None:
+        statuses.extend([value] if name == "exitstatus" else [])
+        plain.__setattr__(self, name, value)
+
+    session.__class__ = type(plain)(plain.__name__, (plain,), {"__setattr__": note})
+    yield statuses
+    session.__class__ = plain
 
 
 class Lister:
@@ -103,6 +115,18 @@ class Skipper:
         items[:] = [item for item in items if id_of(item) not in self.unwanted]
 
 
+class Retries:
+    """A retry runs only some tests, so coverage has to be checked on the first run, even though tests have failed."""
+
+    def __init__(self, _: str) -> None:
+        pass
+
+    def pytest_sessionstart(self, session: Any) -> None:
+        coverage = session.config.pluginmanager.get_plugin("_cov")
+        if coverage:
+            coverage.options.no_cov_on_fail = False
+
+
 class Logger:
     """Writes the format of pytest-reportlog, a line at a time, so a run that is killed keeps its results."""
 
@@ -132,12 +156,9 @@ class Logger:
     @pytest.hookimpl(hookwrapper=True)  # type: ignore[misc]
     def pytest_sessionfinish(self, session: Any, exitstatus: int) -> Iterator[None]:
         status = session.exitstatus
-        if status == 1:
-            session.exitstatus = UntouchedStatus(status)
-        yield
-        if isinstance(session.exitstatus, UntouchedStatus):
-            session.exitstatus = status
-        elif status == 1 and session.exitstatus != 0:
+        with watch_exit_status(session) as statuses:
+            yield
+        if status == 1 and statuses and session.exitstatus != 0:
             self.write({"$report_type": "Error", "longrepr": "A plugin or conftest.py has failed the session"})
         # pytest-cov counts a missed threshold as one more failed test.
         if status == 1 and session.testsfailed > self.failures:
@@ -159,7 +180,14 @@ def pytest_runtest_makereport(item: Any, call: Any) -> Iterator[None]:
         report.smart_tests["when"] = "setup"
 
 
-PLUGINS = {"list": Lister, "dependencies": DependencyLister, "skip": Skipper, "quarantine": Quarantine, "log": Logger}
+PLUGINS = {
+    "list": Lister,
+    "dependencies": DependencyLister,
+    "skip": Skipper,
+    "quarantine": Quarantine,
+    "retries": Retries,
+    "log": Logger,
+}
 
 
 def pytest_addoption(parser: Any) -> None:

@@ -55,12 +55,14 @@ export default class {
     await Promise.all(reporters.map((reporter) => reporter.onInit && reporter.onInit(vitest)));
   }
 
-  // Before version 3 it has this name.
+  // Before version 3 it has this name, and version 3 calls both.
   onFinished(files, errors) {
     this.onTestRunEnd(files, errors);
   }
 
   onTestRunEnd(modules, errors = []) {
+    if (this.hasEnded) return;
+    this.hasEnded = true;
     const files = this.vitest.state.getFiles();
     const testCases = errors.map((error) => failed('testsuite', 'unhandled errors', error));
     for (const file of files) {

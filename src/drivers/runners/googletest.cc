@@ -24,7 +24,7 @@ Listing list(Job& job) {
   return listing;
 }
 
-// There can be only one report. One that the command asks for is read where it is; if it is JSON, the output serves.
+// There can be only one report. One that the command asks for is read where it is.
 std::vector<Call> calls(Job& job, const Share& share) {
   const std::string own = option_value(job.command, "--gtest_output").value_or(environment("GTEST_OUTPUT"));
   Call call{.command = job.command,
@@ -33,7 +33,7 @@ std::vector<Call> calls(Job& job, const Share& share) {
             .recover = report_of_googletest_output};
   if (own.empty())
     call.command.push_back("--gtest_output=xml:" + call.reports.emplace_back(job.scratch.new_path("googletest.xml")));
-  if (own.starts_with("xml")) call.reports.push_back(own.starts_with("xml:") ? own.substr(4) : "test_detail.xml");
+  if (!own.empty()) call.reports.push_back(own.contains(':') ? own.substr(own.find(':') + 1) : "test_detail." + own);
   if (isatty(STDOUT_FILENO) != 0 && environment("GTEST_COLOR").empty()) call.variables.emplace_back("GTEST_COLOR=yes");
   if (share.is_quarantine) {
     std::erase_if(call.command, [](const std::string& word) { return word.starts_with("--gtest_fail_fast"); });

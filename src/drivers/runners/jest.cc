@@ -13,6 +13,10 @@
 namespace smart_tests {
 namespace {
 
+Words with_ours(const Words& command, const Words& options) {
+  return with_options(command, {"jest", "jest.js"}, options);
+}
+
 // With these, Jest would print its list or its configuration as JSON, or write it over the user's report.
 Words without_json_options(const Words& command) {
   Words kept;
@@ -24,7 +28,7 @@ Words without_json_options(const Words& command) {
 }
 
 Listing list(Job& job) {
-  const std::string output = Job::output_of(with(without_json_options(job.command), {"--listTests"}));
+  const std::string output = Job::output_of(with_ours(without_json_options(job.command), {"--listTests"}));
   std::string files;
   for (const auto line : lines_of(output)) {
     if (line.starts_with('/')) files.append(line).append("\n");
@@ -36,7 +40,7 @@ Listing list(Job& job) {
 Json global_config(Job& job) {
   try {
     if (job.configuration.empty())
-      job.configuration = Job::output_of(with(without_json_options(job.command), {"--showConfig"}));
+      job.configuration = Job::output_of(with_ours(without_json_options(job.command), {"--showConfig"}));
     // A package manager prints lines of its own around it.
     const std::string upto_its_end = job.configuration.substr(0, job.configuration.rfind("\n}") + 2);
     return field(parse_json(upto_its_end.substr(std::min(upto_its_end.size(), upto_its_end.find("{\n")))),
@@ -88,19 +92,44 @@ export default function (config, options, context) {{ return new Reporter(config
   return options.empty() ? Words{"--reporters=default"} : options;
 }
 
+// Jest shows its configuration as JSON, so a reporter's options may have lost functions if they come from a script.
+bool can_name_reporters_again(const Job& job, const Json& config) {
+  if (option_value(job.command, "--reporters")) return true;
+  const auto is_script = [&](const char* ending) {
+    return is_file(text_in(config, "rootDir") + "/jest.config." + ending);
+  };
+  const bool is_json = !option_value(job.command, "--config") && !option_value(job.command, "-c") &&
+                       std::ranges::none_of(std::array{"js", "cjs", "mjs", "ts", "cts", "mts"}, is_script);
+  return std::ranges::all_of(list_in(config, "reporters"), [&](const Json& reporter) {
+    const bool is_built_in = !is_file((reporter.is_array() ? reporter.at(0) : reporter).get<std::string>());
+    return is_built_in ? reporter.size() < 2 || reporter[1].empty() : is_json;
+  });
+}
+
 std::vector<Call> calls(Job& job, const Share& share) {
   const Json config = global_config(job);
-  const std::string log = job.scratch.new_path("jest.jsonl");
-  Words command = with(job.command, reporters_of(job, config));
-  command.push_back("--reporters=" + job.scratch.new_file("reporter.cjs", plugins().at("jest_reporter.cjs")));
-  if (!share.others.empty())
-    command.push_back("--filter=" + job.scratch.new_file("filter.cjs", filter_for(job, config, share.others)));
+  const std::string reporter = job.scratch.new_file("reporter.cjs", plugins().at("jest_reporter.cjs"));
+  Words reports{job.scratch.new_path("jest.jsonl")};
+  Words options;
+  std::string filter = share.others.empty() ? "" : filter_for(job, config, share.others);
+  if (can_name_reporters_again(job, config)) {
+    options = with(reporters_of(job, config), {"--reporters=" + reporter});
+  } else {
+    // Jest's own report has to do. Our reporter is then made by the filter, only to watch the exit code.
+    reports.push_back(option_value(job.command, "--outputFile").value_or(job.scratch.new_path("jest.json")));
+    if (!contains(job.command, "--json")) options.emplace_back("--json");
+    if (!option_value(job.command, "--outputFile")) options.push_back("--outputFile=" + reports.back());
+    filter = fmt::format("{}new (require({}))();\n", filter_for(job, config, share.others), json_text(reporter));
+  }
+  if (!filter.empty()) options.push_back("--filter=" + job.scratch.new_file("filter.cjs", filter));
   if (!share.others.empty() && has_threshold(config)) {
     job.lifted_threshold = true;
     say("The coverage threshold is lifted, since not all tests run");
-    command.emplace_back("--coverageThreshold={}");
+    options.emplace_back("--coverageThreshold={}");
   }
-  return {{.command = command, .variables = {"SMART_TESTS_LOG=" + log}, .reports = {log}}};
+  return {{.command = with_ours(job.command, options),
+           .variables = {"SMART_TESTS_LOG=" + reports.front()},
+           .reports = reports}};
 }
 
 // Jest does not tell a missed threshold, or a reporter's error, from a failed test.

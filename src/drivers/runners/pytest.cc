@@ -21,11 +21,9 @@ Call with_plugin(Job& job, const Words& options) {
   for (auto& word : command) {
     if (word.starts_with("PYTHONPATH=")) word += ":" + job.scratch.path();
   }
-  // All that follows pytest's own -- is a path.
-  const auto program = std::ranges::find_if(command, [](const std::string& word) { return word.contains("pytest"); });
-  const Words ours = with({"-p", "smart_tests_plugin"}, options);
-  command.insert(std::find(program, command.end(), "--"), ours.begin(), ours.end());
-  return {.command = command, .variables = {"PYTHONPATH=" + job.scratch.path() + (others.empty() ? "" : ":" + others)}};
+  return {
+      .command = with_options(command, {"pytest", "py.test", "pytest-3"}, with({"-p", "smart_tests_plugin"}, options)),
+      .variables = {"PYTHONPATH=" + job.scratch.path() + (others.empty() ? "" : ":" + others)}};
 }
 
 Listing list(Job& job) {
@@ -69,6 +67,7 @@ std::string unwanted(Job& job, const Share& share) {
 std::vector<Call> calls(Job& job, const Share& share) {
   const std::string log = job.scratch.new_path("pytest.jsonl");
   Words options{"--smart-tests-log=" + log};
+  if (job.has_retries) options.emplace_back("--smart-tests-retries=1");
   if (!share.others.empty())
     options.push_back("--smart-tests-skip=" + job.scratch.new_file("skip.txt", unwanted(job, share)));
   std::string quarantined;

@@ -53,9 +53,10 @@ std::vector<Call> calls(Job& job, const Share& share) {
                     {"isPartial", !share.others.empty()},
                     {"hasQuarantine", has_quarantine},
                     {"mayExcuse", job.may_excuse(share.tests)}};
+    // Ours comes first, so that it does not undo an exit code that another reporter sets.
     const std::string reporter = job.scratch.new_file("reporter.mjs", plugins().at("vitest_reporter.mjs"));
-    all.push_back({.command = with(with_subcommand(command, with({"run"}, {lines.begin(), lines.end()})),
-                                   {"--reporter=" + reporter}),
+    all.push_back({.command = with_subcommand(
+                       command, with(with({"run"}, {lines.begin(), lines.end()}), {"--reporter=" + reporter})),
                    .variables = {"SMART_TESTS_TASK=" + json_text(task)},
                    .reports = reports});
   }
