@@ -12,6 +12,7 @@
 #include "domain/altitude.h"
 #include "domain/file_names.h"
 #include "drivers/isolation.h"
+#include "reports/report_values.h"
 #include "system/attached_process.h"
 #include "system/console.h"
 #include "system/files.h"
@@ -63,12 +64,14 @@ int execute(const Call& call) {
 
 using ReportTimes = std::map<std::string, Instant>;
 
-// Standard output serves as the report only if the call has written no other.
 void recover_report(const Call& call, const ReportTimes& before, ReportTimes& after) {
   const std::string& log = call.reports.front();
   after.erase(log);
-  if (after != before) return;
-  write_file(log, call.recover(valid_utf8(read_bytes(open_for_reading(log).get(), log))));
+  const bool has_report = after != before;
+  const std::string output = has_report ? clipped_file(log) : valid_utf8(read_bytes(open_for_reading(log).get(), log));
+  const std::string report = call.recover(output, has_report);
+  if (report.empty()) return;
+  write_file(log, report);
   after[log] = changed_at(log);
 }
 

@@ -49,8 +49,8 @@ struct Call {
   Words reports;  // Files or globs. Only those that the call writes are read.
   // Optional. Standard output is the first report, and this gives what a person should see of each line.
   std::string (*echo)(std::string_view line) = nullptr;
-  // Optional, with `echo`. Standard output is then no report, but this makes one of it if the runner writes no other.
-  std::string (*recover)(std::string_view output) = nullptr;
+  // Optional, with `echo`. Standard output is then no report, but this makes one of what the runner's own lacks, or "".
+  std::string (*recover)(std::string_view output, bool has_report) = nullptr;
 };
 
 // How a driver keeps a quarantined failure from hiding another cause of the runner's exit code, such as a threshold or

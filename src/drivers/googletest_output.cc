@@ -23,12 +23,28 @@ const char* status_of(const std::string& word) {
   return word == "SKIPPED" ? "TEST_SKIPPED" : "TEST_FAILED";
 }
 
+Json failures_outside_tests(std::string_view output) {
+  static const RE2 k_suite(R"(\[  FAILED  \] (?:\x1b\[m)?(\S+): SetUpTestSuite or TearDownTestSuite)");
+  Json failures = Json::array();
+  const auto add = [&](const TestPath& path, std::string_view errors) {
+    failures.push_back({{"testPath", path.text()}, {"status", "TEST_FAILED"}, {"stderr", errors}});
+  };
+  const auto ending = output.substr(std::min(output.size(), output.rfind("Global test environment tear-down")));
+  if (ending.contains(": Failure\n")) add(TestPath().add("testsuite", "global environment"), ending);
+  for (const auto line : lines_of(output)) {
+    if (std::string suite; RE2::PartialMatch(std::string(line), k_suite, &suite))
+      add(TestPath().add("class", suite), line);
+  }
+  return failures;
+}
+
 }  // namespace
 
-std::string report_of_googletest_output(std::string_view output) {
+std::string report_of_googletest_output(std::string_view output, bool has_report) {
+  Json report{{"testCases", failures_outside_tests(output)}};
+  if (has_report) return report["testCases"].empty() ? "" : json_text(report);
   // A colour code may follow the bracket, and a test may have printed something without ending its line.
   static const RE2 k_mark(R"(\[ +(RUN|OK|FAILED|SKIPPED) +\] (?:\x1b\[m)?([^\s.]+\.[^\s,]+)(?:.*\(([0-9]+) ms\))?)");
-  Json report{{"testCases", Json::array()}};
   std::string running;
   ClippedText printed;
   for (const auto line : lines_of(output)) {

@@ -96,6 +96,22 @@ def test_a_flake_hides_no_other_cause_of_the_exit_code(project, profile, command
     assert verdict == ("failed" if leaks else "passed")
 
 
+@pytest.mark.parametrize(
+    "leak",
+    [
+        "struct B : testing::Test { static void TearDownTestSuite() { ASSERT_FALSE(ran); } };"
+        " TEST_F(B, b) { ran = 1; }",
+        "struct E : testing::Environment { void TearDown() override { ASSERT_FALSE(ran); } };"
+        " auto* e = testing::AddGlobalTestEnvironment(new E); TEST(B, b) { ran = 1; }",
+    ],
+)
+def test_a_retry_hides_no_teardown_of_googletest(project, leak):
+    flaky = 'TEST(A, a) { EXPECT_NE(mkdir("seen", 0700), 0); }'
+    project.write({"a.cc": f"#include <gtest/gtest.h>\nbool ran;\n{flaky}\n{leak}"})
+    project.shell("g++ a.cc -lgtest -lgtest_main -o tests")
+    assert play(project, "googletest", "./tests", {"README": "built"}, options="--retries 1") == "failed"
+
+
 UNITTEST = "import unittest\nclass T(unittest.TestCase):\n    def %s(self): assert False\n    def test_it(self): pass"
 SUBTESTS = 'func TestA(t *testing.T) { t.Run("x", func(t *testing.T) { t.Fail() }); %s }'
 SUBTEST = ["class=shop#testcase=TestA#subtest=x"]
