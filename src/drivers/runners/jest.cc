@@ -68,6 +68,11 @@ module.exports = async (all) => {{
                      json_text(files), json_text(field(config, "filter")));
 }
 
+// A built-in reporter's name, or the file of any other. It stands alone, or in a pair with its options.
+std::string name_of(const Json& reporter) {
+  return (reporter.is_array() ? reporter.at(0) : reporter).get<std::string>();
+}
+
 // An import takes a URL, in which these three have a meaning.
 std::string import_path(const std::string& file) {
   return replace_all(replace_all(replace_all(file, "%", "%25"), "#", "%23"), "?", "%3F");
@@ -79,7 +84,7 @@ Words reporters_of(Job& job, const Json& config) {
   if (option_value(job.command, "--reporters")) return {};
   Words options;
   for (const Json& reporter : list_in(config, "reporters")) {
-    std::string name = (reporter.is_array() ? reporter.at(0) : reporter).get<std::string>();
+    std::string name = name_of(reporter);
     if (reporter.size() == 2 && !reporter[1].empty() && is_file(name)) {
       name = job.scratch.new_file("reporter.mjs", fmt::format(R"(import loaded from {};
 const Reporter = loaded.default || loaded;
@@ -101,7 +106,7 @@ bool can_name_reporters_again(const Job& job, const Json& config) {
   const bool is_json = !option_value(job.command, "--config") && !option_value(job.command, "-c") &&
                        std::ranges::none_of(std::array{"js", "cjs", "mjs", "ts", "cts", "mts"}, is_script);
   return std::ranges::all_of(list_in(config, "reporters"), [&](const Json& reporter) {
-    const bool is_built_in = !is_file((reporter.is_array() ? reporter.at(0) : reporter).get<std::string>());
+    const bool is_built_in = !is_file(name_of(reporter));
     return is_built_in ? reporter.size() < 2 || reporter[1].empty() : is_json;
   });
 }
@@ -111,9 +116,10 @@ std::vector<Call> calls(Job& job, const Share& share) {
   const std::string reporter = job.scratch.new_file("reporter.cjs", plugins().at("jest_reporter.cjs"));
   Words reports{job.scratch.new_path("jest.jsonl")};
   Words options;
-  std::string filter = share.others.empty() ? "" : filter_for(job, config, share.others);
+  std::string filter;
   if (can_name_reporters_again(job, config)) {
     options = with(reporters_of(job, config), {"--reporters=" + reporter});
+    if (!share.others.empty()) filter = filter_for(job, config, share.others);
   } else {
     // Jest's own report has to do. Our reporter is then made by the filter, only to watch the exit code.
     reports.push_back(option_value(job.command, "--outputFile").value_or(job.scratch.new_path("jest.json")));
@@ -137,7 +143,7 @@ std::string doubt(Job& job) {
   const Json config = global_config(job);
   if (config.is_null()) return "Jest does not show its configuration";
   for (const Json& reporter : list_in(config, "reporters")) {
-    const std::string file = (reporter.is_array() ? reporter.at(0) : reporter).get<std::string>();
+    const std::string file = name_of(reporter);
     const std::string source = is_file(file) ? read_text(file) : "";
     if (source.contains("getLastError") || source.contains("_setError"))
       return fmt::format("the reporter {} may fail it too", file);
