@@ -57,13 +57,18 @@ SessionName session_for(Context& context, const TestRun& run) {
 }
 
 // A listing fails where the code does not compile or load. The whole command then runs, and shows why.
-Listing listing_of(const Driver& driver, Job& job) {
+Listing listing_of(Driver& driver, Job& job, const RunTemplate& settings) {
   std::string problem = "the runner lists none";
   try {
     Listing listing = driver.list(job);
     sort_unique(listing.candidates);
     listing.by_runner |= driver.lists_exactly;
     if (!listing.candidates.empty()) return listing;
+  } catch (const UnsupportedCommand& error) {
+    if (job.names.arguments.has("--print-input-snapshot-id")) throw;
+    warn(fmt::format("everything runs, with the command as it is: {}", error.what()));
+    driver = plain_driver(settings);
+    return {};
   } catch (const Error& error) {
     if (driver.name.empty() || job.names.arguments.has("--print-input-snapshot-id")) throw;
     problem = error.what();
@@ -106,7 +111,7 @@ int run(Context& context) {
           .names = names,
           .scratch = scratch};
   if (job.command.empty()) throw Error("name the command that runs all the tests, after --");
-  const Driver driver = driver_for(profile, job.command, settings);
+  Driver driver = driver_for(profile, job.command, settings);
   if (!driver.name.empty()) append(job.command, settings.arguments);
   // npm keeps the options before a -- for itself.
   if (job.command.size() > 1 && job.command[0] == "npm" && !contains(job.command, "--")) job.command.emplace_back("--");
@@ -128,7 +133,7 @@ int run(Context& context) {
     if (arguments.has("--print-input-snapshot-id")) throw;
     warn(fmt::format("nothing is recorded: {}", error.what()));
   }
-  const Listing listing = listing_of(driver, job);
+  const Listing listing = listing_of(driver, job, settings);
   run.candidates = listing.candidates;
   if (run.candidates.empty()) return context.dry_run() ? 0 : run_tests(context, run);
 

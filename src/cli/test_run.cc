@@ -50,7 +50,7 @@ class Attempts {
                               .variant = result.variant,
                               .errors = is_check(result.path) ? result.errors : ""});
       }
-      if (const int code = report.origin.ending.value_or(Ending()).exit_code; code != 0) bad_exit_code_ = code;
+      if (const int code = report.origin.ending.value_or(Ending()).exit_code; code != 0) exit_code_ = code;
     }
     return std::span(record_.reports).last(unrecorded_.size());
   }
@@ -78,7 +78,8 @@ class Attempts {
 
   [[nodiscard]] Verdict verdict() const { return judge({.sessions = {&record_, 1}}); }
   // The runner's last exit code other than 0, or else 1.
-  [[nodiscard]] int bad_exit_code() const { return bad_exit_code_; }
+  [[nodiscard]] int bad_exit_code() const { return exit_code_ == 0 ? 1 : exit_code_; }
+  [[nodiscard]] bool has_always_exited_well() const { return exit_code_ == 0; }
 
  private:
   Context& context_;
@@ -87,7 +88,7 @@ class Attempts {
   SessionRecord record_;
   std::vector<Report> unrecorded_;
   Instant upload_ = 0;
-  int bad_exit_code_ = 1;
+  int exit_code_ = 0;
 };
 
 void run_with_retries(Attempts& attempts, const TestRun& run, std::vector<TestPath> tests) {
@@ -169,8 +170,15 @@ int run_and_record(Context& context, const TestRun& run) {
     run_with_retries(attempts, run, std::move(tests));
   }
   const Verdict verdict = attempts.verdict();
-  tell(verdict, run);
   const int signal = Supervisor::signal_received();
+  if (!run.driver.gets_results && attempts.has_always_exited_well() && signal == 0) {
+    say(
+        fmt::format("The command has passed. No results are recorded, so `gate` will not pass; to record them, name "
+                    "its `reports` under [run.{}] in smart-tests.toml",
+                    run.job.profile.name));
+    return 0;
+  }
+  tell(verdict, run);
   if (signal != 0 && attempts.bad_exit_code() == 1) return 128 + signal;
   return verdict.passed() ? 0 : attempts.bad_exit_code();
 }

@@ -1,6 +1,7 @@
 #include "drivers/driver.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "base/error.h"
 #include "base/sorted.h"
@@ -28,6 +29,11 @@ Driver adapted(Driver driver, const Words& command, const RunTemplate& settings)
 
 }  // namespace
 
+void require_version(std::string_view runner, const std::string& found, const std::string& oldest) {
+  if (!found.empty() && strverscmp(found.c_str(), oldest.c_str()) < 0)
+    throw UnsupportedCommand("this is {} {}, and the oldest version that works is {}", runner, found, oldest);
+}
+
 std::string Job::output_of(const Words& program, Words variables) {
   auto result = run_process(program, "", std::move(variables));
   if (result.exit_code == 0) return std::move(result.output);
@@ -47,6 +53,13 @@ bool Job::may_excuse(Tests tests) const {
 
 std::string Job::absolute_file(const TestPath& test) const {
   return names.spelling.workspace().absolute(test.file());
+}
+
+Driver plain_driver(const RunTemplate& settings) {
+  return {
+      .calls = [reports = settings.reports](
+                   Job& job, const Share&) { return std::vector<Call>{{.command = job.command, .reports = reports}}; },
+      .gets_results = !settings.reports.empty()};
 }
 
 Driver driver_for(const Profile& profile, const Words& command, const RunTemplate& settings) {

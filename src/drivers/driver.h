@@ -2,6 +2,7 @@
 
 #include <csignal>
 
+#include "base/error.h"
 #include "checkout/settings.h"
 #include "runners/profile.h"
 #include "runners_registry.h"
@@ -11,6 +12,16 @@
 namespace smart_tests {
 
 using Words = std::vector<std::string>;
+
+// A driver's `list` throws this if it cannot work the command at all, because the runner is too old or the command
+// hides it. The command then runs exactly as it was given.
+class UnsupportedCommand : public Error {
+ public:
+  using Error::Error;
+};
+
+// Throws UnsupportedCommand if `found` is an earlier version than `oldest`. A version that is not known ("") passes.
+void require_version(std::string_view runner, const std::string& found, const std::string& oldest);
 
 // The user's command, which runs the whole suite.
 struct Job {
@@ -79,10 +90,13 @@ struct Driver {
   bool lists_exactly = true;  // The runner itself lists the tests, so each of them must have a result.
   // Optional. The runner has filters that the listing does not know of, so a listed test may rightly not run.
   bool (*has_own_filters)(const Job&) = nullptr;
+  bool gets_results = true;  // If it does not, the runner's exit code is all that `run` can go by.
 };
 
 // The template if there is one, or if the command has placeholders; else the built-in driver. Throws Error if neither.
 Driver driver_for(const Profile& profile, const Words& command, const RunTemplate& settings);
 Driver template_driver(const RunTemplate& settings);
+// Runs the command as it was given, and reads only the reports that the settings name.
+Driver plain_driver(const RunTemplate& settings);
 
 }  // namespace smart_tests
