@@ -1,5 +1,6 @@
 # One library per folder. A folder may use only the folders that it names, and those below them.
-# One that names headers to PRECOMPILE passes them on to the folders that are added after it.
+# One that names headers to PRECOMPILE passes them on to the folders that are added after it. In angle brackets
+# they are named without the checkout's own path, so ccache serves every checkout on a machine.
 function(add_folder name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LIBRARIES;PRECOMPILE")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cc)
@@ -59,7 +60,7 @@ add_folder(system USES base LIBRARIES ZLIB::ZLIB)
 add_folder(domain USES base LIBRARIES ${json} PkgConfig::re2)
 add_folder(relevance USES domain)
 add_folder(predict USES domain LIBRARIES ${json}
-  PRECOMPILE base/error.h base/sorted.h base/text.h domain/plan.h domain/rules.h domain/session_record.h)
+  PRECOMPILE <base/error.h> <base/sorted.h> <base/text.h> <domain/plan.h> <domain/rules.h> <domain/session_record.h>)
 add_folder(select USES domain)
 add_folder(verdict USES domain)
 add_folder(health USES verdict LIBRARIES PkgConfig::re2)
@@ -69,7 +70,7 @@ add_folder(checkout USES relevance system LIBRARIES ${json} PkgConfig::re2 tomlp
 add_folder(reports USES domain system LIBRARIES ${json} LibXml2::LibXml2 OpenSSL::Crypto PkgConfig::re2 ZLIB::ZLIB)
 add_folder(runners USES checkout reports LIBRARIES ${json} PkgConfig::re2)
 add_folder(drivers USES runners verdict LIBRARIES ${json} PkgConfig::re2)
-add_folder(service USES store health predict select system PRECOMPILE service/service.h)
+add_folder(service USES store health predict select system PRECOMPILE <service/service.h>)
 add_folder(wire USES service LIBRARIES ${json})
 add_folder(client USES wire LIBRARIES ${json} PkgConfig::re2)
 add_folder(server USES client replay runners LIBRARIES ${json} Boost::headers OpenSSL::SSL PkgConfig::re2)
