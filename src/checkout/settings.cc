@@ -47,10 +47,7 @@ std::vector<std::string> test_patterns_at(const toml::node& node, std::string_vi
 
 KeptOutput kept_output_at(const toml::node& node, std::string_view key) {
   const std::string word = text_at(node, key);
-  if (word == "failures") return KeptOutput::failures;
-  if (word == "all") return KeptOutput::all;
-  if (word == "none") return KeptOutput::none;
-  throw Error(R"({} must be "failures", "all" or "none")", place_of(node, key));
+  return about(place_of(node, key), [&] { return parse_kept_output(word); });
 }
 
 std::vector<std::string> names_at(const toml::node& node, std::string_view key) {

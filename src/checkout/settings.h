@@ -3,6 +3,7 @@
 #include <map>
 #include <string>
 
+#include "domain/kept_output.h"
 #include "domain/rules.h"
 
 namespace smart_tests {
@@ -21,9 +22,6 @@ struct RunTemplate {
   std::string folder;              // Where the command runs, below the root.
   std::vector<std::string> setup;  // A command that makes a fresh checkout ready.
 };
-
-// Whose output is recorded.
-enum class KeptOutput : std::uint8_t { failures, all, none };
 
 // smart-tests.toml, at the root of the repository.
 struct Settings {

@@ -100,7 +100,7 @@ int run(Context& context) {
   if (arguments.has("--report-paths")) {
     print_paths(upload);
   } else {
-    if (context.settings().kept_output == KeptOutput::none) drop_output(upload);
+    if (context.settings().kept_output == KeptOutput::none) drop_output(upload.reports);
     context.audit([&] { return event_requests(upload, now()); });
     std::vector<std::string> files;
     std::ranges::transform(upload.reports, std::back_inserter(files), &Report::name);

@@ -123,8 +123,7 @@ ReportLoader::ReportLoader(Context& context, const Profile& profile, const Sessi
     : profile_(profile),
       namesakes_are_retries_(context.arguments().has(namesakes_option().name) ||
                              context.settings().rules_for(suite).namesakes_are_retries),
-      kept_output_(context.settings().kept_output),
-      masker_(context.secret_masker()),
+      output_(context.settings().kept_output, context.secret_masker()),
       candidates_(candidates_for(context, session)),
       spelling_(context.workspace(), base_of(context.arguments()), false),
       files_(spelling_.folder(),
@@ -170,6 +169,7 @@ std::optional<Report> ReportLoader::load(const std::string& path, const ReadOpti
   Report report{.name = path, .runner = profile_.name, .origin = origin};
   names_.report = path;
   FilelessSuite fileless(report, names_);
+  const bool was_within_budget = output_.shortened() == 0;
   try {
     report.origin.stopped_early = read_report(path, options, [&](ReportedCase reported) {
       TestPath& test = reported.result.path;
@@ -182,7 +182,7 @@ std::optional<Report> ReportLoader::load(const std::string& path, const ReadOpti
       // A case may have no name at all, and its failure still counts.
       if (test.empty()) test.add("testcase", "(unnamed)");
       report.time = std::max(report.time, reported.result.started_at.value_or(0));
-      keep_output(reported.result);
+      output_.trim(reported.result);
       make_room(report);
       report.cases.push_back(std::move(reported.result));
     });
@@ -199,23 +199,10 @@ std::optional<Report> ReportLoader::load(const std::string& path, const ReadOpti
     report.cases.clear();
     report.error = error.what();
   }
+  if (was_within_budget && output_.shortened() > 0)
+    say("The tests' output is very long, so the later cases keep only a part of theirs. Every result is recorded.");
   report.digest = content_digest(report);
   return report;
-}
-
-// The reason for a skip is kept with the failures, since it may tell that the test was not reached.
-void ReportLoader::keep_output(CaseResult& result) const {
-  const bool has_failed = result.status == Status::failed || result.status == Status::retried;
-  if (kept_output_ != KeptOutput::all && !has_failed) std::string().swap(result.output);
-  if (kept_output_ != KeptOutput::all && result.status == Status::passed) std::string().swap(result.errors);
-  masker_.mask(result.output);
-  masker_.mask(result.errors);
-}
-
-void drop_output(Upload& upload) {
-  for (auto& report : upload.reports) {
-    for (auto& result : report.cases) result.output = result.errors = "";
-  }
 }
 
 OptionSpec namesakes_option() {

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "cli/context.h"
+#include "reports/output_keeper.h"
 #include "runners/profile.h"
 #include "runners/title_index.h"
 
@@ -25,12 +26,10 @@ class ReportLoader {
 
  private:
   std::vector<ReportFile> files_at(const std::string& path, bool is_named);
-  void keep_output(CaseResult& result) const;
 
   const Profile& profile_;
   bool namesakes_are_retries_;
-  KeptOutput kept_output_;
-  const SecretMasker& masker_;
+  OutputKeeper output_;
   std::set<std::string> unnamed_;  // The files that `find` has taken from folders and globs.
   Service::Candidates candidates_;
   Spelling spelling_;
@@ -38,9 +37,6 @@ class ReportLoader {
   TitleIndex titles_;
   RecordContext names_;
 };
-
-// For `keep_output = "none"`. It is the last step before an upload, since a quarantine may go by the text of a failure.
-void drop_output(Upload& upload);
 
 OptionSpec namesakes_option();
 

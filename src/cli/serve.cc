@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/context.h"
+#include "server/routes.h"
 #include "server/team_server.h"
 
 namespace smart_tests {
@@ -29,6 +30,8 @@ int run(Context& context) {
   Limits& limits = listening.limits;
   limits.body_bytes = bounded("--max-body", static_cast<std::int64_t>(limits.body_bytes >> 20), 2000) << 20;
   limits.idle_seconds = static_cast<int>(bounded("--idle-timeout", limits.idle_seconds, 86'400));
+  // A wrong value should stop the server now, and not every upload later.
+  kept_output_of_vendor_uploads();
   run_team_server(listening, context.database(),
                   bounded("--threads", std::clamp(std::thread::hardware_concurrency() + 2, 4U, 16U), 256));
   return 0;

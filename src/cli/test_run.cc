@@ -66,7 +66,7 @@ class Attempts {
     ReportTally tally;
     for (const auto& report : upload.reports) tally.add(report, profile, loader_.candidates());
     if (run_.session.id == 0 || upload.reports.empty()) return;
-    if (context_.settings().kept_output == KeptOutput::none) drop_output(upload);
+    if (context_.settings().kept_output == KeptOutput::none) drop_output(upload.reports);
     try {
       context_.audit([&] { return event_requests(upload, now()); });
       context_.service().record_tests(std::move(upload));

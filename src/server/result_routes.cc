@@ -7,8 +7,8 @@
 #include "base/error.h"
 #include "base/unicode.h"
 #include "reports/causes.h"
+#include "reports/output_keeper.h"
 #include "reports/report_values.h"
-#include "reports/secrets.h"
 #include "runners/profile.h"
 #include "server/routes.h"
 #include "server/vendor_spelling.h"
@@ -30,8 +30,6 @@ CaseResult result_from(const Json& event) {
       .output = clipped(text_at(event, "stdout")),
       .errors = clipped(text_at(event, "stderr")),
       .started_at = parse_timestamp(text_at(event, event.contains("createdAt") ? "createdAt" : "junitSuiteTimestamp"))};
-  SecretMasker().mask(result.output);
-  SecretMasker().mask(result.errors);
   if (result.path.empty()) result.path.add("testcase", "(unnamed)");
   return result;
 }
@@ -55,6 +53,15 @@ bool may_be_a_full_chunk(std::size_t events) {
   return events > 0 && events % k_round == 0;
 }
 
+// The vendor's client sends all output, and has no setting for it, so the server's own variable decides.
+void trim_output(Report& report) {
+  const KeptOutput kept = kept_output_of_vendor_uploads();
+  const SecretMasker masker;
+  OutputKeeper keeper(kept, masker);
+  for (auto& result : report.cases) keeper.trim(result);
+  if (kept == KeptOutput::none) drop_output({&report, 1});
+}
+
 Response record_events(Exchange& exchange) {
   const Json body = exchange.body();
   Upload upload{.session = {.id = exchange.id("session")}, .runner = text_at(body, "testRunner")};
@@ -73,6 +80,7 @@ Response record_events(Exchange& exchange) {
   respell_results(report.cases, upload.runner, exchange.service.candidates_of(upload.session).paths);
   mark_retries(report.cases);
   for (auto& result : report.cases) result.cause = cause_in_words(result.path.name_of("testcase"), result);
+  trim_output(report);
   report.origin.is_continued = may_be_a_full_chunk(report.cases.size());
   report.digest = content_digest(report);
   const Session session = exchange.service.find_session(upload.session);
@@ -121,6 +129,12 @@ Response get_stats(Exchange& exchange) {
 }
 
 }  // namespace
+
+KeptOutput kept_output_of_vendor_uploads() {
+  const std::string word = environment("SMART_TESTS_KEEP_OUTPUT");
+  return word.empty() ? KeptOutput::failures
+                      : about("SMART_TESTS_KEEP_OUTPUT", [&] { return parse_kept_output(word); });
+}
 
 std::vector<Route> result_routes() {
   using enum Scope;

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "domain/json.h"
+#include "domain/kept_output.h"
 #include "server/http.h"
 #include "server/thread_pool.h"
 #include "service/store_service.h"
@@ -48,6 +49,9 @@ std::vector<Route> native_routes();
 std::vector<Route> result_routes();
 std::vector<Route> subset_routes();
 std::vector<Route> trigger_routes();
+
+// From SMART_TESTS_KEEP_OUTPUT. Throws Error for a wrong value.
+KeptOutput kept_output_of_vendor_uploads();
 
 // What stands for each {name}; nothing if the path does not fit.
 std::optional<std::map<std::string, std::string>> match_path(std::string_view route,

@@ -5,11 +5,13 @@ import http.client
 import json
 import random
 import signal
+import subprocess
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from harness import BINARY
 
 TEST = {"test_a.py": "def test_it(): pass"}
 
@@ -104,3 +106,37 @@ def test_results_wait_if_the_server_freezes_while_the_tests_run(project, serve):
     finally:
         server.process.send_signal(signal.SIGCONT)
     assert project.verdict("--build", "b")["verdict"] == "passed"
+
+
+def test_a_signal_ends_the_wait_for_a_busy_server(project, proxy):
+    project.commit(TEST)
+    asked = threading.Event()
+
+    def busy(path, body):
+        if path.endswith("/events"):
+            asked.set()
+            return 429, {"Retry-After": "25"}
+
+    proxy.refusal = busy
+    command = [BINARY, "run", "pytest", "--build", "b", "--", "pytest"]
+    with subprocess.Popen(command, cwd=project.root, env=project.env, stderr=subprocess.PIPE, text=True) as run:
+        assert asked.wait(120)
+        asked.clear()
+        run.terminate()
+        assert "Kept for later" in run.stderr.read()
+    assert not asked.is_set(), "it asked again, so it has waited"
+    proxy.refusal = lambda path, body: None
+    assert project.verdict("--build", "b")["verdict"] == "passed"
+
+
+def test_a_report_far_above_the_largest_request_keeps_every_result_and_the_first_output(project, serve, tmp_path):
+    project.env |= serve(tmp_path / "small.sqlite3", "--max-body", "40").env
+    project.commit({"smart-tests.toml": 'keep_output = "all"'})
+    session, filler = project.start(), "x" * 30_000
+    cases = [f"<testcase name='p{n}'><system-out>{filler}</system-out></testcase>" for n in range(1000)]
+    cases += [f"<testcase name='f{n}'><failure>why {n} {filler} where {n}</failure></testcase>" for n in range(2500)]
+    recorded = project.record_report(session, project.file(f"<testsuite>{''.join(cases)}</testsuite>"))
+    assert "keep only a part" in recorded["stderr"]
+    assert project.verdict("--session", session)["actionableFailures"] == 2500
+    exported = project.run("export").stdout
+    assert f"why 0 {filler} where 0" in exported and "why 2499 x" in exported and "x where 2499" in exported

@@ -52,6 +52,21 @@ def test_the_server_masks_what_the_vendors_client_sends(project, serve):
     assert "401 for ***" in project.run("export").stdout
 
 
+@pytest.mark.parametrize("setting, kept", [("", ["bad"]), ("all", ["bad", "good"]), ("none", [])])
+def test_the_server_chooses_whose_output_it_keeps_for_the_vendors_client(project, serve, setting, kept):
+    server = serve()
+    server.stop()
+    server.project.env["SMART_TESTS_KEEP_OUTPUT"] = setting
+    server.start()
+    project.env |= server.env
+    events = [
+        {"testPath": [{"type": "file", "name": f"{status}.py"}], "status": status, "stdout": f"printed {word}"}
+        for status, word in enumerate(["bad", "good"])
+    ]
+    server.ok("POST", f"{project.start().strip()}/events", {"events": events})
+    assert [word for word in ("bad", "good") if f"printed {word}" in project.run("export").stdout] == kept
+
+
 def test_the_tests_do_not_get_our_token(project, serve):
     project.env |= serve().env
     project.commit({"test_a.py": "import os\ndef test_it(): assert 'SMART_TESTS_TOKEN' not in os.environ"})
