@@ -8,6 +8,9 @@ from typing import Any, Dict, Iterator, List, Optional
 
 import pytest
 
+# This tells `run` that the plugin has arrived, even if the project's own code then fails to load.
+Path(__file__).with_name("pytest_version.txt").write_text(pytest.__version__, encoding="utf-8")
+
 
 def id_of(item: Any) -> str:
     """With an absolute file, so that it does not depend on the rootdir."""

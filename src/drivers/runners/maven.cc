@@ -1,13 +1,19 @@
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <ranges>
 
 #include "base/error.h"
 #include "base/sorted.h"
+#include "base/text.h"
 #include "drivers/command_lines.h"
 #include "drivers/jvm_roots.h"
+#include "drivers/runner_commands.h"
 #include "runners/jvm_profiles.h"
 #include "runners/maven_pom.h"
 #include "runners/selectors.h"
+#include "system/environment.h"
+#include "system/files.h"
 
 namespace smart_tests {
 namespace {
@@ -64,8 +70,31 @@ std::vector<Call> calls(Job& job, const Share& share) {
   return {call};
 }
 
+// As the command sets it, or MAVEN_ARGS, or .mvn/maven.config. One without a value is "true".
+std::string property(const Words& command, const std::string& name) {
+  const std::string config = is_file(".mvn/maven.config") ? read_text(".mvn/maven.config") : "";
+  const std::string text = fmt::format(" {} {} {} ", config, environment("MAVEN_ARGS"), join(command, " "));
+  const RE2 definition(R"(\s(?:-D\s*|--define[=\s]))" + RE2::QuoteMeta(name) + R"((=\S*|\s))");
+  std::string value;
+  re2::StringPiece rest(text);
+  for (std::string found; RE2::FindAndConsume(&rest, definition, &found);)
+    value = found.starts_with('=') ? found.substr(1) : "true";
+  return value;
+}
+
 Listing list(Job& job) {
-  if (option_value(job.command, "-Dtest")) throw Error("-Dtest chooses the tests itself");
+  const Words programs{"mvn", "mvnw", "mvnd"};
+  if (!require_arguments_to_arrive(job.command, programs)) throw UnsupportedCommand("it does not name Maven");
+  require_this_machine(job.command, programs);
+  require_ordinary_run(job.command, programs, {"--help", "-h", "--version", "-v"});
+  for (const char* name : {"skipTests", "maven.test.skip"}) {
+    if (lower(property(job.command, name)) == "true") throw UnsupportedCommand("with -D{} it runs no tests", name);
+  }
+  // Our list of exclusions would replace the command's own, and the listing does not know of the others.
+  for (const char* name :
+       {"test", "surefire.excludesFile", "surefire.includesFile", "surefire.excludes", "surefire.includes"}) {
+    if (!property(job.command, name).empty()) throw Error("-D{} chooses the tests itself", name);
+  }
   return list_jvm_sources(job);
 }
 

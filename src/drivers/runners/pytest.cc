@@ -7,12 +7,17 @@
 #include "drivers/command_lines.h"
 #include "drivers/plugins.h"
 #include "drivers/pytest_dependencies.h"
+#include "drivers/runner_commands.h"
 #include "runners/listing.h"
 #include "system/environment.h"
 #include "system/files.h"
 
 namespace smart_tests {
 namespace {
+
+Words programs() {
+  return {"pytest", "py.test", "pytest-3"};
+}
 
 Call with_plugin(Job& job, const Words& options) {
   write_file(job.scratch.path() + "/smart_tests_plugin.py", plugins().at("pytest_plugin.py"));
@@ -21,17 +26,41 @@ Call with_plugin(Job& job, const Words& options) {
   for (auto& word : command) {
     if (word.starts_with("PYTHONPATH=")) word += ":" + job.scratch.path();
   }
-  return {
-      .command = with_options(command, {"pytest", "py.test", "pytest-3"}, with({"-p", "smart_tests_plugin"}, options)),
-      .variables = {"PYTHONPATH=" + job.scratch.path() + (others.empty() ? "" : ":" + others)}};
+  return {.command = with_options(command, programs(), with({"-p", "smart_tests_plugin"}, options)),
+          .variables = {"PYTHONPATH=" + job.scratch.path() + (others.empty() ? "" : ":" + others)}};
+}
+
+// The plugin leaves pytest's version beside itself as it loads, which is before any code of the project can fail.
+void require_plugin(const Job& job) {
+  const std::string version = job.scratch.path() + "/pytest_version.txt";
+  if (!is_file(version))
+    throw UnsupportedCommand("it does not start pytest with our plugin, which needs our arguments and PYTHONPATH");
+  require_version("pytest", read_text(version), "6.2");
 }
 
 Listing list(Job& job) {
+  require_arguments_to_arrive(job.command, programs());
+  require_this_machine(job.command, programs());
+  require_ordinary_run(
+      job.command, programs(),
+      {"--co", "--collect-only", "--collectonly", "--fixtures", "--funcargs", "--fixtures-per-test", "--markers",
+       "--setup-only", "--setup-plan", "--cache-show", "--looponfail", "--help", "-h", "--version", "-V"});
   const std::string ids = job.scratch.new_path("ids.txt");
   const std::string marked = job.scratch.new_path("dependencies.json");
   const Call call =
       with_plugin(job, {"--collect-only", "-qq", "--smart-tests-list=" + ids, "--smart-tests-dependencies=" + marked});
-  Job::output_of(call.command, call.variables);
+  try {
+    Job::output_of(call.command, call.variables);
+  } catch (const Error&) {
+    require_plugin(job);
+    throw;
+  }
+  require_plugin(job);
+  // It forgets where it had stopped if that test is left out.
+  if (const std::string option =
+          option_among(job.command, programs(), {"--sw", "--stepwise", "--sw-skip", "--stepwise-skip"});
+      !option.empty())
+    throw Error("{} chooses the tests itself", option);
   const auto path_of = [&](std::string_view id) {
     return pytest_path(job.names.spelling.stored(before_first(id, "::")), id);
   };

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "drivers/driver.h"
+
+// Whether a driver can work a command, as far as that shows without running it. A listing through a command that drops
+// our arguments would run the whole suite, and whatever else the command does.
+namespace smart_tests {
+
+// The command up to and with the first word that is one of the runner's `programs`. Empty if there is none.
+Words runner_in(const Words& command, const Words& programs);
+
+// Throws UnsupportedCommand if a task runner, a shell or a script would keep added arguments from the runner.
+// Gives whether they are known to arrive: the command names the runner, or is a script that passes them on.
+bool require_arguments_to_arrive(const Words& command, const Words& programs);
+
+// Throws UnsupportedCommand if the runner starts in a container or on another machine, where our files are not.
+void require_this_machine(const Words& command, const Words& programs);
+
+// The first of `options` that the command has after the runner's name, with or without `=VALUE`, or "".
+std::string option_among(const Words& command, const Words& programs, const Words& options);
+
+// Throws UnsupportedCommand if the command has one of `options`, with which the runner does no ordinary run of tests.
+void require_ordinary_run(const Words& command, const Words& programs, const Words& options);
+
+}  // namespace smart_tests
