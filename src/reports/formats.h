@@ -35,6 +35,7 @@ bool read_jest_log(const EventLog& log, const CaseSink& sink);
 bool read_mocha_log(const EventLog& log, const CaseSink& sink);
 bool read_go_log(const EventLog& log, const CaseSink& sink);
 bool read_pytest_log(const EventLog& log, const CaseSink& sink);
+bool read_rspec_log(const EventLog& log, const CaseSink& sink);
 
 // Tells the format of a text that is not XML, and reads it.
 void read_json_report(std::string_view text, const ReadOptions& options, const CaseSink& sink);

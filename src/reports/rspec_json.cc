@@ -3,34 +3,73 @@
 #include "reports/report_values.h"
 
 namespace smart_tests {
+namespace {
+
+// The id names the file that runs a shared example; `file_path` the one that defines it.
+std::string file_of(const Json& example) {
+  const std::string id = text_in(example, "id");
+  return id.empty() ? text_in(example, "file_path") : id.substr(0, id.rfind('['));
+}
+
+ReportedCase case_of(const Json& example) {
+  const Json& exception = field(example, "exception");
+  ClippedText errors;
+  errors.append_line(text_in(exception, "message"));
+  errors.append_line(lines_in(exception, "backtrace"));
+  Status status = status_named(text_in(example, "status"));
+  // The plugin of `run` makes the failure of a quarantined example a pending one, which RSpec does not count.
+  if (const std::string pending = text_in(example, "pending_message"); pending.starts_with("failed in quarantine: ")) {
+    status = Status::failed;
+    errors.append_line(pending.substr(pending.find(": ") + 2));
+  }
+  return {.file = file_of(example),
+          .name = text_in(example, "full_description"),
+          .result = {.status = status, .duration = duration_in(example, "run_time", 1), .errors = errors.take()}};
+}
+
+void read_summary(const Json& summary, std::string messages, const CaseSink& sink) {
+  if (const Json& errors = field(summary, "errors_outside_of_examples_count"); errors.is_number() && errors > 0)
+    sink({.suite = "outside of examples", .result = {.status = Status::failed, .errors = std::move(messages)}});
+}
+
+}  // namespace
 
 void read_rspec_json(const Json& report, const CaseSink& sink) {
-  for (const auto& example : list_in(report, "examples")) {
-    // The id names the file that runs a shared example; `file_path` the one that defines it.
-    const std::string id = text_in(example, "id");
-    const Json& exception = field(example, "exception");
-    ClippedText errors;
-    errors.append_line(text_in(exception, "message"));
-    errors.append_line(lines_in(exception, "backtrace"));
-    Status status = status_named(text_in(example, "status"));
-    // The plugin of `run` makes the failure of a quarantined example a pending one, which RSpec does not count.
-    if (const std::string pending = text_in(example, "pending_message");
-        pending.starts_with("failed in quarantine: ")) {
-      status = Status::failed;
-      errors.append_line(pending.substr(pending.find(": ") + 2));
+  for (const auto& example : list_in(report, "examples")) sink(case_of(example));
+  read_summary(field(report, "summary"), lines_in(report, "messages"), sink);
+}
+
+// From the plugin of `smart-tests run`. After `exit` in an example or a hook, RSpec still closes the groups, prints its
+// summary and may exit with 0, so only the count of examples shows that it has not got through.
+bool read_rspec_log(const EventLog& log, const CaseSink& sink) {
+  std::vector<ReportedCase> groups;
+  std::optional<ReportedCase> running;
+  ClippedText messages;
+  std::int64_t waiting = 0;
+  bool finished = false;
+  log([&](const Json& event) {
+    const std::string type = text_in(event, "event");
+    if (const Json& count = field(event, "count"); count.is_number_integer()) waiting = count;
+    if (type == "message") messages.append_line(text_in(event, "message"));
+    if (type == "example_group_started") groups.push_back({.file = file_of(event)});
+    if (type == "example_group_finished" && !groups.empty()) groups.pop_back();
+    if (type == "example_started") running = case_of(event);
+    if (type == "example_finished") {
+      running.reset();
+      waiting = std::max<std::int64_t>(waiting, 1) - 1;
+      sink(case_of(event));
     }
-    sink({.file = id.empty() ? text_in(example, "file_path") : id.substr(0, id.rfind('[')),
-          .name = text_in(example, "full_description"),
-          .result = {.status = status, .duration = duration_in(example, "run_time", 1), .errors = errors.take()}});
+    if (type != "dump_summary") return;
+    finished = true;
+    read_summary(event, messages.take(), sink);
+    if (waiting > 0 || field(event, "wants_to_quit") == true) sink({.stopped_early = "RSpec quit before its end"});
+  });
+  if (!running && !groups.empty()) running = std::move(groups.back());
+  if (running) {
+    running->result = {.status = Status::failed, .errors = std::string(k_was_running)};
+    sink(std::move(*running));
   }
-  for (const auto& message : texts_in(report, "messages")) {
-    if (message.starts_with("smart-tests: RSpec stopped early")) sink({.stopped_early = "RSpec was told to quit"});
-  }
-  if (const Json& errors = field(field(report, "summary"), "errors_outside_of_examples_count");
-      errors.is_number() && errors > 0) {
-    sink(
-        {.suite = "outside of examples", .result = {.status = Status::failed, .errors = lines_in(report, "messages")}});
-  }
+  return finished;
 }
 
 }  // namespace smart_tests

@@ -1,56 +1,49 @@
 #include <csignal>
 
 #include "base/sorted.h"
+#include "base/text.h"
 #include "drivers/command_lines.h"
+#include "drivers/plugins.h"
+#include "drivers/runner_commands.h"
+#include "reports/json_fields.h"
 #include "runners/listing.h"
 #include "runners/selectors.h"
+#include "system/files.h"
+#include "system/process.h"
 
 namespace smart_tests {
 namespace {
 
-// Files are left out here, since those on the command line would only add to a --pattern.
-// A --format would replace those of .rspec. Only the body of a quarantined example may fail as expected, not its hooks.
-// An example without a description gets one from its matcher, so only when it has run.
-constexpr std::string_view k_plugin = R"(
-RSpec.configure do |config|
-  config.add_formatter('progress') unless RSpec::Core::ConfigurationOptions.new(ARGV).options[:formatters]
-  config.add_formatter('json', ENV.fetch('SMART_TESTS_REPORT'))
-  config.after(:suite) { config.reporter.message('smart-tests: RSpec stopped early') if RSpec.world.wants_to_quit }
-  unwanted = File.readlines(ENV.fetch('SMART_TESTS_UNWANTED'), chomp: true, encoding: 'UTF-8').to_h { |file| [file, true] }
-  config.define_singleton_method(:files_to_run) { super().reject { |file| unwanted[File.expand_path(file)] } }
-  quarantined = File.readlines(ENV.fetch('SMART_TESTS_QUARANTINE'), chomp: true, encoding: 'UTF-8')
-  config.prepend_before(:example) do |example|
-    file = "#{File.expand_path(example.metadata[:rerun_file_path])}\t"
-    is_unnamed = example.metadata[:description].empty?
-    next if example.pending? || quarantined.none? { |id| is_unnamed ? id.start_with?(file) : id == file + example.full_description }
-    body = example.instance_variable_get(:@example_block)
-    example.instance_variable_set(:@example_block, proc do |*arguments|
-      if example.metadata[:aggregate_failures]
-        RSpec::Support.with_failure_notifier(RSpec::Support::DEFAULT_FAILURE_NOTIFIER) { aggregate_failures { instance_exec(*arguments, &body) } }
-      else
-        instance_exec(*arguments, &body)
-      end
-      RSpec::Mocks.verify if defined?(RSpec::Mocks)
-    rescue RSpec::Core::Pending::SkipDeclaredInExample
-      raise
-    rescue RSpec::Support::AllExceptionsExceptOnesWeMustNotRescue => error
-      names = [example.full_description]
-      names << "#{names[0]}#{RSpec::Matchers.generated_description}" if is_unnamed && defined?(RSpec::Matchers)
-      pending("failed in quarantine: #{error.message}") if !example.pending? && names.any? { |name| quarantined.include?(file + name) }
-      raise
-    end)
-  end
-end
-)";
+Call with_plugin(Job& job, const Words& options, const std::string& unwanted, const std::string& quarantined) {
+  const std::string plugin = job.scratch.new_file("rspec_plugin.rb", plugins().at("rspec_plugin.rb"));
+  const std::string log = job.scratch.new_path("rspec.jsonl");
+  return {.command = with_options(job.command, {"rspec"}, with({"--require", plugin}, options)),
+          .variables = {"SMART_TESTS_REPORT=" + log,
+                        "SMART_TESTS_UNWANTED=" + job.scratch.new_file("unwanted.txt", unwanted),
+                        "SMART_TESTS_QUARANTINE=" + job.scratch.new_file("quarantine.txt", quarantined)},
+          .reports = {log}};
+}
 
+// The log says whether the dry run went well. Its exit code may be that of a coverage threshold.
 Listing list(Job& job) {
-  const std::string report = job.scratch.new_path("list.json");
-  Job::output_of(with(job.command, {"--dry-run", "--format", "json", "--out", report}));
+  require_arguments_to_arrive(job.command, {"rspec"});
+  require_this_machine(job.command, {"rspec"});
+  require_ordinary_run(job.command, {"rspec"},
+                       {"--bisect", "--dry-run", "--drb", "-X", "--init", "--help", "-h", "--version", "-v"});
+  if (const Words other = runner_in(job.command, {"parallel_rspec", "parallel_test", "turbo_tests"}); !other.empty())
+    throw UnsupportedCommand("`{}` divides the files among several runners itself", other.back());
+  const Call call = with_plugin(job, {"--dry-run"}, "", "");
+  const std::string& log = call.reports.front();
+  run_process(call.command, "", call.variables);
+  if (!is_file(log)) throw UnsupportedCommand("it does not start RSpec with our plugin");
+  require_version("RSpec", text_in(parse_json(before_first(read_text(log), "\n")), "rspec"), "3.6");
   Listing listing;
-  read_report(report, {}, [&](const ReportedCase& example) {
+  const std::string stop = read_report(log, {.interrupted = true}, [&](const ReportedCase& example) {
+    if (example.file.empty()) throw Error("{:.300}", before_first(trim(example.result.errors), "\n"));
     const TestPath& file = listing.candidates.emplace_back(file_candidate(example.file, job.names));
     job.listed_cases[TestPath(file).add("testcase", example.name)] = job.absolute_file(file) + "\t" + example.name;
   });
+  if (!stop.empty()) throw Error("RSpec ended before it had listed them");
   return listing;
 }
 
@@ -67,12 +60,7 @@ std::vector<Call> calls(Job& job, const Share& share) {
       quarantined +=
           job.absolute_file(TestPath().add("file", spelled.substr(0, at))) + "\t" + spelled.substr(at + 2) + "\n";
   }
-  const std::string report = job.scratch.new_path("rspec.json");
-  return {{.command = with(job.command, {"--require", job.scratch.new_file("report.rb", k_plugin)}),
-           .variables = {"SMART_TESTS_REPORT=" + report,
-                         "SMART_TESTS_UNWANTED=" + job.scratch.new_file("unwanted.txt", unwanted),
-                         "SMART_TESTS_QUARANTINE=" + job.scratch.new_file("quarantine.txt", quarantined)},
-           .reports = {report}}};
+  return {with_plugin(job, {}, unwanted, quarantined)};
 }
 
 }  // namespace
