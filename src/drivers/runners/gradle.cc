@@ -1,42 +1,29 @@
+#include <re2/re2.h>
+
+#include <filesystem>
+
 #include "base/error.h"
 #include "base/text.h"
 #include "drivers/command_lines.h"
 #include "drivers/jvm_roots.h"
+#include "drivers/plugins.h"
+#include "drivers/runner_commands.h"
 #include "runners/jvm_profiles.h"
 #include "runners/selectors.h"
+#include "system/environment.h"
+#include "system/files.h"
 
 namespace smart_tests {
 namespace {
 
-// By exclusion, which lets a class run that the listing has missed. A task that is up to date would write no report.
-//
-// The call for the quarantine goes by inclusion, runs no task that the tests do not need, and lets no failure stop it.
-constexpr std::string_view k_script = R"(
-def named = new File(System.getenv('SMART_TESTS_CLASSES')).readLines('UTF-8') as HashSet
-def isQuarantine = System.getenv('SMART_TESTS_QUARANTINE') == 'true'
-allprojects {
-  tasks.withType(Test).configureEach { task ->
-    exclude { !it.directory && named.contains(it.path.replaceFirst(/(\$.*)?\.class$/, '')) != isQuarantine }
-    if (!named.isEmpty() && task.hasProperty('failOnNoDiscoveredTests')) task.failOnNoDiscoveredTests.set(false)
-    if (!named.isEmpty()) filter.failOnNoMatchingTests = false
-    reports.junitXml.required.set(true)
-    outputs.upToDateWhen { false }
-    outputs.cacheIf { false }
-  }
+Words programs() {
+  return {"gradle", "gradlew"};
 }
-if (isQuarantine) {
-  gradle.taskGraph.whenReady { graph ->
-    def needed = graph.allTasks.findAll { it instanceof Test } as Set
-    needed.each { it.ignoreFailures = true; it.failFast = false }
-    graph.allTasks.reverse().each { if (needed.contains(it)) needed.addAll(graph.getDependencies(it)) }
-    graph.allTasks.each { if (!needed.contains(it)) it.enabled = false }
-  }
-}
-)";
 
 std::vector<Call> calls(Job& job, const Share& share) {
   const std::string classes = one_per_line(share.is_quarantine ? share.tests : share.others, class_file_stem);
-  return {{.command = with(job.command, {"--init-script", job.scratch.new_file("init.gradle", k_script)}),
+  const std::string script = job.scratch.new_file("init.gradle", plugins().at("gradle_init.gradle"));
+  return {{.command = with_options(job.command, programs(), {"--init-script", script}),
            .variables = {"SMART_TESTS_CLASSES=" + job.scratch.new_file("classes.txt", classes),
                          fmt::format("SMART_TESTS_QUARANTINE={}", share.is_quarantine)},
            .reports = {"**/build/test-results/*/TEST-*.xml"}}};
@@ -49,7 +36,40 @@ bool goes_on(const Job& job) {
   return after_last(*last, ":") != "test";
 }
 
+std::filesystem::path file_of_program(const std::string& program) {
+  const std::string folders = program.contains('/') ? "." : environment("PATH");
+  for (const auto folder : split(folders, ":")) {
+    const auto file = std::filesystem::path(folder) / program;
+    if (is_file(file.string())) return std::filesystem::canonical(file);
+  }
+  return {};
+}
+
+// From the wrapper's settings or the names of the installed jars, since asking Gradle would start a JVM. "" if neither.
+std::string version_of(const Words& command) {
+  static const RE2 k_version(R"((?m)(?:^distributionUrl.*gradle|gradle-launcher)-(\d+(?:\.\d+)+))");
+  const Words gradle = runner_in(command, programs());
+  if (gradle.empty()) return "";
+  const auto folder = file_of_program(gradle.back()).parent_path();
+  const std::string settings = (folder / "gradle/wrapper/gradle-wrapper.properties").string();
+  const std::string text = is_file(settings)
+                               ? read_text(settings)
+                               : join(expand_glob((folder.parent_path() / "lib/gradle-launcher-*.jar").string()), "\n");
+  std::string version;
+  RE2::PartialMatch(text, k_version, &version);
+  return version;
+}
+
 Listing list(Job& job) {
+  if (!require_arguments_to_arrive(job.command, programs())) throw UnsupportedCommand("it does not name Gradle");
+  require_this_machine(job.command, programs());
+  require_ordinary_run(
+      job.command, programs(),
+      {"--dry-run", "-m", "--test-dry-run", "--task-graph", "--continuous", "-t", "--help", "-h", "--version", "-v"});
+  require_version("Gradle", version_of(job.command), "6.1");
+  static const RE2 k_no_tests(R"( (-x ?|--exclude-task[ =])test )");
+  if (RE2::PartialMatch(join(job.command, " ") + " ", k_no_tests))
+    throw UnsupportedCommand("with -x test it leaves out the tests that would be listed");
   if (option_value(job.command, "--tests")) throw Error("--tests chooses the tests itself");
   return list_jvm_sources(job);
 }
