@@ -11,7 +11,9 @@
 #include "base/unicode.h"
 #include "domain/altitude.h"
 #include "domain/file_names.h"
+#include "drivers/go_cover_profile.h"
 #include "drivers/isolation.h"
+#include "reports/json_fields.h"
 #include "reports/report_values.h"
 #include "system/attached_process.h"
 #include "system/console.h"
@@ -73,6 +75,24 @@ void recover_report(const Call& call, const ReportTimes& before, ReportTimes& af
   if (report.empty()) return;
   write_file(log, report);
   after[log] = changed_at(log);
+}
+
+// An older CTest says only in its output that a test has crashed or timed out, and in its report only what that
+// printed.
+void add_reasons_from_output(const Call& call, Report& report) {
+  const auto lacks_reason = [](const CaseResult& result) {
+    return result.status == Status::failed && result.errors == result.output;
+  };
+  if (call.recover == nullptr || std::ranges::none_of(report.cases, lacks_reason)) return;
+  const std::string& log = call.reports.front();
+  const Json printed = parse_json(call.recover(valid_utf8(read_bytes(open_for_reading(log).get(), log)), false));
+  std::map<std::string, std::string> reasons;
+  for (const auto& test : list_in(printed, "testCases")) reasons[text_in(test, "testPath")] = text_in(test, "stderr");
+  for (auto& result : report.cases | std::views::filter(lacks_reason)) {
+    // The rest of the line may quote the test's settings, in which no secret has been masked.
+    const auto reason = before_first(before_first(reasons[result.path.text()], "\n"), "  ");
+    if (!reason.empty()) result.errors = fmt::format("{}\n{}", reason, result.errors);
+  }
 }
 
 class Attempt {
@@ -140,6 +160,7 @@ class Attempt {
     // Runners leave their old reports in place.
     auto before = reports_now(call);
     Ending ending{.call = ++calls_, .exit_code = execute(call), .repeat = run_.repeats > 1};
+    gather_go_cover_profile(run_.job);
     std::vector<Report> reports;
     auto after = reports_now(call);
     if (call.recover != nullptr) recover_report(call, before, after);
@@ -148,6 +169,7 @@ class Attempt {
       if (!loaded) continue;
       Report& report = reports.emplace_back(std::move(*loaded));
       if (file.starts_with(run_.job.scratch.path())) report.name = base_name(file);
+      add_reasons_from_output(call, report);
       if (Supervisor::signal_received() != 0) pardon_interrupted_tests(report);
       run_.job.quarantine.apply_to(report);
     }

@@ -138,6 +138,7 @@ class JUnitHandler final : public XmlHandler {
       case_.result.status = Status::skipped;
     }
     if (status == "fail" || status == "failed" || status == "error") case_.result.status = Status::failed;
+    is_from_ctest_ = status == "fail";
     // GoogleTest writes this for --gtest_fail_fast, with the test's own line as the place of the skip.
     own_place_ = result == "skipped" ? fmt::format("{}:{}", attributes["file"], attributes["line"]) : "";
     if (const auto line = parse_integer(attributes["line"]))
@@ -154,6 +155,8 @@ class JUnitHandler final : public XmlHandler {
     }
     attempts_.clear();
     case_.result.output = output_.take();
+    // CTest's message is at most a word such as "Timeout", so why a test has failed is in what it printed.
+    if (is_from_ctest_) errors_.append_line(case_.result.output);
     case_.result.errors = errors_.take();
     // pytest leaves a nameless case behind when it is interrupted.
     const bool placeholder = case_.name.empty() && case_.class_name.empty() && case_.result.status == Status::passed;
@@ -204,6 +207,7 @@ class JUnitHandler final : public XmlHandler {
   std::vector<std::string> attempts_;
   std::string message_;
   std::string own_place_;
+  bool is_from_ctest_ = false;
   ClippedText part_;
   ClippedText output_;
   ClippedText errors_;

@@ -1,24 +1,105 @@
+#include <algorithm>
+#include <cstring>
 #include <filesystem>
 
 #include "base/sorted.h"
+#include "base/text.h"
+#include "domain/file_names.h"
 #include "drivers/command_lines.h"
+#include "drivers/ctest_output.h"
+#include "drivers/runner_commands.h"
 #include "runners/ctest_regexes.h"
+#include "runners/selectors.h"
+#include "system/console.h"
+#include "system/files.h"
+#include "system/process.h"
 
 namespace smart_tests {
 namespace {
 
+Words programs() {
+  return {"ctest", "ctest3"};
+}
+
+// "" behind a script, which may do much more than start CTest.
+std::string version_of(const Words& command) {
+  const Words ctest = runner_in(command, programs());
+  if (ctest.empty() || base_name(ctest.front()) != base_name(ctest.back())) return "";
+  return std::string(after_last(before_first(run_process(with(ctest, {"--version"})).output, "\n"), " "));
+}
+
+// The other steps of a dashboard would build or submit for a listing too, and again for each call.
+void require_only_the_test_step(const Words& command) {
+  for (std::size_t n = 1; n < command.size(); ++n) {
+    if ((command[n - 1] == "-T" || command[n - 1] == "--test-action") && lower(command[n]) != "test")
+      throw UnsupportedCommand("with -T {} it is no ordinary run of tests", command[n]);
+  }
+}
+
+Listing list(Job& job) {
+  require_arguments_to_arrive(job.command, programs());
+  require_this_machine(job.command, programs());
+  require_ordinary_run(job.command, programs(),
+                       {"-N", "--show-only", "--print-labels", "--list-presets", "--help", "--version", "-S",
+                        "--script", "-SP", "--script-new-process", "-D", "--dashboard", "--build-and-test"});
+  require_only_the_test_step(job.command);
+  require_version("CTest", version_of(job.command), "3.21");
+  // Under these, -R would not keep the other tests from running.
+  if (const std::string option = option_among(job.command, programs(), {"--rerun-failed", "-U", "--union", "-F"});
+      !option.empty())
+    throw Error("{} chooses the tests itself", option);
+  const std::string output = run_process(with_options(job.command, programs(), {"--show-only=json-v1"})).output;
+  // A script may print its own lines around the listing.
+  const auto start = ("\n" + output).rfind("\n{\n");
+  const auto end = output.rfind("\n}");
+  if (!output.contains("\"ctestInfo\"") || start == std::string::npos || end == std::string::npos)
+    throw UnsupportedCommand("it does not answer --show-only as CTest does");
+  return job.listed(output.substr(start, end + 2 - start));
+}
+
+// Our --output-junit would replace that of a preset.
+bool may_have_report_in_preset(const Job& job) {
+  const Workspace& workspace = job.names.spelling.workspace();
+  const auto names_report = [](const std::string& file) {
+    return file.ends_with(".json") && lower(file).contains("preset") && is_file(file) &&
+           read_text(file).contains("outputJUnitFile");
+  };
+  return option_value(job.command, "--preset") &&
+         (names_report("CMakeUserPresets.json") || names_report("CMakePresets.json") ||
+          std::ranges::any_of(workspace.files(),
+                              [&](const std::string& file) { return names_report(workspace.absolute(file)); }));
+}
+
+// The options of each call. One call is best, since each writes the command's own report anew.
+std::vector<Words> selections(Job& job, const Share& share) {
+  if (share.others.empty()) return std::vector<Words>(1);
+  std::vector<Words> all;
+  for (const auto& regex : ctest_regexes(share.tests, std::string::npos)) all.push_back({"-R", regex});
+  if (all.size() < 2) return all;
+  if (strverscmp(version_of(job.command).c_str(), "3.29") >= 0) {
+    const std::string names = joined(share.tests, "\n", [](const TestPath& test) { return test.name_of("testcase"); });
+    return {{"--tests-from-file", job.scratch.new_file("tests.txt", names + "\n")}};
+  }
+  if (option_value(job.command, "--output-junit"))
+    warn("so many tests take several calls of a CTest before 3.29, and --output-junit holds only those of the last");
+  return all;
+}
+
+// There can be only one report, so one that the command asks for is read where it is. Failing that, the output serves.
 std::vector<Call> calls(Job& job, const Share& share) {
-  std::vector<Call> all;
-  const auto regexes = share.others.empty() ? Words(1) : ctest_regexes(share.tests, std::string::npos);
-  // There can be only one report, so one that the command asks for is read where it is.
   const auto own = option_value(job.command, "--output-junit");
   const std::filesystem::path folder = option_value(job.command, "--test-dir").value_or(".");
-  for (const auto& regex : regexes) {
-    const std::string report =
-        own ? std::filesystem::absolute(folder / *own).string() : job.scratch.new_path("ctest.xml");
-    Call& call = all.emplace_back(Call{.command = with(job.command, {"--output-junit", report}), .reports = {report}});
+  std::vector<Call> all;
+  for (Words& options : selections(job, share)) {
+    Call& call = all.emplace_back(
+        Call{.reports = {job.scratch.new_path("output.txt")}, .echo = as_it_is, .recover = report_of_ctest_output});
+    if (own) {
+      call.reports.push_back(std::filesystem::absolute(folder / *own).string());
+    } else if (!may_have_report_in_preset(job)) {
+      append(options, {"--output-junit", call.reports.emplace_back(job.scratch.new_path("ctest.xml"))});
+    }
+    call.command = with_options(job.command, programs(), options);
     if (share.is_quarantine) std::erase(call.command, "--stop-on-failure");
-    if (!regex.empty()) append(call.command, {"-R", regex});
   }
   return all;
 }
@@ -27,7 +108,7 @@ std::vector<Call> calls(Job& job, const Share& share) {
 
 Driver ctest_driver() {
   return {.name = "ctest",
-          .list = [](Job& job) { return job.listed(Job::output_of(with(job.command, {"--show-only=json-v1"}))); },
+          .list = list,
           .calls = calls,
           .failure_code = 8,
           .sharding = {"-I", "--tests-information"},

@@ -9,68 +9,80 @@
 #include "base/sorted.h"
 #include "base/text.h"
 #include "drivers/command_lines.h"
+#include "drivers/go_command.h"
+#include "drivers/runner_commands.h"
 #include "reports/json_fields.h"
-#include "system/environment.h"
+#include "system/process.h"
 
 namespace smart_tests {
 namespace {
 
-// As the command has it, or else GOFLAGS.
-std::string flag_value(const Words& command, const std::string& name) {
-  const std::string defaults = environment("GOFLAGS");
-  const auto flags = split(defaults, " ");
-  const Words words = with({flags.begin(), flags.end()}, command);
-  return option_value(words, "-" + name).value_or(option_value(words, "--" + name).value_or(""));
+// Go splits a pattern at each `|` and `/` outside brackets. This gives the first such `letter`.
+std::size_t find_outside_brackets(std::string_view pattern, char letter) {
+  int depth = 0;
+  for (std::size_t n = 0; n < pattern.size(); ++n) {
+    if (pattern[n] == letter && depth == 0) return n;
+    if (pattern[n] == '(' || pattern[n] == '[') ++depth;
+    if (pattern[n] == ')' || pattern[n] == ']') --depth;
+    if (pattern[n] == '\\') ++n;
+  }
+  return pattern.size();
 }
 
-// Go hands the test all that follows a flag which it does not know, so the order of the words must be kept.
-struct GoCommand {
-  Words start;  // Up to the packages.
-  Words packages;
-  Words end;
-  std::string run = flag_value({}, "run");  // The value of -run, which is taken out.
+// As `go`, `go1.22.0`, `gotip` or `richgo`, with at most -C between it and `test`.
+bool names_go(const Words& program) {
+  static const RE2 k_go(R"((?s)(.* |.*/)?(\w*go|go1[\w.]*|gotip)( -C[ =].*)?)");
+  return RE2::FullMatch(join(program, " "), k_go);
+}
 
-  explicit GoCommand(const Words& words) {
-    constexpr std::array k_switches{"a",        "artifacts", "asan",  "benchmem", "buildvcs",   "c",          "cover",
-                                    "failfast", "fullpath",  "i",     "json",     "linkshared", "modcacherw", "msan",
-                                    "n",        "race",      "short", "trimpath", "v",          "work",       "x"};
-    auto word = std::ranges::find(words, "test");
-    if (word == words.end()) throw Error("the command must be `go test`, with its flags and packages");
-    start.assign(words.begin(), ++word);
-    for (bool past_packages = false; word != words.end(); ++word) {
-      const bool is_flag = word->starts_with('-');
-      past_packages |= is_flag && (!packages.empty() || *word == "-args");
-      Words& part = past_packages ? end : start;
-      const bool takes_next =
-          is_flag && !word->contains('=') && !contains(k_switches, after_last(*word, "-")) && word + 1 != words.end();
-      if (contains(std::array{"-run", "--run"}, before_first(*word, "="))) {
-        run = takes_next ? *++word : word->substr(word->find('=') + 1);
-      } else if (*word != "-json") {
-        (is_flag || past_packages ? part : packages).push_back(*word);
-        if (takes_next && !past_packages) part.push_back(*++word);
-      }
-    }
-  }
+std::string version_of(const Words& program) {
+  std::string version;
+  RE2::PartialMatch(run_process(with(program, {"version"})).output, R"(go version go([\d.]+))", &version);
+  return version;
+}
 
-  // Ours come first, where Go still reads them.
-  [[nodiscard]] Words having(const Words& flags, const Words& chosen) const {
-    Words words = with(with(start, chosen), end);
-    auto place = std::ranges::find(words, "test") + 1;
-    // Go wants -C before all other flags.
-    if (place != words.end() && before_first(*place, "=") == "-C")
-      place += place->contains('=') || place + 1 == words.end() ? 1 : 2;
-    words.insert(place, flags.begin(), flags.end());
-    return words;
+// The listing must leave none of the command's files behind. With -cover it builds what the run will need.
+std::string listing_text(const GoCommand& command, const std::string& pattern) {
+  Words flags{"-json=false", "-list", pattern};
+  if (!command.value("coverprofile").empty()) flags.emplace_back("-cover");
+  const GoCommand bare = command.without(
+      {"run", "json", "coverprofile", "cpuprofile", "memprofile", "blockprofile", "mutexprofile", "trace"});
+  try {
+    return Job::output_of(bare.having(flags, command.packages()));
+  } catch (const Error& error) {
+    if (!names_go(command.program())) throw UnsupportedCommand("it does not list tests as Go does: {}", error.what());
+    require_version("Go", version_of(command.program()), "1.10");
+    throw;
   }
-};
+}
+
+void require_own_selection_to_fit(const GoCommand& command) {
+  const std::string run = command.value("run");
+  if (find_outside_brackets(run, '/') < run.size() && find_outside_brackets(run, '|') < run.size())
+    throw Error("-run has alternatives with subtests, which cannot be narrowed");
+  for (const auto& word : command.test_arguments()) {
+    if (contains(std::array{"-test.run", "-test.skip", "-test.bench"}, before_first(word, "=")))
+      throw Error("{} after -args chooses the tests itself", word);
+  }
+}
 
 Listing list(Job& job) {
   const GoCommand command(job.command);
-  const auto wanted = before_first(command.run, "/");
-  Listing listing = job.listed(
-      Job::output_of(command.having({"-list", wanted.empty() ? "." : std::string(wanted)}, command.packages)));
+  if (!require_arguments_to_arrive(with(command.program(), {"test"}), {"go"}) && !names_go(command.program()))
+    throw UnsupportedCommand("it is not `go test`");
+  for (const char* name : {"c", "n", "list", "fuzz", "h", "help"}) {
+    if (command.is_on(name)) throw UnsupportedCommand("with -{} it is no ordinary run of tests", name);
+  }
+  require_own_selection_to_fit(command);
+  const std::string run = command.value("run");
+  const std::string wanted = run.substr(0, find_outside_brackets(run, '/'));
+  Listing listing = job.listed(listing_text(command, wanted.empty() ? "." : wanted));
+  if (!command.value("bench").empty()) {
+    if (listing.candidates.empty()) throw UnsupportedCommand("it runs only benchmarks");
+    throw Error("a subset would lose or repeat the benchmarks of -bench");
+  }
   // -list pays no heed to -skip. A pattern with a slash skips only subtests.
-  const std::string skip = flag_value(job.command, "skip");
+  const std::string skip = command.value("skip");
   std::vector<std::string> whole_tests;
   for (const auto part : skip.contains('/') ? split(skip, "|") : std::vector<std::string_view>{skip}) {
     if (!part.empty() && !part.contains('/')) whole_tests.emplace_back(part);
@@ -132,23 +144,23 @@ std::string echo(std::string_view line) {
 }
 
 std::vector<Call> calls(Job& job, const Share& share) {
-  Words words = job.command;
-  if (share.is_quarantine)
-    std::erase_if(words, [](const std::string& word) { return after_last(word, "-") == "failfast"; });
-  const GoCommand command(words);
+  const GoCommand given(job.command);
+  const GoCommand command = given.without({"run", "json"}).without(share.is_quarantine ? Words{"failfast"} : Words());
   const auto call = [&](const Words& flags, const Words& packages) {
-    const bool wants_json = contains(job.command, "-json");
     return Call{.command = command.having(job.must_execute ? with(flags, {"-count=1"}) : flags, packages),
                 .reports = {job.scratch.new_path("go.jsonl")},
-                .echo = wants_json ? as_it_is : echo};
+                .echo = given.is_on("json") ? as_it_is : echo};
   };
-  if (share.others.empty()) return {call({"-json", "-run=" + command.run}, command.packages)};
-  const std::string subtests = command.run.substr(before_first(command.run, "/").size());
+  const std::string run = given.value("run");
+  if (share.others.empty()) return {call({"-json", "-run=" + run}, given.packages())};
+  const std::string subtests = run.substr(find_outside_brackets(run, '/'));
+  // Files make a package that has no path. With no package named, Go tests this folder and caches nothing.
+  const bool keeps_packages = given.packages().empty() || given.packages().front().ends_with(".go");
   std::vector<Call> all;
   for (const auto& group : groups_of(share))
     all.push_back(call({"-json", "-run",
                         fmt::format("^({})${}", join(Words(group.wanted.begin(), group.wanted.end()), "|"), subtests)},
-                       group.packages));
+                       keeps_packages ? given.packages() : group.packages));
   return all;
 }
 
