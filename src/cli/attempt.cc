@@ -116,6 +116,7 @@ class Attempt {
       run_share(rest, false);
     }
     add_filtered_tests(tests);
+    add_choice_of_no_tests();
     for (auto& report : reports_) report.digest = content_digest(report);
     return std::move(reports_);
   }
@@ -215,6 +216,17 @@ class Attempt {
     for (const std::size_t n : absent)
       report.cases.push_back(
           {.path = *known[n], .status = Status::skipped, .errors = "The build's own filter left it out"});
+  }
+
+  // A suite that has no results, or only skips, is incomplete. So the runner's finding that none is due is a case.
+  void add_choice_of_no_tests() {
+    const auto is_empty_pass = [](const Report& report) {
+      return report.cases.empty() && report.error.empty() && report.origin.ending.value_or(Ending()).exit_code == 0;
+    };
+    if (!run_.job.has_chosen_no_tests || reports_.empty() || !std::ranges::all_of(reports_, is_empty_pass)) return;
+    say("The runner has found no tests to run, and its options allow that");
+    reports_.front().cases.push_back(
+        {.path = TestPath().add("testsuite", "no tests to run"), .status = Status::passed});
   }
 
   const TestRun& run_;

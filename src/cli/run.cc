@@ -14,6 +14,7 @@
 #include "cli/subset_summary.h"
 #include "cli/test_run.h"
 #include "cli/values.h"
+#include "drivers/package_scripts.h"
 #include "system/console.h"
 #include "system/environment.h"
 
@@ -63,7 +64,7 @@ Listing listing_of(Driver& driver, Job& job, const RunTemplate& settings) {
     Listing listing = driver.list(job);
     sort_unique(listing.candidates);
     listing.by_runner |= driver.lists_exactly;
-    if (!listing.candidates.empty()) return listing;
+    if (!listing.candidates.empty() || job.has_chosen_no_tests) return listing;
   } catch (const UnsupportedCommand& error) {
     if (job.names.arguments.has("--print-input-snapshot-id")) throw;
     warn(fmt::format("everything runs, with the command as it is: {}", error.what()));
@@ -113,8 +114,7 @@ int run(Context& context) {
   if (job.command.empty()) throw Error("name the command that runs all the tests, after --");
   Driver driver = driver_for(profile, job.command, settings);
   if (!driver.name.empty()) append(job.command, settings.arguments);
-  // npm keeps the options before a -- for itself.
-  if (job.command.size() > 1 && job.command[0] == "npm" && !contains(job.command, "--")) job.command.emplace_back("--");
+  job.command = ready_for_options(std::move(job.command));
   TestRun run{.driver = driver,
               .job = job,
               .ci_job = context.ci().job,

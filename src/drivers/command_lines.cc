@@ -1,7 +1,6 @@
 #include "drivers/command_lines.h"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "base/sorted.h"
 #include "base/text.h"
@@ -33,25 +32,6 @@ std::optional<std::string> option_value(const Words& command, std::string_view n
     if (command[n].contains('=') && before_first(command[n], "=") == name) value = command[n].substr(name.size() + 1);
   }
   return value;
-}
-
-Words without_test_paths(const Job& job, const Share& share, const Words& options_with_paths) {
-  const auto holds_tests = [&](const std::string& word) {
-    if (!std::filesystem::exists(word)) return false;
-    const std::string path = job.names.spelling.stored(word);
-    const auto inside = [&](const TestPath& test) {
-      return path.empty() || (test.file() + "/").starts_with(path + "/");
-    };
-    return std::ranges::any_of(share.tests, inside) || std::ranges::any_of(share.others, inside);
-  };
-  Words kept;
-  for (const auto& word : job.command) {
-    // `test` may be both a folder and the runner's subcommand.
-    const bool subcommand = word == "test" && !contains(kept, word);
-    if (kept.empty() || subcommand || contains(options_with_paths, kept.back()) || !holds_tests(word))
-      kept.push_back(word);
-  }
-  return kept;
 }
 
 std::string as_it_is(std::string_view line) {

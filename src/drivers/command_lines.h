@@ -16,9 +16,6 @@ Words with_options(Words command, const Words& programs, const Words& options);
 // The last value of `--name=VALUE` or `--name VALUE`.
 std::optional<std::string> option_value(const Words& command, std::string_view name);
 
-// Less the files and folders that hold tests, unless they are the value of one of these options.
-Words without_test_paths(const Job& job, const Share& share, const Words& options_with_paths);
-
 // For `Call::echo`.
 std::string as_it_is(std::string_view line);
 

@@ -7,6 +7,7 @@
 #include "base/sorted.h"
 #include "base/text.h"
 #include "drivers/command_lines.h"
+#include "drivers/package_scripts.h"
 #include "system/environment.h"
 #include "system/process.h"
 
@@ -14,9 +15,19 @@ namespace smart_tests {
 
 namespace {
 
+// A script that cannot be seen through runs as it is, and is not divided by us.
+Words with_its_script(const Words& command) {
+  try {
+    return script_call(ready_for_options(command)).words();
+  } catch (const UnsupportedCommand&) {
+    return command;
+  }
+}
+
 Driver adapted(Driver driver, const Words& command, const RunTemplate& settings) {
+  const Words words = with_its_script(command);
   for (const auto& name : driver.sharding) {
-    if (option_value(command, name) || !environment(name.c_str()).empty())
+    if (option_value(words, name) || !environment(name.c_str()).empty())
       throw Error("{} would divide the subset again: use --bin in its place", name);
   }
   driver.calls = [calls = std::move(driver.calls), more = settings.reports](Job& job, const Share& share) {

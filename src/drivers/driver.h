@@ -33,7 +33,9 @@ struct Job {
   bool has_retries = false;
   bool must_execute = false;      // In a retry or a repeat, where a result from the runner's cache would prove nothing.
   bool lifted_threshold = false;  // Of coverage, which a part of the tests cannot meet.
-  std::string configuration;      // As the runner shows it, once a driver has asked.
+  // The runner itself has found no tests, as with --changed. It must still pass, which it does only if it is told to.
+  bool has_chosen_no_tests = false;
+  std::string configuration;  // As the runner shows it, once a driver has asked.
   // For a runner that selects files and can expect a failure: the runner's own id of each case that it has listed.
   std::map<TestPath, std::string> listed_cases;
 

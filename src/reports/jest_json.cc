@@ -54,7 +54,7 @@ void read_jest_json(const Json& report, const CaseSink& sink) {
   if (field(report, "wasInterrupted") == true) sink({.stopped_early = "it was interrupted"});
 }
 
-// From the reporter of `smart-tests run`.
+// From the reporters that `smart-tests run` gives to Jest and Vitest.
 bool read_jest_log(const EventLog& log, const CaseSink& sink) {
   std::set<std::string> running;
   bool finished = false;

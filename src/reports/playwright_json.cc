@@ -1,4 +1,8 @@
+#include <algorithm>
+#include <map>
+
 #include "base/sorted.h"
+#include "base/text.h"
 #include "domain/file_names.h"
 #include "reports/formats.h"
 #include "reports/json_fields.h"
@@ -35,19 +39,38 @@ void read_test(const Json& test, ReportedCase reported, const CaseSink& sink) {
   }
   result.status = verdict == "expected" || verdict == "flaky" ? Status::passed : Status::failed;
   if (verdict == "skipped") result.status = Status::skipped;
+  // Only our own reporter tells a failed hook or fixture from a failed test.
+  if (result.status == Status::failed && !attempts.empty() && field(attempts.back(), "hasFailedHook") == true)
+    result.cause = Cause::setup;
   // A test that skips itself is expected to be skipped. Others "did not run", as after a failed set-up project.
   if (verdict == "skipped" && text_in(test, "expectedStatus") != "skipped") result.cause = Cause::stop;
   sink(std::move(reported));
 }
 
+ReportedCase case_of(const Json& spec, const std::string& file, const std::string& name) {
+  ReportedCase reported{.file = file, .name = name};
+  reported.result.tags = tags_in_title(name);
+  for (const auto& tag : texts_in(spec, "tags")) reported.result.tags.push_back(tag_name(tag));
+  sort_unique(reported.result.tags);
+  if (field(spec, "line").is_number_integer()) reported.result.data = json_text({{"lineNumber", field(spec, "line")}});
+  return reported;
+}
+
+// A file that did not load, a global hook that failed, or a limit that was reached.
+void read_error(const Json& error, const CaseSink& sink) {
+  const std::string message = clipped(text_in(error, "message"));
+  const bool too_many_failures = message.contains("Testing stopped early");
+  if (too_many_failures || message.contains("Timed out waiting")) sink({.stopped_early = message});
+  if (too_many_failures) return;
+  ReportedCase reported{.file = text_in(field(error, "location"), "file"),
+                        .result = {.status = Status::failed, .cause = Cause::no_test, .errors = message}};
+  if (reported.file.empty()) reported.result.path.add("testsuite", "outside of tests");
+  sink(std::move(reported));
+}
+
 void read_suite(const Json& suite, const std::string& file, const std::string& titles, const CaseSink& sink) {
   for (const auto& spec : list_in(suite, "specs")) {
-    ReportedCase reported{.file = file, .name = titles + text_in(spec, "title")};
-    reported.result.tags = tags_in_title(reported.name);
-    for (const auto& tag : texts_in(spec, "tags")) reported.result.tags.push_back(tag_name(tag));
-    sort_unique(reported.result.tags);
-    if (field(spec, "line").is_number_integer())
-      reported.result.data = json_text({{"lineNumber", field(spec, "line")}});
+    const ReportedCase reported = case_of(spec, file, titles + text_in(spec, "title"));
     for (const auto& test : list_in(spec, "tests")) read_test(test, reported, sink);
   }
   for (const auto& inner : list_in(suite, "suites"))
@@ -61,17 +84,44 @@ void read_playwright_json(const Json& report, const CaseSink& sink) {
     read_suite(suite, file_of(field(report, "config"), text_in(suite, suite.contains("file") ? "file" : "title")), "",
                sink);
   }
-  // A file that did not load, a global hook that failed, or a limit that was reached.
-  for (const auto& error : list_in(report, "errors")) {
-    const std::string message = clipped(text_in(error, "message"));
-    const bool too_many_failures = message.contains("Testing stopped early");
-    if (too_many_failures || message.contains("Timed out waiting")) sink({.stopped_early = message});
-    if (too_many_failures) continue;
-    ReportedCase reported{.file = text_in(field(error, "location"), "file"),
-                          .result = {.status = Status::failed, .cause = Cause::no_test, .errors = message}};
-    if (reported.file.empty()) reported.result.path.add("testsuite", "outside of tests");
-    sink(std::move(reported));
+  for (const auto& error : list_in(report, "errors")) read_error(error, sink);
+}
+
+// From the reporter of `smart-tests run`. Each event of a test has its state so far, and perhaps one more attempt.
+bool read_playwright_log(const EventLog& log, const CaseSink& sink) {
+  std::vector<Json> tests;
+  std::map<std::string, std::size_t> positions;
+  Json end;
+  log([&](const Json& event) {
+    const std::string type = text_in(event, "playwright");
+    if (type == "error") read_error(event, sink);
+    if (type == "end") end = event;
+    if (type != "running" && type != "test") return;
+    const std::size_t position = positions.try_emplace(text_in(event, "id"), tests.size()).first->second;
+    if (position == tests.size()) tests.emplace_back();
+    Json attempts = list_in(tests[position], "results");
+    for (const auto& attempt : list_in(event, "results")) attempts.push_back(attempt);
+    tests[position] = event;
+    tests[position]["results"] = std::move(attempts);
+  });
+  for (const auto& test : tests) {
+    ReportedCase reported = case_of(test, text_in(test, "file"), join(texts_in(test, "titles"), " › "));
+    if (text_in(test, "playwright") == "running") {
+      reported.result = {
+          .status = Status::failed, .variant = text_in(test, "projectName"), .errors = std::string(k_was_running)};
+      sink(std::move(reported));
+    } else {
+      read_test(test, std::move(reported), sink);
+    }
   }
+  const auto flaky = std::ranges::find_if(tests, [](const Json& test) { return field(test, "status") == "flaky"; });
+  if (flaky != tests.end() && field(end, "failsOnFlakes") == true) {
+    sink({.result = {.path = TestPath().add("testsuite", "flaky tests"),
+                     .status = Status::failed,
+                     .errors = fmt::format("Playwright is set to fail on flaky tests, such as '{}'",
+                                           join(texts_in(*flaky, "titles"), " › "))}});
+  }
+  return !end.is_null();
 }
 
 }  // namespace smart_tests

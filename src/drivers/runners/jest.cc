@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "domain/json.h"
 #include "drivers/command_lines.h"
+#include "drivers/javascript_runner.h"
 #include "drivers/plugins.h"
 #include "reports/json_fields.h"
 #include "system/console.h"
@@ -13,34 +14,56 @@
 namespace smart_tests {
 namespace {
 
-Words with_ours(const Words& command, const Words& options) {
-  return with_options(command, {"jest", "jest.js"}, options);
+JavaScriptRunner jest() {
+  return {.name = "Jest",
+          .package = "jest",
+          .oldest_version = "27",
+          .programs = {"jest", "jest.js", "react-scripts", "craco", "react-app-rewired"},
+          .other_modes = {"--watch", "--watchAll", "--watch-all", "--listTests", "--collectTests", "--showConfig",
+                          "--clearCache"}};
 }
 
-// With these, Jest would print its list or its configuration as JSON, or write it over the user's report.
-Words without_json_options(const Words& command) {
+// Jest takes each option in two spellings.
+using Spellings = std::array<std::string_view, 2>;
+constexpr Spellings k_json{"--json", "--json"};
+constexpr Spellings k_output_file{"--outputFile", "--output-file"};
+constexpr Spellings k_filter{"--filter", "--filter"};
+constexpr Spellings k_skip_filter{"--skipFilter", "--skip-filter"};
+constexpr Spellings k_threshold{"--coverageThreshold", "--coverage-threshold"};
+
+std::optional<std::string> value_of(const Job& job, const Spellings& option) {
+  const Words words = script_call(job.command).words();
+  return option_value(words, option[0]).or_else([&] { return option_value(words, option[1]); });
+}
+
+bool names(const Job& job, std::string_view option) {
+  return has_option(jest().arguments_in(job.command), option);
+}
+
+// An option that is given twice becomes a list, which Jest does not expect. Those before its name are a wrapper's.
+Words without(const Words& command, const Spellings& option) {
+  const std::size_t first = command.size() - std::min(command.size() - 1, jest().arguments_in(command).size());
+  const bool takes_value = option != k_json && option != k_skip_filter;
   Words kept;
   for (std::size_t n = 0; n < command.size(); ++n) {
-    const bool is_value = n > 0 && command[n - 1] == "--outputFile";
-    if (command[n] != "--json" && !command[n].starts_with("--outputFile") && !is_value) kept.push_back(command[n]);
+    if (n < first || !contains(option, before_first(command[n], "="))) {
+      kept.push_back(command[n]);
+    } else if (takes_value && !command[n].contains('=')) {
+      ++n;
+    }
   }
   return kept;
 }
 
-Listing list(Job& job) {
-  const std::string output = Job::output_of(with_ours(without_json_options(job.command), {"--listTests"}));
-  std::string files;
-  for (const auto line : lines_of(output)) {
-    if (line.starts_with('/')) files.append(line).append("\n");
-  }
-  return job.listed(files);
+// With --json or --outputFile, Jest would print its answer as JSON, or write it over the user's report.
+std::string ask(const Job& job, const std::string& option) {
+  return Job::output_of(jest().with_ours(without(without(job.command, k_json), k_output_file), {"--no-json", option}));
 }
 
 // Null if Jest does not show it. The tests will not run then either, and Jest will say why.
 Json global_config(Job& job) {
   try {
-    if (job.configuration.empty())
-      job.configuration = Job::output_of(with_ours(without_json_options(job.command), {"--showConfig"}));
+    if (job.configuration.empty()) job.configuration = ask(job, "--showConfig");
     // A package manager prints lines of its own around it.
     const std::string upto_its_end = job.configuration.substr(0, job.configuration.rfind("\n}") + 2);
     return field(parse_json(upto_its_end.substr(std::min(upto_its_end.size(), upto_its_end.find("{\n")))),
@@ -48,6 +71,24 @@ Json global_config(Job& job) {
   } catch (const Error&) {
     return {};
   }
+}
+
+Listing list(Job& job) {
+  jest().check(job.command);
+  for (const auto& word : script_call(job.command).script) {
+    for (const auto& option : {k_output_file, k_filter, k_skip_filter, k_threshold}) {
+      if (contains(option, before_first(word, "=")))
+        throw UnsupportedCommand("the script's {} would clash with ours; give it after the script's name", option[0]);
+    }
+  }
+  const std::string output = ask(job, "--listTests");
+  std::string files;
+  for (const auto line : lines_of(output)) {
+    if (line.starts_with('/')) files.append(line).append("\n");
+  }
+  // Its configuration proves that it was Jest that listed none.
+  job.has_chosen_no_tests = files.empty() && !global_config(job).is_null();
+  return job.has_chosen_no_tests ? Listing() : job.listed(files);
 }
 
 bool has_threshold(const Json& config) {
@@ -65,7 +106,8 @@ module.exports = async (all) => {{
   return {{filtered: paths.filter((path) => !unwanted.has(path)).flatMap((test) => [test, {{test}}])}};
 }};
 )",
-                     json_text(files), json_text(field(config, "filter")));
+                     json_text(files),
+                     json_text(field(config, "skipFilter") == true ? Json() : field(config, "filter")));
 }
 
 // A built-in reporter's name, or the file of any other. It stands alone, or in a pair with its options.
@@ -81,7 +123,7 @@ std::string import_path(const std::string& file) {
 // --reporters replaces those of the configuration, so they are named again. It takes no options, so a reporter that has
 // some is started by a file that knows them.
 Words reporters_of(Job& job, const Json& config) {
-  if (option_value(job.command, "--reporters")) return {};
+  if (names(job, "--reporters")) return {};
   Words options;
   for (const Json& reporter : list_in(config, "reporters")) {
     std::string name = name_of(reporter);
@@ -99,11 +141,11 @@ export default function (config, options, context) {{ return new Reporter(config
 
 // Jest shows its configuration as JSON, so a reporter's options may have lost functions if they come from a script.
 bool can_name_reporters_again(const Job& job, const Json& config) {
-  if (option_value(job.command, "--reporters")) return true;
+  if (names(job, "--reporters")) return true;
   const auto is_script = [&](const char* ending) {
     return is_file(text_in(config, "rootDir") + "/jest.config." + ending);
   };
-  const bool is_json = !option_value(job.command, "--config") && !option_value(job.command, "-c") &&
+  const bool is_json = !names(job, "--config") && !names(job, "-c") &&
                        std::ranges::none_of(std::array{"js", "cjs", "mjs", "ts", "cts", "mts"}, is_script);
   return std::ranges::all_of(list_in(config, "reporters"), [&](const Json& reporter) {
     const bool is_built_in = !is_file(name_of(reporter));
@@ -122,18 +164,23 @@ std::vector<Call> calls(Job& job, const Share& share) {
     if (!share.others.empty()) filter = filter_for(job, config, share.others);
   } else {
     // Jest's own report has to do. Our reporter is then made by the filter, only to watch the exit code.
-    reports.push_back(option_value(job.command, "--outputFile").value_or(job.scratch.new_path("jest.json")));
-    if (!contains(job.command, "--json")) options.emplace_back("--json");
-    if (!option_value(job.command, "--outputFile")) options.push_back("--outputFile=" + reports.back());
+    reports.push_back(value_of(job, k_output_file).value_or(job.scratch.new_path("jest.json")));
+    if (!names(job, "--json")) options.emplace_back("--json");
+    if (!value_of(job, k_output_file)) options.push_back("--outputFile=" + reports.back());
     filter = fmt::format("{}new (require({}))();\n", filter_for(job, config, share.others), json_text(reporter));
   }
-  if (!filter.empty()) options.push_back("--filter=" + job.scratch.new_file("filter.cjs", filter));
+  Words command = job.command;
+  if (!filter.empty()) {
+    command = without(without(command, k_filter), k_skip_filter);
+    options.push_back("--filter=" + job.scratch.new_file("filter.cjs", filter));
+  }
   if (!share.others.empty() && has_threshold(config)) {
     job.lifted_threshold = true;
     say("The coverage threshold is lifted, since not all tests run");
+    command = without(command, k_threshold);
     options.emplace_back("--coverageThreshold={}");
   }
-  return {{.command = with_ours(job.command, options),
+  return {{.command = jest().with_ours(command, options),
            .variables = {"SMART_TESTS_LOG=" + reports.front()},
            .reports = reports}};
 }

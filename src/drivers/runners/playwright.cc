@@ -1,90 +1,104 @@
+#include <re2/re2.h>
+
+#include <array>
 #include <csignal>
 
-#include "base/error.h"
 #include "base/sorted.h"
 #include "base/text.h"
 #include "drivers/command_lines.h"
-#include "runners/identity.h"
+#include "drivers/javascript_runner.h"
+#include "drivers/plugins.h"
 #include "runners/listing.h"
 #include "runners/selectors.h"
-#include "system/console.h"
+#include "system/environment.h"
 
 namespace smart_tests {
 namespace {
 
-// The JSON report does not tell a failed hook or fixture from a failed test, and a quarantine must excuse only the
-// test. Nor does it tell that a flaky test fails the run, which a quarantine or a retry of others must not hide.
-constexpr std::string_view k_hook_reporter = R"(
-const quarantined = new Set(require('fs').readFileSync(process.env.SMART_TESTS_QUARANTINE, 'utf8').split('\n'));
-const failedHooks = new Map();
-module.exports = class {
-  printsToStdio() { return false; }
-  onBegin(config, suite) { Object.assign(this, {config, suite}); }
-  onTestBegin(test) { failedHooks.delete(test); }
-  onStepEnd(test, result, step) {
-    if (step.category === 'hook' && step.error && quarantined.has(test.location.file)) failedHooks.set(test, step.error);
-  }
-  onEnd() {
-    const testCases = [...failedHooks].filter(([test]) => !test.ok()).map(([test, error]) =>
-      ({testPathComponents: [{type: 'file', name: test.location.file}], status: 'TEST_FAILED', stderr: `${error.message}`}));
-    const flaky = this.suite?.allTests().find((test) => test.outcome() === 'flaky');
-    if (flaky && (this.config.failOnFlakyTests || process.argv.includes('--fail-on-flaky-tests')))
-      testCases.push({testPathComponents: [{type: 'testsuite', name: 'flaky tests'}], status: 'TEST_FAILED', stderr: `Playwright is set to fail on flaky tests, such as '${flaky.title}'`});
-    if (testCases.length) require('fs').writeFileSync(process.env.SMART_TESTS_ERRORS, JSON.stringify({testCases}));
-  }
-};
-)";
-
-// After a failure, the HTML reporter would wait for someone to look at its page.
-Call reporting_to(const Words& command, const std::string& option, const std::string& report) {
-  return {.command = with(command, {option}),
-          .variables = {"PLAYWRIGHT_JSON_OUTPUT_FILE=" + report, "PLAYWRIGHT_JSON_OUTPUT_NAME=" + report,
-                        "PLAYWRIGHT_HTML_OPEN=never"},
-          .reports = {report}};
+JavaScriptRunner playwright() {
+  return {.name = "Playwright",
+          .package = "@playwright/test",
+          .oldest_version = "1.34",
+          .programs = {"playwright"},
+          .other_modes = {"--list", "--ui", "--ui-host", "--ui-port"}};
 }
 
-// --reporter replaces those of the config, and older versions have nothing else.
-std::string json_reporter_option(const Words& command) {
-  if (const auto own = option_value(command, "--reporter")) return "--reporter=" + *own + ",json";
-  if (const auto own = option_value(command, "--add-reporter")) return "--add-reporter=" + *own + ",json";
-  try {
-    if (Job::output_of(with(command, {"--help"})).contains("--add-reporter")) return "--add-reporter=json";
-  } catch (const Error& error) {
-    warn(fmt::format("the reporters of the config are not used: {}", error.what()));
+// Where the words are that choose files. A word after an option that is not known here is taken for its value.
+std::vector<std::size_t> filter_positions(const Words& words) {
+  static const RE2 k_takes_no_value(
+      "--(fail-on-flaky-tests|forbid-only|fully-parallel|headed|ignore-snapshots|last-failed|no-deps|"
+      "pass-with-no-tests|quiet)|-x|--.*=.*|-[a-zA-Z].+|--");
+  std::vector<std::size_t> positions;
+  const auto subcommand = std::ranges::find(words, "test");
+  std::string option;
+  for (std::size_t n = subcommand - words.begin() + 1; n < words.size(); ++n) {
+    if (words[n].starts_with('-')) {
+      option = RE2::FullMatch(words[n], k_takes_no_value) ? "" : words[n];
+    } else if (option.empty()) {
+      positions.push_back(n);
+    } else if (option != "--project") {
+      option.clear();
+    }
   }
-  return "--reporter=list,json";
+  return positions;
+}
+
+// Playwright runs the files that match any filter, so ours must take the place of the user's.
+void check_filters(const Words& command) {
+  static const RE2 k_with_line(R"(.*:\d+)");
+  const ScriptCall call = script_call(command);
+  const Words words = call.words();
+  for (const std::size_t n : filter_positions(words)) {
+    if (n < call.script.size()) throw UnsupportedCommand("the script's filter {} cannot be narrowed", words[n]);
+    if (RE2::FullMatch(words[n], k_with_line)) throw UnsupportedCommand("{} is a part of a file", words[n]);
+  }
+}
+
+Words without_filters(Words command) {
+  const Words words = script_call(command).words();
+  // The command and the runner's words have the same end.
+  std::ptrdiff_t removed = 0;
+  const auto size = std::ssize(command);
+  for (const std::size_t n : filter_positions(words))
+    command.erase(command.begin() + (size - static_cast<std::ptrdiff_t>(words.size() - n) - removed++));
+  return command;
+}
+
+std::string reporter_file(Job& job) {
+  return job.scratch.new_file("reporter.cjs", plugins().at("playwright_reporter.cjs"));
 }
 
 Listing list(Job& job) {
-  const Call call = reporting_to(with(job.command, {"--list"}), "--reporter=json", job.scratch.new_path("list.json"));
-  Job::output_of(call.command, call.variables);
+  playwright().check(job.command);
+  check_filters(job.command);
+  if (!environment("PW_TEST_REPORTER").empty()) throw UnsupportedCommand("PW_TEST_REPORTER is already in use");
+  const std::string log = job.scratch.new_path("list.jsonl");
+  // This option replaces the user's reporters, which would write their files.
+  Job::output_of(playwright().with_ours(job.command, {"--list", "--reporter=" + reporter_file(job)}),
+                 {"SMART_TESTS_LOG=" + log});
   Listing listing;
-  read_report(call.reports.front(), {},
+  read_report(log, {},
               [&](const ReportedCase& test) { listing.candidates.push_back(file_candidate(test.file, job.names)); });
+  job.has_chosen_no_tests = listing.candidates.empty();
   return listing;
 }
 
 std::vector<Call> calls(Job& job, const Share& share) {
-  const Words command =
-      share.others.empty()
-          ? job.command
-          : without_test_paths(job, share, {"-c", "--config", "--project", "--output", "-g", "--grep"});
   Words regexes;
   for (const auto& test : share.others.empty() ? Tests() : share.tests)
     regexes.push_back("^" + regex_for(job.absolute_file(test)) + "$");
-  Words quarantined;
-  for (const auto& test : share.tests) {
-    if (job.quarantine.touches(test)) quarantined.push_back(job.absolute_file(test));
-  }
-  std::string reporter = json_reporter_option(command);
-  if (job.may_excuse(share.tests)) reporter += "," + job.scratch.new_file("hooks.cjs", k_hook_reporter);
   std::vector<Call> all;
   for (const auto& batch : regexes.empty() ? std::vector<Words>(1) : batches(regexes)) {
-    // --project takes every word after it, so the files follow the reporter.
-    Call& call = all.emplace_back(reporting_to(command, reporter, job.scratch.new_path("playwright.json")));
-    append(call.command, batch);
-    append(call.variables, {"SMART_TESTS_QUARANTINE=" + job.scratch.new_file("quarantine.txt", join(quarantined, "\n")),
-                            "SMART_TESTS_ERRORS=" + call.reports.emplace_back(job.scratch.new_path("errors.json"))});
+    const std::string log = job.scratch.new_path("playwright.jsonl");
+    // The option keeps one before it, such as --project or -u, from taking the files for its values. A file that does
+    // not run is still missed by the verdict.
+    all.push_back({.command = batch.empty() ? job.command
+                                            : playwright().with_ours(without_filters(job.command),
+                                                                     with({"--pass-with-no-tests"}, batch)),
+                   // After a failure, the HTML reporter would wait for someone to look at its page.
+                   .variables = {"PW_TEST_REPORTER=" + reporter_file(job), "SMART_TESTS_LOG=" + log,
+                                 "PLAYWRIGHT_HTML_OPEN=never", "PW_TEST_HTML_REPORT_OPEN=never"},
+                   .reports = {log}});
   }
   return all;
 }

@@ -1,66 +1,66 @@
 #include <algorithm>
+#include <array>
 #include <nlohmann/json.hpp>
-#include <utility>
 
-#include "base/error.h"
 #include "base/sorted.h"
 #include "base/text.h"
-#include "domain/file_names.h"
 #include "domain/json.h"
 #include "drivers/command_lines.h"
+#include "drivers/javascript_runner.h"
 #include "drivers/plugins.h"
+#include "runners/listing.h"
+#include "system/files.h"
 
 namespace smart_tests {
 namespace {
 
-// The files come right after the subcommand, where no option with an optional value, such as -u, can take one for its
-// own.
-Words with_subcommand(Words command, const Words& subcommand_and_files) {
-  auto program =
-      std::ranges::find_if(command, [](const std::string& word) { return base_name(word).starts_with("vitest"); });
-  if (program == command.end()) throw Error("the command must name vitest itself, as in `npx vitest run`");
-  ++program;
-  if (program != command.end() && (*program == "run" || *program == "watch" || *program == "dev"))
-    program = command.erase(program);
-  command.insert(program, subcommand_and_files.begin(), subcommand_and_files.end());
-  return command;
+JavaScriptRunner vitest() {
+  return {.name = "Vitest",
+          .package = "vitest",
+          .oldest_version = "1.6",
+          .programs = {"vitest", "vitest.mjs"},
+          .other_modes = {"--watch", "-w", "--standalone", "--mergeReports", "--merge-reports", "--listTags",
+                          "--clearCache"}};
 }
 
+// In a terminal, Vitest would go on to watch the files.
+Call call_for(Job& job, const char* plugin, const Json& task) {
+  Words options{"--reporter=" + job.scratch.new_file("reporter.mjs", plugins().at(plugin))};
+  if (!has_option(vitest().arguments_in(job.command), "--run")) options.emplace_back("--run");
+  return {.command = vitest().with_ours(job.command, options),
+          .variables = {"SMART_TESTS_TASK=" + job.scratch.new_file("task.json", json_text(task))}};
+}
+
+// `vitest list` would need another subcommand, which a script does not let us put in.
 Listing list(Job& job) {
-  return job.listed(Job::output_of(with(with_subcommand(job.command, {"list"}), {"--filesOnly"})));
+  vitest().check(job.command);
+  const Words arguments = vitest().arguments_in(job.command);
+  if (!arguments.empty() && contains(std::array{"bench", "list", "init"}, arguments.front()))
+    throw UnsupportedCommand("`vitest {}` runs no tests", arguments.front());
+  const std::string list = job.scratch.new_path("files.txt");
+  const Call call = call_for(job, "vitest_lister.mjs", {{"files", list}});
+  Job::output_of(call.command, call.variables);
+  const std::string files = read_text(list);
+  Listing listing;
+  for (const auto file : lines_of(files)) listing.candidates.push_back(file_candidate(file, job.names));
+  job.has_chosen_no_tests = listing.candidates.empty();
+  return listing;
 }
 
 std::vector<Call> calls(Job& job, const Share& share) {
-  const Words command = share.others.empty()
-                            ? job.command
-                            : without_test_paths(job, share, {"--root", "-r", "--dir", "--exclude", "--project"});
-  Words files;
-  for (const auto& test : share.others.empty() ? Tests() : share.tests) files.push_back(job.absolute_file(test));
-  std::vector<Call> all;
-  const bool has_quarantine =
-      std::ranges::any_of(share.tests, [&](const TestPath& test) { return job.quarantine.touches(test); });
-  std::size_t done = 0;
-  for (const auto& batch : files.empty() ? std::vector<Words>(1) : batches(files)) {
-    const std::string selectors =
-        batch.empty() ? ""
-                      : job.profile.format(share.tests.subspan(std::exchange(done, done + batch.size()), batch.size()),
-                                           Use::run, job.names);
-    const auto lines = lines_of(selectors);
-    const Words reports{job.scratch.new_path("vitest.json"), job.scratch.new_path("errors.json")};
-    const Json task{{"report", reports[0]},
-                    {"errors", reports[1]},
-                    {"commandHasReporters", option_value(job.command, "--reporter").has_value()},
-                    {"isPartial", !share.others.empty()},
-                    {"hasQuarantine", has_quarantine},
-                    {"mayExcuse", job.may_excuse(share.tests)}};
-    // Ours comes first, so that it does not undo an exit code that another reporter sets.
-    const std::string reporter = job.scratch.new_file("reporter.mjs", plugins().at("vitest_reporter.mjs"));
-    all.push_back({.command = with_subcommand(
-                       command, with(with({"run"}, {lines.begin(), lines.end()}), {"--reporter=" + reporter})),
-                   .variables = {"SMART_TESTS_TASK=" + json_text(task)},
-                   .reports = reports});
-  }
-  return all;
+  Words unwanted;
+  for (const auto& test : share.others) unwanted.push_back(job.absolute_file(test));
+  const Words reports{job.scratch.new_path("vitest.jsonl"), job.scratch.new_path("errors.json")};
+  const auto is_quarantined = [&](const TestPath& test) { return job.quarantine.touches(test); };
+  Call call = call_for(job, "vitest_reporter.mjs",
+                       {{"log", reports[0]},
+                        {"errors", reports[1]},
+                        {"unwanted", unwanted},
+                        {"commandHasReporters", has_option(vitest().arguments_in(job.command), "--reporter")},
+                        {"hasQuarantine", std::ranges::any_of(share.tests, is_quarantined)},
+                        {"mayExcuse", job.may_excuse(share.tests)}});
+  call.reports = reports;
+  return {call};
 }
 
 }  // namespace

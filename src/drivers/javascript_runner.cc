@@ -1,0 +1,80 @@
+#include "drivers/javascript_runner.h"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "base/sorted.h"
+#include "base/text.h"
+#include "domain/file_names.h"
+#include "drivers/command_lines.h"
+#include "reports/json_fields.h"
+#include "system/files.h"
+
+namespace smart_tests {
+namespace {
+
+// Of the copy that Node would find from here, or "".
+std::string installed_version(const std::string& package) {
+  for (auto folder = std::filesystem::current_path();; folder = folder.parent_path()) {
+    const std::string file = folder / "node_modules" / package / "package.json";
+    if (is_file(file)) return text_in(Json::parse(read_text(file), nullptr, false), "version");
+    if (folder == folder.parent_path()) return "";
+  }
+}
+
+// npx takes a version after the name.
+Words::const_iterator find_program(const Words& words, const Words& programs) {
+  return std::ranges::find_if(
+      words, [&](const std::string& word) { return contains(programs, before_first(base_name(word), "@")); });
+}
+
+// These keep further words for themselves, or hand them to several programs.
+bool hides_the_runner(const Words& command) {
+  const auto is_one_of = [&](const auto& programs) {
+    return std::ranges::any_of(command, [&](const std::string& word) { return contains(programs, base_name(word)); });
+  };
+  const auto passes_arguments = [](const std::string& word) { return word.contains("$@"); };
+  if (is_one_of(std::array{"sh", "bash", "zsh"}) && contains(command, "-c"))
+    return std::ranges::none_of(command, passes_arguments);
+  return is_one_of(std::array{"npm", "yarn", "pnpm", "turbo", "lerna", "nx", "make"}) ||
+         (is_one_of(std::array{"node"}) && has_option(command, "--run"));
+}
+
+}  // namespace
+
+bool has_option(const Words& words, std::string_view name) {
+  return std::ranges::any_of(
+      words, [&](const std::string& word) { return before_first(word, "=") == name && !word.ends_with("=false"); });
+}
+
+void JavaScriptRunner::check(const Words& command) const {
+  const ScriptCall call = script_call(command);
+  const Words words = call.words();
+  if (find_program(words, programs) == words.end() && (!call.script.empty() || hides_the_runner(command)))
+    throw UnsupportedCommand("`{}` does not name {}, which may not get our options", join(words, " "), name);
+  if (!call.passes_options) throw UnsupportedCommand("the package manager would keep our options from {}", name);
+  const Words arguments = arguments_in(command);
+  if (!call.script.empty() && contains(arguments, "--"))
+    throw UnsupportedCommand("{} gets a -- from the script, and takes no options after it", name);
+  for (const auto& mode : other_modes) {
+    if (has_option(arguments, mode)) throw UnsupportedCommand("with {}, {} does not run the tests once", mode, name);
+  }
+  require_version(name, installed_version(package), oldest_version);
+}
+
+Words JavaScriptRunner::arguments_in(const Words& command) const {
+  const Words words = script_call(command).words();
+  const auto program = find_program(words, programs);
+  return {(program == words.end() ? words.begin() : program) + 1, words.end()};
+}
+
+Words JavaScriptRunner::with_ours(const Words& command, const Words& options) const {
+  // In `npm exec jest --`, the dashes are npm's.
+  const auto program = find_program(command, programs);
+  const bool has_npms_dashes = base_name(command.front()) == "npm" && std::ranges::find(command, "--") > program;
+  if (has_npms_dashes || !script_call(command).script.empty()) return with(command, options);
+  return with_options(command, programs, options);
+}
+
+}  // namespace smart_tests

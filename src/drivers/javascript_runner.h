@@ -1,0 +1,25 @@
+#pragma once
+
+#include "drivers/package_scripts.h"
+
+namespace smart_tests {
+
+// What a driver must know of a runner that is installed as a Node package, and that takes our options after its own.
+struct JavaScriptRunner {
+  std::string name;
+  std::string package;
+  std::string oldest_version;
+  Words programs;     // Its own names, and those of programs that hand it all their arguments.
+  Words other_modes;  // Options with which it does something else than run the tests once.
+
+  // Throws UnsupportedCommand if the command cannot be driven.
+  void check(const Words& command) const;
+  // The words that follow the runner's name, in the script and in the command.
+  [[nodiscard]] Words arguments_in(const Words& command) const;
+  [[nodiscard]] Words with_ours(const Words& command, const Words& options) const;
+};
+
+// Whether one of the words is this option, alone or with a value other than false.
+bool has_option(const Words& words, std::string_view name);
+
+}  // namespace smart_tests

@@ -1,0 +1,126 @@
+#include "drivers/package_scripts.h"
+
+#include <algorithm>
+#include <array>
+
+#include "base/sorted.h"
+#include "base/text.h"
+#include "domain/file_names.h"
+#include "drivers/command_lines.h"
+#include "reports/json_fields.h"
+#include "system/files.h"
+
+namespace smart_tests {
+namespace {
+
+constexpr int k_deepest_nesting = 8;
+
+bool is_package_manager(const std::string& word) {
+  return contains(std::array{"npm", "yarn", "pnpm"}, base_name(word));
+}
+
+// Other options may choose another package, whose scripts are not known here.
+bool is_harmless_option(const std::string& word) {
+  return contains(std::array{"-s", "--silent", "-q", "--quiet", "--if-present", "--color", "--no-color"}, word) ||
+         word.starts_with("--loglevel=");
+}
+
+// As a shell splits them, but with variables and globs left as they are.
+Words words_of(const std::string& name, std::string_view script) {
+  Words words;
+  bool is_in_word = false;
+  char quote = 0;
+  for (std::size_t n = 0; n < script.size(); ++n) {
+    const char letter = script[n];
+    if (quote == 0 && std::string_view(";&|<>()`\n").contains(letter))
+      throw UnsupportedCommand("the script `{}` is more than one call of the runner", name);
+    const bool is_space = quote == 0 && (letter == ' ' || letter == '\t');
+    if (!is_space && !is_in_word) {
+      if (letter == '#') throw UnsupportedCommand("the script `{}` ends in a comment", name);
+      words.emplace_back();
+    }
+    is_in_word = !is_space;
+    if (letter == '\\' && quote != '\'' && n + 1 < script.size()) {
+      words.back() += script[++n];
+    } else if (letter == quote || (quote == 0 && (letter == '"' || letter == '\''))) {
+      quote = quote == 0 ? letter : '\0';
+    } else if (!is_space) {
+      words.back() += letter;
+    }
+  }
+  return words;
+}
+
+struct ScriptRequest {
+  std::string name;
+  Words arguments;
+  bool passes_options = true;
+};
+
+// Nothing if the command asks for no script of the package in this folder.
+std::optional<ScriptRequest> request_in(const Words& command, const Json& scripts) {
+  auto word = std::ranges::find_if(command, is_package_manager);
+  if (word == command.end()) return std::nullopt;
+  const std::string manager(base_name(*word));
+  const auto next = [&] { word = std::find_if_not(word + 1, command.end(), is_harmless_option); };
+  next();
+  const bool has_run = word != command.end() && (*word == "run" || *word == "run-script");
+  if (has_run) next();
+  if (word == command.end()) return std::nullopt;
+  const std::string name = !has_run && manager != "yarn" && (*word == "t" || *word == "tst") ? "test" : *word;
+  if (!scripts.contains(name)) return std::nullopt;
+  Words arguments(word + 1, command.end());
+  const auto dashes = std::ranges::find(arguments, "--");
+  if (manager == "npm") {
+    const auto is_npms = [](const std::string& each) { return each.starts_with('-') && !is_harmless_option(each); };
+    if (const auto option = std::find_if(arguments.begin(), dashes, is_npms); option != dashes)
+      throw UnsupportedCommand("npm takes {} for itself, which may change the script that runs", *option);
+    if (dashes == arguments.end()) return ScriptRequest{.name = name, .arguments = arguments, .passes_options = false};
+    arguments.erase(dashes);
+  } else if (manager == "yarn" && !is_file(".yarnrc.yml") && !arguments.empty() && dashes == arguments.begin()) {
+    // Yarn 1 drops it. Later versions, which have that file, pass it on.
+    arguments.erase(dashes);
+  }
+  const bool is_pnpms_own = manager == "pnpm" && !has_run && name == "test";
+  return ScriptRequest{.name = name, .arguments = std::move(arguments), .passes_options = !is_pnpms_own};
+}
+
+}  // namespace
+
+Words ScriptCall::words() const {
+  return with(script, arguments);
+}
+
+ScriptCall script_call(const Words& command) {
+  const Json package = is_file("package.json") ? Json::parse(read_text("package.json"), nullptr, false) : Json();
+  const Json& scripts = field(package, "scripts");
+  auto request = request_in(command, scripts);
+  if (!request) return {.arguments = command};
+  ScriptCall call{.arguments = std::exchange(request->arguments, {})};
+  for (int depth = 0; request; ++depth, request = request_in(call.script, scripts)) {
+    const std::string& name = request->name;
+    if (depth == k_deepest_nesting) throw UnsupportedCommand("the script `{}` calls itself", name);
+    for (const std::string& hook : {"pre" + name, "post" + name}) {
+      if (scripts.contains(hook)) throw UnsupportedCommand("the script `{}` runs along with `{}`", hook, name);
+    }
+    call.passes_options &= request->passes_options;
+    // What comes before an inner call, such as a variable or a wrapper, still holds.
+    call.script.erase(std::ranges::find_if(call.script, is_package_manager), call.script.end());
+    append(call.script, with(words_of(name, text_in(scripts, name.c_str())), request->arguments));
+  }
+  return call;
+}
+
+Words ready_for_options(Words command) {
+  const auto manager = std::ranges::find_if(command, is_package_manager);
+  if (command.end() - manager < 2) return command;
+  const auto is_option = [](const std::string& word) { return word.starts_with('-'); };
+  if (base_name(*manager) == "npm") {
+    if (std::find(manager, command.end(), "--") == command.end()) command.emplace_back("--");
+  } else if (base_name(*manager) == "pnpm" && manager[1] == "test" && std::none_of(manager, command.end(), is_option)) {
+    command.insert(manager + 1, "run");
+  }
+  return command;
+}
+
+}  // namespace smart_tests
