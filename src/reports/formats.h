@@ -33,6 +33,7 @@ using EventLog = std::function<void(const std::function<void(const Json&)>&)>;
 bool read_flutter_log(const EventLog& log, const CaseSink& sink);
 bool read_jest_log(const EventLog& log, const CaseSink& sink);
 bool read_mocha_log(const EventLog& log, const CaseSink& sink);
+bool read_node_log(const EventLog& log, const CaseSink& sink);
 bool read_playwright_log(const EventLog& log, const CaseSink& sink);
 bool read_go_log(const EventLog& log, const CaseSink& sink);
 bool read_pytest_log(const EventLog& log, const CaseSink& sink);

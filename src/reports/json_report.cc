@@ -22,6 +22,7 @@ LogReader reader_of_log(std::string_view text) {
   if (event.contains("Action")) return read_go_log;
   if (event.contains("jest")) return read_jest_log;
   if (event.contains("mocha")) return read_mocha_log;
+  if (event.contains("node")) return read_node_log;
   if (event.contains("playwright")) return read_playwright_log;
   if (event.contains("$report_type")) return read_pytest_log;
   if (event.contains("rspec")) return read_rspec_log;

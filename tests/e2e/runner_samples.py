@@ -217,6 +217,16 @@ SLOW = [
         f"PLAYWRIGHT_JUNIT_OUTPUT_FILE=report.xml {EACH_LINE} playwright test --reporter=junit",
         command="playwright test e2e",
     ),
+    Sample(
+        "node-test",
+        js_files("const {describe, test} = require('node:test');"),
+        4,
+        4,
+        "$SUBSET src lib",
+        f"{EACH_LINE} node --test --test-reporter=junit --test-reporter-destination=report.xml",
+        command="node --test",
+        can_run_nothing=False,
+    ),
     Sample("mocha", js_files(test="it"), 4, 4, "$SUBSET src lib", f"{EACH_LINE} mocha -R xunit -O output=report.xml"),
     Sample(
         "jasmine",

@@ -188,6 +188,15 @@ SLOW = [
         "{} --timeout 1000",
     ),
     Troubled(
+        javascript(
+            "node-test", "node --test", "const {describe, test, after: afterAll, afterEach} = require('node:test');"
+        ),
+        "file=a.test.js#class=own#testcase=flaky",
+        BROKEN_JAVASCRIPT,
+        "",
+        "{} --test-timeout=1000",
+    ),
+    Troubled(
         javascript("playwright", "playwright test", "const {test} = require('@playwright/test');", "test."),
         "file=a.test.js#testcase=own › flaky",
         BROKEN_JAVASCRIPT,

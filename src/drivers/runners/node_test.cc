@@ -1,0 +1,173 @@
+#include <re2/re2.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "base/sorted.h"
+#include "base/text.h"
+#include "drivers/command_lines.h"
+#include "drivers/javascript_runner.h"
+#include "drivers/plugins.h"
+#include "reports/json_fields.h"
+#include "runners/listing.h"
+#include "runners/selectors.h"
+#include "system/console.h"
+#include "system/environment.h"
+#include "system/files.h"
+#include "system/process.h"
+
+// Node takes no option after its first file, and a script's files cannot be edited, so the command stays as it is. All
+// that we add goes through NODE_OPTIONS.
+namespace smart_tests {
+namespace {
+
+constexpr int k_first_with_globs = 21;
+constexpr int k_first_with_spec_in_pipes = 23;
+
+// Coverage passes over what is in a folder of this name.
+std::string plugin(Job& job, const char* name) {
+  const std::string file = job.scratch.new_path("plugin") + "/node_modules/" + name;
+  write_file(file, plugins().at(name));
+  return json_text(file);
+}
+
+Words variables_for(Job& job, Json task, const Words& options) {
+  const std::string added = join(with({"--require=" + plugin(job, "node_preload.cjs")}, options), " ");
+  task["addedOptions"] = added;
+  return {"NODE_OPTIONS=" + added + " " + environment("NODE_OPTIONS"),
+          "SMART_TESTS_TASK=" + job.scratch.new_file("task.json", json_text(task))};
+}
+
+// The runner's process, as the listing has found it.
+struct Runner {
+  explicit Runner(const std::string& text) : description(parse_json(text)) {
+    const std::string variable = text_in(description, "ownOptions");
+    for (const auto word : split(variable, " ")) options.emplace_back(word);
+    append(options, texts_in(description, "execArgv"));
+  }
+
+  [[nodiscard]] bool is_at_least(int major) const {
+    return parse_integer(before_first(text_in(description, "version"), ".")) >= major;
+  }
+  [[nodiscard]] std::ptrdiff_t count(std::string_view name) const {
+    return std::ranges::count_if(options, [&](const std::string& word) { return before_first(word, "=") == name; });
+  }
+
+  Json description;
+  Words options;
+};
+
+bool is_threshold(const std::string& option) {
+  static const RE2 k_threshold("--test-coverage-(lines|branches|functions)(=.*)?");
+  return RE2::FullMatch(option, k_threshold);
+}
+
+bool has_threshold(const Runner& runner) {
+  return runner.count("--experimental-test-coverage") > 0 && std::ranges::any_of(runner.options, is_threshold);
+}
+
+// Of c8 or nyc, which check it after Node has ended.
+bool has_wrappers_threshold(const Words& words) {
+  const auto asks_for_it = [](const char* file) {
+    static const RE2 k_check(R"re("(check-coverage|checkCoverage|100)"\s*:\s*true)re");
+    return is_file(file) && RE2::PartialMatch(read_text(file), k_check);
+  };
+  return (contains(words, "c8") || contains(words, "nyc")) &&
+         (has_option(words, "--100") || has_option(words, "--check-coverage") ||
+          std::ranges::any_of(std::array{"package.json", ".c8rc", ".c8rc.json", ".nycrc", ".nycrc.json"}, asks_for_it));
+}
+
+void check_command(const Words& command) {
+  const Words words = with(command, script_call(command).script);
+  if (!contains(words, "--test")) throw UnsupportedCommand("the command does not name `node --test`");
+  for (const auto& word : words) {
+    if (word.starts_with("NODE_OPTIONS=") && !word.contains("$NODE_OPTIONS"))
+      throw UnsupportedCommand("the command replaces NODE_OPTIONS, which loads our plugin; set it outside the command");
+  }
+}
+
+void check_runner(const Runner& runner) {
+  require_version("Node", text_in(runner.description, "version"), "20.13");
+  for (const char* name : {"--watch", "--experimental-config-file", "--experimental-default-config-file"}) {
+    if (runner.count(name) > 0) throw UnsupportedCommand("`node --test` cannot be driven with {}", name);
+  }
+  for (const char* name : {"--test-isolation", "--experimental-test-isolation"}) {
+    if (option_value(runner.options, name) == "none")
+      throw UnsupportedCommand("with {}=none, Node does not tell which file a result is of", name);
+  }
+  if (has_threshold(runner) && field(runner.description, "canRestart") != true)
+    throw UnsupportedCommand("a coverage threshold cannot be lifted before Node 22.15");
+}
+
+Listing list(Job& job) {
+  check_command(job.command);
+  const std::string files = job.scratch.new_path("files.txt");
+  const std::string description = job.scratch.new_path("node.json");
+  const auto result =
+      run_process(job.command, "", variables_for(job, {{"files", files}, {"description", description}}, {}));
+  const auto last_words = after_last(trim(result.errors), "\n");
+  if (!is_file(description)) throw UnsupportedCommand("it has not started `node --test`. {:.300}", last_words);
+  job.configuration = read_text(description);
+  check_runner(Runner(job.configuration));
+  if (result.exit_code != 0)
+    throw Error("{} exited with {}: {:.300}", job.command.front(), result.exit_code, last_words);
+  if (has_wrappers_threshold(script_call(job.command).words()))
+    throw Error("a part of them would miss the wrapper's coverage threshold");
+  const std::string names = read_text(files);
+  Listing listing;
+  for (const auto name : lines_of(names)) listing.candidates.push_back(file_candidate(name, job.names));
+  return listing;
+}
+
+// Reporters and destinations pair up in their order, and ours come first. Node supplies neither once there are two.
+Words reporter_options(Job& job, const Runner& runner) {
+  Words options{"--test-reporter=" + plugin(job, "node_reporter.cjs"), "--test-reporter-destination=stdout"};
+  const auto reporters = runner.count("--test-reporter");
+  if (runner.count("--test-reporter-destination") > 0 || reporters > 1) return options;
+  const bool is_spec = isatty(STDOUT_FILENO) != 0 || runner.is_at_least(k_first_with_spec_in_pipes);
+  if (reporters == 0) options.emplace_back(is_spec ? "--test-reporter=spec" : "--test-reporter=tap");
+  return with(options, {"--test-reporter-destination=stdout"});
+}
+
+std::vector<Call> calls(Job& job, const Share& share) {
+  const Runner runner(job.configuration);
+  const std::string log = job.scratch.new_path("node.jsonl");
+  Json task{{"log", log}};
+  for (const auto& test : share.others.empty() ? Tests() : share.tests) {
+    const std::string file =
+        std::filesystem::path(job.absolute_file(test)).lexically_relative(text_in(runner.description, "folder"));
+    task["selection"].push_back(runner.is_at_least(k_first_with_globs) ? glob_for(file) : file);
+  }
+  if (!share.others.empty() && has_threshold(runner)) {
+    job.lifted_threshold = true;
+    say("The coverage threshold is lifted, since not all tests run");
+    // Node has read its options before a plugin loads, so the plugin starts it again. The last value counts.
+    task["options"] = with(texts_in(runner.description, "execArgv"),
+                           {"--test-coverage-lines=0", "--test-coverage-branches=0", "--test-coverage-functions=0"});
+  }
+  return {
+      {.command = job.command, .variables = variables_for(job, task, reporter_options(job, runner)), .reports = {log}}};
+}
+
+// Node has one exit code for all of these and for failed tests.
+std::string doubt(Job& job) {
+  const Runner runner(job.configuration);
+  if (runner.count("--test-global-setup") > 0) return "the global teardown may fail it too";
+  return has_threshold(runner) && !job.lifted_threshold ? "Node may have missed its coverage threshold too" : "";
+}
+
+}  // namespace
+
+Driver node_test_driver() {
+  return {.name = "node-test",
+          .list = list,
+          .calls = calls,
+          .failure_code = 1,
+          .sharding = {"--test-shard"},
+          .isolation = Isolation::none,
+          .doubt = doubt};
+}
+
+}  // namespace smart_tests
