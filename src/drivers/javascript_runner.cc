@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "domain/file_names.h"
 #include "drivers/command_lines.h"
+#include "drivers/runner_commands.h"
 #include "reports/json_fields.h"
 #include "system/files.h"
 
@@ -34,10 +35,7 @@ bool hides_the_runner(const Words& command) {
   const auto is_one_of = [&](const auto& programs) {
     return std::ranges::any_of(command, [&](const std::string& word) { return contains(programs, base_name(word)); });
   };
-  const auto passes_arguments = [](const std::string& word) { return word.contains("$@"); };
-  if (is_one_of(std::array{"sh", "bash", "zsh"}) && contains(command, "-c"))
-    return std::ranges::none_of(command, passes_arguments);
-  return is_one_of(std::array{"npm", "yarn", "pnpm", "turbo", "lerna", "nx", "make"}) ||
+  return is_one_of(std::array{"npm", "yarn", "pnpm", "turbo", "lerna", "nx"}) ||
          (is_one_of(std::array{"node"}) && has_option(command, "--run"));
 }
 
@@ -51,6 +49,8 @@ bool has_option(const Words& words, std::string_view name) {
 void JavaScriptRunner::check(const Words& command) const {
   const ScriptCall call = script_call(command);
   const Words words = call.words();
+  require_this_machine(words, programs);
+  require_arguments_to_arrive(words, programs);
   if (find_program(words, programs) == words.end() && (!call.script.empty() || hides_the_runner(command)))
     throw UnsupportedCommand("`{}` does not name {}, which may not get our options", join(words, " "), name);
   if (!call.passes_options) throw UnsupportedCommand("the package manager would keep our options from {}", name);

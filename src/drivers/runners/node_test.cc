@@ -10,6 +10,7 @@
 #include "drivers/command_lines.h"
 #include "drivers/javascript_runner.h"
 #include "drivers/plugins.h"
+#include "drivers/runner_commands.h"
 #include "reports/json_fields.h"
 #include "runners/listing.h"
 #include "runners/selectors.h"
@@ -81,6 +82,7 @@ bool has_wrappers_threshold(const Words& words) {
 
 void check_command(const Words& command) {
   const Words words = with(command, script_call(command).script);
+  require_this_machine(words, {"node"});
   if (!contains(words, "--test")) throw UnsupportedCommand("the command does not name `node --test`");
   for (const auto& word : words) {
     if (word.starts_with("NODE_OPTIONS=") && !word.contains("$NODE_OPTIONS"))
