@@ -161,7 +161,7 @@ class Attempt {
     // Runners leave their old reports in place.
     auto before = reports_now(call);
     Ending ending{.call = ++calls_, .exit_code = execute(call), .repeat = run_.repeats > 1};
-    gather_go_cover_profile(run_.job);
+    if (run_.driver.name == "go-test") gather_go_cover_profile(run_.job);
     std::vector<Report> reports;
     auto after = reports_now(call);
     if (call.recover != nullptr) recover_report(call, before, after);

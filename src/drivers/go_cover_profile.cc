@@ -2,7 +2,6 @@
 
 #include <filesystem>
 
-#include "base/sorted.h"
 #include "drivers/command_lines.h"
 #include "drivers/go_command.h"
 #include "system/files.h"
@@ -10,7 +9,6 @@
 namespace smart_tests {
 
 void gather_go_cover_profile(const Job& job) {
-  if (job.profile.name != "go-test" || !contains(std::span(job.command).subspan(1), "test")) return;
   const GoCommand command(job.command);
   const std::filesystem::path folder = option_value(job.command, "-C").value_or(".");
   const std::string profile = (folder / command.value("outputdir") / command.value("coverprofile")).string();

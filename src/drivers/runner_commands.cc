@@ -8,6 +8,7 @@
 #include "base/sorted.h"
 #include "base/text.h"
 #include "domain/file_names.h"
+#include "system/environment.h"
 #include "system/files.h"
 
 namespace smart_tests {
@@ -50,6 +51,15 @@ bool is_closed_shell(const Words& command, std::size_t place) {
 
 }  // namespace
 
+std::filesystem::path file_of_program(const std::string& program) {
+  const std::string folders = program.contains('/') ? "." : environment("PATH");
+  for (const auto folder : split(folders, ":")) {
+    const auto file = std::filesystem::path(folder) / program;
+    if (is_file(file.string())) return std::filesystem::canonical(file);
+  }
+  return {};
+}
+
 Words runner_in(const Words& command, const Words& programs) {
   const auto runner =
       std::ranges::find_if(command, [&](const std::string& word) { return contains(programs, base_name(word)); });
@@ -65,9 +75,10 @@ bool require_arguments_to_arrive(const Words& command, const Words& programs) {
     const bool keeps_options = contains(std::array{"tox", "nox"}, base_name(word)) && !contains(command, "--");
     if (contains(k_task_runners, base_name(word)) || keeps_options || is_closed_shell(command, place))
       throw UnsupportedCommand("`{}` would not pass our arguments on to the runner", word);
-    if (is_script || !is_shell_script(word)) continue;
+    const std::string file = place == 0 ? file_of_program(word).string() : word;
+    if (!is_shell_script(file)) continue;
     is_script = true;
-    if (!passes_arguments_on(read_bytes(open_for_reading(word).get(), word)))
+    if (!passes_arguments_on(read_bytes(open_for_reading(file).get(), file)))
       throw UnsupportedCommand(R"({} does not pass its arguments on to the runner, as "$@" would)", word);
   }
   return is_script || !runner_in(command, programs).empty();

@@ -1,10 +1,15 @@
 #pragma once
 
+#include <filesystem>
+
 #include "drivers/driver.h"
 
 // Whether a driver can work a command, as far as that shows without running it. A listing through a command that drops
 // our arguments would run the whole suite, and whatever else the command does.
 namespace smart_tests {
+
+// The file that a shell would run for it, with links followed. Empty if there is none.
+std::filesystem::path file_of_program(const std::string& program);
 
 // The command up to and with the first word that is one of the runner's `programs`. Empty if there is none.
 Words runner_in(const Words& command, const Words& programs);

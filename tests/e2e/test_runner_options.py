@@ -1,7 +1,10 @@
-"""The drivers of pytest, RSpec, Go, CTest, GoogleTest, Maven and Gradle beside the runners' own options and wrappers."""
+"""The drivers of pytest, RSpec, Go, CTest, GoogleTest, Maven and Gradle beside the runners' options and wrappers."""
+
+from dataclasses import replace
 
 import pytest
-from runner_kit import needs_all_runners
+from runner_kit import needs_all_runners, play_run
+from runner_samples import SLOW
 from test_own_commands import NAMES, PYTEST, RSPEC, results, set_up
 
 SPECS = {f"spec/{name}": text for name, text in RSPEC.items()}
@@ -57,7 +60,8 @@ def last_failures(project):
 def test_a_wrapper_is_driven_only_if_it_passes_arguments_on(project, profile, files):
     scripts = {"closed.sh": f"#!/bin/sh\n{profile}\n", "open.sh": f'#!/bin/sh\necho start\n{profile} "$@"\necho end\n'}
     set_up(project, profile, files | scripts | {"Makefile": f"test:\n\t{profile}\n"}, "chmod +x *.sh")
-    for command in ("make test", f"sh -c {profile}", f"bash -ec '{profile} \"$@\"'", "./closed.sh", "sh closed.sh"):
+    project.env["PATH"] += f":{project.root}"
+    for command in ("make test", f"sh -c {profile}", f"bash -ec '{profile} \"$@\"'", "closed.sh", "sh closed.sh"):
         assert run_as_it_is(project, profile, command) == NAMES
     for command in ("./open.sh", f"sh -c '{profile} \"$@\"' sh"):
         assert run_bins(project, profile, command) == NAMES
@@ -230,3 +234,28 @@ def test_rspec_does_not_pass_when_a_hook_exits_before_the_last_example(project):
     spec = "RSpec.describe('a') { it('passes') {}; describe('b') { before(:context) { exit }; it('waits') {} } }"
     set_up(project, "rspec", {"spec/a_spec.rb": spec})
     assert "Verdict: incomplete" in project.shell("smart-tests run rspec -- rspec", code=1).stderr
+
+
+@needs_all_runners
+@pytest.mark.parametrize(
+    "profile, options", [("maven", "-T 2 -DskipTests=false"), ("gradle", "--configuration-cache --continue -x javadoc")]
+)
+def test_the_options_of_maven_and_gradle(project, profile, options):
+    sample = next(sample for sample in SLOW if sample.profile == profile)
+    sample.set_up(project)
+    play_run(project, replace(sample, command=f"{sample.command} {options}"), bins=2)
+
+
+def test_ctest_takes_more_names_than_fit_in_one_regex(project):
+    names = [f"{number}{'x' * 2000}" for number in range(100)]
+    tests = "".join(f'add_test({name} sh -c "printf a >> ran")\n' for name in names)
+    set_up(project, "ctest", {"CTestTestfile.cmake": tests})
+    assert run_bins(project, "ctest", "ctest") == "a" * len(names)
+
+
+def test_a_stop_keeps_what_ctest_has_run_and_blames_no_test(project):
+    tests = 'add_test(first true)\nadd_test(slow sh -c "touch started; exec sleep 60")\n'
+    set_up(project, "ctest", {"CTestTestfile.cmake": tests})
+    stop = "until [ -e started ]; do sleep 0.1; done; kill $!; wait $!"
+    project.shell(f"smart-tests run ctest --build b -- ctest & {stop}", code=143)
+    assert results(project)["first"] == "P" and not last_failures(project)

@@ -10,7 +10,6 @@
 #include "drivers/runner_commands.h"
 #include "runners/jvm_profiles.h"
 #include "runners/selectors.h"
-#include "system/environment.h"
 #include "system/files.h"
 
 namespace smart_tests {
@@ -34,15 +33,6 @@ bool goes_on(const Job& job) {
   const auto last = std::ranges::find_if(job.command.rbegin(), job.command.rend(),
                                          [](const std::string& word) { return !word.starts_with('-'); });
   return after_last(*last, ":") != "test";
-}
-
-std::filesystem::path file_of_program(const std::string& program) {
-  const std::string folders = program.contains('/') ? "." : environment("PATH");
-  for (const auto folder : split(folders, ":")) {
-    const auto file = std::filesystem::path(folder) / program;
-    if (is_file(file.string())) return std::filesystem::canonical(file);
-  }
-  return {};
 }
 
 // From the wrapper's settings or the names of the installed jars, since asking Gradle would start a JVM. "" if neither.
