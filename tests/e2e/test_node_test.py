@@ -1,5 +1,6 @@
 """`run node-test`, with the Node that is on the PATH."""
 
+import shutil
 import subprocess
 
 import pytest
@@ -12,6 +13,13 @@ HEADER = "const {test, describe, after} = require('node:test'), fs = require('fs
 FILES = {f"test/{n}.test.js": f"{HEADER} test('{n}', () => fs.appendFileSync('ran', '{n}'));" for n in "abc"}
 FILES["test/[d] {1,2}.test.js"] = "require('fs').appendFileSync('ran', 'd');"
 JUNIT = "--test-reporter=junit --test-reporter-destination=own.out"
+
+
+@pytest.fixture(autouse=True)
+def first_node_on_the_path(project):
+    (project.root.parent / "bin").mkdir()
+    (project.root.parent / "bin/node").symlink_to(shutil.which("node"))
+    project.env["PATH"] = f"{project.root.parent}/bin:{project.env['PATH']}"
 
 
 def run(project, files, command="node --test", options="", code=0):
@@ -61,7 +69,8 @@ def test_only_a_test_that_fails_itself_is_blamed(project):
 
 @pytest.mark.parametrize("victim", ["pid", "ppid"])
 def test_a_crash_keeps_what_ran_and_blames_the_file(project, victim):
-    crash = f"test('b', (t, done) => {{ setTimeout(() => process.kill(process.{victim}, 9), 500); }});"
+    kill = f"process.kill(process.{victim}, 9); process.kill(process.pid, 9);"
+    crash = f"test('b', (t, done) => {{ setTimeout(() => {{ {kill} }}, 500); }});"
     files = {"a.test.js": HEADER + "test('a');", "b.test.js": HEADER + crash}
     assert run(project, files, "node --test --test-concurrency=1", code=None).returncode != 0
     assert results(project) == {"a.test.js": "P", "b.test.js": "F"}
