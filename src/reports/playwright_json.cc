@@ -4,6 +4,7 @@
 #include "base/sorted.h"
 #include "base/text.h"
 #include "domain/file_names.h"
+#include "reports/causes.h"
 #include "reports/formats.h"
 #include "reports/json_fields.h"
 #include "reports/report_values.h"
@@ -41,7 +42,7 @@ void read_test(const Json& test, ReportedCase reported, const CaseSink& sink) {
   if (verdict == "skipped") result.status = Status::skipped;
   // Only our own reporter tells a failed hook or fixture from a failed test.
   if (result.status == Status::failed && !attempts.empty() && field(attempts.back(), "hasFailedHook") == true)
-    result.cause = Cause::setup;
+    result.cause = cause_in_words("", result) == Cause::teardown ? Cause::teardown : Cause::setup;
   // A test that skips itself is expected to be skipped. Others "did not run", as after a failed set-up project.
   if (verdict == "skipped" && text_in(test, "expectedStatus") != "skipped") result.cause = Cause::stop;
   sink(std::move(reported));
