@@ -92,7 +92,8 @@ add_registry(drivers/runners Driver)
 set_source_files_properties(base/version.cc PROPERTIES COMPILE_DEFINITIONS SMART_TESTS_VERSION="${PROJECT_VERSION}")
 
 embed(predict predict/prior.txt built_in_prior_text)
-file(GLOB plugins CONFIGURE_DEPENDS drivers/plugins/*.?js drivers/plugins/*.py drivers/plugins/*.rb drivers/plugins/*.gradle)
+file(GLOB plugins CONFIGURE_DEPENDS drivers/plugins/*.?js drivers/plugins/*.py drivers/plugins/*.rb drivers/plugins/*.gradle
+     drivers/plugins/*.sh)
 embed_all(drivers plugins ${plugins})
 file(GLOB web_files CONFIGURE_DEPENDS server/dashboard/web/*)
 embed_all(server web_files ${web_files} ${chart_js})

@@ -11,7 +11,6 @@
 #include "base/unicode.h"
 #include "domain/altitude.h"
 #include "domain/file_names.h"
-#include "drivers/go_cover_profile.h"
 #include "drivers/isolation.h"
 #include "reports/json_fields.h"
 #include "reports/report_values.h"
@@ -113,7 +112,7 @@ class Attempt {
     if (goes_on && count_failures(reports_, false) > 0) {
       say("The build does not go on, since a test outside quarantine has failed");
     } else if (apart.empty() || !rest.empty() || goes_on) {
-      run_share(rest, false);
+      run_tests(rest, false);
     }
     add_filtered_tests(tests);
     add_choice_of_no_tests();
@@ -127,7 +126,7 @@ class Attempt {
     for (std::size_t before = 0; !tests.empty() && tests.size() != before;) {
       before = tests.size();
       const auto first = static_cast<std::ptrdiff_t>(reports_.size());
-      run_share(tests, true);
+      run_tests(tests, true);
       std::set<TestPath> heard;
       bool has_stopped = false;
       for (const auto& report : reports_ | std::views::drop(first)) {
@@ -140,7 +139,7 @@ class Attempt {
     }
   }
 
-  void run_share(Tests tests, bool is_quarantine) {
+  void run_tests(Tests tests, bool is_quarantine) {
     const auto others = without(run_.candidates, tests);
     for (const auto& call :
          run_.driver.calls(run_.job, {.tests = tests, .others = others, .is_quarantine = is_quarantine})) {
@@ -161,7 +160,7 @@ class Attempt {
     // Runners leave their old reports in place.
     auto before = reports_now(call);
     Ending ending{.call = ++calls_, .exit_code = execute(call), .repeat = run_.repeats > 1};
-    if (run_.driver.name == "go-test") gather_go_cover_profile(run_.job);
+    if (run_.driver.after_call != nullptr) run_.driver.after_call(run_.job);
     std::vector<Report> reports;
     auto after = reports_now(call);
     if (call.recover != nullptr) recover_report(call, before, after);

@@ -8,31 +8,27 @@
 #include "base/text.h"
 #include "drivers/command_lines.h"
 #include "drivers/package_scripts.h"
+#include "drivers/script_hooks.h"
+#include "runners/listing.h"
+#include "system/console.h"
 #include "system/environment.h"
+#include "system/files.h"
 #include "system/process.h"
 
 namespace smart_tests {
 
 namespace {
 
-// A script that cannot be seen through runs as it is, and is not divided by us.
-Words with_its_script(const Words& command) {
-  try {
-    return script_call(ready_for_options(command)).words();
-  } catch (const UnsupportedCommand&) {
-    return command;
-  }
-}
-
 Driver adapted(Driver driver, const Words& command, const RunTemplate& settings) {
-  const Words words = with_its_script(command);
+  const Words words = script_call_if_known(ready_for_options(command)).words();
   for (const auto& name : driver.sharding) {
     if (option_value(words, name) || !environment(name.c_str()).empty())
       throw Error("{} would divide the subset again: use --bin in its place", name);
   }
-  driver.calls = [calls = std::move(driver.calls), more = settings.reports](Job& job, const Share& share) {
-    auto all = calls(job, share);
+  driver.calls = [calls = std::move(driver.calls), more = settings.reports](Job& job, const TestsToRun& tests_to_run) {
+    auto all = calls(job, tests_to_run);
     for (auto& call : all) append(call.reports, more);
+    mark_last_call(job, tests_to_run, all);
     return all;
   };
   return driver;
@@ -45,8 +41,8 @@ void require_version(std::string_view runner, const std::string& found, const st
     throw UnsupportedCommand("this is {} {}, and the oldest version that works is {}", runner, found, oldest);
 }
 
-std::string Job::output_of(const Words& program, Words variables) {
-  auto result = run_process(program, "", std::move(variables));
+std::string Job::output_of(const Words& program, const Words& more_variables) const {
+  auto result = run_process(program, "", with(variables, more_variables));
   if (result.exit_code == 0) return std::move(result.output);
   throw Error("{} exited with {}: {:.300}", program.front(), result.exit_code,
               after_last(trim(trim(result.errors).empty() ? result.output : result.errors), "\n"));
@@ -55,6 +51,24 @@ std::string Job::output_of(const Words& program, Words variables) {
 Listing Job::listed(std::string text) {
   names.listing = std::move(text);
   return profile.list(names);
+}
+
+Listing Job::listed_files(const std::string& path) {
+  const std::string files = read_text(path);
+  Listing listing;
+  for (const auto file : lines_of(files)) listing.candidates.push_back(file_candidate(file, names));
+  return listing;
+}
+
+std::string Job::absolute_files(Tests tests) const {
+  std::string lines;
+  for (const auto& test : tests) lines += absolute_file(test) + "\n";
+  return lines;
+}
+
+void Job::lift_threshold() {
+  lifted_threshold = true;
+  say("The coverage threshold is lifted, since not all tests run");
 }
 
 bool Job::may_excuse(Tests tests) const {
@@ -67,10 +81,10 @@ std::string Job::absolute_file(const TestPath& test) const {
 }
 
 Driver plain_driver(const RunTemplate& settings) {
-  return {
-      .calls = [reports = settings.reports](
-                   Job& job, const Share&) { return std::vector<Call>{{.command = job.command, .reports = reports}}; },
-      .gets_results = !settings.reports.empty()};
+  return {.calls = [reports = settings.reports](
+                       Job& job,
+                       const TestsToRun&) { return std::vector<Call>{{.command = job.command, .reports = reports}}; },
+          .gets_results = !settings.reports.empty()};
 }
 
 Driver driver_for(const Profile& profile, const Words& command, const RunTemplate& settings) {

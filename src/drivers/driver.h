@@ -35,22 +35,29 @@ struct Job {
   bool lifted_threshold = false;  // Of coverage, which a part of the tests cannot meet.
   // The runner itself has found no tests, as with --changed. It must still pass, which it does only if it is told to.
   bool has_chosen_no_tests = false;
+  Words variables;            // NAME=VALUE, for every call of the command, listings included.
   std::string configuration;  // As the runner shows it, once a driver has asked.
   // For a runner that selects files and can expect a failure: the runner's own id of each case that it has listed.
   std::map<TestPath, std::string> listed_cases;
 
   // Throws Error, with the program's last words, if it fails.
-  static std::string output_of(const Words& program, Words variables = {});
+  std::string output_of(const Words& program, const Words& more_variables = {}) const;
   // The candidates in what `subset` would read.
   Listing listed(std::string text);
+  // The candidates in a file that a plugin has written, with the name of a test file on each line.
+  Listing listed_files(const std::string& path);
   [[nodiscard]] std::string absolute_file(const TestPath& test) const;
+  // The files of these tests, one on each line.
+  [[nodiscard]] std::string absolute_files(Tests tests) const;
+  // Notes that the driver turns the coverage threshold off, and tells the user.
+  void lift_threshold();
   // A quarantine or a retry may make up for a failure of these tests, and then other causes of a bad exit code count.
   [[nodiscard]] bool may_excuse(Tests tests) const;
 };
 
 // Both are sorted. If there are no `others`, the command runs whatever it would, so nothing is lost to a listing that
 // failed or missed something.
-struct Share {
+struct TestsToRun {
   Tests tests;
   Tests others;
   bool is_quarantine = false;  // These tests are called apart from the rest, which a call after this one runs.
@@ -78,7 +85,7 @@ enum class Isolation : std::uint8_t {
 struct Driver {
   std::string name;  // Of its profile.
   std::function<Listing(Job&)> list;
-  std::function<std::vector<Call>(Job&, const Share&)> calls;
+  std::function<std::vector<Call>(Job&, const TestsToRun&)> calls;
   int stop_signal = SIGTERM;
   std::optional<int> failure_code;  // If the runner tells failed tests from other trouble.
   std::size_t retry_depth = 0;      // If a retry takes in all tests that share so much of a failed one's path.
@@ -89,6 +96,8 @@ struct Driver {
   std::string (*doubt)(Job&) = nullptr;
   // Optional. The command goes on after the tests, perhaps to publish, which a failed test must prevent.
   bool (*goes_on)(const Job&) = nullptr;
+  // Optional. It is called after each call has ended, to merge files that the next call would overwrite.
+  void (*after_call)(const Job&) = nullptr;
   bool lists_exactly = true;  // The runner itself lists the tests, so each of them must have a result.
   // Optional. The runner has filters that the listing does not know of, so a listed test may rightly not run.
   bool (*has_own_filters)(const Job&) = nullptr;

@@ -1,7 +1,6 @@
 #include "drivers/javascript_runner.h"
 
 #include <algorithm>
-#include <array>
 #include <filesystem>
 
 #include "base/sorted.h"
@@ -9,6 +8,7 @@
 #include "domain/file_names.h"
 #include "drivers/command_lines.h"
 #include "drivers/runner_commands.h"
+#include "drivers/script_hooks.h"
 #include "reports/json_fields.h"
 #include "system/files.h"
 
@@ -24,21 +24,6 @@ std::string installed_version(const std::string& package) {
   }
 }
 
-// npx takes a version after the name.
-Words::const_iterator find_program(const Words& words, const Words& programs) {
-  return std::ranges::find_if(
-      words, [&](const std::string& word) { return contains(programs, before_first(base_name(word), "@")); });
-}
-
-// These keep further words for themselves, or hand them to several programs.
-bool hides_the_runner(const Words& command) {
-  const auto is_one_of = [&](const auto& programs) {
-    return std::ranges::any_of(command, [&](const std::string& word) { return contains(programs, base_name(word)); });
-  };
-  return is_one_of(std::array{"npm", "yarn", "pnpm", "turbo", "lerna", "nx"}) ||
-         (is_one_of(std::array{"node"}) && has_option(command, "--run"));
-}
-
 }  // namespace
 
 bool has_option(const Words& words, std::string_view name) {
@@ -46,32 +31,33 @@ bool has_option(const Words& words, std::string_view name) {
       words, [&](const std::string& word) { return before_first(word, "=") == name && !word.ends_with("=false"); });
 }
 
-void JavaScriptRunner::check(const Words& command) const {
+void JavaScriptRunner::prepare(Job& job) const {
+  const Words& command = job.command;
   const ScriptCall call = script_call(command);
   const Words words = call.words();
-  require_this_machine(words, programs);
-  require_arguments_to_arrive(words, programs);
-  if (find_program(words, programs) == words.end() && (!call.script.empty() || hides_the_runner(command)))
+  require_reachable_runner(words, programs);
+  if (!call.script.empty() && runner_in(words, programs).empty())
     throw UnsupportedCommand("`{}` does not name {}, which may not get our options", join(words, " "), name);
   if (!call.passes_options) throw UnsupportedCommand("the package manager would keep our options from {}", name);
   const Words arguments = arguments_in(command);
   if (!call.script.empty() && contains(arguments, "--"))
     throw UnsupportedCommand("{} gets a -- from the script, and takes no options after it", name);
-  for (const auto& mode : other_modes) {
+  for (const auto& mode : with(other_modes, {"--help", "--version"})) {
     if (has_option(arguments, mode)) throw UnsupportedCommand("with {}, {} does not run the tests once", mode, name);
   }
   require_version(name, installed_version(package), oldest_version);
+  if (control_script_hooks(job)) throw Error("a part of them would miss the coverage threshold of a post script");
 }
 
 Words JavaScriptRunner::arguments_in(const Words& command) const {
   const Words words = script_call(command).words();
-  const auto program = find_program(words, programs);
+  const auto program = find_runner(words, programs);
   return {(program == words.end() ? words.begin() : program) + 1, words.end()};
 }
 
 Words JavaScriptRunner::with_ours(const Words& command, const Words& options) const {
   // In `npm exec jest --`, the dashes are npm's.
-  const auto program = find_program(command, programs);
+  const auto program = find_runner(command, programs);
   const bool has_npms_dashes = base_name(command.front()) == "npm" && std::ranges::find(command, "--") > program;
   if (has_npms_dashes || !script_call(command).script.empty()) return with(command, options);
   return with_options(command, programs, options);

@@ -12,8 +12,8 @@ struct JavaScriptRunner {
   Words programs;     // Its own names, and those of programs that hand it all their arguments.
   Words other_modes;  // Options with which it does something else than run the tests once.
 
-  // Throws UnsupportedCommand if the command cannot be driven.
-  void check(const Words& command) const;
+  // Call it before the listing. Throws UnsupportedCommand if the command cannot be driven.
+  void prepare(Job& job) const;
   // The words that follow the runner's name, in the script and in the command.
   [[nodiscard]] Words arguments_in(const Words& command) const;
   [[nodiscard]] Words with_ours(const Words& command, const Words& options) const;

@@ -15,10 +15,6 @@ namespace {
 
 constexpr int k_deepest_nesting = 8;
 
-bool is_package_manager(const std::string& word) {
-  return contains(std::array{"npm", "yarn", "pnpm"}, base_name(word));
-}
-
 // Other options may choose another package, whose scripts are not known here.
 bool is_harmless_option(const std::string& word) {
   return contains(std::array{"-s", "--silent", "-q", "--quiet", "--if-present", "--color", "--no-color"}, word) ||
@@ -87,28 +83,41 @@ std::optional<ScriptRequest> request_in(const Words& command, const Json& script
 
 }  // namespace
 
+bool is_package_manager(const std::string& word) {
+  return contains(std::array{"npm", "yarn", "pnpm"}, base_name(word));
+}
+
+Json package_scripts() {
+  return is_file("package.json") ? field(Json::parse(read_text("package.json"), nullptr, false), "scripts") : Json();
+}
+
 Words ScriptCall::words() const {
   return with(script, arguments);
 }
 
 ScriptCall script_call(const Words& command) {
-  const Json package = is_file("package.json") ? Json::parse(read_text("package.json"), nullptr, false) : Json();
-  const Json& scripts = field(package, "scripts");
+  const Json scripts = package_scripts();
   auto request = request_in(command, scripts);
   if (!request) return {.arguments = command};
   ScriptCall call{.arguments = std::exchange(request->arguments, {})};
   for (int depth = 0; request; ++depth, request = request_in(call.script, scripts)) {
     const std::string& name = request->name;
     if (depth == k_deepest_nesting) throw UnsupportedCommand("the script `{}` calls itself", name);
-    for (const std::string& hook : {"pre" + name, "post" + name}) {
-      if (scripts.contains(hook)) throw UnsupportedCommand("the script `{}` runs along with `{}`", hook, name);
-    }
+    call.names.push_back(name);
     call.passes_options &= request->passes_options;
     // What comes before an inner call, such as a variable or a wrapper, still holds.
     call.script.erase(std::ranges::find_if(call.script, is_package_manager), call.script.end());
     append(call.script, with(words_of(name, text_in(scripts, name.c_str())), request->arguments));
   }
   return call;
+}
+
+ScriptCall script_call_if_known(const Words& command) {
+  try {
+    return script_call(command);
+  } catch (const UnsupportedCommand&) {
+    return {.arguments = command};
+  }
 }
 
 Words ready_for_options(Words command) {

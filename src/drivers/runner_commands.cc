@@ -8,6 +8,7 @@
 #include "base/sorted.h"
 #include "base/text.h"
 #include "domain/file_names.h"
+#include "drivers/package_scripts.h"
 #include "system/environment.h"
 #include "system/files.h"
 
@@ -17,7 +18,8 @@ namespace {
 // The words before the runner that may name a program, by their places.
 std::vector<std::size_t> wrappers_in(const Words& command, const Words& programs) {
   std::vector<std::size_t> places;
-  for (std::size_t n = 0; n < command.size() && !contains(programs, base_name(command[n])); ++n) {
+  const auto runner = static_cast<std::size_t>(find_runner(command, programs) - command.begin());
+  for (std::size_t n = 0; n < runner; ++n) {
     const std::string before = n == 0 ? "" : command[n - 1];
     const bool is_value = before.starts_with("--") && before != "--" && !before.contains('=');
     if (!is_value && !command[n].starts_with('-') && !command[n].contains('=')) places.push_back(n);
@@ -39,7 +41,7 @@ bool is_shell_script(const std::string& path) {
 }
 
 // After the text of -c comes the shell's own name, and only then the arguments that "$@" stands for.
-bool is_closed_shell(const Words& command, std::size_t place) {
+bool is_shell_that_drops_arguments(const Words& command, std::size_t place) {
   static const RE2 k_text_option("-[a-z]*c[a-z]*");
   if (!contains(std::array{"sh", "bash", "dash", "ksh", "zsh"}, base_name(command[place]))) return false;
   for (std::size_t n = place + 1; n + 1 < command.size() && !is_file(command[n]); ++n) {
@@ -47,6 +49,20 @@ bool is_closed_shell(const Words& command, std::size_t place) {
       return !passes_arguments_on(command[n + 1]) || n + 2 == command.size();
   }
   return false;
+}
+
+// Whether this word of the command is a program that keeps further arguments, or hands them to several programs.
+bool is_task_runner(const std::string& word, const Words& command, const Words& programs) {
+  constexpr std::array k_task_runners{"bazel", "cmake", "ctest", "gmake", "invoke", "just", "lerna", "mage",
+                                      "make",  "meson", "ninja", "nx",    "rake",   "task", "turbo", "xmake"};
+  const auto name = base_name(word);
+  if (name == "tox" || name == "nox") return !contains(command, "--");
+  if (name == "node") {
+    const auto runs_script = [](const std::string& each) { return before_first(each, "=") == "--run"; };
+    return std::any_of(command.begin(), find_runner(command, programs), runs_script);
+  }
+  // A package manager that does not name the runner calls a script, which may do anything.
+  return is_package_manager(word) ? runner_in(command, programs).empty() : contains(k_task_runners, name);
 }
 
 }  // namespace
@@ -60,20 +76,22 @@ std::filesystem::path file_of_program(const std::string& program) {
   return {};
 }
 
+Words::const_iterator find_runner(const Words& command, const Words& programs) {
+  // npx takes a version after the name, as in `npx jest@29`.
+  return std::ranges::find_if(
+      command, [&](const std::string& word) { return contains(programs, before_first(base_name(word), "@")); });
+}
+
 Words runner_in(const Words& command, const Words& programs) {
-  const auto runner =
-      std::ranges::find_if(command, [&](const std::string& word) { return contains(programs, base_name(word)); });
+  const auto runner = find_runner(command, programs);
   return runner == command.end() ? Words() : Words(command.begin(), runner + 1);
 }
 
 bool require_arguments_to_arrive(const Words& command, const Words& programs) {
-  constexpr std::array k_task_runners{"bazel", "cmake", "ctest", "gmake", "invoke", "just", "mage",
-                                      "make",  "meson", "ninja", "rake",  "task",   "xmake"};
   bool is_script = false;
   for (const std::size_t place : wrappers_in(command, programs)) {
     const std::string& word = command[place];
-    const bool keeps_options = contains(std::array{"tox", "nox"}, base_name(word)) && !contains(command, "--");
-    if (contains(k_task_runners, base_name(word)) || keeps_options || is_closed_shell(command, place))
+    if (is_task_runner(word, command, programs) || is_shell_that_drops_arguments(command, place))
       throw UnsupportedCommand("`{}` would not pass our arguments on to the runner", word);
     const std::string file = place == 0 ? file_of_program(word).string() : word;
     if (!is_shell_script(file)) continue;
@@ -91,6 +109,16 @@ void require_this_machine(const Words& command, const Words& programs) {
       throw UnsupportedCommand("`{}` starts the runner where our files are not: call smart-tests in there",
                                command[place]);
   }
+}
+
+bool require_reachable_runner(const Words& command, const Words& programs) {
+  require_this_machine(command, programs);
+  return require_arguments_to_arrive(command, programs);
+}
+
+bool names_coverage_check(std::string_view text) {
+  static const RE2 k_check(R"(check-coverage|fail[-_]under|--100\b)");
+  return RE2::PartialMatch(std::string(text), k_check);
 }
 
 std::string option_among(const Words& command, const Words& programs, const Words& options) {

@@ -11,6 +11,9 @@ namespace smart_tests {
 // The file that a shell would run for it, with links followed. Empty if there is none.
 std::filesystem::path file_of_program(const std::string& program);
 
+// The first word that is one of the runner's `programs`, or the end.
+Words::const_iterator find_runner(const Words& command, const Words& programs);
+
 // The command up to and with the first word that is one of the runner's `programs`. Empty if there is none.
 Words runner_in(const Words& command, const Words& programs);
 
@@ -20,6 +23,12 @@ bool require_arguments_to_arrive(const Words& command, const Words& programs);
 
 // Throws UnsupportedCommand if the runner starts in a container or on another machine, where our files are not.
 void require_this_machine(const Words& command, const Words& programs);
+
+// Makes both checks above, for a driver that adds arguments and exchanges files with the runner.
+bool require_reachable_runner(const Words& command, const Words& programs);
+
+// Whether this part of a command asks a coverage tool to enforce a threshold.
+bool names_coverage_check(std::string_view text);
 
 // The first of `options` that the command has after the runner's name, with or without `=VALUE`, or "".
 std::string option_among(const Words& command, const Words& programs, const Words& options);

@@ -10,7 +10,7 @@ namespace {
 
 Listing list(Job& job, const RunTemplate& settings) {
   job.names.inputs = settings.paths;
-  if (!settings.list.empty()) return job.listed(Job::output_of(settings.list));
+  if (!settings.list.empty()) return job.listed(job.output_of(settings.list));
   return job.listed("");
 }
 
@@ -32,14 +32,14 @@ Call filled(const Words& command, const Words& selectors, const RunTemplate& set
   return call;
 }
 
-std::vector<Call> calls(Job& job, const Share& share, const RunTemplate& settings) {
-  if (share.tests.empty())
+std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run, const RunTemplate& settings) {
+  if (tests_to_run.tests.empty())
     throw Error("[run.{}] in smart-tests.toml needs a `list` command or `paths` that give tests", job.profile.name);
   const Words command = with(job.command, settings.arguments);
   const bool on_the_line =
       std::ranges::any_of(command, [](const std::string& word) { return word.contains("{tests}"); });
   std::vector<Call> all;
-  for (std::vector waiting{share.tests}; !waiting.empty();) {
+  for (std::vector waiting{tests_to_run.tests}; !waiting.empty();) {
     const Tests tests = waiting.back();
     waiting.pop_back();
     const std::string text = job.profile.format(tests, Use::run, job.names);
@@ -57,7 +57,7 @@ std::vector<Call> calls(Job& job, const Share& share, const RunTemplate& setting
 
 Driver template_driver(const RunTemplate& settings) {
   return {.list = [settings](Job& job) { return list(job, settings); },
-          .calls = [settings](Job& job, const Share& share) { return calls(job, share, settings); },
+          .calls = [settings](Job& job, const TestsToRun& tests_to_run) { return calls(job, tests_to_run, settings); },
           .lists_exactly = false};
 }
 

@@ -71,6 +71,8 @@ bool read_pytest_log(const EventLog& log, const CaseSink& sink) {
     const std::string outcome = text_in(event, "outcome");
     if (type == "CollectReport" && outcome != "passed") {
       emit(std::string(before_first(id, "::")), {.status = status_named(outcome), .errors = errors_of(event)});
+    } else if (type == "TestStart") {
+      running.try_emplace(id);
     } else if (type == "TestReport" && outcome == "rerun") {
       running.erase(id);
       emit(id, {.status = Status::retried, .duration = duration_in(event, "duration", 1), .errors = errors_of(event)});
@@ -81,7 +83,7 @@ bool read_pytest_log(const EventLog& log, const CaseSink& sink) {
   });
   // A test that was cut off has not passed. It is to blame if pytest died, but not if pytest was interrupted.
   for (auto& [id, result] : running) {
-    if (!finished && result.status == Status::passed)
+    if (!finished && result.status != Status::failed)
       result = {.status = Status::failed, .errors = std::string(k_was_running)};
     if (result.status == Status::failed) emit(id, std::move(result));
   }

@@ -55,8 +55,6 @@ MORE["note.js"] = "require('fs').appendFileSync('ran', 'x');"
     [
         ("npm test", {"test": "mocha && node more.js"}),
         ("npm test", {"test": "npm run a && npm run b", "a": "node more.js", "b": "mocha"}),
-        ("npm test", {"pretest": "node more.js", "test": "mocha"}),
-        ("npm test", {"test": "npm run a --", "a": "mocha", "posta": "node more.js"}),
         ("npm test", {"test": "npm run a", "a": "mocha -r ./note.js"}),
         ("sh -c 'mocha; node more.js'", {}),
     ],
@@ -65,6 +63,19 @@ def test_a_compound_command_runs_once_as_it_is(project, command, scripts):
     set_up(project, suite("mocha") | MORE | package(**scripts))
     assert "as it is" in project.shell(f"smart-tests run mocha --bin 1/2 -- {command}").stderr
     assert sorted((project.root / "ran").read_text()) == list("abcdx")
+
+
+def test_a_dry_run_of_mocha_proves_nothing(project):
+    set_up(project, suite("mocha"))
+    project.shell("smart-tests run mocha --build b -- mocha --dry-run")
+    assert project.verdict("--build", "b")["verdict"] == "incomplete"
+
+
+def test_a_quarantine_does_not_hide_the_threshold_of_a_wrapper_in_the_script(project):
+    wrapper = {"c8": 'shift; "$@"'}
+    set_up(project, suite("jest", a="throw Error();") | wrapper | package(test="sh c8 --100 jest"))
+    project.run("quarantine", "add", "test/a.test.js", "--reason", "known")
+    assert "`c8` may fail it too" in project.shell("smart-tests run jest -- npm test", code=1).stderr
 
 
 def test_a_compound_script_fails_as_it_would(project):

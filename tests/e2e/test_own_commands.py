@@ -168,3 +168,18 @@ def test_repeats_are_not_taken_from_gos_cache(project):
     set_up(project, "go-test", {"go.mod": "module shop\n", "a_test.go": test})
     project.shell("smart-tests run go-test --repeat 3 -- go test ./...")
     assert (project.root / "ran").read_text() == "xxx"
+
+
+@pytest.mark.parametrize("fixture", ["os.abort(); yield", "yield; os.abort()"])
+def test_pytest_blames_the_test_whose_fixture_has_crashed(project, fixture):
+    source = f"import os, pytest\n@pytest.fixture\ndef f(): {fixture}\ndef test_a(): pass\ndef test_b(f): pass\n"
+    set_up(project, "pytest", {"test_a.py": source})
+    project.shell("smart-tests run pytest -- pytest", code=134)
+    assert results(project) == {"test_a": "P", "test_b": "F"}
+
+
+@needs_all_runners
+def test_a_package_script_that_hides_another_runner_runs_once(project):
+    set_up(project, "pytest", PYTEST | {"package.json": '{"scripts": {"test": "pytest && true"}}'})
+    assert "as it is" in project.shell("smart-tests run pytest -- npm test").stderr
+    assert (project.root / "ran").read_text() == NAMES

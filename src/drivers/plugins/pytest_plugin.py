@@ -147,6 +147,12 @@ class Logger:
         event.update({key: getattr(report, key, None) for key in ("nodeid", "outcome", "when", "duration")})
         self.write({**event, **getattr(report, "smart_tests", {})})
 
+    @pytest.hookimpl(hookwrapper=True)  # type: ignore[misc]
+    def pytest_runtest_setup(self, item: Any) -> Iterator[None]:
+        """pytest's first report of a test comes after its fixtures, which is too late if one of them crashes."""
+        self.write({"$report_type": "TestStart", "nodeid": id_of(item)})
+        yield
+
     def pytest_runtest_logreport(self, report: Any) -> None:
         # A subtest, which has a context, counts for its test only if it fails.
         if report.failed or not hasattr(report, "context") or hasattr(report, "wasxfail"):

@@ -144,6 +144,8 @@ export default class {
       const message = `The exit code was set to ${code}, as by a coverage threshold or a teardown`;
       const error = failed('testsuite', 'after the tests', {message});
       if (code) writeFileSync(task.errors, JSON.stringify({testCases: [error], stoppedEarly}));
+      // The package manager must not go on to a post script after failed tests.
+      if (task.hasPostScript) process.exitCode = code || 1;
     });
   }
 }

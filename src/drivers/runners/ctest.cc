@@ -37,8 +37,7 @@ void require_only_the_test_step(const Words& command) {
 }
 
 Listing list(Job& job) {
-  require_arguments_to_arrive(job.command, programs());
-  require_this_machine(job.command, programs());
+  require_reachable_runner(job.command, programs());
   require_ordinary_run(job.command, programs(),
                        {"-N", "--show-only", "--print-labels", "--list-presets", "--help", "--version", "-S",
                         "--script", "-SP", "--script-new-process", "-D", "--dashboard", "--build-and-test"});
@@ -71,13 +70,14 @@ bool may_have_report_in_preset(const Job& job) {
 }
 
 // The options of each call. One call is best, since each writes the command's own report anew.
-std::vector<Words> selections(Job& job, const Share& share) {
-  if (share.others.empty()) return std::vector<Words>(1);
+std::vector<Words> selections(Job& job, const TestsToRun& tests_to_run) {
+  if (tests_to_run.others.empty()) return std::vector<Words>(1);
   std::vector<Words> all;
-  for (const auto& regex : ctest_regexes(share.tests, std::string::npos)) all.push_back({"-R", regex});
+  for (const auto& regex : ctest_regexes(tests_to_run.tests, std::string::npos)) all.push_back({"-R", regex});
   if (all.size() < 2) return all;
   if (strverscmp(version_of(job.command).c_str(), "3.29") >= 0) {
-    const std::string names = joined(share.tests, "\n", [](const TestPath& test) { return test.name_of("testcase"); });
+    const std::string names =
+        joined(tests_to_run.tests, "\n", [](const TestPath& test) { return test.name_of("testcase"); });
     return {{"--tests-from-file", job.scratch.new_file("tests.txt", names + "\n")}};
   }
   if (option_value(job.command, "--output-junit"))
@@ -86,11 +86,11 @@ std::vector<Words> selections(Job& job, const Share& share) {
 }
 
 // There can be only one report, so one that the command asks for is read where it is. Failing that, the output serves.
-std::vector<Call> calls(Job& job, const Share& share) {
+std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
   const auto own = option_value(job.command, "--output-junit");
   const std::filesystem::path folder = option_value(job.command, "--test-dir").value_or(".");
   std::vector<Call> all;
-  for (Words& options : selections(job, share)) {
+  for (Words& options : selections(job, tests_to_run)) {
     Call& call = all.emplace_back(
         Call{.reports = {job.scratch.new_path("output.txt")}, .echo = as_it_is, .recover = report_of_ctest_output});
     if (own) {
@@ -99,7 +99,7 @@ std::vector<Call> calls(Job& job, const Share& share) {
       append(options, {"--output-junit", call.reports.emplace_back(job.scratch.new_path("ctest.xml"))});
     }
     call.command = with_options(job.command, programs(), options);
-    if (share.is_quarantine) std::erase(call.command, "--stop-on-failure");
+    if (tests_to_run.is_quarantine) std::erase(call.command, "--stop-on-failure");
   }
   return all;
 }

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "drivers/command_lines.h"
 #include "drivers/go_command.h"
+#include "drivers/go_cover_profile.h"
 #include "drivers/runner_commands.h"
 #include "reports/json_fields.h"
 #include "system/process.h"
@@ -42,13 +43,13 @@ std::string version_of(const Words& program) {
 }
 
 // The listing must leave none of the command's files behind. With -cover it builds what the run will need.
-std::string listing_text(const GoCommand& command, const std::string& pattern) {
+std::string listing_text(const Job& job, const GoCommand& command, const std::string& pattern) {
   Words flags{"-json=false", "-list", pattern};
   if (!command.value("coverprofile").empty()) flags.emplace_back("-cover");
   const GoCommand bare = command.without(
       {"run", "json", "coverprofile", "cpuprofile", "memprofile", "blockprofile", "mutexprofile", "trace"});
   try {
-    return Job::output_of(bare.having(flags, command.packages()));
+    return job.output_of(bare.having(flags, command.packages()));
   } catch (const Error& error) {
     if (!names_go(command.program())) throw UnsupportedCommand("it does not list tests as Go does: {}", error.what());
     require_version("Go", version_of(command.program()), "1.10");
@@ -76,7 +77,7 @@ Listing list(Job& job) {
   require_own_selection_to_fit(command);
   const std::string run = command.value("run");
   const std::string wanted = run.substr(0, find_outside_brackets(run, '/'));
-  Listing listing = job.listed(listing_text(command, wanted.empty() ? "." : wanted));
+  Listing listing = job.listed(listing_text(job, command, wanted.empty() ? "." : wanted));
   if (!command.value("bench").empty()) {
     if (listing.candidates.empty()) throw UnsupportedCommand("it runs only benchmarks");
     throw Error("a subset would lose or repeat the benchmarks of -bench");
@@ -110,13 +111,13 @@ struct Group {
   }
 };
 
-std::vector<Group> groups_of(const Share& share) {
+std::vector<Group> groups_of(const TestsToRun& tests_to_run) {
   std::map<std::string, std::set<std::string>> listed;
-  for (const Tests tests : {share.tests, share.others}) {
+  for (const Tests tests : {tests_to_run.tests, tests_to_run.others}) {
     for (const auto& test : tests) listed[test.name_of("class")].insert(test.name_of("testcase"));
   }
   std::vector<Group> pieces;
-  for (const auto& test : share.tests) {
+  for (const auto& test : tests_to_run.tests) {
     const std::string package = test.name_of("class");
     if (pieces.empty() || pieces.back().packages.front() != package || pieces.back().length > k_longest_arguments)
       pieces.push_back({.packages = {package}, .unwanted = listed[package], .length = package.size()});
@@ -143,21 +144,22 @@ std::string echo(std::string_view line) {
   return output.starts_with("=== ") ? "" : output;
 }
 
-std::vector<Call> calls(Job& job, const Share& share) {
+std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
   const GoCommand given(job.command);
-  const GoCommand command = given.without({"run", "json"}).without(share.is_quarantine ? Words{"failfast"} : Words());
+  const GoCommand command =
+      given.without({"run", "json"}).without(tests_to_run.is_quarantine ? Words{"failfast"} : Words());
   const auto call = [&](const Words& flags, const Words& packages) {
     return Call{.command = command.having(job.must_execute ? with(flags, {"-count=1"}) : flags, packages),
                 .reports = {job.scratch.new_path("go.jsonl")},
                 .echo = given.is_on("json") ? as_it_is : echo};
   };
   const std::string run = given.value("run");
-  if (share.others.empty()) return {call({"-json", "-run=" + run}, given.packages())};
+  if (tests_to_run.others.empty()) return {call({"-json", "-run=" + run}, given.packages())};
   const std::string subtests = run.substr(find_outside_brackets(run, '/'));
   // Files make a package that has no path. With no package named, Go tests this folder and caches nothing.
   const bool keeps_packages = given.packages().empty() || given.packages().front().ends_with(".go");
   std::vector<Call> all;
-  for (const auto& group : groups_of(share))
+  for (const auto& group : groups_of(tests_to_run))
     all.push_back(call({"-json", "-run",
                         fmt::format("^({})${}", join(Words(group.wanted.begin(), group.wanted.end()), "|"), subtests)},
                        keeps_packages ? given.packages() : group.packages));
@@ -168,7 +170,13 @@ std::vector<Call> calls(Job& job, const Share& share) {
 
 // A TestMain may fail a package for what any of its tests did, so a package is retried whole.
 Driver go_test_driver() {
-  return {.name = "go-test", .list = list, .calls = calls, .stop_signal = SIGINT, .failure_code = 1, .retry_depth = 1};
+  return {.name = "go-test",
+          .list = list,
+          .calls = calls,
+          .stop_signal = SIGINT,
+          .failure_code = 1,
+          .retry_depth = 1,
+          .after_call = gather_go_cover_profile};
 }
 
 }  // namespace smart_tests

@@ -37,8 +37,7 @@ bool is_on(const std::string& value) {
 
 // Disabled tests are listed, but do not run.
 Listing list(Job& job) {
-  require_arguments_to_arrive(job.command, {});
-  require_this_machine(job.command, {});
+  require_reachable_runner(job.command, {});
   require_ordinary_run(job.command, {}, {"--gtest_list_tests", "--help"});
   const auto listed = run_process(with(job.command, {"--gtest_list_tests", "--gtest_output="}));
   Listing listing = listed.exit_code == 0 ? job.listed(listed.output) : Listing();
@@ -64,20 +63,20 @@ void add_report(Job& job, Call& call) {
   }
 }
 
-std::vector<Call> calls(Job& job, const Share& share) {
+std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
   Call call{.command = job.command,
             .reports = {job.scratch.new_path("output.txt")},
             .echo = as_it_is,
             .recover = report_of_googletest_output};
   add_report(job, call);
   if (isatty(STDOUT_FILENO) != 0 && environment("GTEST_COLOR").empty()) call.variables.emplace_back("GTEST_COLOR=yes");
-  if (share.is_quarantine) {
+  if (tests_to_run.is_quarantine) {
     std::erase_if(call.command, [](const std::string& word) { return word.starts_with("--gtest_fail_fast"); });
     call.variables.emplace_back("GTEST_FAIL_FAST=0");
   }
-  if (share.others.empty()) return {call};
+  if (tests_to_run.others.empty()) return {call};
   // A program that is built with Abseil has no --gtest_flagfile, so that is only for a filter too long for an argument.
-  const std::string filter = "--gtest_filter=" + googletest_filter(share.tests);
+  const std::string filter = "--gtest_filter=" + googletest_filter(tests_to_run.tests);
   call.command.push_back(filter.size() < k_longest_arguments
                              ? filter
                              : "--gtest_flagfile=" + job.scratch.new_file("flags.txt", filter + "\n"));

@@ -19,12 +19,13 @@ Words programs() {
   return {"gradle", "gradlew"};
 }
 
-std::vector<Call> calls(Job& job, const Share& share) {
-  const std::string classes = one_per_line(share.is_quarantine ? share.tests : share.others, class_file_stem);
+std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
+  const std::string classes =
+      one_per_line(tests_to_run.is_quarantine ? tests_to_run.tests : tests_to_run.others, class_file_stem);
   const std::string script = job.scratch.new_file("init.gradle", plugins().at("gradle_init.gradle"));
   return {{.command = with_options(job.command, programs(), {"--init-script", script}),
            .variables = {"SMART_TESTS_CLASSES=" + job.scratch.new_file("classes.txt", classes),
-                         fmt::format("SMART_TESTS_QUARANTINE={}", share.is_quarantine)},
+                         fmt::format("SMART_TESTS_QUARANTINE={}", tests_to_run.is_quarantine)},
            .reports = {"**/build/test-results/*/TEST-*.xml"}}};
 }
 
@@ -51,8 +52,7 @@ std::string version_of(const Words& command) {
 }
 
 Listing list(Job& job) {
-  if (!require_arguments_to_arrive(job.command, programs())) throw UnsupportedCommand("it does not name Gradle");
-  require_this_machine(job.command, programs());
+  if (!require_reachable_runner(job.command, programs())) throw UnsupportedCommand("it does not name Gradle");
   require_ordinary_run(
       job.command, programs(),
       {"--dry-run", "-m", "--test-dry-run", "--task-graph", "--continuous", "-t", "--help", "-h", "--version", "-v"});

@@ -8,7 +8,6 @@
 #include "drivers/javascript_runner.h"
 #include "drivers/plugins.h"
 #include "reports/json_fields.h"
-#include "system/console.h"
 #include "system/files.h"
 
 namespace smart_tests {
@@ -57,7 +56,7 @@ Words without(const Words& command, const Spellings& option) {
 
 // With --json or --outputFile, Jest would print its answer as JSON, or write it over the user's report.
 std::string ask(const Job& job, const std::string& option) {
-  return Job::output_of(jest().with_ours(without(without(job.command, k_json), k_output_file), {"--no-json", option}));
+  return job.output_of(jest().with_ours(without(without(job.command, k_json), k_output_file), {"--no-json", option}));
 }
 
 // Null if Jest does not show it. The tests will not run then either, and Jest will say why.
@@ -74,7 +73,7 @@ Json global_config(Job& job) {
 }
 
 Listing list(Job& job) {
-  jest().check(job.command);
+  jest().prepare(job);
   for (const auto& word : script_call(job.command).script) {
     for (const auto& option : {k_output_file, k_filter, k_skip_filter, k_threshold}) {
       if (contains(option, before_first(word, "=")))
@@ -153,7 +152,7 @@ bool can_name_reporters_again(const Job& job, const Json& config) {
   });
 }
 
-std::vector<Call> calls(Job& job, const Share& share) {
+std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
   const Json config = global_config(job);
   const std::string reporter = job.scratch.new_file("reporter.cjs", plugins().at("jest_reporter.cjs"));
   Words reports{job.scratch.new_path("jest.jsonl")};
@@ -161,22 +160,21 @@ std::vector<Call> calls(Job& job, const Share& share) {
   std::string filter;
   if (can_name_reporters_again(job, config)) {
     options = with(reporters_of(job, config), {"--reporters=" + reporter});
-    if (!share.others.empty()) filter = filter_for(job, config, share.others);
+    if (!tests_to_run.others.empty()) filter = filter_for(job, config, tests_to_run.others);
   } else {
     // Jest's own report has to do. Our reporter is then made by the filter, only to watch the exit code.
     reports.push_back(value_of(job, k_output_file).value_or(job.scratch.new_path("jest.json")));
     if (!names(job, "--json")) options.emplace_back("--json");
     if (!value_of(job, k_output_file)) options.push_back("--outputFile=" + reports.back());
-    filter = fmt::format("{}new (require({}))();\n", filter_for(job, config, share.others), json_text(reporter));
+    filter = fmt::format("{}new (require({}))();\n", filter_for(job, config, tests_to_run.others), json_text(reporter));
   }
   Words command = job.command;
   if (!filter.empty()) {
     command = without(without(command, k_filter), k_skip_filter);
     options.push_back("--filter=" + job.scratch.new_file("filter.cjs", filter));
   }
-  if (!share.others.empty() && has_threshold(config)) {
-    job.lifted_threshold = true;
-    say("The coverage threshold is lifted, since not all tests run");
+  if (!tests_to_run.others.empty() && has_threshold(config)) {
+    job.lift_threshold();
     command = without(command, k_threshold);
     options.emplace_back("--coverageThreshold={}");
   }

@@ -56,12 +56,12 @@ Words for_the_quarantine(const Job& job) {
 }
 
 // By exclusion, which also holds against a POM's own includes, and lets a class run that the listing has missed.
-std::vector<Call> calls(Job& job, const Share& share) {
+std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
   // Failsafe's tests all run, and the gate must know of their failures.
-  Call call{.command = share.is_quarantine ? for_the_quarantine(job) : job.command,
+  Call call{.command = tests_to_run.is_quarantine ? for_the_quarantine(job) : job.command,
             .reports = {"**/target/surefire-reports/TEST-*.xml", "**/target/failsafe-reports/TEST-*.xml"}};
-  if (share.others.empty()) return {call};
-  std::string lines = one_per_line(share.others, surefire_regex);
+  if (tests_to_run.others.empty()) return {call};
+  std::string lines = one_per_line(tests_to_run.others, surefire_regex);
   // Any list replaces Surefire's own, which keeps nested classes from running by themselves.
   const auto has_own_list = [](const std::string& root) { return !patterns_for(root, false).excludes.empty(); };
   if (std::ranges::none_of(job.names.inputs, has_own_list)) lines += "\n**/*$*";
@@ -84,8 +84,7 @@ std::string property(const Words& command, const std::string& name) {
 
 Listing list(Job& job) {
   const Words programs{"mvn", "mvnw", "mvnd"};
-  if (!require_arguments_to_arrive(job.command, programs)) throw UnsupportedCommand("it does not name Maven");
-  require_this_machine(job.command, programs);
+  if (!require_reachable_runner(job.command, programs)) throw UnsupportedCommand("it does not name Maven");
   require_ordinary_run(job.command, programs, {"--help", "-h", "--version", "-v"});
   for (const char* name : {"skipTests", "maven.test.skip"}) {
     if (lower(property(job.command, name)) == "true") throw UnsupportedCommand("with -D{} it runs no tests", name);

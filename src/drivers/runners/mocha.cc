@@ -2,7 +2,7 @@
 #include "drivers/command_lines.h"
 #include "drivers/javascript_runner.h"
 #include "drivers/plugins.h"
-#include "runners/listing.h"
+#include "drivers/script_hooks.h"
 #include "system/files.h"
 
 namespace smart_tests {
@@ -13,7 +13,7 @@ JavaScriptRunner mocha() {
           .package = "mocha",
           .oldest_version = "8.4",
           .programs = {"mocha", "mocha.js", "_mocha", "ts-mocha", "electron-mocha"},
-          .other_modes = {"--watch", "-w", "--list-interfaces", "--list-reporters"}};
+          .other_modes = {"--watch", "-w", "--dry-run", "--list-interfaces", "--list-reporters"}};
 }
 
 Words with_plugin(Job& job, const Words& options) {
@@ -23,29 +23,29 @@ Words with_plugin(Job& job, const Words& options) {
 
 // In parallel mode the first process would load no file.
 Listing list(Job& job) {
-  mocha().check(job.command);
+  mocha().prepare(job);
   const std::string list = job.scratch.new_path("files.txt");
-  Job::output_of(with_plugin(job, {"--no-parallel"}), {"SMART_TESTS_LIST=" + list});
-  const std::string files = read_text(list);
-  Listing listing;
-  for (const auto file : lines_of(files)) listing.candidates.push_back(file_candidate(std::string(file), job.names));
-  return listing;
+  job.output_of(with_plugin(job, {"--no-parallel"}), {"SMART_TESTS_LIST=" + list});
+  return job.listed_files(list);
 }
 
-std::vector<Call> calls(Job& job, const Share& share) {
-  std::string unwanted;
-  for (const auto& test : share.others) unwanted += job.absolute_file(test) + "\n";
+std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
+  const std::string unwanted = job.absolute_files(tests_to_run.others);
   const std::string log = job.scratch.new_path("mocha.jsonl");
-  return {{.command = with_plugin(job, share.is_quarantine ? Words{"--no-bail"} : Words()),
+  return {{.command = with_plugin(job, tests_to_run.is_quarantine ? Words{"--no-bail"} : Words()),
            .variables = {"SMART_TESTS_LOG=" + log,
                          "SMART_TESTS_UNWANTED=" + job.scratch.new_file("unwanted.txt", unwanted)},
            .reports = {log}}};
 }
 
+bool goes_on(const Job& job) {
+  return !post_script_of(job).empty();
+}
+
 }  // namespace
 
 Driver mocha_driver() {
-  return {.name = "mocha", .list = list, .calls = calls};
+  return {.name = "mocha", .list = list, .calls = calls, .goes_on = goes_on};
 }
 
 }  // namespace smart_tests

@@ -11,10 +11,9 @@
 #include "drivers/javascript_runner.h"
 #include "drivers/plugins.h"
 #include "drivers/runner_commands.h"
+#include "drivers/script_hooks.h"
 #include "reports/json_fields.h"
-#include "runners/listing.h"
 #include "runners/selectors.h"
-#include "system/console.h"
 #include "system/environment.h"
 #include "system/files.h"
 #include "system/process.h"
@@ -105,22 +104,20 @@ void check_runner(const Runner& runner) {
 
 Listing list(Job& job) {
   check_command(job.command);
+  const bool checks_coverage_afterwards = control_script_hooks(job);
   const std::string files = job.scratch.new_path("files.txt");
   const std::string description = job.scratch.new_path("node.json");
-  const auto result =
-      run_process(job.command, "", variables_for(job, {{"files", files}, {"description", description}}, {}));
+  const auto result = run_process(
+      job.command, "", with(job.variables, variables_for(job, {{"files", files}, {"description", description}}, {})));
   const auto last_words = after_last(trim(result.errors), "\n");
   if (!is_file(description)) throw UnsupportedCommand("it has not started `node --test`. {:.300}", last_words);
   job.configuration = read_text(description);
   check_runner(Runner(job.configuration));
   if (result.exit_code != 0)
     throw Error("{} exited with {}: {:.300}", job.command.front(), result.exit_code, last_words);
-  if (has_wrappers_threshold(script_call(job.command).words()))
-    throw Error("a part of them would miss the wrapper's coverage threshold");
-  const std::string names = read_text(files);
-  Listing listing;
-  for (const auto name : lines_of(names)) listing.candidates.push_back(file_candidate(name, job.names));
-  return listing;
+  if (checks_coverage_afterwards || has_wrappers_threshold(script_call(job.command).words()))
+    throw Error("a part of them would miss the coverage threshold of a wrapper or a post script");
+  return job.listed_files(files);
 }
 
 // Reporters and destinations pair up in their order, and ours come first. Node supplies neither once there are two.
@@ -133,18 +130,17 @@ Words reporter_options(Job& job, const Runner& runner) {
   return with(options, {"--test-reporter-destination=stdout"});
 }
 
-std::vector<Call> calls(Job& job, const Share& share) {
+std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
   const Runner runner(job.configuration);
   const std::string log = job.scratch.new_path("node.jsonl");
   Json task{{"log", log}};
-  for (const auto& test : share.others.empty() ? Tests() : share.tests) {
+  for (const auto& test : tests_to_run.others.empty() ? Tests() : tests_to_run.tests) {
     const std::string file =
         std::filesystem::path(job.absolute_file(test)).lexically_relative(text_in(runner.description, "folder"));
     task["selection"].push_back(runner.is_at_least(k_first_with_globs) ? glob_for(file) : file);
   }
-  if (!share.others.empty() && has_threshold(runner)) {
-    job.lifted_threshold = true;
-    say("The coverage threshold is lifted, since not all tests run");
+  if (!tests_to_run.others.empty() && has_threshold(runner)) {
+    job.lift_threshold();
     // Node has read its options before a plugin loads, so the plugin starts it again. The last value counts.
     task["options"] = with(texts_in(runner.description, "execArgv"),
                            {"--test-coverage-lines=0", "--test-coverage-branches=0", "--test-coverage-functions=0"});

@@ -69,13 +69,13 @@ std::string reporter_file(Job& job) {
 }
 
 Listing list(Job& job) {
-  playwright().check(job.command);
+  playwright().prepare(job);
   check_filters(job.command);
   if (!environment("PW_TEST_REPORTER").empty()) throw UnsupportedCommand("PW_TEST_REPORTER is already in use");
   const std::string log = job.scratch.new_path("list.jsonl");
   // This option replaces the user's reporters, which would write their files.
-  Job::output_of(playwright().with_ours(job.command, {"--list", "--reporter=" + reporter_file(job)}),
-                 {"SMART_TESTS_LOG=" + log});
+  job.output_of(playwright().with_ours(job.command, {"--list", "--reporter=" + reporter_file(job)}),
+                {"SMART_TESTS_LOG=" + log});
   Listing listing;
   read_report(log, {},
               [&](const ReportedCase& test) { listing.candidates.push_back(file_candidate(test.file, job.names)); });
@@ -83,9 +83,9 @@ Listing list(Job& job) {
   return listing;
 }
 
-std::vector<Call> calls(Job& job, const Share& share) {
+std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
   Words regexes;
-  for (const auto& test : share.others.empty() ? Tests() : share.tests)
+  for (const auto& test : tests_to_run.others.empty() ? Tests() : tests_to_run.tests)
     regexes.push_back("^" + regex_for(job.absolute_file(test)) + "$");
   std::vector<Call> all;
   for (const auto& batch : regexes.empty() ? std::vector<Words>(1) : batches(regexes)) {

@@ -39,8 +39,7 @@ void require_plugin(const Job& job) {
 }
 
 Listing list(Job& job) {
-  require_arguments_to_arrive(job.command, programs());
-  require_this_machine(job.command, programs());
+  require_reachable_runner(job.command, programs());
   require_ordinary_run(
       job.command, programs(),
       {"--co", "--collect-only", "--collectonly", "--fixtures", "--funcargs", "--fixtures-per-test", "--markers",
@@ -50,7 +49,7 @@ Listing list(Job& job) {
   const Call call =
       with_plugin(job, {"--collect-only", "-qq", "--smart-tests-list=" + ids, "--smart-tests-dependencies=" + marked});
   try {
-    Job::output_of(call.command, call.variables);
+    job.output_of(call.command, call.variables);
   } catch (const Error&) {
     require_plugin(job);
     throw;
@@ -80,11 +79,11 @@ Listing list(Job& job) {
 }
 
 // The ids to leave out, and the files that need not even be imported.
-std::string unwanted(Job& job, const Share& share) {
+std::string unwanted(Job& job, const TestsToRun& tests_to_run) {
   std::set<std::string_view> needed;
-  for (const auto& test : share.tests) needed.insert(test.prefix(1));
+  for (const auto& test : tests_to_run.tests) needed.insert(test.prefix(1));
   std::string lines;
-  for (const auto& test : share.others) {
+  for (const auto& test : tests_to_run.others) {
     const std::string& id = job.names.as_given[test.text()];
     lines.append(id).append("\n");
     if (needed.insert(test.prefix(1)).second && !id.contains("__init__.py::"))
@@ -93,14 +92,14 @@ std::string unwanted(Job& job, const Share& share) {
   return lines;
 }
 
-std::vector<Call> calls(Job& job, const Share& share) {
+std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
   const std::string log = job.scratch.new_path("pytest.jsonl");
   Words options{"--smart-tests-log=" + log};
   if (job.has_retries) options.emplace_back("--smart-tests-retries=1");
-  if (!share.others.empty())
-    options.push_back("--smart-tests-skip=" + job.scratch.new_file("skip.txt", unwanted(job, share)));
+  if (!tests_to_run.others.empty())
+    options.push_back("--smart-tests-skip=" + job.scratch.new_file("skip.txt", unwanted(job, tests_to_run)));
   std::string quarantined;
-  for (const auto& test : share.tests) {
+  for (const auto& test : tests_to_run.tests) {
     if (!job.quarantine.covers(test)) continue;
     const std::string& id = job.names.as_given[test.text()];
     // Parameters may have other ids in the next process, so a function that is covered whole is named without them.

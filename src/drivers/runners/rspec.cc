@@ -26,8 +26,7 @@ Call with_plugin(Job& job, const Words& options, const std::string& unwanted, co
 
 // The log says whether the dry run went well. Its exit code may be that of a coverage threshold.
 Listing list(Job& job) {
-  require_arguments_to_arrive(job.command, {"rspec"});
-  require_this_machine(job.command, {"rspec"});
+  require_reachable_runner(job.command, {"rspec"});
   require_ordinary_run(job.command, {"rspec"},
                        {"--bisect", "--dry-run", "--drb", "-X", "--init", "--help", "-h", "--version", "-v"});
   if (const Words other = runner_in(job.command, {"parallel_rspec", "parallel_test", "turbo_tests"}); !other.empty())
@@ -47,9 +46,8 @@ Listing list(Job& job) {
   return listing;
 }
 
-std::vector<Call> calls(Job& job, const Share& share) {
-  std::string unwanted;
-  for (const auto& test : share.others) unwanted += job.absolute_file(test) + "\n";
+std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
+  const std::string unwanted = job.absolute_files(tests_to_run.others);
   std::string quarantined;
   for (const auto& [test, id] : job.listed_cases) {
     if (job.quarantine.covers(test)) quarantined.append(id).append("\n");

@@ -8,7 +8,7 @@
 #include "drivers/command_lines.h"
 #include "drivers/javascript_runner.h"
 #include "drivers/plugins.h"
-#include "runners/listing.h"
+#include "drivers/script_hooks.h"
 #include "system/files.h"
 
 namespace smart_tests {
@@ -33,23 +33,21 @@ Call call_for(Job& job, const char* plugin, const Json& task) {
 
 // `vitest list` would need another subcommand, which a script does not let us put in.
 Listing list(Job& job) {
-  vitest().check(job.command);
+  vitest().prepare(job);
   const Words arguments = vitest().arguments_in(job.command);
   if (!arguments.empty() && contains(std::array{"bench", "list", "init"}, arguments.front()))
     throw UnsupportedCommand("`vitest {}` runs no tests", arguments.front());
   const std::string list = job.scratch.new_path("files.txt");
   const Call call = call_for(job, "vitest_lister.mjs", {{"files", list}});
-  Job::output_of(call.command, call.variables);
-  const std::string files = read_text(list);
-  Listing listing;
-  for (const auto file : lines_of(files)) listing.candidates.push_back(file_candidate(file, job.names));
+  job.output_of(call.command, call.variables);
+  Listing listing = job.listed_files(list);
   job.has_chosen_no_tests = listing.candidates.empty();
   return listing;
 }
 
-std::vector<Call> calls(Job& job, const Share& share) {
+std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
   Words unwanted;
-  for (const auto& test : share.others) unwanted.push_back(job.absolute_file(test));
+  for (const auto& test : tests_to_run.others) unwanted.push_back(job.absolute_file(test));
   const Words reports{job.scratch.new_path("vitest.jsonl"), job.scratch.new_path("errors.json")};
   const auto is_quarantined = [&](const TestPath& test) { return job.quarantine.touches(test); };
   Call call = call_for(job, "vitest_reporter.mjs",
@@ -57,8 +55,9 @@ std::vector<Call> calls(Job& job, const Share& share) {
                         {"errors", reports[1]},
                         {"unwanted", unwanted},
                         {"commandHasReporters", has_option(vitest().arguments_in(job.command), "--reporter")},
-                        {"hasQuarantine", std::ranges::any_of(share.tests, is_quarantined)},
-                        {"mayExcuse", job.may_excuse(share.tests)}});
+                        {"hasQuarantine", std::ranges::any_of(tests_to_run.tests, is_quarantined)},
+                        {"hasPostScript", !post_script_of(job).empty()},
+                        {"mayExcuse", job.may_excuse(tests_to_run.tests)}});
   call.reports = reports;
   return {call};
 }
