@@ -114,11 +114,11 @@ def test_no_tests_pass_only_where_the_runner_is_told_so(project, profile, comman
 @pytest.mark.parametrize("victim", ["pid", "ppid"])
 @pytest.mark.parametrize(
     "profile, command",
-    [("playwright", "playwright test -j 1"), ("vitest", "vitest run --pool=forks --no-file-parallelism")],
+    [("playwright", "playwright test -j 1"), ("vitest", "vitest run --pool=forks --no-file-parallelism --no-cache")],
 )
 def test_a_crash_keeps_what_ran_and_blames_what_was_running(project, profile, command, victim):
     crash = f"await new Promise((go) => setTimeout(go, 500)); process.kill(process.{victim}, 9); process.exit();"
-    # Vitest takes the longest file first.
+    # Without its cache, which all these projects share through node_modules, Vitest takes the longest file first.
     set_up(project, suite(profile, a=" " * 200, b=crash))
     assert project.shell(f"smart-tests run {profile} -- {command}", code=None).returncode != 0
     assert results(project).items() >= {"test/a.test.js": "P", "test/b.test.js": "F"}.items()
