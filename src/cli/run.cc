@@ -32,8 +32,13 @@ std::string name_for(Context& context, const Build& build) {
 bool open_checkout(Context& context, ScratchFolder& scratch) {
   try {
     const Workspace& workspace = context.workspace();
-    if (workspace.in_git) static_cast<void>(Git(workspace.root).require({"ls-files", "--", ".gitmodules"}));
-    if (workspace.in_git && !Git(workspace.root).commit("HEAD")) throw Error("the repository has no commit yet");
+    if (!workspace.in_git) return true;
+    const Git git(workspace.root);
+    static_cast<void>(git.require({"ls-files", "--", ".gitmodules"}));
+    if (!git.commit("HEAD")) throw Error("the repository has no commit yet");
+    // Later steps read the trees of this commit and its ancestry, and would end the run if an object were lost.
+    static_cast<void>(git.require({"ls-tree", "-r", "-d", "--name-only", "HEAD"}));
+    static_cast<void>(git.require({"rev-list", "--quiet", "--max-count=20000", "HEAD", "--"}));
     return true;
   } catch (const Error& error) {
     warn(fmt::format("nothing is known of the change, so everything runs: {}", error.what()));

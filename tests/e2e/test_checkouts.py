@@ -57,13 +57,17 @@ def test_teamcity_names_the_branch_in_a_file(project):
     assert build_of(project, env)["lineage"] == "a#b"
 
 
-@pytest.mark.parametrize("trouble", ["distrusted", "broken index", "no commit"])
+@pytest.mark.parametrize("trouble", ["distrusted", "broken index", "no commit", "lost tree", "lost parent"])
 def test_all_tests_run_in_a_checkout_that_git_cannot_read(project, trouble):
     project.commit({"test_a.py": "def test_a(): pass\ndef test_b(): pass\ndef test_c(): assert False"})
     if trouble == "broken index":
         project.write({".git/index": "broken"})
     if trouble == "no commit":
         project.git("checkout", "--quiet", "--orphan", "new")
+    if trouble.startswith("lost"):
+        project.commit({"README": "a second commit"})
+        lost = project.git("rev-parse", "HEAD^{tree}" if trouble == "lost tree" else "HEAD^")
+        (project.root / ".git/objects" / lost[:2] / lost[2:]).unlink()
     env = {"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1"} if trouble == "distrusted" else {}
     done = project.run("run", "pytest", "--target", "1%", "--", "pytest", env=env, code=1)
     assert "1 failed, 2 passed" in done.stdout and "everything runs" in done.stderr
