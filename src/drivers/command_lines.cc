@@ -34,7 +34,7 @@ std::optional<std::string> option_value(const Words& command, std::string_view n
   return value;
 }
 
-std::string as_it_is(std::string_view line) {
+std::string echo_unchanged(std::string_view line) {
   return std::string(line);
 }
 

@@ -1,8 +1,9 @@
 #pragma once
 
+// Reads and edits a runner's command line, for all drivers.
+
 #include "drivers/driver.h"
 
-// Edits of a runner's command line.
 namespace smart_tests {
 
 // Linux takes 128 KiB in one argument, and a runner may join them all into one.
@@ -10,16 +11,17 @@ constexpr std::size_t k_longest_arguments = 100'000;
 
 Words with(Words command, const Words& more);
 
-// At the end, or before the runner's own --, after which it takes only paths. `programs` are the runner's names.
+// Adds options at the end, or before the runner's own --, after which it takes only paths. `programs` are the runner's
+// names.
 Words with_options(Words command, const Words& programs, const Words& options);
 
 // The last value of `--name=VALUE` or `--name VALUE`.
 std::optional<std::string> option_value(const Words& command, std::string_view name);
 
-// For `Call::echo`.
-std::string as_it_is(std::string_view line);
+// A `Call::echo` that shows each line unchanged.
+std::string echo_unchanged(std::string_view line);
 
-// In groups that fit on one command line, even through a wrapper that hands it to a shell as one word.
+// Splits arguments into groups that fit on one command line, even if a wrapper hands that to a shell as one word.
 std::vector<Words> batches(const Words& arguments);
 
 }  // namespace smart_tests

@@ -19,7 +19,7 @@ namespace smart_tests {
 
 namespace {
 
-Driver adapted(Driver driver, const Words& command, const RunTemplate& settings) {
+Driver with_settings(Driver driver, const Words& command, const RunTemplate& settings) {
   const Words words = script_call_if_known(ready_for_options(command)).words();
   for (const auto& name : driver.sharding) {
     if (option_value(words, name) || !environment(name.c_str()).empty())
@@ -94,7 +94,7 @@ Driver driver_for(const Profile& profile, const Words& command, const RunTemplat
   if (std::ranges::any_of(with(command, settings.arguments), has_placeholder)) return template_driver(settings);
   std::vector<std::string> names;
   for (const Driver& driver : {SMART_TESTS_ALL_RUNNERS}) {
-    if (driver.name == profile.name) return adapted(driver, command, settings);
+    if (driver.name == profile.name) return with_settings(driver, command, settings);
     names.push_back(driver.name);
   }
   throw Error(

@@ -18,7 +18,7 @@ GoCommand::Flag GoCommand::take_flag(Words::const_iterator& word, Words::const_i
   auto name = before_first(*word, "=").substr(word->starts_with("--") ? 2 : 1);
   if (name.starts_with("test.")) name.remove_prefix(std::string_view("test.").size());
   Flag flag{.name = std::string(name), .value = "true", .words = {*word}};
-  // A flag of the tests' own may be a switch, so only those of Go that take other flags may be followed by one.
+  // An unknown flag may be a switch, so a next word with a dash is a value only for -ldflags and its like.
   const bool takes_flags = name.ends_with("flags");
   if (word->contains('=')) {
     flag.value = word->substr(word->find('=') + 1);
@@ -72,7 +72,7 @@ GoCommand GoCommand::without(const Words& names) const {
   return rest;
 }
 
-Words GoCommand::having(const Words& flags, const Words& packages) const {
+Words GoCommand::build(const Words& flags, const Words& packages) const {
   Words first = with(program_, {"test"});
   Words before;
   Words after;

@@ -1,10 +1,12 @@
 #pragma once
 
+// Parses a `go test` command into flags and packages, and builds it again with changes.
+
 #include "drivers/driver.h"
 
 namespace smart_tests {
 
-// A `go test` command. Go hands the test all that follows a flag which it does not know, so the words keep their order.
+// Go hands the test binary everything after a flag that it does not know, so the words keep their order.
 class GoCommand {
  public:
   // Throws UnsupportedCommand if it has no word `test`.
@@ -15,13 +17,13 @@ class GoCommand {
   [[nodiscard]] const Words& packages() const { return packages_; }
   // `-args` and what follows it.
   [[nodiscard]] const Words& test_arguments() const { return test_arguments_; }
-  // The last value in the command, or else in GOFLAGS, or "". A bare switch gives "true". `name` has no dash.
+  // The flag's last value in the command, or else in GOFLAGS, or "". A bare switch gives "true". `name` has no dash.
   [[nodiscard]] std::string value(const std::string& name) const;
   [[nodiscard]] bool is_on(const std::string& name) const;
 
   [[nodiscard]] GoCommand without(const Words& names) const;
-  // Our `flags` come first, where Go still reads them.
-  [[nodiscard]] Words having(const Words& flags, const Words& packages) const;
+  // Builds the command with more flags and these packages. The added flags come first, where Go still reads them.
+  [[nodiscard]] Words build(const Words& flags, const Words& packages) const;
 
  private:
   struct Flag {

@@ -1,10 +1,12 @@
 #pragma once
 
+// Keeps Go's -coverprofile complete when a run takes several calls of `go test`, each of which overwrites it.
+
 #include "drivers/driver.h"
 
 namespace smart_tests {
 
-// Each call of `go test` writes the command's -coverprofile anew. After a call, this adds what the earlier ones wrote.
+// Call it after each call. It adds to the profile what the earlier calls wrote.
 void gather_go_cover_profile(const Job& job);
 
 }  // namespace smart_tests

@@ -28,11 +28,12 @@ std::string doubt_about_wrappers(const Words& command) {
 std::vector<TestPath> tests_to_set_apart(const Driver& driver, const Job& job, Tests tests,
                                          std::span<const Dependency> dependencies) {
   if (driver.isolation != Isolation::own_call || job.quarantine.empty()) return {};
-  std::set<TestPath> tied;
-  for (const auto& dependency : dependencies) tied.insert({dependency.test, dependency.needs});
+  std::set<TestPath> with_dependencies;
+  for (const auto& dependency : dependencies) with_dependencies.insert({dependency.test, dependency.needs});
   std::vector<TestPath> apart;
-  std::ranges::copy_if(tests, std::back_inserter(apart),
-                       [&](const TestPath& test) { return job.quarantine.touches(test) && !tied.contains(test); });
+  std::ranges::copy_if(tests, std::back_inserter(apart), [&](const TestPath& test) {
+    return job.quarantine.touches(test) && !with_dependencies.contains(test);
+  });
   return apart;
 }
 

@@ -15,7 +15,7 @@
 namespace smart_tests {
 namespace {
 
-// Of the copy that Node would find from here, or "".
+// The version of the copy that Node would load from this folder, or "".
 std::string installed_version(const std::string& package) {
   for (auto folder = std::filesystem::current_path();; folder = folder.parent_path()) {
     const std::string file = folder / "node_modules" / package / "package.json";

@@ -1,10 +1,13 @@
 #pragma once
 
+// What the drivers of Jest, Vitest, Mocha and Playwright share: finding the runner behind npx or a package script,
+// checking that it can be driven, and adding options to it.
+
 #include "drivers/package_scripts.h"
 
 namespace smart_tests {
 
-// What a driver must know of a runner that is installed as a Node package, and that takes our options after its own.
+// A runner that is installed as a Node package, and that takes our options after its own.
 struct JavaScriptRunner {
   std::string name;
   std::string package;

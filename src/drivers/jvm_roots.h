@@ -1,5 +1,7 @@
 #pragma once
 
+// Lists the tests of Maven and Gradle builds from their source folders, without starting a JVM.
+
 #include "drivers/driver.h"
 
 namespace smart_tests {
@@ -7,7 +9,7 @@ namespace smart_tests {
 // The test classes of every module below the current folder, or of the modules that the command names.
 Listing list_jvm_sources(Job& job);
 
-// The command or a build file chooses tests by tag, group or category.
+// Whether the command or a build file chooses tests by tag, group or category.
 bool filters_by_tag(const Job& job);
 
 }  // namespace smart_tests

@@ -21,7 +21,7 @@ bool is_harmless_option(const std::string& word) {
          word.starts_with("--loglevel=");
 }
 
-// As a shell splits them, but with variables and globs left as they are.
+// Splits a script into words as a shell does, but leaves variables and globs unexpanded.
 Words words_of(const std::string& name, std::string_view script) {
   Words words;
   bool is_in_word = false;
@@ -53,7 +53,7 @@ struct ScriptRequest {
   bool passes_options = true;
 };
 
-// Nothing if the command asks for no script of the package in this folder.
+// Returns nothing if the command calls no script of the package in this folder.
 std::optional<ScriptRequest> request_in(const Words& command, const Json& scripts) {
   auto word = std::ranges::find_if(command, is_package_manager);
   if (word == command.end()) return std::nullopt;
@@ -68,17 +68,19 @@ std::optional<ScriptRequest> request_in(const Words& command, const Json& script
   Words arguments(word + 1, command.end());
   const auto dashes = std::ranges::find(arguments, "--");
   if (manager == "npm") {
-    const auto is_npms = [](const std::string& each) { return each.starts_with('-') && !is_harmless_option(each); };
-    if (const auto option = std::find_if(arguments.begin(), dashes, is_npms); option != dashes)
+    const auto is_npm_option = [](const std::string& each) {
+      return each.starts_with('-') && !is_harmless_option(each);
+    };
+    if (const auto option = std::find_if(arguments.begin(), dashes, is_npm_option); option != dashes)
       throw UnsupportedCommand("npm takes {} for itself, which may change the script that runs", *option);
     if (dashes == arguments.end()) return ScriptRequest{.name = name, .arguments = arguments, .passes_options = false};
     arguments.erase(dashes);
   } else if (manager == "yarn" && !is_file(".yarnrc.yml") && !arguments.empty() && dashes == arguments.begin()) {
-    // Yarn 1 drops it. Later versions, which have that file, pass it on.
+    // Yarn 1 drops a leading --. Later versions, which .yarnrc.yml gives away, pass it on.
     arguments.erase(dashes);
   }
-  const bool is_pnpms_own = manager == "pnpm" && !has_run && name == "test";
-  return ScriptRequest{.name = name, .arguments = std::move(arguments), .passes_options = !is_pnpms_own};
+  const bool pnpm_keeps_options = manager == "pnpm" && !has_run && name == "test";
+  return ScriptRequest{.name = name, .arguments = std::move(arguments), .passes_options = !pnpm_keeps_options};
 }
 
 }  // namespace

@@ -1,16 +1,17 @@
 #pragma once
 
+// Works out which words the runner gets when the command is `npm test`, or its like in Yarn or pnpm.
+
 #include "domain/json.h"
 #include "drivers/driver.h"
 
-// Sees through `npm test`, and the like of Yarn and pnpm, to the words that the runner gets.
 namespace smart_tests {
 
 struct ScriptCall {
   Words names;      // Of the scripts that lead to the runner, the outermost first.
-  Words script;     // From package.json, so they cannot be edited. There are none if the command calls no script.
-  Words arguments;  // From the command, which is all of it if there is no script.
-  bool passes_options = true;  // It does not if a package manager on the way keeps them.
+  Words script;     // The words from package.json, which we cannot edit. Empty if the command calls no script.
+  Words arguments;  // The words that the command adds to the script, or the whole command if it calls no script.
+  bool passes_options = true;  // False if a package manager on the way would keep added options for itself.
 
   [[nodiscard]] Words words() const;
 };
@@ -25,7 +26,8 @@ Json package_scripts();
 
 bool is_package_manager(const std::string& word);
 
-// npm keeps the options before a -- for itself, and so does `pnpm test`, unlike `pnpm run test`.
+// Rewrites the command so that options added at its end reach the script. npm keeps those before a -- for itself, and
+// `pnpm test`, unlike `pnpm run test`, keeps them all.
 Words ready_for_options(Words command);
 
 }  // namespace smart_tests

@@ -1,5 +1,7 @@
 #pragma once
 
+// The plugins and reporters that drivers load into runners. The build embeds them in the executable.
+
 #include <map>
 #include <string_view>
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// Resolves the markers of pytest-dependency, so that a subset or a bin keeps a test with those that it needs.
+
 #include <string>
 #include <utility>
 #include <vector>
@@ -8,8 +10,7 @@
 
 namespace smart_tests {
 
-// Pairs of a test's id and the id of one that it needs, from the `dependency` markers of pytest-dependency as our
-// plugin lists them.
+// Returns pairs of a test's id and the id of one that it needs. `marked` is the list that our plugin writes.
 std::vector<std::pair<std::string, std::string>> pytest_dependencies(const Json& marked);
 
 }  // namespace smart_tests

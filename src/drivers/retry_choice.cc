@@ -13,7 +13,7 @@ namespace smart_tests {
 namespace {
 
 bool exit_codes_are_for_tests(std::span<const Report> reports, std::optional<int> failure_code) {
-  std::map<std::int64_t, bool> explained;  // By call, for those with a bad exit code.
+  std::map<std::int64_t, bool> explained;  // For each call with a bad exit code: whether a failed test explains it.
   for (const auto& report : reports) {
     const Ending ending = report.origin.ending.value_or(Ending());
     if (ending.exit_code == 0) continue;
@@ -37,10 +37,10 @@ struct Findings {
   std::set<const TestPath*> failed;
   std::set<const TestPath*> skipping;
   std::vector<bool> seen;
-  bool failed_a_check = false;  // Of those that the runner makes after the tests.
+  bool failed_a_check = false;  // A check after the tests has failed, such as a coverage threshold.
 };
 
-// Nothing if something other than a test has failed.
+// Returns nothing if something other than a test has failed.
 std::optional<Findings> findings_in(std::span<const Report> reports, std::span<const TestPath> tests) {
   const TestPath check = TestPath().add("testsuite", k_after_the_tests);
   Findings found{.seen = std::vector<bool>(tests.size())};

@@ -1,5 +1,7 @@
 #pragma once
 
+// Decides whether `run --retries` may retry an attempt, and which tests it then runs.
+
 #include <optional>
 #include <span>
 #include <vector>
@@ -12,14 +14,16 @@ namespace smart_tests {
 // What is worth running again after an attempt.
 struct Retry {
   std::vector<TestPath> tests;  // Sorted.
-  std::size_t failed = 0;       // Of those. A failure may have affected the others.
+  // How many of them failed. The others are there because a failure may have affected them.
+  std::size_t failed = 0;
 };
 
-// Of the sorted `tests`: those that failed, or that a failure may have kept from running, with all that they need. With
-// a `depth`, also all that share so much of a failed one's path. All of them if a check after the tests failed too.
+// Chooses those of the sorted `tests` that failed, or that a failure may have kept from running, with their
+// prerequisites. With a `depth`, it adds all tests whose paths share that many components with a failed one's. If a
+// check after the tests has failed too, such as coverage, it chooses them all.
 //
-// Nothing if the attempt failed for more than failed tests, since a retry of some tests might then pass without the
-// cause. `failure_code` is the runner's exit code for failed tests, if it has one.
+// Returns nothing if something other than a test has failed, because a retry of some tests could then pass and hide it.
+// `failure_code` is the runner's exit code for failed tests, if it has one.
 std::optional<Retry> retry_after(std::span<const Report> reports, std::span<const TestPath> tests,
                                  std::span<const Dependency> dependencies, std::optional<int> failure_code,
                                  std::size_t depth);

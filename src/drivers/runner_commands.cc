@@ -15,16 +15,16 @@
 namespace smart_tests {
 namespace {
 
-// The words before the runner that may name a program, by their places.
+// Returns the positions of the words before the runner that may name a program.
 std::vector<std::size_t> wrappers_in(const Words& command, const Words& programs) {
-  std::vector<std::size_t> places;
+  std::vector<std::size_t> positions;
   const auto runner = static_cast<std::size_t>(find_runner(command, programs) - command.begin());
   for (std::size_t n = 0; n < runner; ++n) {
     const std::string before = n == 0 ? "" : command[n - 1];
     const bool is_value = before.starts_with("--") && before != "--" && !before.contains('=');
-    if (!is_value && !command[n].starts_with('-') && !command[n].contains('=')) places.push_back(n);
+    if (!is_value && !command[n].starts_with('-') && !command[n].contains('=')) positions.push_back(n);
   }
-  return places;
+  return positions;
 }
 
 bool passes_arguments_on(const std::string& script) {
@@ -41,10 +41,10 @@ bool is_shell_script(const std::string& path) {
 }
 
 // After the text of -c comes the shell's own name, and only then the arguments that "$@" stands for.
-bool is_shell_that_drops_arguments(const Words& command, std::size_t place) {
+bool is_shell_that_drops_arguments(const Words& command, std::size_t position) {
   static const RE2 k_text_option("-[a-z]*c[a-z]*");
-  if (!contains(std::array{"sh", "bash", "dash", "ksh", "zsh"}, base_name(command[place]))) return false;
-  for (std::size_t n = place + 1; n + 1 < command.size() && !is_file(command[n]); ++n) {
+  if (!contains(std::array{"sh", "bash", "dash", "ksh", "zsh"}, base_name(command[position]))) return false;
+  for (std::size_t n = position + 1; n + 1 < command.size() && !is_file(command[n]); ++n) {
     if (RE2::FullMatch(command[n], k_text_option))
       return !passes_arguments_on(command[n + 1]) || n + 2 == command.size();
   }
@@ -89,11 +89,11 @@ Words runner_in(const Words& command, const Words& programs) {
 
 bool require_arguments_to_arrive(const Words& command, const Words& programs) {
   bool is_script = false;
-  for (const std::size_t place : wrappers_in(command, programs)) {
-    const std::string& word = command[place];
-    if (is_task_runner(word, command, programs) || is_shell_that_drops_arguments(command, place))
+  for (const std::size_t position : wrappers_in(command, programs)) {
+    const std::string& word = command[position];
+    if (is_task_runner(word, command, programs) || is_shell_that_drops_arguments(command, position))
       throw UnsupportedCommand("`{}` would not pass our arguments on to the runner", word);
-    const std::string file = place == 0 ? file_of_program(word).string() : word;
+    const std::string file = position == 0 ? file_of_program(word).string() : word;
     if (!is_shell_script(file)) continue;
     is_script = true;
     if (!passes_arguments_on(read_bytes(open_for_reading(file).get(), file)))
@@ -104,10 +104,10 @@ bool require_arguments_to_arrive(const Words& command, const Words& programs) {
 
 void require_this_machine(const Words& command, const Words& programs) {
   constexpr std::array k_elsewhere{"adb", "docker", "docker-compose", "kubectl", "nerdctl", "podman", "ssh", "vagrant"};
-  for (const std::size_t place : wrappers_in(command, programs)) {
-    if (contains(k_elsewhere, base_name(command[place])))
+  for (const std::size_t position : wrappers_in(command, programs)) {
+    if (contains(k_elsewhere, base_name(command[position])))
       throw UnsupportedCommand("`{}` starts the runner where our files are not: call smart-tests in there",
-                               command[place]);
+                               command[position]);
   }
 }
 

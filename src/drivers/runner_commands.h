@@ -1,11 +1,12 @@
 #pragma once
 
+// Checks whether a driver can work a command, as far as that shows without running it. This comes before the listing,
+// because a listing through a command that drops our arguments would run the whole suite and all else that it does.
+
 #include <filesystem>
 
 #include "drivers/driver.h"
 
-// Whether a driver can work a command, as far as that shows without running it. A listing through a command that drops
-// our arguments would run the whole suite, and whatever else the command does.
 namespace smart_tests {
 
 // The file that a shell would run for it, with links followed. Empty if there is none.
@@ -17,8 +18,8 @@ Words::const_iterator find_runner(const Words& command, const Words& programs);
 // The command up to and with the first word that is one of the runner's `programs`. Empty if there is none.
 Words runner_in(const Words& command, const Words& programs);
 
-// Throws UnsupportedCommand if a task runner, a shell or a script would keep added arguments from the runner.
-// Gives whether they are known to arrive: the command names the runner, or is a script that passes them on.
+// Throws UnsupportedCommand if a task runner, a shell or a script would keep added arguments from the runner. Returns
+// whether they are known to arrive, because the command names the runner or is a script that passes them on.
 bool require_arguments_to_arrive(const Words& command, const Words& programs);
 
 // Throws UnsupportedCommand if the runner starts in a container or on another machine, where our files are not.

@@ -18,7 +18,7 @@
 namespace smart_tests {
 namespace {
 
-// Those of the package's scripts that are named as one of `names` with this prefix.
+// Returns the package's scripts whose names are `prefix` followed by one of `names`.
 Words hooks_of(const Words& names, const std::string& prefix) {
   const Json scripts = package_scripts();
   Words hooks;

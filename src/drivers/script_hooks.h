@@ -1,10 +1,11 @@
 #pragma once
 
-#include "drivers/driver.h"
-
 // Makes the `pre` and `post` scripts of a package script run once, as they do without us, although we call the command
 // several times. The pre scripts run before the listing, and the post scripts after the last call if that has passed.
 // plugins/script_shell.sh does the work, as the package manager's `script-shell`.
+
+#include "drivers/driver.h"
+
 namespace smart_tests {
 
 // Sets `job.variables` if the command has such scripts. Throws UnsupportedCommand if the user has set a script shell.

@@ -14,8 +14,9 @@ Listing list(Job& job, const RunTemplate& settings) {
   return job.listed("");
 }
 
-// `{tests}` alone is a word for each line of the selectors; inside a word it is all of them.
-Call filled(const Words& command, const Words& selectors, const RunTemplate& settings, ScratchFolder& scratch) {
+// Fills in the placeholders. `{tests}` as a whole word becomes one word for each selector. Inside a word it allows only
+// one.
+Call fill_template(const Words& command, const Words& selectors, const RunTemplate& settings, ScratchFolder& scratch) {
   const std::string report = scratch.new_path("report");
   const std::string text = join(selectors, "\n");
   const std::string file = scratch.new_file("tests.txt", text.empty() ? "" : text + "\n");
@@ -47,7 +48,7 @@ std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run, const RunTempl
       append(waiting, {tests.subspan(tests.size() / 2), tests.first(tests.size() / 2)});
     } else {
       const auto lines = lines_of(text);
-      all.push_back(filled(command, {lines.begin(), lines.end()}, settings, job.scratch));
+      all.push_back(fill_template(command, {lines.begin(), lines.end()}, settings, job.scratch));
     }
   }
   return all;

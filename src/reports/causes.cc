@@ -8,7 +8,8 @@ namespace smart_tests {
 namespace {
 
 Cause cause_of_failure(const std::string& name, const std::string& errors) {
-  // Mocha's hooks; JUnit's and Gradle's errors of a whole class; unittest's class and module fixtures; Dart's.
+  // Runners report these as cases although they are no tests: Mocha's hooks, JUnit's and Gradle's errors of a whole
+  // class, unittest's class and module fixtures, and Dart's hooks and load errors.
   static const RE2 k_made_up_case(
       R"re("(before|after) (each|all)" hook|^(initializationError|executionError|classMethod)$)re"
       R"re(|^(setUp|tearDown)(Class|Module)\b|\((setUpAll|tearDownAll)\)$|^loading \S+\.dart$)re");
@@ -33,11 +34,12 @@ Cause cause_of_failure(const std::string& name, const std::string& errors) {
 }
 
 Cause cause_of_skip(const std::string& name, const std::string& reason) {
-  // CTest's fixtures, TestNG's dependent methods, and Surefire's skipAfterFailureCount.
+  // These skips were not the test's choice. They come from CTest's fixtures, TestNG's dependent methods, and Surefire's
+  // skipAfterFailureCount.
   static const RE2 k_stop(
       "Fixture dependency failed|depends on not successfully finished|Test skipped due to too many");
   if (RE2::PartialMatch(reason, k_stop)) return Cause::stop;
-  // pytest-dependency.
+  // pytest-dependency words the reason in this way.
   return !name.empty() && reason.contains(name + " depends on ") ? Cause::dependency : Cause::test;
 }
 

@@ -40,7 +40,7 @@ class CTestHandler final : public XmlHandler {
     value_.clear();
     if (element == "Test") {
       const auto status = attributes["Status"];
-      in_test_ = !status.empty();  // Those of the TestList have none.
+      in_test_ = !status.empty();  // The Test elements inside TestList have no status, and are no results.
       case_ = {.result = {.status = status == "notrun" ? Status::skipped : Status::failed}};
       if (status == "passed") case_.result.status = Status::passed;
     }

@@ -13,7 +13,7 @@ struct Steps {
   std::optional<Micros> duration;
   ClippedText errors;
 
-  // An element, a step or a hook, with all that is inside it. behave counts in seconds, the others in nanoseconds.
+  // Adds a scenario, a step or a hook, with all that is inside it. behave counts in seconds, the others in nanoseconds.
   void add(const Json& part, double per_second) {
     for (const char* inner : {"before", "steps", "after"}) {
       for (const auto& each : list_in(part, inner)) add(each, per_second);

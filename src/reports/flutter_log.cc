@@ -20,7 +20,7 @@ void note_event(const std::string& type, const Json& event, DartTest& test) {
   CaseResult& result = test.reported.result;
   if (type == "print") test.output.append_line(text_in(event, "message"));
   if (type == "error") {
-    // It may come after the test is done.
+    // An error may arrive after its test is done, and still fails it.
     test.errors.append_line(text_in(event, "error"));
     test.errors.append_line(text_in(event, "stackTrace"));
     result.status = Status::failed;
@@ -34,7 +34,7 @@ void note_event(const std::string& type, const Json& event, DartTest& test) {
 
 }  // namespace
 
-// From `flutter test --machine`, and `dart test --reporter json`.
+// Reads the output of `flutter test --machine` and `dart test --reporter json`.
 bool read_flutter_log(const EventLog& log, const CaseSink& sink) {
   std::map<Json, Json> suites;
   std::map<Json, DartTest> tests;
@@ -65,7 +65,8 @@ bool read_flutter_log(const EventLog& log, const CaseSink& sink) {
     if (const auto test = tests.find(field(event, "testID")); test != tests.end())
       note_event(type, event, test->second);
   });
-  // Some tools cut the log off after its last test. What ran is sound, but more may have been due.
+  // Some tools cut the log off after its last test. Its results are valid, but more tests may have been due, so the run
+  // counts as stopped early.
   const bool has_ended = !tests.empty() && std::ranges::all_of(tests, [](const auto& test) {
     return test.second.reported.result.duration.has_value();
   });

@@ -16,7 +16,7 @@ struct GoTest {
   std::vector<CaseResult> attempts;
   ClippedText output;
   bool running = false;
-  std::size_t earlier = 0;  // How many of its attempts are from earlier runs of its package.
+  std::size_t earlier_attempts = 0;  // How many of its attempts are from earlier runs of its package.
 
   void finish(Status status, std::optional<Micros> duration) {
     CaseResult& result = attempts.emplace_back(CaseResult{.status = status, .duration = duration});
@@ -28,16 +28,17 @@ struct GoTest {
 struct GoPackage {
   std::map<std::string, GoTest> tests;  // The package's own output and failure have the empty name.
   bool running = false;
-  bool explained = false;  // A test has failed since it started.
+  // A test has failed in this run of the package, which explains the package's own failure.
+  bool has_failed_test = false;
 
   void finish(bool failed) {
     for (auto& [name, test] : tests) {
       // A panic or a timeout leaves tests without a result, and so does any benchmark.
-      explained |= test.running;
+      has_failed_test |= test.running;
       if (test.running) test.finish(failed ? Status::failed : Status::passed, std::nullopt);
     }
-    if (failed && !explained) tests[""].finish(Status::failed, std::nullopt);
-    running = explained = false;
+    if (failed && !has_failed_test) tests[""].finish(Status::failed, std::nullopt);
+    running = has_failed_test = false;
     mark_retries();
   }
 
@@ -46,19 +47,19 @@ struct GoPackage {
   void mark_retries() {
     const auto had_failed = [&](const std::string& name) {
       const GoTest& test = tests[std::string(before_first(name, "/"))];
-      return std::ranges::any_of(std::span(test.attempts).first(test.earlier), [](const CaseResult& result) {
+      return std::ranges::any_of(std::span(test.attempts).first(test.earlier_attempts), [](const CaseResult& result) {
         return result.status == Status::failed || result.status == Status::retried;
       });
     };
     const bool is_retry = std::ranges::all_of(tests, [&](const auto& entry) {
-      return entry.second.attempts.size() == entry.second.earlier || had_failed(entry.first);
+      return entry.second.attempts.size() == entry.second.earlier_attempts || had_failed(entry.first);
     });
     for (auto& [name, test] : tests) {
-      const bool ran_again = is_retry && test.attempts.size() > test.earlier;
-      for (auto& result : std::span(test.attempts).first(ran_again ? test.earlier : 0)) {
+      const bool ran_again = is_retry && test.attempts.size() > test.earlier_attempts;
+      for (auto& result : std::span(test.attempts).first(ran_again ? test.earlier_attempts : 0)) {
         if (result.status == Status::failed) result.status = Status::retried;
       }
-      test.earlier = test.attempts.size();
+      test.earlier_attempts = test.attempts.size();
     }
   }
 
@@ -74,7 +75,7 @@ struct GoPackage {
     if (name.empty()) {
       finish(action == "fail");
     } else {
-      explained |= action == "fail";
+      has_failed_test |= action == "fail";
       test.finish(status_named(action), duration_in(event, "Elapsed", 1));
     }
   }
@@ -82,7 +83,7 @@ struct GoPackage {
 
 }  // namespace
 
-// From `go test -json`.
+// Reads the output of `go test -json`.
 bool read_go_log(const EventLog& log, const CaseSink& sink) {
   std::map<std::string, GoPackage> packages;
   std::map<std::string, ClippedText> builds;

@@ -4,7 +4,7 @@
 
 namespace smart_tests {
 
-// From --gtest_output=json.
+// Reads the output of --gtest_output=json.
 void read_googletest_json(const Json& report, const CaseSink& sink) {
   for (const auto& suite : list_in(report, "testsuites")) {
     for (const auto& test : list_in(suite, "testsuite")) {

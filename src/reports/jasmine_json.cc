@@ -3,7 +3,7 @@
 
 namespace smart_tests {
 
-// From jasmine-json-test-reporter.
+// Reads the output of jasmine-json-test-reporter.
 void read_jasmine_json(const Json& report, const CaseSink& sink) {
   std::size_t number = 0;
   for (const auto& suite : report) {
@@ -17,7 +17,7 @@ void read_jasmine_json(const Json& report, const CaseSink& sink) {
                          .errors = lines_in(spec, "failedExpectations", {"message", "stack"})};
       sink(std::move(reported));
     }
-    // An afterAll has failed.
+    // The suite has a failure of its own, as when an afterAll hook throws.
     about_suite.result = {.status = Status::failed,
                           .errors = lines_in(suite, "failedExpectations", {"message", "stack"})};
     if (!about_suite.result.errors.empty()) sink(std::move(about_suite));

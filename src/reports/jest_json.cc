@@ -8,7 +8,7 @@
 namespace smart_tests {
 namespace {
 
-// Loading a file often takes longer than all its cases.
+// Loading a file often takes longer than all its cases, so that time must count towards the file's cost.
 Micros time_outside_cases(const Json& file) {
   const Json& start = field(file, "startTime");
   const Json& end = field(file, "endTime");
@@ -20,7 +20,7 @@ Micros time_outside_cases(const Json& file) {
 
 }  // namespace
 
-// From `jest --json`, and from Vitest's json reporter.
+// Reads the output of `jest --json`, and of Vitest's json reporter.
 void read_jest_json(const Json& report, const CaseSink& sink) {
   for (const auto& file : list_in(report, "testResults")) {
     bool explained = false;
@@ -36,7 +36,7 @@ void read_jest_json(const Json& report, const CaseSink& sink) {
       if ((attempts.is_number() && attempts > 1) || (status == Status::passed && !errors.empty())) sink(reported);
       reported.result = {.status = status, .duration = duration_in(test, "duration", 1000), .errors = errors};
       if (reported.result.duration) *reported.result.duration += std::exchange(overhead, 0);
-      // Vitest, whose cases have "meta", calls those that it did not get to "pending". Jest calls a skip so.
+      // In Vitest, whose cases have "meta", "pending" means that the test was not reached. In Jest it means a skip.
       if (test.contains("meta") && text_in(test, "status") == "pending") reported.result.cause = Cause::stop;
       explained |= status == Status::failed;
       sink(std::move(reported));
@@ -54,7 +54,7 @@ void read_jest_json(const Json& report, const CaseSink& sink) {
   if (field(report, "wasInterrupted") == true) sink({.stopped_early = "it was interrupted"});
 }
 
-// From the reporters that `smart-tests run` gives to Jest and Vitest.
+// Reads the output of the reporters that `smart-tests run` gives to Jest and Vitest.
 bool read_jest_log(const EventLog& log, const CaseSink& sink) {
   std::set<std::string> running;
   bool finished = false;

@@ -139,8 +139,9 @@ class JUnitHandler final : public XmlHandler {
     }
     if (status == "fail" || status == "failed" || status == "error") case_.result.status = Status::failed;
     is_from_ctest_ = status == "fail";
-    // GoogleTest writes this for --gtest_fail_fast, with the test's own line as the place of the skip.
-    own_place_ = result == "skipped" ? fmt::format("{}:{}", attributes["file"], attributes["line"]) : "";
+    // GoogleTest reports a test that --gtest_fail_fast kept from running as skipped at the test's own line, so that
+    // location is kept to compare with the skip's message.
+    test_location_ = result == "skipped" ? fmt::format("{}:{}", attributes["file"], attributes["line"]) : "";
     if (const auto line = parse_integer(attributes["line"]))
       case_.result.data = fmt::format(R"({{"lineNumber":{}}})", *line);
   }
@@ -171,7 +172,7 @@ class JUnitHandler final : public XmlHandler {
     CaseResult& result = case_.result;
     if (element == "skipped" && result.status != Status::failed) {
       result.status = Status::skipped;
-      if (!own_place_.empty() && trim(message_) == own_place_) result.cause = Cause::another_failure;
+      if (!test_location_.empty() && trim(message_) == test_location_) result.cause = Cause::another_failure;
     }
     if (!is_failure(element) && !(element == "skipped" && ctest_could_not_start(message_))) return;
     result.status = Status::failed;
@@ -206,7 +207,7 @@ class JUnitHandler final : public XmlHandler {
   ReportedCase case_;
   std::vector<std::string> attempts_;
   std::string message_;
-  std::string own_place_;
+  std::string test_location_;
   bool is_from_ctest_ = false;
   ClippedText part_;
   ClippedText output_;

@@ -15,7 +15,7 @@ Status status_of(const Json& spec) {
 
 }  // namespace
 
-// From karma-json-reporter.
+// Reads the output of karma-json-reporter.
 void read_karma_json(const Json& report, const CaseSink& sink) {
   std::size_t number = 0;
   std::string previous;

@@ -22,7 +22,7 @@ void read_mocha_json(const Json& report, const CaseSink& sink) {
   }
 }
 
-// From the plugin of `smart-tests run`.
+// Reads the output of the plugin of `smart-tests run`.
 bool read_mocha_log(const EventLog& log, const CaseSink& sink) {
   std::optional<ReportedCase> running;
   bool finished = false;

@@ -9,7 +9,7 @@
 namespace smart_tests {
 namespace {
 
-// What the log says of one test file's process.
+// Collects the events of one test file's process.
 class TestFile {
  public:
   void take(const std::string& type, const Json& event) {
@@ -34,7 +34,7 @@ class TestFile {
 
   void report(const std::string& file, bool has_run_ended, const CaseSink& sink) {
     const auto duration = duration_in(ending_, "duration", 1000);
-    // Starting a process often takes longer than all its tests.
+    // Starting a process often takes longer than all its tests, so that time is added to the file's first case.
     if (duration && !cases_.empty())
       cases_.front().result.duration =
           cases_.front().result.duration.value_or(0) + std::max<Micros>(*duration - time_in_cases_, 0);
@@ -48,7 +48,8 @@ class TestFile {
       errors_.append_line(how_it_ended());
       sink({.file = file, .result = {.status = Status::failed, .duration = duration, .errors = errors_.take()}});
     } else if (cases_.empty() && has_run_ended) {
-      // A file need not use node:test. Node holds back a file's results until those before it have ended.
+      // A file that does not use node:test passes by its exit code. That is certain only if the run has ended, because
+      // Node holds back a file's results until the files before it are done.
       sink({.file = file, .result = {.status = Status::passed, .duration = duration}});
     }
   }
@@ -70,7 +71,7 @@ class TestFile {
     const Micros whole = duration_in(event, "duration", 1000).value_or(0);
     open_.resize(depth);
     if (depth > 0) open_.back().time_in_subtests += whole;
-    // A test fails along with its subtests, which are cases of their own.
+    // A test that fails only because of its subtests is not counted as failed, since they are cases of their own.
     const std::string failure = text_in(event, "failureType");
     const bool is_skipped = field(event, "isSkipped") == true;
     const bool has_failed = text_in(event, "node") == "fail" && failure != "subtestsFailed" && !is_skipped;
@@ -91,7 +92,7 @@ class TestFile {
     cases_.push_back({.class_name = join(titles, " "), .name = text_in(event, "name"), .result = std::move(result)});
   }
 
-  // Failed tests end the process with 1, and explain nothing else.
+  // Whether the process failed for more than its failed tests, which explain only an exit code of 1.
   [[nodiscard]] bool has_failed_itself() const {
     return ending_.contains("errors") && (!has_failed_case_ || has_stray_error_ || field(ending_, "exitCode") != 1);
   }
@@ -114,7 +115,7 @@ class TestFile {
 
 }  // namespace
 
-// From the reporter that `smart-tests run` gives to `node --test`.
+// Reads the output of the reporter that `smart-tests run` gives to `node --test`.
 bool read_node_log(const EventLog& log, const CaseSink& sink) {
   std::map<std::string, TestFile> files;
   bool finished = false;

@@ -22,7 +22,7 @@ Cause cause_of(const XmlAttributes& attributes) {
   return attributes["site"] == "SetUp" || attributes["site"] == "Parent" ? Cause::setup : Cause::test;
 }
 
-// NUnit 2 and 3, and the listing of `--explore`.
+// Reads the reports of NUnit 2 and 3, and the listing of `--explore`.
 class NUnitHandler final : public NestedHandler {
  public:
   explicit NUnitHandler(const CaseSink& sink) : sink_(sink) {}
@@ -32,8 +32,8 @@ class NUnitHandler final : public NestedHandler {
     std::string assembly;
     std::vector<std::string> tags;
     std::string name;
-    bool failed = false;              // And no case in it has,
-    bool failed_in_teardown = false;  // or else whatever its cases did.
+    bool failed = false;              // The suite has failed, and no failed case in it explains that.
+    bool failed_in_teardown = false;  // Its teardown has failed, which counts whatever its cases did.
     std::string errors;
   };
 
@@ -73,7 +73,7 @@ class NUnitHandler final : public NestedHandler {
       errors_.append_line(take_text());
     if (element == "test-case") emit();
     if (element != "test-suite") return;
-    // An assembly that did not load, or a teardown that failed.
+    // A suite that failed by itself, as when an assembly does not load or a teardown throws, is one failed case.
     if (const Suite& suite = suites_.back(); suite.failed || suite.failed_in_teardown) {
       errors_.append(suite.errors);
       case_ = {.path = dotnet_path(suite.assembly, suite.name + "."), .status = Status::failed};

@@ -13,7 +13,7 @@ constexpr std::size_t k_mebibyte = std::size_t{1} << 20;
 // Enough for the message at the start of a failure, and for the last line of its stack trace.
 constexpr std::size_t k_shortest_failure = 256;
 
-// The most that the next text may have, once so many bytes have been kept.
+// How many bytes the next text may keep, once `spent` bytes have been kept.
 std::size_t allowance_after(std::size_t spent) {
   if (spent < 8 * k_mebibyte) return SIZE_MAX;
   return spent < 16 * k_mebibyte ? 4096 : 0;

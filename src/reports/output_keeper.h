@@ -1,5 +1,7 @@
 #pragma once
 
+// Decides how much of its output each case of an upload keeps, and masks the secrets in it.
+
 #include <span>
 
 #include "domain/kept_output.h"
@@ -8,8 +10,6 @@
 
 namespace smart_tests {
 
-// Decides how much of its output each case of an upload keeps, and masks the secrets in that.
-//
 // An upload is recorded in one transaction, so both the client and the server hold all of it. When thousands of tests
 // fail at once, the later ones therefore keep less and less of their text. That bounds the memory for a report of any
 // size, and no result is lost. Failures have a budget of their own, which the output of other cases cannot use up.
@@ -31,7 +31,8 @@ class OutputKeeper {
   std::size_t shortened_ = 0;
 };
 
-// For `KeptOutput::none`. It is the last step before an upload, since a quarantine may go by the text of a failure.
+// Removes all output, for `KeptOutput::none`. Call it just before the upload, because a quarantine may need the text of
+// a failure.
 void drop_output(std::span<Report> reports);
 
 }  // namespace smart_tests

@@ -57,7 +57,7 @@ ReportedCase case_of(const Json& spec, const std::string& file, const std::strin
   return reported;
 }
 
-// A file that did not load, a global hook that failed, or a limit that was reached.
+// Reads an error outside the tests: a file that did not load, a global hook that failed, or a limit that was reached.
 void read_error(const Json& error, const CaseSink& sink) {
   const std::string message = clipped(text_in(error, "message"));
   const bool too_many_failures = message.contains("Testing stopped early");
@@ -88,7 +88,8 @@ void read_playwright_json(const Json& report, const CaseSink& sink) {
   for (const auto& error : list_in(report, "errors")) read_error(error, sink);
 }
 
-// From the reporter of `smart-tests run`. Each event of a test has its state so far, and perhaps one more attempt.
+// Reads the output of the reporter of `smart-tests run`. Each event of a test has its state so far, and perhaps one
+// more attempt.
 bool read_playwright_log(const EventLog& log, const CaseSink& sink) {
   std::vector<Json> tests;
   std::map<std::string, std::size_t> positions;

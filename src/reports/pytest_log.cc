@@ -9,7 +9,7 @@
 namespace smart_tests {
 namespace {
 
-// Text, a skip's [file, line, reason], or a traceback.
+// `longrepr` is a string, a skip's [file, line, reason], or a traceback.
 std::string errors_of(const Json& event) {
   const Json& problem = field(event, "longrepr");
   if (problem.is_string()) return clipped(problem.get<std::string>());
@@ -22,7 +22,7 @@ std::string errors_of(const Json& event) {
   return text.take();
 }
 
-// A phase repeats the output of those before it.
+// Each phase repeats the output of those before it, so the last phase has it all.
 std::string output_of(const Json& event) {
   ClippedText text;
   for (const auto& section : list_in(event, "sections")) {
@@ -47,7 +47,7 @@ void add_phase(const Json& event, CaseResult& result) {
 
 }  // namespace
 
-// From pytest-reportlog, and from the plugin of `smart-tests run`.
+// Reads the output of pytest-reportlog, and of the plugin of `smart-tests run`.
 bool read_pytest_log(const EventLog& log, const CaseSink& sink) {
   std::map<std::string, CaseResult> running;
   bool finished = false;

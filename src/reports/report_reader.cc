@@ -71,7 +71,7 @@ std::string read_report(const std::string& path, const ReadOptions& options, con
   const File file = open_for_reading(path);
   std::array<char, 4096> buffer{};
   const std::string_view start(buffer.data(), std::fread(buffer.data(), 1, buffer.size(), file.get()));
-  // Past white space, a byte order mark, and the zero bytes of UTF-16.
+  // The first character tells the format, after white space, a byte order mark and the zero bytes of UTF-16.
   const auto first = start.find_first_not_of(std::string_view(" \t\r\n\xef\xbb\xbf\xfe\xff\0", 10));
   if (first == std::string_view::npos) throw Error("{}: the report is empty", path);
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// Reads a test report of any supported format, and hands over its cases one at a time.
+
 #include <functional>
 #include <string>
 #include <vector>
@@ -12,14 +14,14 @@ namespace smart_tests {
 // A case in the report's own terms. The runner's profile makes a test path of it.
 struct ReportedCase {
   std::size_t suite_number = 0;  // Equal for the cases of one suite.
-  std::string suite;             // The innermost.
+  std::string suite;             // The name of the innermost suite.
   std::string file;
-  std::string earlier_file;  // Of the latest suite so far that named one.
+  std::string earlier_file;  // The file of the most recent suite that named one.
   std::string host;
   std::string class_name;
   std::string name;
   CaseResult result;          // Its path is set only by a format that states paths.
-  std::string stopped_early;  // If it is set, this is no case: a reader says so that the runner did not get through.
+  std::string stopped_early;  // If it is set, this is no case, but the reason why the runner did not finish.
 };
 
 using CaseSink = std::function<void(ReportedCase)>;
@@ -27,25 +29,27 @@ using CaseSink = std::function<void(ReportedCase)>;
 // The failure text of a test that has started and not ended.
 constexpr std::string_view k_was_running = "The runner ended while this was running";
 
-// The suite of a failure that a plugin of `run` has seen in what the runner checks at its end, such as coverage.
+// The suite name under which our plugins report a failed check after the tests, such as a coverage threshold.
 constexpr std::string_view k_after_the_tests = "after the tests";
 
 struct ReadOptions {
-  std::vector<std::string> file_attributes{"file", "filepath"};  // Of JUnit cases and suites, best first.
-  bool interrupted = false;                                      // The runner was stopped, so its log may end early.
+  // The attributes that may name the file of a JUnit case or suite, in order of preference.
+  std::vector<std::string> file_attributes{"file", "filepath"};
+  bool interrupted = false;  // The runner was stopped, so its log may end early.
 };
 
-// The file is sound XML or JSON of another kind, such as a coverage report.
+// The file is valid XML or JSON of another kind, such as a coverage report.
 class NotAReport : public Error {
  public:
   using Error::Error;
 };
 
-// Tells the format from the content. Throws an Error that names the file, and the line where there is one; the caller
-// must then drop the cases that it has been given. Gives how the report shows that its runner stopped early, or "".
+// Detects the format from the content. Returns why the runner stopped early if the report shows that, or "". Throws an
+// Error that names the file, and the line where there is one; the caller must then drop the cases that it has been
+// given.
 std::string read_report(const std::string& path, const ReadOptions& options, const CaseSink& take_case);
 
-// Of the words that reporters use. One that is not known counts as a failure, so that it cannot hide one.
+// Translates a reporter's word for an outcome. An unknown word counts as a failure, so that it cannot hide one.
 Status status_named(std::string_view word);
 
 }  // namespace smart_tests

@@ -12,7 +12,7 @@
 namespace smart_tests {
 namespace {
 
-// Leaves room for the mark.
+// The size of the kept start and of the kept end. It leaves room for the note that marks the cut.
 constexpr std::size_t k_half = (32 * 1024) - 32;
 
 // XML cannot hold the escape character: pytest and Surefire spell it out, and our reader turns it into DEL.

@@ -1,5 +1,7 @@
 #pragma once
 
+// Parses the values that many report formats share: durations, captured output and tags.
+
 #include <optional>
 #include <string>
 #include <string_view>
@@ -9,18 +11,18 @@
 
 namespace smart_tests {
 
-// Seconds as reports write them: `1.5`, `1,5`, `1,000.5`, `1.000,5`. The last mark is the decimal one.
-// Nothing for a time that is missing, negative or no number.
+// Parses seconds in any locale's form: `1.5`, `1,5`, `1,000.5`, `1.000,5`. The last separator is the decimal one.
+// Returns nothing for a time that is missing, negative or no number.
 std::optional<Micros> parse_seconds(std::string_view text);
 
 // Keeps up to 64 KiB of a text of any length: its start and its end, with the cut marked.
 class ClippedText {
  public:
   void append(std::string_view text);
-  // Starts a new line, unless there is no text.
+  // Appends the text on a line of its own. Empty text adds nothing.
   void append_line(std::string_view text);
   [[nodiscard]] bool empty() const { return start_.empty(); }
-  // Without colour codes.
+  // Returns the text without colour codes.
   std::string take();
 
  private:
@@ -32,9 +34,9 @@ class ClippedText {
 std::string clipped(std::string_view text);
 std::string clipped_file(const std::string& path);
 
-// Without its `@`.
+// Returns the tag without its leading `@`.
 std::string tag_name(std::string_view tag);
-// The `@words` in it.
+// Returns the `@words` in a test's title.
 std::vector<std::string> tags_in_title(std::string_view title);
 
 }  // namespace smart_tests

@@ -6,8 +6,8 @@
 namespace smart_tests {
 namespace {
 
-// `20210319 11:34:50.087` before version 7, and ISO 8601 since.
-std::optional<Instant> parse_moment(std::string_view text) {
+// Robot Framework writes times as `20210319 11:34:50.087` before version 7, and in ISO 8601 since.
+std::optional<Instant> parse_timestamp_text(std::string_view text) {
   if (text.size() < 9 || text[8] != ' ') return parse_timestamp(text);
   return parse_timestamp(fmt::format("{}-{}-{}", text.substr(0, 4), text.substr(4, 2), text.substr(6)));
 }
@@ -52,9 +52,10 @@ class RobotHandler final : public NestedHandler {
 
   static void read_status(const XmlAttributes& attributes, CaseResult& result) {
     result.status = status_named(attributes["status"]);
-    result.started_at = parse_moment(attributes["start"].empty() ? attributes["starttime"] : attributes["start"]);
+    result.started_at =
+        parse_timestamp_text(attributes["start"].empty() ? attributes["starttime"] : attributes["start"]);
     result.duration = parse_seconds(attributes["elapsed"]);
-    if (const auto end = parse_moment(attributes["endtime"]); end && result.started_at)
+    if (const auto end = parse_timestamp_text(attributes["endtime"]); end && result.started_at)
       result.duration = micros_from_seconds(static_cast<double>(*end - *result.started_at) / 1000);
   }
 

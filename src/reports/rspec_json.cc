@@ -5,7 +5,8 @@
 namespace smart_tests {
 namespace {
 
-// The id names the file that runs a shared example; `file_path` the one that defines it.
+// For a shared example, the id names the file that runs it, which is what we select. `file_path` names the file that
+// defines it.
 std::string file_of(const Json& example) {
   const std::string id = text_in(example, "id");
   return id.empty() ? text_in(example, "file_path") : id.substr(0, id.rfind('['));
@@ -39,8 +40,8 @@ void read_rspec_json(const Json& report, const CaseSink& sink) {
   read_summary(field(report, "summary"), lines_in(report, "messages"), sink);
 }
 
-// From the plugin of `smart-tests run`. After `exit` in an example or a hook, RSpec still closes the groups, prints its
-// summary and may exit with 0, so only the count of examples shows that it has not got through.
+// Reads the output of the plugin of `smart-tests run`. After `exit` in an example or a hook, RSpec still closes the
+// groups, prints its summary and may exit with 0, so only the count of examples shows that it has not got through.
 bool read_rspec_log(const EventLog& log, const CaseSink& sink) {
   std::vector<ReportedCase> groups;
   std::optional<ReportedCase> running;

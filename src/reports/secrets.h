@@ -1,13 +1,14 @@
 #pragma once
 
+// Takes secrets out of what tests print, before it is stored or sent.
+
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace smart_tests {
 
-// Takes secrets out of what tests print, before it is stored or sent: the values that it is given, tokens of well-known
-// forms, private keys, and passwords in URLs.
+// Masks the values that it is given, tokens of well-known forms, private keys, and passwords in URLs.
 class SecretMasker {
  public:
   // Takes note of an environment variable's value, if its name says that it is a secret.

@@ -8,8 +8,8 @@
 namespace smart_tests {
 namespace {
 
-// hh:mm:ss.fffffff
-std::optional<Micros> parse_span(std::string_view text) {
+// Parses a duration of the form hh:mm:ss.fffffff.
+std::optional<Micros> parse_trx_duration(std::string_view text) {
   const auto parts = split(text, ":");
   const auto seconds = parts.size() == 3 ? parse_seconds(parts[2]) : std::nullopt;
   if (!seconds) return std::nullopt;
@@ -32,7 +32,7 @@ class TrxHandler final : public NestedHandler {
     if (ancestor() == "Results" && ancestor(2) == "TestRun") {
       results_.emplace_back(attributes["testId"], CaseResult{.path = dotnet_path("", attributes["testName"]),
                                                              .status = status_named(attributes["outcome"]),
-                                                             .duration = parse_span(attributes["duration"]),
+                                                             .duration = parse_trx_duration(attributes["duration"]),
                                                              .started_at = parse_timestamp(attributes["startTime"])});
     }
     if (element == "ResultSummary" && (attributes["outcome"] == "Aborted" || attributes["outcome"] == "Timeout"))
@@ -50,7 +50,7 @@ class TrxHandler final : public NestedHandler {
   void leave(std::string_view element) override {
     if (element == "StdOut" && ancestor(3) == "Results" && !results_.empty())
       results_.back().second.output = take_text();
-    // The outcome of a run whose test host crashed is just "Failed".
+    // A run whose test host crashed has the ordinary outcome "Failed", so only this message shows the crash.
     if (ancestor() == "RunInfo" && lower(take_text()).contains("test run was aborted"))
       sink_({.stopped_early = "the test run was aborted"});
     if (ancestor() == "ErrorInfo") errors_.append_line(take_text());

@@ -37,7 +37,7 @@ class XmlStream {
     skipped_lines_ = std::ranges::count(start.substr(0, start.size() - start_.size()), '\n');
   }
 
-  // The problem as "line: cause", or "".
+  // Returns the first problem as "line: cause", or "" if there is none.
   std::string parse() {
     xmlSAXHandler callbacks{};
     callbacks.initialized = XML_SAX2_MAGIC;
@@ -89,7 +89,7 @@ class XmlStream {
     }
   }
 
-  // After a problem the input ends, and with it the parse.
+  // After a problem this reports the end of the input, which stops the parser.
   static int on_read(void* context, char* buffer, int capacity) {
     XmlStream& stream = self(context);
     if (!stream.problem_.empty()) return 0;

@@ -1,5 +1,7 @@
 #pragma once
 
+// A streaming XML parser over libxml2, so that a report of any size is read in bounded memory.
+
 #include <cstdio>
 #include <functional>
 #include <memory>
@@ -9,13 +11,13 @@
 
 namespace smart_tests {
 
-// Valid only during the call that receives it.
+// The attributes of an element. They are valid only during the call that receives them.
 class XmlAttributes {
  public:
   // Five pointers for each attribute, as libxml2 gives them.
   explicit XmlAttributes(std::span<const unsigned char* const> fields) : fields_(fields) {}
 
-  // Empty if it is absent.
+  // Returns "" if the attribute is absent.
   [[nodiscard]] std::string_view operator[](std::string_view name) const;
 
  private:

@@ -16,7 +16,7 @@ is_in() {
 is_in "$SMART_TESTS_OUTER_SCRIPTS" && exec /bin/sh "$@"
 is_in "$SMART_TESTS_PRE_SCRIPTS" && kind=pre || kind=
 is_in "$SMART_TESTS_POST_SCRIPTS" && kind=post
-unset npm_config_script_shell pnpm_config_script_shell
+unset npm_config_script_shell pnpm_config_script_shell SMART_TESTS_STAGE
 [ -n "$kind" ] || exec /bin/sh "$@"
 
 # Our plugins are for the runner, and not for another one that a pre or post script may start.

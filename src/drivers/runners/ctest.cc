@@ -21,7 +21,7 @@ Words programs() {
   return {"ctest", "ctest3"};
 }
 
-// "" behind a script, which may do much more than start CTest.
+// Returns "" if a script or a wrapper starts CTest, because calling that may do much more than print a version.
 std::string version_of(const Words& command) {
   const Words ctest = runner_in(command, programs());
   if (ctest.empty() || base_name(ctest.front()) != base_name(ctest.back())) return "";
@@ -69,7 +69,7 @@ bool may_have_report_in_preset(const Job& job) {
                               [&](const std::string& file) { return names_report(workspace.absolute(file)); }));
 }
 
-// The options of each call. One call is best, since each writes the command's own report anew.
+// Returns the selecting options of each call. One call is best, because each overwrites the user's own report.
 std::vector<Words> selections(Job& job, const TestsToRun& tests_to_run) {
   if (tests_to_run.others.empty()) return std::vector<Words>(1);
   std::vector<Words> all;
@@ -85,14 +85,15 @@ std::vector<Words> selections(Job& job, const TestsToRun& tests_to_run) {
   return all;
 }
 
-// There can be only one report, so one that the command asks for is read where it is. Failing that, the output serves.
+// CTest writes only one JUnit report, so if the command asks for one, we read that. If a preset may ask for one, we
+// cannot know its path, and read CTest's output.
 std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
   const auto own = option_value(job.command, "--output-junit");
   const std::filesystem::path folder = option_value(job.command, "--test-dir").value_or(".");
   std::vector<Call> all;
   for (Words& options : selections(job, tests_to_run)) {
-    Call& call = all.emplace_back(
-        Call{.reports = {job.scratch.new_path("output.txt")}, .echo = as_it_is, .recover = report_of_ctest_output});
+    Call& call = all.emplace_back(Call{
+        .reports = {job.scratch.new_path("output.txt")}, .echo = echo_unchanged, .recover = report_of_ctest_output});
     if (own) {
       call.reports.push_back(std::filesystem::absolute(folder / *own).string());
     } else if (!may_have_report_in_preset(job)) {

@@ -18,7 +18,8 @@
 namespace smart_tests {
 namespace {
 
-// Go splits a pattern at each `|` and `/` outside brackets. This gives the first such `letter`.
+// Go splits a pattern at each `|` and `/` outside brackets. Returns the position of the first such `letter`, or the
+// pattern's length.
 std::size_t find_outside_brackets(std::string_view pattern, char letter) {
   int depth = 0;
   for (std::size_t n = 0; n < pattern.size(); ++n) {
@@ -30,8 +31,8 @@ std::size_t find_outside_brackets(std::string_view pattern, char letter) {
   return pattern.size();
 }
 
-// As `go`, `go1.22.0`, `gotip` or `richgo`, with at most -C between it and `test`.
-bool names_go(const Words& program) {
+// Whether the words before `test` end in a Go command, such as `go`, `go1.22.0`, `gotip` or `richgo`, perhaps with -C.
+bool is_go_program(const Words& program) {
   static const RE2 k_go(R"((?s)(.* |.*/)?(\w*go|go1[\w.]*|gotip)( -C[ =].*)?)");
   return RE2::FullMatch(join(program, " "), k_go);
 }
@@ -42,22 +43,23 @@ std::string version_of(const Words& program) {
   return version;
 }
 
-// The listing must leave none of the command's files behind. With -cover it builds what the run will need.
+// The listing must write none of the command's profiles. It keeps -cover, so that the run can reuse what it builds.
 std::string listing_text(const Job& job, const GoCommand& command, const std::string& pattern) {
   Words flags{"-json=false", "-list", pattern};
   if (!command.value("coverprofile").empty()) flags.emplace_back("-cover");
   const GoCommand bare = command.without(
       {"run", "json", "coverprofile", "cpuprofile", "memprofile", "blockprofile", "mutexprofile", "trace"});
   try {
-    return job.output_of(bare.having(flags, command.packages()));
+    return job.output_of(bare.build(flags, command.packages()));
   } catch (const Error& error) {
-    if (!names_go(command.program())) throw UnsupportedCommand("it does not list tests as Go does: {}", error.what());
+    if (!is_go_program(command.program()))
+      throw UnsupportedCommand("it does not list tests as Go does: {}", error.what());
     require_version("Go", version_of(command.program()), "1.10");
     throw;
   }
 }
 
-void require_own_selection_to_fit(const GoCommand& command) {
+void require_narrowable_filters(const GoCommand& command) {
   const std::string run = command.value("run");
   if (find_outside_brackets(run, '/') < run.size() && find_outside_brackets(run, '|') < run.size())
     throw Error("-run has alternatives with subtests, which cannot be narrowed");
@@ -69,12 +71,12 @@ void require_own_selection_to_fit(const GoCommand& command) {
 
 Listing list(Job& job) {
   const GoCommand command(job.command);
-  if (!require_arguments_to_arrive(with(command.program(), {"test"}), {"go"}) && !names_go(command.program()))
+  if (!require_arguments_to_arrive(with(command.program(), {"test"}), {"go"}) && !is_go_program(command.program()))
     throw UnsupportedCommand("it is not `go test`");
   for (const char* name : {"c", "n", "list", "fuzz", "h", "help"}) {
     if (command.is_on(name)) throw UnsupportedCommand("with -{} it is no ordinary run of tests", name);
   }
-  require_own_selection_to_fit(command);
+  require_narrowable_filters(command);
   const std::string run = command.value("run");
   const std::string wanted = run.substr(0, find_outside_brackets(run, '/'));
   Listing listing = job.listed(listing_text(job, command, wanted.empty() ? "." : wanted));
@@ -95,28 +97,28 @@ Listing list(Job& job) {
   return listing;
 }
 
-// Packages that one regex serves, so that they still build and run side by side.
-struct Group {
+// Packages that can share one -run regex, and so one call, in which Go builds and runs them in parallel.
+struct PackageGroup {
   Words packages;
   std::set<std::string> wanted;
   std::set<std::string> unwanted;
   std::size_t length = 0;
 
-  [[nodiscard]] bool fits(const Group& other) const {
-    const auto meet = [](const auto& few, const auto& many) {
+  [[nodiscard]] bool can_share_call_with(const PackageGroup& other) const {
+    const auto overlap = [](const auto& few, const auto& many) {
       return std::ranges::any_of(few, [&](const auto& name) { return many.contains(name); });
     };
     return length + other.length < k_longest_arguments && !contains(packages, other.packages.front()) &&
-           !meet(other.wanted, unwanted) && !meet(other.unwanted, wanted);
+           !overlap(other.wanted, unwanted) && !overlap(other.unwanted, wanted);
   }
 };
 
-std::vector<Group> groups_of(const TestsToRun& tests_to_run) {
+std::vector<PackageGroup> groups_of(const TestsToRun& tests_to_run) {
   std::map<std::string, std::set<std::string>> listed;
   for (const Tests tests : {tests_to_run.tests, tests_to_run.others}) {
     for (const auto& test : tests) listed[test.name_of("class")].insert(test.name_of("testcase"));
   }
-  std::vector<Group> pieces;
+  std::vector<PackageGroup> pieces;
   for (const auto& test : tests_to_run.tests) {
     const std::string package = test.name_of("class");
     if (pieces.empty() || pieces.back().packages.front() != package || pieces.back().length > k_longest_arguments)
@@ -126,10 +128,11 @@ std::vector<Group> groups_of(const TestsToRun& tests_to_run) {
     pieces.back().unwanted.erase(name);
     pieces.back().length += name.size() + 1;
   }
-  std::vector<Group> groups;
+  std::vector<PackageGroup> groups;
   for (auto& piece : pieces) {
-    const auto found = std::ranges::find_if(groups, [&](const Group& group) { return group.fits(piece); });
-    Group& group = found != groups.end() ? *found : groups.emplace_back();
+    const auto found =
+        std::ranges::find_if(groups, [&](const PackageGroup& group) { return group.can_share_call_with(piece); });
+    PackageGroup& group = found != groups.end() ? *found : groups.emplace_back();
     append(group.packages, piece.packages);
     group.wanted.merge(piece.wanted);
     group.unwanted.merge(piece.unwanted);
@@ -149,14 +152,15 @@ std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
   const GoCommand command =
       given.without({"run", "json"}).without(tests_to_run.is_quarantine ? Words{"failfast"} : Words());
   const auto call = [&](const Words& flags, const Words& packages) {
-    return Call{.command = command.having(job.must_execute ? with(flags, {"-count=1"}) : flags, packages),
+    return Call{.command = command.build(job.must_execute ? with(flags, {"-count=1"}) : flags, packages),
                 .reports = {job.scratch.new_path("go.jsonl")},
-                .echo = given.is_on("json") ? as_it_is : echo};
+                .echo = given.is_on("json") ? echo_unchanged : echo};
   };
   const std::string run = given.value("run");
   if (tests_to_run.others.empty()) return {call({"-json", "-run=" + run}, given.packages())};
   const std::string subtests = run.substr(find_outside_brackets(run, '/'));
-  // Files make a package that has no path. With no package named, Go tests this folder and caches nothing.
+  // A list of files makes a package without an import path, so they are kept. So is an empty list, with which Go tests
+  // this folder and does not use its cache.
   const bool keeps_packages = given.packages().empty() || given.packages().front().ends_with(".go");
   std::vector<Call> all;
   for (const auto& group : groups_of(tests_to_run))

@@ -30,12 +30,12 @@ std::string flag_value(const Words& command, const std::string& name, const char
   return value;
 }
 
-// GoogleTest goes by the first letter.
+// GoogleTest reads a boolean flag by its first letter.
 bool is_on(const std::string& value) {
   return !value.empty() && !std::string_view("0fF").contains(value.front());
 }
 
-// Disabled tests are listed, but do not run.
+// GoogleTest lists disabled tests although they do not run, so they are removed from the candidates.
 Listing list(Job& job) {
   require_reachable_runner(job.command, {});
   require_ordinary_run(job.command, {}, {"--gtest_list_tests", "--help"});
@@ -49,7 +49,7 @@ Listing list(Job& job) {
   return listing;
 }
 
-// There can be only one report. One that the command asks for is read where it is.
+// GoogleTest writes only one report, so if the command asks for one, we read that.
 void add_report(Job& job, Call& call) {
   std::string own = flag_value(job.command, "output", "GTEST_OUTPUT");
   if (own.empty() && !environment("XML_OUTPUT_FILE").empty()) own = "xml:" + environment("XML_OUTPUT_FILE");
@@ -66,7 +66,7 @@ void add_report(Job& job, Call& call) {
 std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
   Call call{.command = job.command,
             .reports = {job.scratch.new_path("output.txt")},
-            .echo = as_it_is,
+            .echo = echo_unchanged,
             .recover = report_of_googletest_output};
   add_report(job, call);
   if (isatty(STDOUT_FILENO) != 0 && environment("GTEST_COLOR").empty()) call.variables.emplace_back("GTEST_COLOR=yes");

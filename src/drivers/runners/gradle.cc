@@ -36,7 +36,8 @@ bool goes_on(const Job& job) {
   return after_last(*last, ":") != "test";
 }
 
-// From the wrapper's settings or the names of the installed jars, since asking Gradle would start a JVM. "" if neither.
+// Reads the version from the wrapper's settings or the names of the installed jars, because asking Gradle would start a
+// JVM. Returns "" if neither has it.
 std::string version_of(const Words& command) {
   static const RE2 k_version(R"((?m)(?:^distributionUrl.*gradle|gradle-launcher)-(\d+(?:\.\d+)+))");
   const Words gradle = runner_in(command, programs());

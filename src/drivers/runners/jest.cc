@@ -35,12 +35,13 @@ std::optional<std::string> value_of(const Job& job, const Spellings& option) {
   return option_value(words, option[0]).or_else([&] { return option_value(words, option[1]); });
 }
 
-bool names(const Job& job, std::string_view option) {
+bool has_argument(const Job& job, std::string_view option) {
   return has_option(jest().arguments_in(job.command), option);
 }
 
-// An option that is given twice becomes a list, which Jest does not expect. Those before its name are a wrapper's.
-Words without(const Words& command, const Spellings& option) {
+// Removes an option before we add ours, because Jest makes a list of one that is given twice and then fails on it.
+// Words before Jest's name belong to a wrapper, and stay.
+Words without_option(const Words& command, const Spellings& option) {
   const std::size_t first = command.size() - std::min(command.size() - 1, jest().arguments_in(command).size());
   const bool takes_value = option != k_json && option != k_skip_filter;
   Words kept;
@@ -54,19 +55,22 @@ Words without(const Words& command, const Spellings& option) {
   return kept;
 }
 
-// With --json or --outputFile, Jest would print its answer as JSON, or write it over the user's report.
-std::string ask(const Job& job, const std::string& option) {
-  return job.output_of(jest().with_ours(without(without(job.command, k_json), k_output_file), {"--no-json", option}));
+// Calls Jest with an option that only prints something. --json would change the form of the answer, and --outputFile
+// would write it over the user's report, so both are removed.
+std::string query_jest(const Job& job, const std::string& option) {
+  return job.output_of(
+      jest().with_ours(without_option(without_option(job.command, k_json), k_output_file), {"--no-json", option}));
 }
 
-// Null if Jest does not show it. The tests will not run then either, and Jest will say why.
+// Returns null if Jest cannot show its configuration. The tests will not run then either, and Jest will say why.
 Json global_config(Job& job) {
   try {
-    if (job.configuration.empty()) job.configuration = ask(job, "--showConfig");
-    // A package manager prints lines of its own around it.
-    const std::string upto_its_end = job.configuration.substr(0, job.configuration.rfind("\n}") + 2);
-    return field(parse_json(upto_its_end.substr(std::min(upto_its_end.size(), upto_its_end.find("{\n")))),
-                 "globalConfig");
+    if (job.configuration.empty()) job.configuration = query_jest(job, "--showConfig");
+    // A package manager prints lines of its own around the JSON.
+    const std::string through_last_brace = job.configuration.substr(0, job.configuration.rfind("\n}") + 2);
+    return field(
+        parse_json(through_last_brace.substr(std::min(through_last_brace.size(), through_last_brace.find("{\n")))),
+        "globalConfig");
   } catch (const Error&) {
     return {};
   }
@@ -80,12 +84,12 @@ Listing list(Job& job) {
         throw UnsupportedCommand("the script's {} would clash with ours; give it after the script's name", option[0]);
     }
   }
-  const std::string output = ask(job, "--listTests");
+  const std::string output = query_jest(job, "--listTests");
   std::string files;
   for (const auto line : lines_of(output)) {
     if (line.starts_with('/')) files.append(line).append("\n");
   }
-  // Its configuration proves that it was Jest that listed none.
+  // Any program may print nothing, so an empty list counts only if the command also shows Jest's configuration.
   job.has_chosen_no_tests = files.empty() && !global_config(job).is_null();
   return job.has_chosen_no_tests ? Listing() : job.listed(files);
 }
@@ -94,8 +98,8 @@ bool has_threshold(const Json& config) {
   return field(config, "collectCoverage") == true && !field(config, "coverageThreshold").empty();
 }
 
-// It takes the place of the user's own filter, and so calls that. Jest 30 wants paths from a filter, and earlier
-// versions want objects. Each passes over the other kind.
+// Returns the source of a --filter module. Jest takes only one, so ours calls the user's. Jest 30 wants paths from a
+// filter and earlier versions want objects; each ignores the other kind, so ours returns both.
 std::string filter_for(const Job& job, const Json& config, Tests unwanted) {
   Json files = Json::array();
   for (const auto& test : unwanted) files.push_back(job.absolute_file(test));
@@ -114,7 +118,7 @@ std::string name_of(const Json& reporter) {
   return (reporter.is_array() ? reporter.at(0) : reporter).get<std::string>();
 }
 
-// An import takes a URL, in which these three have a meaning.
+// An import takes a URL, in which %, # and ? must be escaped.
 std::string import_path(const std::string& file) {
   return replace_all(replace_all(replace_all(file, "%", "%25"), "#", "%23"), "?", "%3F");
 }
@@ -122,7 +126,7 @@ std::string import_path(const std::string& file) {
 // --reporters replaces those of the configuration, so they are named again. It takes no options, so a reporter that has
 // some is started by a file that knows them.
 Words reporters_of(Job& job, const Json& config) {
-  if (names(job, "--reporters")) return {};
+  if (has_argument(job, "--reporters")) return {};
   Words options;
   for (const Json& reporter : list_in(config, "reporters")) {
     std::string name = name_of(reporter);
@@ -140,11 +144,11 @@ export default function (config, options, context) {{ return new Reporter(config
 
 // Jest shows its configuration as JSON, so a reporter's options may have lost functions if they come from a script.
 bool can_name_reporters_again(const Job& job, const Json& config) {
-  if (names(job, "--reporters")) return true;
+  if (has_argument(job, "--reporters")) return true;
   const auto is_script = [&](const char* ending) {
     return is_file(text_in(config, "rootDir") + "/jest.config." + ending);
   };
-  const bool is_json = !names(job, "--config") && !names(job, "-c") &&
+  const bool is_json = !has_argument(job, "--config") && !has_argument(job, "-c") &&
                        std::ranges::none_of(std::array{"js", "cjs", "mjs", "ts", "cts", "mts"}, is_script);
   return std::ranges::all_of(list_in(config, "reporters"), [&](const Json& reporter) {
     const bool is_built_in = !is_file(name_of(reporter));
@@ -164,18 +168,18 @@ std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
   } else {
     // Jest's own report has to do. Our reporter is then made by the filter, only to watch the exit code.
     reports.push_back(value_of(job, k_output_file).value_or(job.scratch.new_path("jest.json")));
-    if (!names(job, "--json")) options.emplace_back("--json");
+    if (!has_argument(job, "--json")) options.emplace_back("--json");
     if (!value_of(job, k_output_file)) options.push_back("--outputFile=" + reports.back());
     filter = fmt::format("{}new (require({}))();\n", filter_for(job, config, tests_to_run.others), json_text(reporter));
   }
   Words command = job.command;
   if (!filter.empty()) {
-    command = without(without(command, k_filter), k_skip_filter);
+    command = without_option(without_option(command, k_filter), k_skip_filter);
     options.push_back("--filter=" + job.scratch.new_file("filter.cjs", filter));
   }
   if (!tests_to_run.others.empty() && has_threshold(config)) {
     job.lift_threshold();
-    command = without(command, k_threshold);
+    command = without_option(command, k_threshold);
     options.emplace_back("--coverageThreshold={}");
   }
   return {{.command = jest().with_ours(command, options),

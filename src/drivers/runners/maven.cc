@@ -23,7 +23,7 @@ bool is_option_value(const Words& command, std::size_t index) {
   return index > 0 && contains(k_options, command[index - 1]);
 }
 
-// A phase after the tests, or a plugin's goal.
+// Whether this word is a phase that comes after the tests, or a plugin's goal that may.
 bool is_later_goal(const Words& command, std::size_t index) {
   constexpr std::array k_phases{"package", "integration-test", "post-integration-test", "verify", "install", "deploy",
                                 "site"};
@@ -39,9 +39,9 @@ bool goes_on(const Job& job) {
                              [&](std::size_t index) { return is_later_goal(job.command, index); });
 }
 
-// The call for the quarantine must check and publish nothing. It packages, since modules may need each other's jars.
-// The whole stack trace tells a failed hook from a failed test.
-Words for_the_quarantine(const Job& job) {
+// The call for the quarantined tests must check and publish nothing, so later goals become `package`, which modules
+// that need each other's jars require. Whole stack traces let us tell a failed hook from a failed test.
+Words quarantine_command(const Job& job) {
   Words command;
   for (std::size_t index = 0; index < job.command.size(); ++index) {
     const std::string& word = job.command[index];
@@ -55,14 +55,15 @@ Words for_the_quarantine(const Job& job) {
               {"-Dmaven.test.failure.ignore=true", "-Dsurefire.skipAfterFailureCount=0", "-DtrimStackTrace=false"});
 }
 
-// By exclusion, which also holds against a POM's own includes, and lets a class run that the listing has missed.
+// Tests are selected by exclusion, which also works against a POM's own includes, and lets a class run that the listing
+// has missed.
 std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
   // Failsafe's tests all run, and the gate must know of their failures.
-  Call call{.command = tests_to_run.is_quarantine ? for_the_quarantine(job) : job.command,
+  Call call{.command = tests_to_run.is_quarantine ? quarantine_command(job) : job.command,
             .reports = {"**/target/surefire-reports/TEST-*.xml", "**/target/failsafe-reports/TEST-*.xml"}};
   if (tests_to_run.others.empty()) return {call};
   std::string lines = one_per_line(tests_to_run.others, surefire_regex);
-  // Any list replaces Surefire's own, which keeps nested classes from running by themselves.
+  // Any list of exclusions replaces Surefire's default one, which keeps nested classes from running by themselves.
   const auto has_own_list = [](const std::string& root) { return !patterns_for(root, false).excludes.empty(); };
   if (std::ranges::none_of(job.names.inputs, has_own_list)) lines += "\n**/*$*";
   append(call.command,
@@ -70,7 +71,7 @@ std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
   return {call};
 }
 
-// As the command sets it, or MAVEN_ARGS, or .mvn/maven.config. One without a value is "true".
+// The value of a -D property in the command, MAVEN_ARGS or .mvn/maven.config. One without a value is "true".
 std::string property(const Words& command, const std::string& name) {
   const std::string config = is_file(".mvn/maven.config") ? read_text(".mvn/maven.config") : "";
   const std::string text = fmt::format(" {} {} {} ", config, environment("MAVEN_ARGS"), join(command, " "));

@@ -21,7 +21,7 @@ Words with_plugin(Job& job, const Words& options) {
   return mocha().with_ours(job.command, with({"--require=" + plugin}, options));
 }
 
-// In parallel mode the first process would load no file.
+// The listing turns parallel mode off, because the main process loads no test file in it.
 Listing list(Job& job) {
   mocha().prepare(job);
   const std::string list = job.scratch.new_path("files.txt");

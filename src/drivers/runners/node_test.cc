@@ -26,7 +26,7 @@ namespace {
 constexpr int k_first_with_globs = 21;
 constexpr int k_first_with_spec_in_pipes = 23;
 
-// Coverage passes over what is in a folder of this name.
+// Writes a plugin and returns its quoted path. It goes in a node_modules folder, which coverage ignores.
 std::string plugin(Job& job, const char* name) {
   const std::string file = job.scratch.new_path("plugin") + "/node_modules/" + name;
   write_file(file, plugins().at(name));
@@ -40,9 +40,9 @@ Words variables_for(Job& job, Json task, const Words& options) {
           "SMART_TESTS_TASK=" + job.scratch.new_file("task.json", json_text(task))};
 }
 
-// The runner's process, as the listing has found it.
-struct Runner {
-  explicit Runner(const std::string& text) : description(parse_json(text)) {
+// The version and options of the `node --test` process, as our plugin described them during the listing.
+struct NodeProcess {
+  explicit NodeProcess(const std::string& text) : description(parse_json(text)) {
     const std::string variable = text_in(description, "ownOptions");
     for (const auto word : split(variable, " ")) options.emplace_back(word);
     append(options, texts_in(description, "execArgv"));
@@ -64,11 +64,11 @@ bool is_threshold(const std::string& option) {
   return RE2::FullMatch(option, k_threshold);
 }
 
-bool has_threshold(const Runner& runner) {
+bool has_threshold(const NodeProcess& runner) {
   return runner.count("--experimental-test-coverage") > 0 && std::ranges::any_of(runner.options, is_threshold);
 }
 
-// Of c8 or nyc, which check it after Node has ended.
+// Whether c8 or nyc checks a coverage threshold after Node has ended, where our plugin cannot lift it.
 bool has_wrappers_threshold(const Words& words) {
   const auto asks_for_it = [](const char* file) {
     static const RE2 k_check(R"re("(check-coverage|checkCoverage|100)"\s*:\s*true)re");
@@ -89,7 +89,7 @@ void check_command(const Words& command) {
   }
 }
 
-void check_runner(const Runner& runner) {
+void check_runner(const NodeProcess& runner) {
   require_version("Node", text_in(runner.description, "version"), "20.13");
   for (const char* name : {"--watch", "--experimental-config-file", "--experimental-default-config-file"}) {
     if (runner.count(name) > 0) throw UnsupportedCommand("`node --test` cannot be driven with {}", name);
@@ -109,19 +109,20 @@ Listing list(Job& job) {
   const std::string description = job.scratch.new_path("node.json");
   const auto result = run_process(
       job.command, "", with(job.variables, variables_for(job, {{"files", files}, {"description", description}}, {})));
-  const auto last_words = after_last(trim(result.errors), "\n");
-  if (!is_file(description)) throw UnsupportedCommand("it has not started `node --test`. {:.300}", last_words);
+  const auto last_error_line = after_last(trim(result.errors), "\n");
+  if (!is_file(description)) throw UnsupportedCommand("it has not started `node --test`. {:.300}", last_error_line);
   job.configuration = read_text(description);
-  check_runner(Runner(job.configuration));
+  check_runner(NodeProcess(job.configuration));
   if (result.exit_code != 0)
-    throw Error("{} exited with {}: {:.300}", job.command.front(), result.exit_code, last_words);
+    throw Error("{} exited with {}: {:.300}", job.command.front(), result.exit_code, last_error_line);
   if (checks_coverage_afterwards || has_wrappers_threshold(script_call(job.command).words()))
     throw Error("a part of them would miss the coverage threshold of a wrapper or a post script");
   return job.listed_files(files);
 }
 
-// Reporters and destinations pair up in their order, and ours come first. Node supplies neither once there are two.
-Words reporter_options(Job& job, const Runner& runner) {
+// Node pairs reporters with destinations in their order, and ours come first. Once there are two reporters, it supplies
+// no default for either, so we name the defaults that the user would have had.
+Words reporter_options(Job& job, const NodeProcess& runner) {
   Words options{"--test-reporter=" + plugin(job, "node_reporter.cjs"), "--test-reporter-destination=stdout"};
   const auto reporters = runner.count("--test-reporter");
   if (runner.count("--test-reporter-destination") > 0 || reporters > 1) return options;
@@ -131,7 +132,7 @@ Words reporter_options(Job& job, const Runner& runner) {
 }
 
 std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
-  const Runner runner(job.configuration);
+  const NodeProcess runner(job.configuration);
   const std::string log = job.scratch.new_path("node.jsonl");
   Json task{{"log", log}};
   for (const auto& test : tests_to_run.others.empty() ? Tests() : tests_to_run.tests) {
@@ -149,9 +150,9 @@ std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
       {.command = job.command, .variables = variables_for(job, task, reporter_options(job, runner)), .reports = {log}}};
 }
 
-// Node has one exit code for all of these and for failed tests.
+// Node exits with 1 for a failed global teardown and for a missed threshold, as it does for failed tests.
 std::string doubt(Job& job) {
-  const Runner runner(job.configuration);
+  const NodeProcess runner(job.configuration);
   if (runner.count("--test-global-setup") > 0) return "the global teardown may fail it too";
   return has_threshold(runner) && !job.lifted_threshold ? "Node may have missed its coverage threshold too" : "";
 }

@@ -23,7 +23,7 @@ JavaScriptRunner playwright() {
           .other_modes = {"--list", "--ui", "--ui-host", "--ui-port"}};
 }
 
-// Where the words are that choose files. A word after an option that is not known here is taken for its value.
+// Returns the positions of the file filters. A word after an option that is not known here counts as its value.
 std::vector<std::size_t> filter_positions(const Words& words) {
   static const RE2 k_takes_no_value(
       "--(fail-on-flaky-tests|forbid-only|fully-parallel|headed|ignore-snapshots|last-failed|no-deps|"
@@ -56,7 +56,7 @@ void check_filters(const Words& command) {
 
 Words without_filters(Words command) {
   const Words words = script_call(command).words();
-  // The command and the runner's words have the same end.
+  // The command's arguments are the last of the runner's words, so positions are counted from the end.
   std::ptrdiff_t removed = 0;
   const auto size = std::ssize(command);
   for (const std::size_t n : filter_positions(words))
@@ -90,8 +90,8 @@ std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
   std::vector<Call> all;
   for (const auto& batch : regexes.empty() ? std::vector<Words>(1) : batches(regexes)) {
     const std::string log = job.scratch.new_path("playwright.jsonl");
-    // The option keeps one before it, such as --project or -u, from taking the files for its values. A file that does
-    // not run is still missed by the verdict.
+    // --pass-with-no-tests keeps an earlier option, such as --project or -u, from taking the files as its values. It
+    // hides nothing, because the verdict still requires a result from each file.
     all.push_back({.command = batch.empty() ? job.command
                                             : playwright().with_ours(without_filters(job.command),
                                                                      with({"--pass-with-no-tests"}, batch)),

@@ -55,7 +55,7 @@ Listing list(Job& job) {
     throw;
   }
   require_plugin(job);
-  // It forgets where it had stopped if that test is left out.
+  // Stepwise mode forgets where it had stopped if that test is left out.
   if (const std::string option =
           option_among(job.command, programs(), {"--sw", "--stepwise", "--sw-skip", "--stepwise-skip"});
       !option.empty())
@@ -78,8 +78,8 @@ Listing list(Job& job) {
   return listing;
 }
 
-// The ids to leave out, and the files that need not even be imported.
-std::string unwanted(Job& job, const TestsToRun& tests_to_run) {
+// Returns the ids to leave out, and the files that hold no wanted test and so need not be imported.
+std::string ids_to_skip(Job& job, const TestsToRun& tests_to_run) {
   std::set<std::string_view> needed;
   for (const auto& test : tests_to_run.tests) needed.insert(test.prefix(1));
   std::string lines;
@@ -97,7 +97,7 @@ std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
   Words options{"--smart-tests-log=" + log};
   if (job.has_retries) options.emplace_back("--smart-tests-retries=1");
   if (!tests_to_run.others.empty())
-    options.push_back("--smart-tests-skip=" + job.scratch.new_file("skip.txt", unwanted(job, tests_to_run)));
+    options.push_back("--smart-tests-skip=" + job.scratch.new_file("skip.txt", ids_to_skip(job, tests_to_run)));
   std::string quarantined;
   for (const auto& test : tests_to_run.tests) {
     if (!job.quarantine.covers(test)) continue;

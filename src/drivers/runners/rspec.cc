@@ -24,7 +24,7 @@ Call with_plugin(Job& job, const Words& options, const std::string& unwanted, co
           .reports = {log}};
 }
 
-// The log says whether the dry run went well. Its exit code may be that of a coverage threshold.
+// Only the log says whether the dry run went well, because a coverage threshold may set its exit code.
 Listing list(Job& job) {
   require_reachable_runner(job.command, {"rspec"});
   require_ordinary_run(job.command, {"rspec"},

@@ -23,7 +23,7 @@ JavaScriptRunner vitest() {
                           "--clearCache"}};
 }
 
-// In a terminal, Vitest would go on to watch the files.
+// It adds --run, without which Vitest would go on to watch the files in a terminal.
 Call call_for(Job& job, const char* plugin, const Json& task) {
   Words options{"--reporter=" + job.scratch.new_file("reporter.mjs", plugins().at(plugin))};
   if (!has_option(vitest().arguments_in(job.command), "--run")) options.emplace_back("--run");
