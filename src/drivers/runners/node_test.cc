@@ -116,7 +116,7 @@ Listing list(Job& job) {
   if (result.exit_code != 0)
     throw Error("{} exited with {}: {:.300}", job.command.front(), result.exit_code, last_error_line);
   if (checks_coverage_afterwards || has_wrappers_threshold(script_call(job.command).words()))
-    throw Error("a part of them would miss the coverage threshold of a wrapper or a post script");
+    throw Error("a part of them would miss a post script's or the wrapper's coverage threshold");
   return job.listed_files(files);
 }
 
