@@ -3,11 +3,12 @@
 import json
 import os
 import random
+import resource
 import subprocess
 import time
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Iterable, Sequence
+from typing import Iterable, Mapping, Sequence
 
 WORDS = "cart order user invoice search index payment mail report stock price login route cache queue event".split()
 
@@ -20,18 +21,28 @@ class Cost:
     output: str
 
 
-def measure(command: Sequence[object], folder: Path, stdin: Path = Path(os.devnull)) -> Cost:
-    """GNU time starts the command, so that its memory is not this script's."""
-    env = {"PATH": os.environ["PATH"], "HOME": str(folder), "LANG": "C.UTF-8"}
-    words = ["/usr/bin/time", "--format=%U %S %M", *map(str, command)]
+def children_cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def measure(
+    command: Sequence[object],
+    folder: Path,
+    stdin: Path = Path(os.devnull),
+    more_env: Mapping[str, str] = {},
+    check: bool = True,
+) -> Cost:
+    """GNU time starts the command, so that its memory is not this script's. Its times are too coarse to use."""
+    env = {"PATH": os.environ["PATH"], "HOME": str(folder), "LANG": "C.UTF-8", **more_env}
+    words = ["/usr/bin/time", "--format=%M", *map(str, command)]
     with stdin.open() as source:
-        started = time.perf_counter()
+        started, used = time.perf_counter(), children_cpu_seconds()
         done = subprocess.run(words, cwd=folder, env=env, stdin=source, capture_output=True, text=True)
         seconds = time.perf_counter() - started
-    if done.returncode != 0:
+    if check and done.returncode != 0:
         raise SystemExit(done.stderr)
-    user, system, kibibytes = map(float, done.stderr.splitlines()[-1].split())
-    return Cost(seconds, user + system, kibibytes / 1024, done.stdout)
+    return Cost(seconds, children_cpu_seconds() - used, float(done.stderr.splitlines()[-1]) / 1024, done.stdout)
 
 
 class Project:
@@ -85,7 +96,7 @@ class Project:
     def duration(self, test: int) -> str:
         return f"{self.seconds[test] * (0.85 + 0.3 * self.random.random()):.3f}"
 
-    def import_history(self, builds: int) -> Cost:
+    def write_history(self, builds: int) -> Path:
         """Full runs, 20 a day, up to an hour ago."""
         history = self.folder.with_suffix(".jsonl")
         with history.open("w") as lines:
@@ -97,6 +108,10 @@ class Project:
                     f'["{name}",{self.duration(n)},"{"PF"[n in failed]}"]' for n, name in enumerate(self.tests)
                 )
                 lines.write(f'{json.dumps(head)[:-1]}, "time": {when}, "tests": [{tests}]}}\n')
+        return history
+
+    def import_history(self, builds: int) -> Cost:
+        history = self.write_history(builds)
         cost = self.run("import", history, "--test-suite", "unit")
         history.unlink()
         return cost

@@ -1,5 +1,7 @@
 #pragma once
 
+// A parsed command line, the description of an option, and parsers for the values that many options share.
+
 #include <map>
 #include <optional>
 #include <string>
@@ -25,11 +27,11 @@ struct Arguments {
   [[nodiscard]] bool has(std::string_view option) const { return options.contains(option); }
   [[nodiscard]] std::vector<std::string> all(std::string_view option) const;
 
-  // Of a repeated option, the last.
+  // If the option was repeated, this gives its last value.
   [[nodiscard]] std::optional<std::string> value(std::string_view option) const;
   [[nodiscard]] std::string required(std::string_view option) const;
 
-  // The value as `parse` reads it. An Error from `parse` gets the option's name.
+  // Converts the option's value with `parse`. If that throws Error, the option's name is put in front of the message.
   template <typename Parse>
   [[nodiscard]] auto parsed(std::string_view option, const Parse& parse) const {
     using Parsed = std::optional<std::invoke_result_t<Parse, std::string>>;
@@ -44,7 +46,7 @@ struct Arguments {
 // Throws Error unless the text is a whole number of 1 or more.
 std::int64_t parse_positive(std::string_view text);
 
-// The same, or 0.
+// Like `parse_positive`, but also accepts 0.
 std::int64_t parse_count(std::string_view text);
 
 }  // namespace smart_tests

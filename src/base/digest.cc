@@ -26,7 +26,8 @@ Digest& Digest::add(std::string_view part) {
 }
 
 Digest& Digest::add(std::int64_t number) {
-  return add(std::to_string(number));
+  const fmt::format_int digits(number);
+  return add({digits.data(), digits.size()});
 }
 
 std::string Digest::hex() const {

@@ -1,5 +1,7 @@
 #pragma once
 
+// Hash functions whose results can be stored, and compared between machines.
+
 #include <cstdint>
 #include <initializer_list>
 #include <string>
@@ -7,12 +9,12 @@
 
 namespace smart_tests {
 
-// The same on every machine and in every version: workers rely on it to agree.
+// The result is the same on every machine and in every version, because workers rely on it to agree.
 std::uint64_t stable_hash(std::string_view text, std::uint64_t seed = 0);
 
 std::string sha256_hex(std::string_view text);
 
-// A 128-bit name for a sequence of texts. It tells contents apart, but is no defence against forgery.
+// A 128-bit hash of a sequence of texts. It tells contents apart, but is not cryptographic.
 class Digest {
  public:
   Digest& add(std::string_view part);

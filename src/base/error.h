@@ -1,5 +1,7 @@
 #pragma once
 
+// The program's exception types. Callers tell kinds of failure apart by the type, never by the message.
+
 #include <fmt/core.h>
 
 #include <stdexcept>
@@ -15,7 +17,7 @@ class Error : public std::runtime_error {
       : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
 };
 
-// The store cannot be opened, read or written. `subset` answers this with its fallback.
+// The store cannot be opened, read or written. `subset` then uses its fallback mode.
 class StoreError : public Error {
  public:
   using Error::Error;
@@ -33,13 +35,14 @@ class NotFound : public Error {
   using Error::Error;
 };
 
-// The server does not take the token, or not for this.
+// The server rejects the token, or the token does not allow this request.
 class AccessDenied : public Error {
  public:
   using Error::Error;
 };
 
-// Runs `work`, and puts `subject` (a file, an option, a line) in front of the message of any Error.
+// Runs `work`, and puts `subject` (a file, an option, a line) in front of the message of any Error that it throws.
+// StoreError and AccessDenied pass through unchanged.
 template <typename Work>
 auto about(std::string_view subject, const Work& work) {
   try {

@@ -32,7 +32,7 @@ bool path_rule_matches(std::string_view pattern, std::string_view path) {
   std::string glob = pattern.contains('/') ? "" : "**/";
   if (pattern.starts_with("./")) pattern.remove_prefix(1);
   if (pattern.starts_with('/')) pattern.remove_prefix(1);
-  // Most paths lack the pattern's literal ending.
+  // This is a quick way to reject most paths: they do not contain the literal text that the pattern ends with.
   if (!path.contains(pattern.substr(pattern.find_last_of("*?]\\/") + 1))) return false;
   return glob_matches(glob.append(pattern).append("/**"), path);
 }

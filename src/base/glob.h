@@ -1,5 +1,7 @@
 #pragma once
 
+// Matches paths against glob patterns, without touching the file system.
+
 #include <string_view>
 
 namespace smart_tests {
@@ -7,7 +9,8 @@ namespace smart_tests {
 // Shell patterns on `/`-separated paths, where the segment `**` stands for any number of segments.
 bool glob_matches(std::string_view pattern, std::string_view path);
 
-// As in .gitignore: a pattern without `/` matches at any depth, and a matching folder takes in all below it.
+// Matches as .gitignore does: a pattern without `/` matches in any folder, and a pattern that matches a folder also
+// matches everything below it.
 bool path_rule_matches(std::string_view pattern, std::string_view path);
 
 }  // namespace smart_tests

@@ -1,5 +1,7 @@
 #pragma once
 
+// A compact hash table that indexes items which are stored, and numbered, in some other container.
+
 #include <bit>
 #include <cstdint>
 #include <optional>
@@ -8,12 +10,14 @@
 
 namespace smart_tests {
 
-// Finds items that lie numbered in some other container, without a copy of their keys or an allocation for each.
+// Maps a hash to an item's number. It neither copies the keys nor allocates memory for each item.
 class HashIndex {
  public:
   void reserve(std::size_t count) {
-    if (count * 2 <= slots_.size()) return;
-    for (const Slot slot : std::exchange(slots_, std::vector<Slot>(std::bit_ceil(count * 2)))) {
+    // Slots lie side by side, so a table that is four fifths full costs few more cache misses than an emptier one.
+    const std::size_t needed = count + (count / 4) + 1;
+    if (needed <= slots_.size()) return;
+    for (const Slot slot : std::exchange(slots_, std::vector<Slot>(std::bit_ceil(needed)))) {
       if (slot.number != k_free) place(slot);
     }
   }
@@ -23,7 +27,7 @@ class HashIndex {
     place({.hash = static_cast<std::uint32_t>(hash), .number = number});
   }
 
-  // `is_it` tells whether the item of a number is the wanted one.
+  // `is_it(number)` must say whether the item with that number is the wanted one.
   [[nodiscard]] std::optional<std::uint32_t> find(std::uint64_t hash, const auto& is_it) const {
     if (slots_.empty()) return std::nullopt;
     const std::size_t mask = slots_.size() - 1;
@@ -31,6 +35,13 @@ class HashIndex {
       if (slots_[at].hash == static_cast<std::uint32_t>(hash) && is_it(slots_[at].number)) return slots_[at].number;
     }
     return std::nullopt;
+  }
+
+  void remove_if(const auto& is_gone) {
+    count_ = 0;
+    for (const Slot slot : std::exchange(slots_, std::vector<Slot>(slots_.size()))) {
+      if (slot.number != k_free && !is_gone(slot.number)) add(slot.hash, slot.number);
+    }
   }
 
   [[nodiscard]] std::size_t size() const { return count_; }

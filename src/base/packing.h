@@ -1,10 +1,11 @@
 #pragma once
 
-// The binary form of stored values, specified in docs/data.md.
+// Serializes numbers, texts and lists into bytes, one after the other, in the format that docs/data.md specifies.
 //
-// A struct takes part by naming its fields once, for both directions:
-//   static void fields(auto& self, auto& visit) { visit(self.a, self.b); }
+// A described struct is packed as its fields in order, with no names. That suits only values whose fields never change,
+// or that can be thrown away. Everything else is stored through base/sections.h.
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <string>
@@ -12,19 +13,33 @@
 #include <type_traits>
 #include <vector>
 
+#include "base/describe.h"
+
 namespace smart_tests {
+
+// These convert to and from a Zstandard frame. `decompress` throws StoreError on damaged input.
+std::string compress(std::string_view bytes);
+std::string decompress(std::string_view frame);
+
+[[noreturn]] void throw_damaged_value();
+
+// A value that is stored as its text, such as a test's path.
+template <typename Value>
+concept StoredAsText = requires(const Value& value) { Value::from_canonical(value.text()); };
 
 class Packer {
  public:
   void operator()(const auto&... values) { (put(values), ...); }
-  [[nodiscard]] std::string compressed() const;
+  [[nodiscard]] const std::string& bytes() const { return bytes_; }
+  [[nodiscard]] std::string compressed() const { return compress(bytes_); }
 
  private:
   void put_number(std::uint64_t number) {
     for (; number >= 0x80; number >>= 7) bytes_ += static_cast<char>(number | 0x80);
     bytes_ += static_cast<char>(number);
   }
-  void put(const std::string& text);
+  void put(std::string_view text);
+  void put(const std::string& text) { put(std::string_view(text)); }
 
   template <typename Item>
   void put(const std::vector<Item>& items) {
@@ -38,39 +53,48 @@ class Packer {
       put_number(std::bit_cast<std::uint32_t>(value));
     } else if constexpr (std::is_integral_v<Value> || std::is_enum_v<Value>) {
       put_number(static_cast<std::uint64_t>(value));
+    } else if constexpr (StoredAsText<Value>) {
+      put(value.text());
     } else {
-      Value::fields(value, *this);
+      for_each_field<Value>([&](auto field) { put(value.*field.pointer); });
     }
   }
 
   std::string bytes_;
 };
 
-// Throws StoreError on damaged input.
+// Reads what a Packer wrote, and throws StoreError on damaged input. The bytes must outlive the Unpacker, and also any
+// string_view that it has filled.
 class Unpacker {
  public:
-  explicit Unpacker(std::string_view compressed);
+  explicit Unpacker(std::string_view bytes) : rest_(bytes) {}
+  explicit Unpacker(std::string&&) = delete;
   void operator()(auto&... values) { (get(values), ...); }
-  // A value that an earlier store format wrote ends before the fields that were added since.
-  [[nodiscard]] bool at_end() const { return next_ == bytes_.size(); }
+  [[nodiscard]] bool at_end() const { return rest_.empty(); }
 
  private:
   std::uint64_t get_number() {
     std::uint64_t number = 0;
-    for (int shift = 0; shift < 64 && next_ < bytes_.size(); shift += 7) {
-      const std::uint64_t byte = static_cast<unsigned char>(bytes_[next_++]);
+    for (int shift = 0; shift < 64 && !rest_.empty(); shift += 7) {
+      const std::uint64_t byte = static_cast<unsigned char>(rest_.front());
+      rest_.remove_prefix(1);
       number |= (byte & 0x7f) << shift;
       if (byte < 0x80) return number;
     }
-    damaged();
+    throw_damaged_value();
   }
-  [[noreturn]] static void damaged();
   std::size_t get_length();
+  void get(std::string_view& text);
   void get(std::string& text);
 
   template <typename Item>
   void get(std::vector<Item>& items) {
     items.resize(get_length());
+    for (auto& item : items) get(item);
+  }
+
+  template <typename Item, std::size_t Size>
+  void get(std::array<Item, Size>& items) {
     for (auto& item : items) get(item);
   }
 
@@ -80,13 +104,16 @@ class Unpacker {
       value = std::bit_cast<float>(static_cast<std::uint32_t>(get_number()));
     } else if constexpr (std::is_integral_v<Value> || std::is_enum_v<Value>) {
       value = static_cast<Value>(get_number());
+    } else if constexpr (StoredAsText<Value>) {
+      std::string_view text;
+      get(text);
+      value = Value::from_canonical(text);
     } else {
-      Value::fields(value, *this);
+      for_each_field<Value>([&](auto field) { get(value.*field.pointer); });
     }
   }
 
-  std::string bytes_;
-  std::size_t next_ = 0;
+  std::string_view rest_;
 };
 
 std::string pack(const auto& value) {
@@ -96,9 +123,10 @@ std::string pack(const auto& value) {
 }
 
 template <typename Value>
-Value unpack(std::string_view compressed) {
+Value unpack(std::string_view frame) {
   Value value{};
-  Unpacker unpacker(compressed);
+  const std::string bytes = decompress(frame);
+  Unpacker unpacker(bytes);
   unpacker(value);
   return value;
 }

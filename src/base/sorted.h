@@ -1,5 +1,7 @@
 #pragma once
 
+// Small helpers for vectors, above all for sorted vectors that serve as sets.
+
 #include <algorithm>
 #include <vector>
 
@@ -24,7 +26,7 @@ void append(std::vector<Item>& items, const std::vector<Item>& more) {
   items.insert(items.end(), more.begin(), more.end());
 }
 
-// Drops the oldest, at the front.
+// Keeps only the last `count` items.
 template <typename Item>
 void keep_last(std::vector<Item>& items, std::size_t count) {
   if (items.size() > count) items.erase(items.begin(), items.end() - static_cast<std::ptrdiff_t>(count));

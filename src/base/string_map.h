@@ -1,5 +1,7 @@
 #pragma once
 
+// A hash map with string keys.
+
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -11,7 +13,7 @@ struct StringHash {
   std::size_t operator()(std::string_view text) const { return std::hash<std::string_view>{}(text); }
 };
 
-// Owns its keys, and finds a string_view without copying it.
+// The map owns its keys, and can look up a string_view without copying it.
 template <typename Value>
 using StringMap = std::unordered_map<std::string, Value, StringHash, std::equal_to<>>;
 

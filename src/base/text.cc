@@ -6,6 +6,7 @@
 #include <cctype>
 #include <charconv>
 #include <cmath>
+#include <cstring>
 
 #include "base/unicode.h"
 
@@ -23,16 +24,17 @@ std::optional<Number> parse_whole(std::string_view text) {
 }  // namespace
 
 std::string_view trim(std::string_view text) {
-  constexpr std::string_view k_space = " \t\r\n";
-  const auto start = text.find_first_not_of(k_space);
-  if (start == std::string_view::npos) return {};
-  return text.substr(start, text.find_last_not_of(k_space) - start + 1);
+  const auto is_space = [](char letter) { return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n'; };
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  return text;
 }
 
 std::vector<std::string_view> split(std::string_view text, std::string_view separator) {
   std::vector<std::string_view> parts;
   parts.reserve(8);
-  for (auto at = text.find(separator); at != std::string_view::npos; at = text.find(separator)) {
+  const auto next = [&] { return separator.size() == 1 ? text.find(separator.front()) : text.find(separator); };
+  for (auto at = next(); at != std::string_view::npos; at = next()) {
     parts.push_back(text.substr(0, at));
     text.remove_prefix(at + separator.size());
   }
@@ -61,7 +63,7 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 
 std::string lower(std::string_view text) {
   std::string lowered(text);
-  for (char& letter : lowered) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  for (char& letter : lowered) letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
   return lowered;
 }
 
@@ -70,7 +72,12 @@ std::string_view before_first(std::string_view text, std::string_view separator)
 }
 
 std::string_view after_last(std::string_view text, std::string_view separator) {
-  const auto at = separator.size() == 1 ? text.rfind(separator.front()) : text.rfind(separator);
+  // The library's `rfind` goes a byte at a time, and this runs several times for every path of a repository.
+  if (separator.size() == 1 && !text.empty()) {
+    const auto* found = static_cast<const char*>(memrchr(text.data(), separator.front(), text.size()));
+    return found == nullptr ? text : text.substr(found - text.data() + 1);
+  }
+  const auto at = text.rfind(separator);
   return at == std::string_view::npos ? text : text.substr(at + separator.size());
 }
 
@@ -106,7 +113,7 @@ std::string printable(std::string_view text) {
     }
   }
   if (!shown.contains("\xe2\x80")) return shown;
-  // These turn the direction of writing.
+  // These Unicode characters change the direction of writing, which could disguise the text.
   for (const int last : {0xaa, 0xab, 0xad, 0xae})
     shown =
         replace_all(shown, std::string("\xe2\x80") + static_cast<char>(last), fmt::format("\\u20{:02x}", last - 0x80));
@@ -138,7 +145,7 @@ std::string percent_encoded(std::string_view name) {
   return escaped;
 }
 
-std::string inert(std::string_view line) {
+std::string safe_for_ci_log(std::string_view line) {
   std::string text = printable(line);
   if (trim(text).starts_with("::")) text.insert(text.find("::") + 1, " ");
   for (const std::string_view command : {"[", "vso[", "teamcity["})

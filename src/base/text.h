@@ -1,5 +1,7 @@
 #pragma once
 
+// Helpers that split, join, parse and escape text.
+
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -16,14 +18,14 @@ std::string join(std::span<const std::string> items, std::string_view separator)
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 std::string lower(std::string_view text);
 
-// The text before the first, or after the last, `separator`; all of it if there is none.
+// These give the text before the first, or after the last, `separator`. If there is none, they give the whole text.
 std::string_view before_first(std::string_view text, std::string_view separator);
 std::string_view after_last(std::string_view text, std::string_view separator);
 
 // Every line, without its LF or CRLF.
 std::vector<std::string_view> lines_of(std::string_view text);
 
-// Nothing unless the whole text is one finite number.
+// These give nothing unless the whole text is one finite number.
 std::optional<std::int64_t> parse_integer(std::string_view text);
 std::optional<double> parse_number(std::string_view text);
 
@@ -36,10 +38,10 @@ std::string printable(std::string_view text);
 // Decodes each %XX as UTF-8. `+` and bad escapes stay as they are.
 std::string percent_decoded(std::string_view text);
 
-// For a segment or a query value of a URL.
+// Escapes text for use as a path segment or a query value in a URL.
 std::string percent_encoded(std::string_view name);
 
-// `printable`, and with nothing that a CI system would take for a command in its log.
-std::string inert(std::string_view line);
+// Like `printable`, and also breaks up anything that a CI system would take for a command in its log.
+std::string safe_for_ci_log(std::string_view line);
 
 }  // namespace smart_tests

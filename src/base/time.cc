@@ -43,7 +43,7 @@ std::optional<Instant> parse_timestamp(std::string_view text) {
   const int day = fields.tm_mday;
   fields.tm_isdst = -1;
   const std::time_t seconds = zoned ? timegm(&fields) - offset : std::mktime(&fields);
-  if (fields.tm_mday != day) return std::nullopt;  // The 30th of February.
+  if (fields.tm_mday != day) return std::nullopt;  // The date does not exist, like the 30th of February.
   return (seconds * 1000) + milliseconds;
 }
 

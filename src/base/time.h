@@ -1,5 +1,7 @@
 #pragma once
 
+// The types for points in time and for durations, and their conversions to and from text.
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -8,12 +10,13 @@
 namespace smart_tests {
 
 using Instant = std::int64_t;  // Milliseconds since 1970, UTC.
-using Micros = std::int64_t;   // A length of time. Whole numbers add up alike in any order.
+using Micros = std::int64_t;   // A duration in microseconds. Integers give the same sum in any order.
 
 constexpr Micros k_second = 1'000'000;
 constexpr Instant k_day = 86'400'000;
 
-// Nothing if negative, or longer than a year, which no test takes and which keeps sums in range.
+// Gives nothing if `seconds` is negative or more than a year. No test takes that long, and the limit keeps sums from
+// overflowing.
 std::optional<Micros> micros_from_seconds(double seconds);
 double seconds_of(Micros length);
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// The version of this program.
+
 #include <string_view>
 
 namespace smart_tests {

@@ -1,5 +1,7 @@
 #pragma once
 
+// Splits identifiers and file names into words, so that names can be compared by the words that they share.
+
 #include <cstdint>
 #include <string_view>
 #include <vector>

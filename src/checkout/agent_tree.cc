@@ -43,7 +43,7 @@ std::string AgentTree::git(std::vector<std::string> arguments) const {
 }
 
 AgentTree::Commit AgentTree::check_out(const std::string& commit, const std::string& ref) const {
-  // An agent that was killed may have left it, and no other uses this clone.
+  // An agent that was killed may have left Git's lock behind. Removing it is safe, since no other uses this clone.
   std::filesystem::remove(path_ + "/.git/index.lock");
   static_cast<void>(git({"fetch", "--quiet", "--force", "--prune", "--prune-tags", "--tags", "origin"}));
   static_cast<void>(git({"remote", "set-head", "origin", "--auto"}));

@@ -1,5 +1,8 @@
 #pragma once
 
+// The clone in which `agent` runs its jobs. It is made from the remote of the user's checkout, which is never touched.
+// It is kept between jobs, and locked while this object lives so that two agents do not share it.
+
 #include <string>
 #include <vector>
 
@@ -8,7 +11,6 @@
 
 namespace smart_tests {
 
-// An agent's own clone of the remote of a checkout. It is kept between jobs, and locked while this object lives.
 class AgentTree {
  public:
   struct Commit {

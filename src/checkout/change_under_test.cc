@@ -17,7 +17,7 @@ struct Clone {
   std::string tip;
 };
 
-// Where it was recorded; failing that, the root, as when only its hash was given.
+// Looks in the folder where the repository was recorded, and then in the root, for when only its hash was given.
 std::optional<Clone> clone_of(const Workspace& workspace, const Repository& repository) {
   for (const std::string& folder : {repository.folder.value_or(""), std::string()}) {
     const Git git(workspace.absolute(folder));
@@ -30,7 +30,7 @@ std::optional<Clone> clone_of(const Workspace& workspace, const Repository& repo
   return std::nullopt;
 }
 
-// Nothing if the clone lacks the trees. An empty `base` gives every file.
+// Gives nothing if the clone lacks the trees. With an empty `base`, every file counts as added.
 std::optional<Change> files_between(const Clone& clone, std::string base) {
   if (base.empty()) base = clone.git.line({"hash-object", "-t", "tree", "--stdin"}).value_or("");
   const auto diff = clone.git.run(
@@ -56,14 +56,14 @@ class ChangeCollector {
     if (const auto files = base.commit ? files_between(*clone, *base.commit) : std::nullopt) {
       change_.include(*files);
       bases_[clone->folder] = *base.commit;
-      sources_.push_back({.git = clone->git, .folder = clone->folder, .base = *base.commit, .tip = clone->tip});
+      ranges_.push_back({.git = clone->git, .folder = clone->folder, .base = *base.commit, .tip = clone->tip});
       if (&repository == build_.repositories.data()) {
         change_.base_commits = {*base.commit};
         change_.base_branch = base.branch;
         change_.batch = base.batch;
       }
       if (!repository.parent_folder)
-        note(ranges_, repository, fmt::format("{:.10}..{:.10}, {}", *base.commit, clone->tip, base.explanation));
+        note(descriptions_, repository, fmt::format("{:.10}..{:.10}, {}", *base.commit, clone->tip, base.explanation));
       return;
     }
     if (!repository.parent_folder || problems_.empty()) {
@@ -83,11 +83,12 @@ class ChangeCollector {
     if (build_.repositories.empty())
       problems_.emplace_back("the session has no build: use `record build` and `record session --build`");
     change_.known = problems_.empty();
-    if (!build_.edits.paths.empty()) ranges_.push_back(counted(build_.edits.paths.size(), "uncommitted edit"));
+    if (!build_.edits.paths.empty()) descriptions_.push_back(counted(build_.edits.paths.size(), "uncommitted edit"));
     change_.description = change_.known
-                              ? fmt::format("{} ({})", counted(change_.paths.size(), "file"), join(ranges_, "; "))
+                              ? fmt::format("{} ({})", counted(change_.paths.size(), "file"), join(descriptions_, "; "))
                               : "unknown, because " + join(problems_, "; ");
-    return {.change = std::move(change_), .ranges = std::move(sources_), .edited = build_.edits.paths};
+    return {.change = std::move(change_),
+            .source = {.ranges = std::move(ranges_), .root = workspace_.root, .edited = build_.edits.paths}};
   }
 
  private:
@@ -122,8 +123,8 @@ class ChangeCollector {
   const RangeRules& rules_;
   Change change_;
   std::map<std::string, std::string> bases_;
-  std::vector<std::string> ranges_;
-  std::vector<SourceRange> sources_;
+  std::vector<std::string> descriptions_;
+  std::vector<SourceRange> ranges_;
   std::vector<std::string> problems_;
   bool since_found_ = false;
 };

@@ -33,6 +33,14 @@ std::vector<Parent> parents_of(std::string_view hashes) {
   return parents;
 }
 
+// The oldest commits of a shallow clone seem to have no parents. Git lists them in a file.
+void mark_shallow_commits(const Git& git, std::vector<Commit>& commits) {
+  if (std::ranges::none_of(commits, [](const Commit& commit) { return commit.parents.empty(); })) return;
+  const std::string file = git.line({"rev-parse", "--path-format=absolute", "--git-path", "shallow"}).value_or("");
+  const std::string hashes = is_file(file) ? read_text(file) : "";
+  for (auto& commit : commits) commit.shallow = hashes.contains(commit.hash);
+}
+
 void read_changes(const Git& git, std::vector<Commit>& commits) {
   std::string pairs;
   std::vector<Parent*> parents;
@@ -42,6 +50,7 @@ void read_changes(const Git& git, std::vector<Commit>& commits) {
       parents.push_back(&parent);
     }
   }
+  if (parents.empty()) return;
   std::vector<std::string> command{"diff-tree", "--stdin", "--always", "-r", "-z", "--raw", "--no-renames"};
   if (!git.is_partial()) command.emplace_back("--numstat");
   parse_changes(git.require(std::move(command), pairs), parents);
@@ -74,14 +83,12 @@ FileChange change_from_numstat(std::string_view line) {
 
 }  // namespace
 
-std::vector<std::string> recent_commits(const Git& git, std::int64_t max_days) {
-  const auto head = git.commit("HEAD");
-  if (!head) throw Error("{}: not a Git repository with a commit", git.directory());
+std::vector<std::string> recent_commits(const Git& git, const std::string& head, std::int64_t max_days) {
   const auto oldest = std::max<std::int64_t>(0, (now() / 1000) - (std::min<std::int64_t>(max_days, 100'000) * 86'400));
   const std::string listing =
-      git.require({"rev-list", "--topo-order", "--reverse", fmt::format("--max-age={}", oldest), *head, "--"});
+      git.require({"rev-list", "--topo-order", "--reverse", fmt::format("--max-age={}", oldest), head, "--"});
   const auto lines = lines_of(listing);
-  if (lines.empty()) return {*head};
+  if (lines.empty()) return {head};
   return {lines.begin(), lines.end()};
 }
 
@@ -91,16 +98,14 @@ std::vector<Commit> read_commits(const Git& git, std::span<const std::string> ha
       {"rev-list", "--no-walk=unsorted", "--stdin", "--format=%x00%H%x00%P%x00%ae%x00%aI%x00%ce%x00%cI%x00"},
       join(hashes, "\n") + "\n");
   const auto fields = nul_separated(log);
-  const std::string edge_file = git.line({"rev-parse", "--path-format=absolute", "--git-path", "shallow"}).value_or("");
-  const std::string edge = is_file(edge_file) ? read_text(edge_file) : "";
   std::vector<Commit> commits;
   for (std::size_t at = 1; at + 5 < fields.size(); at += 7) {
     commits.push_back({.hash = std::string(fields[at]),
                        .author = signature_of(fields[at + 2], fields[at + 3]),
                        .committer = signature_of(fields[at + 4], fields[at + 5]),
-                       .shallow = edge.contains(fields[at]),
                        .parents = parents_of(fields[at + 1])});
   }
+  mark_shallow_commits(git, commits);
   read_changes(git, commits);
   return commits;
 }

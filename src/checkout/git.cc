@@ -1,5 +1,7 @@
 #include "checkout/git.h"
 
+#include <map>
+
 #include "base/error.h"
 #include "base/text.h"
 
@@ -41,7 +43,13 @@ bool Git::is_shallow() const {
 }
 
 bool Git::is_partial() const {
-  return line({"config", "--get-regexp", R"(^(remote\..*\.promisor|extensions\.partialclone)$)"}).has_value();
+  // Nearly every step of a command asks this, and a clone stays what it is.
+  thread_local std::map<std::string, bool> known;
+  const auto [answer, is_new] = known.try_emplace(directory_);
+  if (is_new)
+    answer->second =
+        line({"config", "--get-regexp", R"(^(remote\..*\.promisor|extensions\.partialclone)$)"}).has_value();
+  return answer->second;
 }
 
 }  // namespace smart_tests

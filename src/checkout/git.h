@@ -1,5 +1,7 @@
 #pragma once
 
+// Reads one repository through the `git` program. It never writes to the repository, and never lets Git download.
+
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,7 +12,6 @@
 
 namespace smart_tests {
 
-// Reads one repository through the `git` program. It never writes to it, and never lets it download.
 class Git {
  public:
   explicit Git(std::string directory) : directory_(std::move(directory)) {}
@@ -19,7 +20,7 @@ class Git {
 
   [[nodiscard]] ProcessResult run(std::vector<std::string> arguments, std::string_view input = {}) const;
 
-  // The output; throws Error with Git's own words if it fails.
+  // Gives the output, and throws Error with Git's own message if the command fails.
   [[nodiscard]] std::string require(std::vector<std::string> arguments, std::string_view input = {}) const;
 
   // The first line of the output, or nothing if it fails or is empty.
@@ -33,7 +34,7 @@ class Git {
 
   [[nodiscard]] bool is_shallow() const;
 
-  // A blobless or treeless clone, which would have to download file contents to compare them.
+  // Whether this is a blobless or treeless clone, which would have to download file contents to compare them.
   [[nodiscard]] bool is_partial() const;
 
  private:

@@ -73,12 +73,12 @@ Change parse_status(std::string_view output, std::string_view folder) {
   return sorted(change);
 }
 
-std::vector<std::vector<std::string>> parse_commit_files(std::string_view output) {
-  std::vector<std::vector<std::string>> commits;
+std::vector<std::string> parse_commit_files(std::string_view output) {
+  std::vector<std::string> commits;
   const auto fields = nul_separated(output);
   for (std::size_t at = 0; at < fields.size(); ++at) {
     if (fields[at].starts_with(':')) {
-      entry(commits, commits.size() - 1).emplace_back(entry(fields, ++at));
+      entry(commits, commits.size() - 1).append(entry(fields, ++at)).push_back('\0');
     } else {
       commits.emplace_back();
     }
@@ -86,7 +86,7 @@ std::vector<std::vector<std::string>> parse_commit_files(std::string_view output
   return commits;
 }
 
-// For each pair comes the commit, then ":modes hashes STATUS" and a path for each file, then their counts.
+// For each pair Git prints the commit, then ":modes hashes STATUS" and a path for each file, then their counts.
 void parse_changes(std::string_view output, const std::vector<Parent*>& parents) {
   const auto fields = nul_separated(output);
   std::size_t started = 0;

@@ -82,8 +82,8 @@ CiJob detect_job() {
 }
 
 std::string command_digest(std::span<const std::string> command, const Workspace& workspace) {
-  static const RE2 k_passing_file(R"([^\s=:]*/_?te?mp/\S*|[^\s=:]*\.(xml|log|html|trx)\b)");
-  static const RE2 k_passing_value(
+  static const RE2 k_temporary_file(R"([^\s=:]*/_?te?mp/\S*|[^\s=:]*\.(xml|log|html|trx)\b)");
+  static const RE2 k_varying_value(
       R"((?i)(-\S*(?:seed|shuffle|output|report-?(?:log|file)|cache.?dir)[a-z.]*[= ]|rand(?:om)?:|cache_dir=)[^\s-]\S*)");
   // GitHub does not name the legs of a matrix, but most differ in a tool that an action has put on the PATH.
   static const RE2 k_tool(R"(([^/:]+/[0-9]+\.[0-9]+)\.[0-9])");
@@ -97,13 +97,13 @@ std::string command_digest(std::span<const std::string> command, const Workspace
   }
   // A job that the user names needs nothing else to tell it from others.
   if (!environment("SMART_TESTS_JOB").empty()) return "";
-  std::string lasting =
+  std::string stable_part =
       replace_all(join(std::vector<std::string>(command.begin(), command.end()), " "), workspace.root, ".");
-  RE2::GlobalReplace(&lasting, k_passing_file, "");
-  RE2::GlobalReplace(&lasting, k_passing_value, R"(\1)");
+  RE2::GlobalReplace(&stable_part, k_temporary_file, "");
+  RE2::GlobalReplace(&stable_part, k_varying_value, R"(\1)");
   if (const std::string pipeline = detect_job().pipeline; !pipeline.empty())
-    RE2::GlobalReplace(&lasting, RE2::QuoteMeta(pipeline) + "[-_./][0-9]+", "");
-  digest.add(lasting);
+    RE2::GlobalReplace(&stable_part, RE2::QuoteMeta(pipeline) + "[-_./][0-9]+", "");
+  digest.add(stable_part);
   return digest.hex().substr(0, 16);
 }
 

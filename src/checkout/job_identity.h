@@ -1,5 +1,8 @@
 #pragma once
 
+// Identifies the CI job that a command runs in. The verdict needs this to tell a job that was run again, whose pass
+// clears a failure, from another job of the same build, whose pass does not.
+
 #include <span>
 #include <string>
 
@@ -8,11 +11,11 @@
 
 namespace smart_tests {
 
-// From the CI system's variables and the machine. It has no command yet.
+// Reads the CI system's variables and the machine's name. The job's `command` is left empty.
 CiJob detect_job();
 
-// Equal for the same command in another attempt of a job, which may have another checkout, other temporary files,
-// another random seed, and its number in the name of a report.
+// A digest that is the same when the job is run again. It therefore leaves out what differs between attempts: the
+// checkout's path, temporary files, random seeds, and the attempt's number in the name of a report.
 std::string command_digest(std::span<const std::string> command, const Workspace& workspace);
 
 }  // namespace smart_tests

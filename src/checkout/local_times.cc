@@ -22,7 +22,7 @@ std::string fingerprint_of(const std::string& file) {
   return digest_of({normal_path(std::filesystem::absolute(file).string()), std::to_string(changed_at(file))});
 }
 
-// With those of other machines, which come along when the store is cached.
+// This also removes other machines' notes, which come along when CI caches the store.
 void remove_old_files(const std::string& folder) {
   for (const auto& file : is_directory(folder) ? files_below(folder) : std::vector<std::string>()) {
     std::error_code not_empty;

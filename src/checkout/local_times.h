@@ -1,8 +1,10 @@
 #pragma once
 
-// When this machine recorded its builds and sessions, and which files it recorded. A report that an earlier run left
-// behind is told by its age, and only times from one clock can prove that. So they are kept as small files, whose times
-// come from the same clock as the reports'. They are only evidence, so failing to write them is no error.
+// Notes when this machine recorded its builds and sessions, and which report files it recorded, so that a report left
+// behind by an earlier run can be recognised by its age.
+//
+// Ages can be compared only on one clock. The notes are therefore small files, whose times come from the same clock as
+// the reports'. They are only a safeguard, so a failure to write them is not an error.
 
 #include <set>
 #include <span>
@@ -23,10 +25,10 @@ class LocalTimes {
   void note_session(PublicId session) const;
   void note_reports(PublicId session, std::span<const std::string> files) const;
 
-  // It was recorded with a time of its own, so that the age of a file says nothing.
+  // Whether the build was recorded with --timestamp, in which case the age of a report says nothing.
   [[nodiscard]] bool is_of_the_past(const std::string& build_name) const;
   [[nodiscard]] bool is_older_than_build(const std::string& file, const std::string& build_name) const;
-  // The file was recorded in another session, and was not written since this one began.
+  // Whether the file was recorded in another session, and has not been written since this one began.
   [[nodiscard]] bool is_left_from_another_session(const std::string& file, PublicId session);
 
  private:

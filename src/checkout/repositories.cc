@@ -15,11 +15,11 @@
 namespace smart_tests {
 namespace {
 
-// On a detached HEAD: the one branch that points at it, or main or master among several.
-std::string branch_at_head(const Git& git) {
-  constexpr std::string_view k_local = "refs/heads/";
-  constexpr std::string_view k_remote = "refs/remotes/origin/";
-  if (const auto ref = git.line({"symbolic-ref", "--quiet", "HEAD"})) return ref->substr(k_local.size());
+constexpr std::string_view k_local = "refs/heads/";
+constexpr std::string_view k_remote = "refs/remotes/origin/";
+
+// A branch that points at a detached HEAD. Among several, one with a usual name for the default branch is preferred.
+std::string branch_at_detached_head(const Git& git) {
   const std::string refs = git.require(
       {"for-each-ref", "--points-at=HEAD", "--format=%(refname)", std::string(k_local), std::string(k_remote)});
   std::string found;
@@ -33,19 +33,29 @@ std::string branch_at_head(const Git& git) {
   return found;
 }
 
-void add_repository(const Workspace& workspace, Repository repository, const Git& git, std::vector<Repository>& all) {
-  const auto head = git.commit("HEAD");
-  if (!head) throw Error("{}: the repository has no commit yet", git.directory());
-  repository.commit = *head;
-  repository.tree = git.tree_of(*head).value_or("");
-  repository.branch = branch_at_head(git);
+// Adds the repository around `directory`, and then its submodules.
+void add_repository(const Workspace& workspace, Repository repository, const std::string& directory,
+                    std::vector<Repository>& all) {
+  const auto head = Git(directory).run(
+      {"rev-parse", "--show-toplevel", "HEAD^{commit}", "HEAD^{tree}", "--symbolic-full-name", "HEAD", "--"});
+  const auto lines = lines_of(head.output);
+  if (lines.empty()) throw Error("{}: {}", directory, replace_all(before_first(head.errors, "\n"), "fatal: ", ""));
+  if (head.exit_code != 0 || lines.size() < 4) throw Error("{}: the repository has no commit yet", lines[0]);
+  const Git git{std::string(lines[0])};
+  repository.commit = lines[1];
+  repository.tree = lines[2];
+  repository.branch =
+      lines[3].starts_with(k_local) ? std::string(lines[3].substr(k_local.size())) : branch_at_detached_head(git);
   repository.folder = workspace.relative(git.directory());
+  // Git passes over a submodule's broken `.git`, and answers for the repository around it.
+  if (std::ranges::find(all, repository.folder, &Repository::folder) != all.end()) return;
   all.push_back(repository);
+  if (!is_file(git.directory() + "/.gitmodules")) return;
   const auto modules = git.run({"config", "--file", ".gitmodules", "-z", "--get-regexp", R"(^submodule\..*\.path$)"});
   for (const auto entry : nul_separated(modules.output)) {
     const std::string path = normal_path(entry.substr(entry.find('\n') + 1));
-    const Git submodule(git.directory() + "/" + path);
-    if (path.empty() || path.starts_with("..") || !std::filesystem::exists(submodule.directory() + "/.git")) continue;
+    const std::string submodule = git.directory() + "/" + path;
+    if (path.empty() || path.starts_with("..") || !std::filesystem::exists(submodule + "/.git")) continue;
     add_repository(workspace, {.name = repository.name + "/" + path, .parent_folder = repository.folder}, submodule,
                    all);
   }
@@ -74,10 +84,8 @@ void add_edits(const Git& git, const std::string& folder, const CiContext& ci, C
 
 std::vector<Repository> repositories_at(const Workspace& workspace, const std::string& name,
                                         const std::string& directory) {
-  const auto top = Git(directory).run({"rev-parse", "--show-toplevel"});
-  if (top.exit_code != 0) throw Error("{}: {}", directory, replace_all(before_first(top.errors, "\n"), "fatal: ", ""));
   std::vector<Repository> all;
-  add_repository(workspace, {.name = name}, Git(std::string(before_first(top.output, "\n"))), all);
+  add_repository(workspace, {.name = name}, directory, all);
   return all;
 }
 

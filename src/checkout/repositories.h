@@ -1,5 +1,8 @@
 #pragma once
 
+// Describes what is checked out now, for a build to record: each repository's commit and branch, and the uncommitted
+// edits.
+
 #include <span>
 #include <string>
 #include <vector>
@@ -17,7 +20,7 @@ std::vector<Repository> repositories_at(const Workspace& workspace, const std::s
 
 struct Edits {
   Change change;
-  std::string digest;  // Of the names and contents; empty if there are no edits.
+  std::string digest;  // It covers the files' names and contents, and is empty if there are no edits.
 };
 
 // What is uncommitted in these repositories now.

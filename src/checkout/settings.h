@@ -1,5 +1,7 @@
 #pragma once
 
+// Reads smart-tests.toml, at the root of the repository. docs/commands.md describes each setting.
+
 #include <map>
 #include <string>
 
@@ -8,22 +10,21 @@
 
 namespace smart_tests {
 
-// How `run` works a runner. `command` and `arguments` may hold {tests}, {tests_file} and {report}.
+// How `run` calls a runner. `command` and `arguments` may hold {tests}, {tests_file} and {report}.
 struct RunTemplate {
-  std::vector<std::string> command;    // If the command line gives none.
+  std::vector<std::string> command;    // Used if the command line gives none.
   std::vector<std::string> arguments;  // Added to the command.
-  std::vector<std::string> list;       // A command that prints what `subset` reads,
-  std::vector<std::string> paths;      // or what `subset` takes as arguments.
+  std::vector<std::string> list;       // A command that lists the candidates, as `subset` reads them.
+  std::vector<std::string> paths;      // In place of `list`, the paths that `subset` takes as arguments.
   std::vector<std::string> reports;    // Files, folders or globs, besides {report}.
 
-  std::string suite;  // Else the profile's name.
+  std::string suite;  // If empty, the suite is named after the profile.
 
-  // For `agent`.
+  // Only `agent` uses these.
   std::string folder;              // Where the command runs, below the root.
   std::vector<std::string> setup;  // A command that makes a fresh checkout ready.
 };
 
-// smart-tests.toml, at the root of the repository.
 struct Settings {
   std::string default_branch;
   std::vector<std::string> required_suites;
@@ -35,7 +36,7 @@ struct Settings {
   [[nodiscard]] const Rules& rules_for(const std::string& suite) const;
 };
 
-// The defaults if there is no file. Throws Error, with the line, for a wrong value or an unknown key.
+// Gives the defaults if there is no file. Throws Error, with the line, for a wrong value or an unknown key.
 Settings load_settings(const std::string& root);
 
 }  // namespace smart_tests

@@ -1,5 +1,8 @@
 #pragma once
 
+// Turns the file names that users and runners write into the stored ones, which are relative to the workspace's root,
+// and back. A test is then the same test from any folder and in any checkout.
+
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,27 +13,27 @@
 
 namespace smart_tests {
 
-// Turns the file names that users and runners write into the stored ones, and back.
 class Spelling {
  public:
   // Relative names count from `base`, or from the current folder. `keep_absolute` gives absolute names back as they
   // came.
   Spelling(const Workspace& workspace, const std::optional<std::string>& base, bool keep_absolute);
 
-  // Where relative names count from, as a stored path.
+  // The folder that relative names count from, as a stored path.
   [[nodiscard]] const std::string& folder() const { return folder_; }
   [[nodiscard]] const Workspace& workspace() const { return workspace_; }
 
-  // By the name alone, but for links in an absolute name.
+  // The stored path for a name. The file need not exist: the disk is read only to follow links in an absolute name.
   std::string stored(std::string_view name);
 
-  // Also follows a name that is relative to the root, or lies in another checkout; `spelled` gives those back as they
-  // came.
+  // Like `stored`, but it also recognises a name that is relative to the root or lies in another checkout. `spelled`
+  // gives such a name back as it came.
   std::string stored_candidate(std::string_view name);
 
   // The one file of the checkout whose path ends in `name`.
   std::optional<std::string> find(std::string_view name) { return checkout_.find_file(name); }
 
+  // The name to print for a stored path, so that the runner finds the file.
   [[nodiscard]] std::string spelled(const std::string& stored_path) const;
 
  private:

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/sorted.h"
 #include "base/text.h"
-#include "checkout/source_reader.h"
+#include "evidence/file_kinds.h"
 
 namespace smart_tests {
 
@@ -34,7 +34,7 @@ bool SubjectRepository::read_source_of(SessionRecord& record) {
     const auto base =
         git_.commit(change.base_commits.size() == 1 ? change.base_commits.front() : std::string(commits.back()) + "^");
     const SourceRange range{.git = git_, .base = base.value_or(""), .tip = std::string(commits.front())};
-    read_source({.ranges = {&range, 1}, .tests = tests}, cache_, change);
+    reader_.add_relevance({.ranges = {range}, .tests = tests}, change);
     last_question_ = question;
     last_answer_ = change.relevance;
   }

@@ -1,5 +1,9 @@
 #pragma once
 
+// The tree of commands, from which parsing, the help, the manual and completion are all made. To add a command, write
+// commands/NAME.cc with a function `Command NAME_command()` that gives its name, help, options and `run`. Declare that
+// function here, and add it to the tree in command.cc.
+
 #include <string>
 #include <vector>
 
@@ -9,15 +13,17 @@ namespace smart_tests {
 
 class Context;
 
-// A word of the command line. Its options are legal anywhere after it.
+// A command, a group of commands such as `record`, or a runner profile below a command. Its options are legal anywhere
+// after its name on the command line.
 struct Command {
   std::string name;
   std::string help;
   std::vector<OptionSpec> options;
-  std::string positionals;  // What the help calls them; empty if it takes none.
+  std::string positionals;  // The help's name for the arguments that are not options. Empty if it takes none.
   std::vector<Command> children;
 
-  // Gives the exit code. A runner profile has none, and runs its parent's.
+  // Carries out the command and returns the exit code. It is null for a group, and for a runner profile, which uses its
+  // parent's function.
   int (*run)(Context&) = nullptr;
 
   // Options and subcommands of CloudBees Smart Tests that this version lacks. They are refused by name.
@@ -26,7 +32,7 @@ struct Command {
 
 Command root_command();
 
-// Each is defined in the file of its name, or in aliases.cc or manual.cc.
+// Each of these is defined in the file of its name in commands/, or else in aliases.cc or manual.cc there.
 Command agent_command();
 Command backup_command();
 Command compare_subsets_command();

@@ -25,7 +25,7 @@ void read_history(const std::string& path, const std::optional<std::string>& sui
 
 std::string suite_of_store(Context& context) {
   if (const auto named = context.arguments().value("--test-suite")) return *named;
-  const auto suites = context.service().suites();
+  const auto suites = context.service().health.suites();
   if (suites.empty()) throw Error("the store has no sessions: record some, or name a history file");
   if (suites.size() > 1)
     throw Error("the store has several test suites ({}): choose one with --test-suite", join(suites, ", "));

@@ -1,10 +1,12 @@
 #pragma once
 
+// Chooses and reads the history that `evaluate` and `train` replay.
+
 #include <functional>
 #include <optional>
 #include <string>
 
-#include "cli/context.h"
+#include "execute/context.h"
 #include "wire/history_file.h"
 
 namespace smart_tests {
@@ -14,7 +16,7 @@ namespace smart_tests {
 void read_history(const std::string& path, const std::optional<std::string>& suite,
                   const std::function<void(SessionRecord, HistoryReader::Spellings)>& take);
 
-// --test-suite, or the store's only suite.
+// Returns the suite that --test-suite names, or else the store's only suite. Throws Error if it has none or several.
 std::string suite_of_store(Context& context);
 
 }  // namespace smart_tests

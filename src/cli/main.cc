@@ -4,14 +4,14 @@
 #include <mimalloc.h>
 #endif
 
-#include "cli/context.h"
 #include "cli/parser.h"
+#include "execute/context.h"
 #include "system/console.h"
 
 int main(int argc, char** argv) {
   using namespace smart_tests;
 #if defined(SMART_TESTS_MIMALLOC) && MI_MALLOC_VERSION < 210
-  // Else what a growing list leaves behind counts towards the peak.
+  // Return freed memory to the system at once. Otherwise the old buffers of a growing vector add to the peak memory.
   mi_option_set(mi_option_decommit_delay, 0);
 #endif
   try {

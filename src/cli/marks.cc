@@ -3,9 +3,9 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "checkout/git_output.h"
-#include "cli/context.h"
 #include "domain/file_names.h"
 #include "domain/test_patterns.h"
+#include "execute/context.h"
 #include "system/environment.h"
 #include "system/files.h"
 

@@ -1,4 +1,4 @@
-// The only file that compiles CLI11, which takes long.
+// This is the only file that includes CLI11, because CLI11 is slow to compile.
 
 #include "cli/parser.h"
 
@@ -17,7 +17,7 @@ namespace {
 
 constexpr const char* k_positionals = "arguments";
 
-// Only the commands that are among the words, since there are hundreds.
+// Declares a command to CLI11. There are hundreds of subcommands, so only those that are among `words` are declared.
 void declare(CLI::App& app, const Command& command, std::span<char*> words) {
   app.fallthrough()->allow_extras()->require_subcommand(0, 1)->set_help_flag();
   for (const auto& spec : command.options) {

@@ -1,5 +1,7 @@
 #pragma once
 
+// Parses the command line against the tree of commands, and makes the help.
+
 #include <span>
 
 #include "cli/command.h"

@@ -6,9 +6,9 @@
 #include "base/sorted.h"
 #include "base/text.h"
 #include "checkout/git_output.h"
-#include "cli/context.h"
 #include "cli/marks.h"
 #include "domain/file_names.h"
+#include "execute/context.h"
 #include "system/console.h"
 #include "system/files.h"
 #include "wire/vendor_json.h"
@@ -31,7 +31,7 @@ std::vector<TestMapping> read_mappings(const std::string& file) {
   return about(file, [&] { return mappings_from(parse_json(text)); });
 }
 
-// Each value may be @FILE, with one on each line.
+// Returns all values of a repeatable option. `@FILE` stands for the values in that file, one on each line.
 std::vector<std::string> listed(const Arguments& arguments, std::string_view option) {
   std::vector<std::string> values;
   for (const auto& given : arguments.all(option)) {
@@ -51,7 +51,8 @@ std::vector<std::string> tags_of(const Arguments& arguments, std::string_view op
   return tags;
 }
 
-// Git names files from the root, and people from where they stand.
+// Returns a changed file's path from the repository's root. The given name may count from the root, as Git's names do,
+// or from the current folder, as people's do.
 std::string changed_file(const Workspace& workspace, const std::string& given) {
   const std::string name = normal_path(unquoted_path(given));
   if (is_absolute_path(name)) return workspace.relative(name);
@@ -66,7 +67,7 @@ Criteria criteria_of(Context& context) {
   for (const auto& given : arguments.all("--strategy")) {
     for (const auto name : split(given, ",")) about("--strategy", [&] { criteria.add(lower(trim(name))); });
   }
-  // A parameter stands for its strategy.
+  // Giving a strategy's option turns that strategy on.
   for (const auto& [option, strategy] : {std::pair{"--diff-file", "changed"},
                                          {"--min-flake-rate", "flaky"},
                                          {"--within-days", "recent"},

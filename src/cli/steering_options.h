@@ -1,5 +1,8 @@
 #pragma once
 
+// The options of `subset` and `run` that steer a selection: strategies, tags, and rules that put tests first or leave
+// them out.
+
 #include "base/arguments.h"
 #include "select/steering.h"
 
@@ -9,7 +12,8 @@ class Context;
 
 std::vector<OptionSpec> steering_options();
 
-// --goal-spec replaces the goal, unless a --target, --time or --confidence is given too.
+// Reads these options into `steering`. --goal-spec also replaces `goal`, unless --target, --time or --confidence is
+// given too.
 void read_steering(Context& context, Goal& goal, Steering& steering);
 
 }  // namespace smart_tests

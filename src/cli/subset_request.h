@@ -1,22 +1,19 @@
 #pragma once
 
-#include "cli/context.h"
+// Turns the command line of `subset` or `run` into a request for tests.
+
+#include "execute/context.h"
 #include "runners/profile.h"
 
-// What `subset` and `run` share: from the command line to an answer.
 namespace smart_tests {
 
 std::vector<OptionSpec> selection_options();
 
-// All but the session. `listing` is for a caller that has the candidates already.
+// Builds the whole request except its session. A caller that already has the candidates passes them as `listing`.
 SubsetRequest request_of(Context& context, const Profile& profile, SubsetContext& names,
                          std::optional<Listing> listing = {});
 
-// Falls back if the store cannot be used. Nothing in a dry run. It fills in `session` as far as it gets.
-std::optional<SubsetAnswer> obtain_subset(Context& context, const Profile& profile, SubsetRequest request,
-                                          Session& session);
-
-// For --print-input-snapshot-id.
+// Prints the answer to --print-input-snapshot-id.
 void print_snapshot(const SubsetAnswer& answer);
 
 }  // namespace smart_tests

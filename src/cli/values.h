@@ -1,6 +1,6 @@
 #pragma once
 
-// The value types that several commands share. Each throws Error.
+// Parses the kinds of option values that several commands share. A bad value throws Error.
 
 #include <string>
 #include <string_view>
@@ -19,17 +19,18 @@ Pairs pairs_of(const Arguments& arguments, std::string_view option);
 
 std::optional<Instant> timestamp_of(const Arguments& arguments);
 
-// --session, or the content of its `@FILE`.
+// Returns the session that --session names, either directly or through `@FILE`.
 SessionName session_of(const Arguments& arguments);
 std::string session_text(const SessionName& name);
 
-// `123`, `subset/123`, or `@FILE` with either.
+// Accepts `123`, `subset/123`, or `@FILE` for a file that holds either.
 PublicId parse_subset_id(const std::string& text);
 
-// The value, which must be one of `choices`; the first of them if the option is absent.
+// Returns the option's value, which must be one of `choices`. The first choice is the default.
 std::string choice_of(const Arguments& arguments, std::string_view option, const std::vector<std::string>& choices);
 
-// Of --target, --time, --confidence and --similarity, the first that is given.
+// Returns the goal from --target, --time, --confidence or --similarity. If several are given, the earliest in this list
+// counts.
 Goal goal_of(const Arguments& arguments);
 std::vector<OptionSpec> goal_options();
 

@@ -23,10 +23,11 @@
 namespace smart_tests {
 namespace {
 
-constexpr std::array k_pauses{200, 600, 1500};      // In milliseconds, before each retry.
-constexpr std::int64_t k_longest_retry_after = 30;  // Seconds in all. A server that asks for more is taken to be down.
-constexpr std::size_t k_largest_body = 900'000;     // nginx takes 1 MiB by default, and other proxies 1 MB.
-constexpr int k_probe_patience = 6;
+constexpr std::array k_pauses{200, 600, 1500};  // In milliseconds, before each retry.
+// Total seconds. A server that asks for a longer wait is taken to be down.
+constexpr std::int64_t k_longest_retry_after = 30;
+constexpr std::size_t k_largest_body = 900'000;  // nginx takes 1 MiB by default, and other proxies 1 MB.
+constexpr int k_probe_timeout = 6;
 constexpr Instant k_longest_wait = Instant{14} * 86'400'000;
 
 // Something in front of the server has refused a request, and may take it once it is set up differently.
@@ -40,7 +41,7 @@ bool is_passing(const HttpAnswer& answer) {
          answer.status == 408;
 }
 
-// False if a signal has cut it short.
+// Returns false if a signal cut the pause short.
 bool pause_for(std::chrono::milliseconds length) {
   const auto end = std::chrono::steady_clock::now() + length;
   while (Supervisor::signal_received() == 0 && std::chrono::steady_clock::now() < end)
@@ -61,7 +62,7 @@ HttpAnswer post_with_retries(HttpClient& http, const HttpPost& request) {
   return answer;
 }
 
-// See server/request_parts.h.
+// Sends a large body as several requests, so that proxies accept it. See server/request_parts.h.
 HttpAnswer post_in_parts(HttpPost request, const std::string& part_url,
                          const std::function<HttpAnswer(const HttpPost&)>& post) {
   if (request.body.size() <= k_largest_body) return post(request);
@@ -100,11 +101,11 @@ std::string without_password(std::string url) {
   throw Error("{}", reason);
 }
 
-// The file is named TIME-ID.CALL, with .refused after that once the server has refused it.
+// Reads a call from the outbox. Its file is named TIME-ID.CALL, with .refused added once the server has refused it.
 ServerCall call_in(const std::string& file) {
   return {.name = std::string(after_last(file.ends_with(".refused") ? file.substr(0, file.rfind('.')) : file, ".")),
           .arguments = gunzip(read_bytes(open_for_reading(file).get(), file), SIZE_MAX).value_or(""),
-          .patience = 300,
+          .timeout_seconds = 300,
           .is_retried = false};
 }
 
@@ -125,7 +126,7 @@ Connection::Connection(ServerSettings settings) : settings_(std::move(settings))
   outbox_ = fmt::format("{}/outbox/{}", settings_.home, digest_of({settings_.url, *workspace}));
 }
 
-std::string Connection::exchange(const ServerCall& call) {
+Json Connection::exchange(const ServerCall& call) {
   if (!outage_.empty()) throw Outage("{}", outage_);
   const std::string shown = without_password(settings_.url);
   const std::string route = workspace_ + "/native/" + call.name;
@@ -138,28 +139,28 @@ std::string Connection::exchange(const ServerCall& call) {
       .body = body,
       .body_file = call.body_file,
       .answer_file = call.answer_file,
-      .patience = call.patience};
+      .timeout_seconds = call.timeout_seconds};
   if (packed) request.headers.emplace_back("Content-Encoding: gzip");
   settings_.audit(
       fmt::format(R"(POST {}{} headers={{"Authorization":"Bearer ***"}} bytes={})", shown, route, body.size()));
-  if (call.patience > ServerCall().patience) {
+  if (call.timeout_seconds > ServerCall().timeout_seconds) {
     request.is_alive = [&] {
       const HttpPost probe{.url = settings_.url + workspace_ + "/native/verify",
                            .headers = {request.headers.front()},
                            .body = "[]",
-                           .patience = k_probe_patience};
+                           .timeout_seconds = k_probe_timeout};
       return HttpClient(settings_.verify_certificates).post(probe).failure == HttpAnswer::Failure::none;
     };
   }
   HttpAnswer answer = post_in_parts(request, settings_.url + workspace_ + "/native/part", [&](const HttpPost& each) {
     return call.is_retried ? post_with_retries(http_, each) : http_.post(each);
   });
-  // A maintenance page in the server's place must not pass for a receipt.
-  if (answer.status == 200 &&
-      (!call.answer_file.empty() || answer.body.starts_with("{\"subset\":") || Json::accept(answer.body)))
-    return std::move(answer.body);
-  if (answer.status == 200)
+  if (answer.status == 200) {
+    // A maintenance page in the server's place must not pass for a receipt.
+    Json body_of_answer = call.answer_file.empty() ? Json::parse(answer.body, nullptr, false) : Json();
+    if (!body_of_answer.is_discarded()) return body_of_answer;
     answer = {.body = "something else answers there", .failure = HttpAnswer::Failure::connection};
+  }
   if (answer.failure == HttpAnswer::Failure::certificate)
     throw AccessDenied("{} is not trusted ({}): name its CA's file in SSL_CERT_FILE", shown, answer.body);
   if (answer.failure == HttpAnswer::Failure::none && !is_passing(answer)) throw_refusal(answer, shown);
@@ -168,7 +169,7 @@ std::string Connection::exchange(const ServerCall& call) {
   throw Outage("{}", outage_);
 }
 
-std::string Connection::call(const ServerCall& call) {
+Json Connection::call(const ServerCall& call) {
   if (!std::exchange(outbox_sent_, true) && settings_.may_write && !outbox_.empty()) send_outbox();
   return exchange(call);
 }
@@ -196,7 +197,7 @@ void Connection::send_outbox() {
     } catch (const AccessDenied&) {
       return;
     } catch (const Error& error) {
-      // Its session may still be in another machine's outbox.
+      // The upload's session may still be in another machine's outbox.
       const bool early = dynamic_cast<const NotFound*>(&error) != nullptr &&
                          now() - parse_integer(before_first(base_name(file), "-")).value_or(0) < k_longest_wait;
       if (early || !is_file(file)) continue;

@@ -32,13 +32,14 @@ struct Progress {
   curl_off_t bytes = 0;
 };
 
-// Anything but 0 ends the request.
+// libcurl's progress callback. Returning anything but 0 aborts the request.
 int check_progress(void* context, curl_off_t /*to_get*/, curl_off_t got, curl_off_t /*to_send*/, curl_off_t sent) {
   auto& progress = *static_cast<Progress*>(context);
   if (std::exchange(progress.bytes, got + sent) != got + sent) progress.last_alive = progress.last = Clock::now();
-  const auto patience =
-      Supervisor::signal_received() != 0 ? k_patience_when_stopping : std::chrono::seconds(progress.request.patience);
-  if (Clock::now() - progress.last > patience) return 1;
+  const auto timeout_seconds = Supervisor::signal_received() != 0
+                                   ? k_patience_when_stopping
+                                   : std::chrono::seconds(progress.request.timeout_seconds);
+  if (Clock::now() - progress.last > timeout_seconds) return 1;
   if (!progress.request.is_alive || Clock::now() - progress.last_alive < k_silence_before_asking) return 0;
   if (!progress.request.is_alive()) return 1;
   progress.last_alive = Clock::now();
@@ -50,7 +51,8 @@ std::size_t append_to(const char* bytes, std::size_t size, std::size_t count, vo
   return size * count;
 }
 
-// curl's own program reads these variables, but its library does not. The first is the vendor's client's.
+// The curl program reads these variables, but libcurl does not. REQUESTS_CA_BUNDLE is the one that the vendor's client
+// reads.
 void set_trust(CURL* curl, bool verify) {
   for (const char* name : {"SSL_CERT_FILE", "CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE"}) {
     if (const std::string file = environment(name); !file.empty())
@@ -84,6 +86,7 @@ HttpAnswer HttpClient::post(const HttpPost& request) {
   LATE(curl_easy_setopt)(curl, CURLOPT_URL, request.url.c_str());
   LATE(curl_easy_setopt)(curl, CURLOPT_PROTOCOLS_STR, "http,https");
   LATE(curl_easy_setopt)(curl, CURLOPT_USERAGENT, fmt::format("smart-tests/{}", version()).c_str());
+  LATE(curl_easy_setopt)(curl, CURLOPT_ACCEPT_ENCODING, "gzip");
   LATE(curl_easy_setopt)(curl, CURLOPT_HTTPHEADER, headers.get());
   LATE(curl_easy_setopt)(curl, CURLOPT_ERRORBUFFER, message.data());
   LATE(curl_easy_setopt)(curl, CURLOPT_CONNECTTIMEOUT, 4L);
@@ -91,7 +94,7 @@ HttpAnswer HttpClient::post(const HttpPost& request) {
   LATE(curl_easy_setopt)(curl, CURLOPT_XFERINFOFUNCTION, check_progress);
   LATE(curl_easy_setopt)(curl, CURLOPT_XFERINFODATA, &progress);
   LATE(curl_easy_setopt)(curl, CURLOPT_POST, 1L);
-  // libcurl reads this one only in lower case, and the vendor's client in either.
+  // libcurl reads this variable only in lower case, while the vendor's client reads it in either case.
   if (const std::string proxy = environment("HTTP_PROXY");
       !proxy.empty() && environment("http_proxy").empty() && request.url.starts_with("http:"))
     LATE(curl_easy_setopt)(curl, CURLOPT_PROXY, proxy.c_str());

@@ -1,5 +1,7 @@
 #pragma once
 
+// A small wrapper around libcurl that sends POST requests.
+
 #include <functional>
 #include <memory>
 #include <string>
@@ -11,9 +13,9 @@ struct HttpPost {
   std::string url;
   std::vector<std::string> headers;
   std::string_view body;
-  std::string body_file;    // In place of `body`.
-  std::string answer_file;  // Takes the body of the answer.
-  int patience = 0;         // Seconds with nothing sent or received.
+  std::string body_file;    // If set, this file is sent in place of `body`.
+  std::string answer_file;  // If set, the body of the answer is written to this file.
+  int timeout_seconds = 0;  // The seconds to wait with nothing sent or received.
   // Optional. It is asked whenever the server has been silent for a few seconds, to tell a busy one from a dead one.
   std::function<bool()> is_alive;
 };
@@ -22,12 +24,12 @@ struct HttpAnswer {
   enum class Failure : std::uint8_t { none, connection, timeout, certificate };
 
   long status = 0;
-  std::string body;  // Or the failure in words.
+  std::string body;  // If the request failed, this describes the failure.
   Failure failure = Failure::none;
   std::int64_t retry_after = 0;  // Seconds, from the header of that name.
 };
 
-// Keeps its connection. Proxies come from the usual variables.
+// Keeps its connection open between requests. Proxies are read from the usual environment variables.
 class HttpClient {
  public:
   explicit HttpClient(bool verify_certificates);

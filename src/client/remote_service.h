@@ -1,5 +1,7 @@
 #pragma once
 
+// The Service that sends each call to a server. What it cannot record during an outage waits in an outbox.
+
 #include "client/connection.h"
 #include "service/service.h"
 

@@ -17,7 +17,7 @@ bool is_about(const ServerCall& call, const GateQuestion& question) {
   const Json& session = optional_at(arguments.front(), "session");
   if (call.name == "test_sessions")
     return question.session == 0 && text_at(optional_at(session, "build"), "name") == question.build;
-  // An upload that names only its subset may be of any session.
+  // An upload that names only its subset may belong to any session.
   const PublicId id = parse_integer(text_at(session, "id")).value_or(0);
   return id == 0 || (question.session == 0 ? text_at(session, "build") == question.build : id == question.session);
 }

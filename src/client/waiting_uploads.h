@@ -1,13 +1,14 @@
 #pragma once
 
+// Adds a problem to the server's verdict if results are still in this machine's outbox, which the server cannot know.
+
 #include <span>
 
 #include "client/connection.h"
-#include "service/health_questions.h"
+#include "service/calls/health.h"
 
 namespace smart_tests {
 
-// The server cannot know of results that are still in this machine's outbox, so they are added to its verdict here.
 void add_waiting_uploads(std::span<const ServerCall> waiting, const GateQuestion& question, Verdict& verdict);
 
 }  // namespace smart_tests

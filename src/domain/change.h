@@ -1,10 +1,14 @@
 #pragma once
 
+// The change under test: which files it touches, and how closely each test file is related to them.
+
 #include <array>
 #include <compare>
 #include <cstdint>
 #include <string>
 #include <vector>
+
+#include "base/describe.h"
 
 namespace smart_tests {
 
@@ -14,40 +18,38 @@ struct Rename {
 
   auto operator<=>(const Rename&) const = default;
 };
+DESCRIBE_FIELDS(Rename, from, to);
 
-// How a test file stands to a change, as the source shows. Scores are from 0 to 1, each with the changed file behind
-// it.
+// How closely a test file is related to a change, by three measures. Each is a score from 0 to 1, followed by the
+// changed file that is responsible for it.
 struct Relevance {
   std::string file;
-  float similarity = 0;  // Of its text to the diff.
+  float similarity = 0;  // How similar the file's text is to the diff.
   std::string similar_to;
-  float reach = 0;  // Through imports and names; 1 for a direct use.
+  float reach = 0;  // Closeness through imports and names; 1 for a direct use.
   std::string reaches;
-  std::uint32_t steps = 0;  // On the way there.
+  std::uint32_t steps = 0;  // The number of steps from this file to `reaches`.
   bool imports = false;     // The first step is an import, not a mere name.
   float co_change = 0;      // How often it was edited together with a changed file.
   std::string changes_with;
 
-  // All three in one: what --similarity selects by.
+  // Combines the three measures into the score that --similarity selects by.
   [[nodiscard]] float score() const;
 
   bool operator==(const Relevance&) const = default;
-  static void fields(auto& self, auto& visit) {
-    visit(self.file, self.similarity, self.similar_to, self.reach, self.reaches, self.steps, self.imports,
-          self.co_change, self.changes_with);
-  }
 };
+DESCRIBE_FIELDS(Relevance, file, similarity, similar_to, reach, reaches, steps, imports, co_change, changes_with);
 
 // The files that a build is testing. Every list is sorted, and relative to the repository.
 struct Change {
   // False if the change could not be worked out. `paths` then holds whatever part of it is certain.
   bool known = false;
-  std::vector<std::string> paths;  // Deleted files and old names too.
+  std::vector<std::string> paths;  // Includes deleted files, and the old names of renamed ones.
   std::vector<std::string> deleted;
   std::vector<Rename> renames;
-  std::string description;  // The range, or why it is unknown and the cure.
+  std::string description;  // The range of commits, or why the change is unknown and how to fix that.
 
-  std::vector<std::string> base_commits;  // Where it begins, in the main repository.
+  std::vector<std::string> base_commits;  // The commits of the main repository that the change starts from.
   std::string base_branch;                // Empty on the default branch.
   bool batch = false;                     // Many commits of the default branch at once, as in a nightly run.
   bool source_read = false;
@@ -56,11 +58,13 @@ struct Change {
   // Adds the files of `other`.
   void include(const Change& other);
 
-  // For two views of one build's change, as from its shards. The order in which they meet does not matter.
+  // Combines two views of one build's change, such as those of two shards. The order of merging does not matter.
   void merge(const Change& other);
 
   bool operator==(const Change&) const = default;
 };
+DESCRIBE_FIELDS(Change, known, paths, deleted, renames, description, base_commits, base_branch, batch, source_read,
+                relevance);
 
 constexpr std::array<const char*, 3> k_usual_default_branches{"main", "master", "trunk"};
 

@@ -27,7 +27,7 @@ std::string name_of(std::string_view path, Naming naming) {
   return naming == Naming::module ? module_name(path) : flattened(path);
 }
 
-// `a/b/c`, `b/c`, `c`.
+// For `a/b/c` this gives `a/b/c`, `b/c` and `c`.
 std::vector<std::string_view> tails_of(std::string_view text, char separator) {
   std::vector<std::string_view> tails{text};
   for (auto at = text.find(separator); at != std::string_view::npos; at = text.find(separator, at + 1)) {
@@ -131,9 +131,10 @@ std::optional<std::string> FileFinder::search_module(Index& index, std::string_v
   const std::string here = folder_.empty() ? "" : replace_all(folder_, "/", ".") + ".";
   if (auto file = index.whole(Naming::module, here + std::string(module))) return file;
   if (auto file = index.whole(Naming::module, module)) return file;
-  // The runner's root lies below the repository's.
+  // The runner's root may lie below the repository's root.
   if (auto file = index.ending_in(Naming::module, module)) return file;
-  // Or above it. A bare name is then too little to go by, unless it is a test's.
+  // The runner's root may also lie above the repository's. A name of one part is then too weak a match, unless the file
+  // looks like a test file.
   for (const auto tail : tails_of(module, '.')) {
     auto file = index.whole(Naming::module, tail);
     if (file && is_source_file(*file) && (tail.contains('.') || looks_like_test_file(*file))) return file;
@@ -141,7 +142,7 @@ std::optional<std::string> FileFinder::search_module(Index& index, std::string_v
   return std::nullopt;
 }
 
-// The module is the longest start of the name that is a file's.
+// The module is the longest prefix of the dotted name that matches a file.
 std::optional<FileFinder::ClassLocation> FileFinder::search_class(const std::string& dotted) {
   if (dotted.empty() || split(dotted, ".").size() > k_most_parts) return std::nullopt;
   for (auto length = dotted.size(); length != std::string::npos && length > 0; length = dotted.rfind('.', length - 1)) {

@@ -1,5 +1,7 @@
 #pragma once
 
+// Finds the repository file that a test report refers to, however the report spells its name.
+
 #include <functional>
 #include <memory>
 #include <optional>
@@ -11,8 +13,7 @@
 
 namespace smart_tests {
 
-// Finds the repository file that a report means, however the report spells it.
-// An exact name beats a partial one, and a name that fits two files of one source finds neither.
+// An exact match wins over a partial one. A name that fits two files of the same source matches neither.
 class FileFinder {
  public:
   using Lister = std::function<std::vector<std::string>()>;
@@ -22,20 +23,22 @@ class FileFinder {
     std::string inner;  // What follows the module: `Outer.Inner` of `tests.test_a.Outer.Inner`.
   };
 
-  // `folder` is where the runner probably ran, relative to the repository. `sources` list files, the likeliest first;
-  // each is called at most once, and only if those before it do not suffice.
+  // `folder` is where the runner probably ran, relative to the repository. Each of `sources` gives a list of files, and
+  // the likeliest source comes first. A source is called at most once, and only if the earlier ones gave no match.
   FileFinder(std::string folder, std::vector<Lister> sources);
   FileFinder(const FileFinder&) = delete;
   FileFinder& operator=(const FileFinder&) = delete;
   ~FileFinder();
 
-  // `path` is relative to the folder, to the repository or to some folder in it, or absolute in another checkout.
+  // `path` may be relative to the runner's folder, to the repository or to any folder in it. It may also be an absolute
+  // path in another checkout.
   std::optional<std::string> find_file(std::string_view path);
 
-  // `tests.test_a.TestCart`, or `com.example.CartTest$Empty`.
+  // Finds the file of a class such as `tests.test_a.TestCart` or `com.example.CartTest$Empty`.
   const std::optional<ClassLocation>& find_class(std::string_view dotted);
 
-  // A path, or the end of one, in which a reporter has replaced punctuation: `t_a_t`, `features-a.feature`.
+  // Finds a file by its path, or the end of its path, in which a reporter has replaced the punctuation: `t_a_t`,
+  // `features-a.feature`.
   std::optional<std::string> find_flattened(std::string_view name);
 
  private:
@@ -50,7 +53,7 @@ class FileFinder {
   std::string folder_;
   std::vector<Lister> sources_;
   std::vector<std::unique_ptr<Index>> indexes_;
-  std::string last_path_;  // The cases of a file come together.
+  std::string last_path_;  // The last look-up is cached, because a file's cases come in a row.
   std::optional<std::string> last_file_;
   StringMap<std::optional<ClassLocation>> found_classes_;
 };

@@ -3,6 +3,8 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <array>
+#include <span>
 #include <vector>
 
 #include "base/text.h"
@@ -10,16 +12,24 @@
 namespace smart_tests {
 namespace {
 
-bool has_extension_among(std::string_view path, std::string_view spaced_extensions) {
-  const auto name = base_name(path);
-  const auto extension = after_last(name, ".");
-  if (extension.empty() || extension.size() == name.size()) return false;
-  for (auto at = spaced_extensions.find(extension, 1); at != std::string_view::npos;
-       at = spaced_extensions.find(extension, at + 1)) {
-    if (spaced_extensions[at - 1] == ' ' && spaced_extensions.substr(at + extension.size()).starts_with(' '))
-      return true;
-  }
-  return false;
+constexpr auto k_source_extensions = std::to_array<std::string_view>(
+    {"bats", "c",     "cc",     "cjs",    "clj",   "cpp", "cs", "cxx",  "dart", "erl", "ex",  "exs", "feature",
+     "fs",   "go",    "groovy", "h",      "hh",    "hpp", "hs", "java", "jl",   "js",  "jsx", "kt",  "lua",
+     "m",    "mjs",   "ml",     "mm",     "mts",   "php", "pl", "pm",   "py",   "r",   "R",   "rb",  "robot",
+     "rs",   "scala", "sh",     "svelte", "swift", "t",   "ts", "tsx",  "vb",   "vue", "zig"});
+constexpr auto k_data_extensions = std::to_array<std::string_view>(
+    {"bmp",  "bzl",  "conf", "config", "crt",  "css",   "csv",  "env",        "envrc", "gif",  "graphql",
+     "gz",   "hpi",  "html", "ini",    "jar",  "jelly", "jpeg", "jpg",        "jpi",   "json", "jsonl",
+     "key",  "list", "lock", "md",     "mod",  "pem",   "png",  "properties", "proto", "rz",   "sh",
+     "snap", "sql",  "sum",  "svg",    "toml", "txt",   "xml",  "yaml",       "yml",   "zip"});
+
+// This runs for every file of a repository, and comparing the first letters first saves most calls of memcmp.
+bool has_extension_among(std::string_view path, std::span<const std::string_view> extensions) {
+  const auto dot = path.rfind('.');
+  const auto extension = dot == std::string_view::npos ? "" : path.substr(dot + 1);
+  return !extension.empty() && std::ranges::any_of(extensions, [&](std::string_view each) {
+    return each.front() == extension.front() && each == extension;
+  });
 }
 
 }  // namespace
@@ -57,11 +67,7 @@ std::string_view folder_of(std::string_view path) {
 }
 
 bool is_source_file(std::string_view path) {
-  return has_extension_among(
-      path,
-      " bats c cc cjs clj cpp cs cxx dart erl ex exs feature fs go groovy h hh hpp hs java jl js"
-      " jsx kt lua m mjs ml mm mts php pl pm py r R rb robot rs scala sh svelte swift t ts tsx vb"
-      " vue zig ");
+  return has_extension_among(path, k_source_extensions);
 }
 
 std::string module_name(std::string_view path) {
@@ -78,7 +84,7 @@ bool is_support_file(std::string_view path) {
 bool is_named_as_test(std::string_view path) {
   static const RE2 k_name(
       R"((?i:^test|[._-](test|spec)s?\.)|(Tests?|Spec|IT|Suite)\.|\.(feature|t|bats|robot|cy\.\w+)$)");
-  return base_name(path).starts_with("test") || RE2::PartialMatch(std::string(base_name(path)), k_name);
+  return base_name(path).starts_with("test") || RE2::PartialMatch(base_name(path), k_name);
 }
 
 bool looks_like_test_file(std::string_view path) {
@@ -86,17 +92,14 @@ bool looks_like_test_file(std::string_view path) {
       R"(\.test\.|\.spec\.|_test\.|_spec\.|Test\.|Spec\.|test/|tests/|__tests__/|(^|/)test_[^/]*\.py$)");
   static const RE2 k_no_test(
       R"(BUILD|Makefile|Dockerfile|LICENSE|\.(gitignore|gitkeep|keep)$|(^|[^a-z])(rsa|blank|taglib)($|[^a-z]))");
-  const std::string name(path);
-  if (!RE2::PartialMatch(name, k_test)) return false;
-  if (has_extension_among(
-          path,
-          " bmp bzl conf config crt css csv env envrc gif graphql gz hpi html ini jar jelly jpeg jpg jpi"
-          " json jsonl key list lock md mod pem png properties proto rz sh snap sql sum svg toml txt xml"
-          " yaml yml zip ")) {
+  // Every alternative in `k_test` contains "est" or "pec", so this rejects most paths without the regex.
+  if (!path.contains("est") && !path.contains("pec")) return false;
+  if (!RE2::PartialMatch(path, k_test)) return false;
+  if (has_extension_among(path, k_data_extensions)) {
     return false;
   }
-  // `test_rsa.py` is a test, whatever `id_rsa` is.
-  return is_source_file(path) || !RE2::PartialMatch(name, k_no_test);
+  // The names in `k_no_test` do not rule out source files: `id_rsa` is not a test, but `test_rsa.py` is.
+  return is_source_file(path) || !RE2::PartialMatch(path, k_no_test);
 }
 
 }  // namespace smart_tests

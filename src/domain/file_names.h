@@ -1,13 +1,13 @@
 #pragma once
 
-// What can be told from the name of a file alone.
+// Functions that work on the name of a file alone, without reading the file system.
 
 #include <string>
 #include <string_view>
 
 namespace smart_tests {
 
-// With `/` for `\`, and `.`, `..` and `//` collapsed. Nothing is left of ".".
+// Replaces `\` with `/`, and collapses `.`, `..` and `//`. The path "." becomes empty.
 std::string normal_path(std::string_view path);
 
 // Starts with `/` or a drive letter.
@@ -19,16 +19,18 @@ std::string_view folder_of(std::string_view path);
 // Has the extension of a programming language.
 bool is_source_file(std::string_view path);
 
-// The file as reports name it: `a/b.py` is `a.b`. Other files than source keep their extension, as in pytest.
+// The name that reports use for the file: `a/b.py` becomes `a.b`. A file that is not source code keeps its extension,
+// as it does in pytest.
 std::string module_name(std::string_view path);
 
-// Listed beside tests, but known to hold none: `__init__.py` and `conftest.py`.
+// Whether this is `__init__.py` or `conftest.py`, which are often listed beside tests but hold none.
 bool is_support_file(std::string_view path);
 
-// Its own name, whatever its folder, says that it holds tests: `test_a.py`, `CartTest.java`, `a.spec.ts`.
+// Whether the file's own name, ignoring its folder, says that it holds tests: `test_a.py`, `CartTest.java`,
+// `a.spec.ts`.
 bool is_named_as_test(std::string_view path);
 
-// The rule of `--get-tests-from-guess`.
+// Whether `--get-tests-from-guess` would take this for a test file.
 bool looks_like_test_file(std::string_view path);
 
 }  // namespace smart_tests

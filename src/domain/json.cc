@@ -18,7 +18,7 @@ std::string_view cause_of(const Json::exception& error) {
   return before_first(message.substr(message.find("] ") + 2), "; last read");
 }
 
-// Copying and printing a value recurse, so depth must be bounded before anything is built.
+// Copying and printing a JSON value are recursive, so the nesting must be limited before the value is built.
 void check_nesting(std::string_view text) {
   int depth = 0;
   bool quoted = false;

@@ -1,7 +1,8 @@
 #pragma once
 
-// The JSON form of domain values, shared by the store and by `export`. Users' data rests on these keys: add, but never
-// rename. A missing key reads as the default.
+// Converts domain values to and from JSON, for the store and for `export`.
+
+// Users' stored data depends on the keys, so keys may be added but never renamed. A missing key reads as the default.
 
 #include <nlohmann/json_fwd.hpp>
 #include <string>
@@ -20,15 +21,15 @@ std::string json_text(const Json& json, int indent = -1);
 // Throws Error, with the position, for text that is not JSON or is nested more than 200 deep.
 Json parse_json(std::string_view text);
 
-// For Alias, Build, Commit, Session (without its build), Plan (without its tests and breaks), Subset (without its plan
-// and ranks), Origin, RankedTest, PastBreak, Criteria, Mark, SourceMap, Trigger and WorkspaceSettings.
-// `from_json_value` throws Error for a value of the wrong shape.
+// These are defined for Alias, Build, Commit, Session (without its build), Plan (without its tests and breaks), Subset
+// (without its plan and ranks), Origin, RankedTest, PastBreak, Criteria, Mark, SourceMap, Trigger and
+// WorkspaceSettings. `from_json_value` throws Error for a value of the wrong shape.
 template <typename Value>
 Json to_json_value(const Value& value);
 template <typename Value>
 Value from_json_value(const Json& json);
 
-// The same as text, for callers that need not compile the JSON library.
+// These do the same with text, so that their callers need not compile the JSON library.
 template <typename Value>
 std::string to_json_text(const Value& value);
 template <typename Value>

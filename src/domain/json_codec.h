@@ -1,5 +1,7 @@
 #pragma once
 
+// The templates that convert values to and from JSON. This header is slow to compile, and most code needs only json.h.
+
 #include <algorithm>
 #include <array>
 #include <nlohmann/json.hpp>
@@ -14,216 +16,67 @@
 #include "domain/trigger.h"
 #include "domain/workspace_settings.h"
 
-// How values become JSON. It is slow to compile: most code needs only json.h.
 namespace smart_tests {
 
-// Each type names its fields once, for both directions.
 template <typename Value, typename Plain>
 concept Is = std::is_same_v<std::remove_const_t<Value>, Plain>;
 
-void fields(Is<Rename> auto& self, auto field) {
-  field("from", self.from);
-  field("to", self.to);
+// The JSON key of a described field is the field's name, unless `k_json_keys` gives it another key.
+struct JsonKey {
+  std::string_view field;
+  const char* key;
+};
+template <typename Value>
+inline constexpr auto k_json_keys = std::array<JsonKey, 0>();
+template <>
+inline constexpr auto k_json_keys<FileChange> =
+    std::array{JsonKey{"lines_added", "added"}, JsonKey{"lines_deleted", "deleted"}};
+template <>
+inline constexpr auto k_json_keys<LearningRuns> = std::array{JsonKey{"full_run_share", "supplied"}};
+template <>
+inline constexpr auto k_json_keys<Origin> = std::array{JsonKey{"is_continued", "continued"}};
+template <>
+inline constexpr auto k_json_keys<PastBreak> = std::array{JsonKey{"score", "depth"}};
+template <>
+inline constexpr auto k_json_keys<Plan> = std::array{JsonKey{"only_matches", "narrowed"}};
+
+// Calls `field` with each JSON key and the member that it stands for. Both reading and writing use this.
+template <Described Value>
+void fields(Value& self, auto field) {
+  for_each_field<Value>([&](auto member) {
+    const char* key = member.name;
+    for (const JsonKey& renamed : k_json_keys<std::remove_const_t<Value>>) {
+      if (renamed.field == member.name) key = renamed.key;
+    }
+    field(key, self.*member.pointer);
+  });
 }
 
-void fields(Is<Relevance> auto& self, auto field) {
-  field("file", self.file);
-  field("similarity", self.similarity);
-  field("similar_to", self.similar_to);
-  field("reach", self.reach);
-  field("reaches", self.reaches);
-  field("steps", self.steps);
-  field("imports", self.imports);
-  field("co_change", self.co_change);
-  field("changes_with", self.changes_with);
-}
-
-void fields(Is<Change> auto& self, auto field) {
-  field("known", self.known);
-  field("paths", self.paths);
-  field("deleted", self.deleted);
-  field("renames", self.renames);
-  field("description", self.description);
-  field("base_commits", self.base_commits);
-  field("base_branch", self.base_branch);
-  field("batch", self.batch);
-  field("source_read", self.source_read);
-  field("relevance", self.relevance);
-}
-
-void fields(Is<Link> auto& self, auto field) {
-  field("title", self.title);
-  field("url", self.url);
-  field("kind", self.kind);
-}
-
-void fields(Is<Repository> auto& self, auto field) {
-  field("name", self.name);
-  field("commit", self.commit);
-  field("tree", self.tree);
-  field("branch", self.branch);
-  field("folder", self.folder);
-  field("parent_folder", self.parent_folder);
-}
-
-void fields(Is<PullRequest> auto& self, auto field) {
-  field("base_branch", self.base_branch);
-  field("base_commit", self.base_commit);
-}
-
-void fields(Is<Component> auto& self, auto field) {
-  field("name", self.name);
-  field("build", self.build);
-}
-
-void fields(Is<Alias> auto& self, auto field) {
-  field("name", self.name);
-  field("build", self.build);
-  field("set_at", self.set_at);
-}
-
-void fields(Is<Build> auto& self, auto field) {
-  field("name", self.name);
-  field("branch", self.branch);
-  field("repositories", self.repositories);
-  field("links", self.links);
-  field("pull_request", self.pull_request);
-  field("components", self.components);
-  field("required_suites", self.required_suites);
-  field("edits", self.edits);
-  field("edits_digest", self.edits_digest);
-  field("token", self.token);
-  field("time", self.time);
-  field("position", self.position);
-}
-
-void fields(Is<Bin> auto& self, auto field) {
-  field("number", self.number);
-  field("count", self.count);
-}
-
-void fields(Is<CiJob> auto& self, auto field) {
-  field("pipeline", self.pipeline);
-  field("name", self.name);
-  field("platform", self.platform);
-  field("command", self.command);
-  field("attempt", self.attempt);
-  field("worker", self.worker);
-}
-
-void fields(Is<Ending> auto& self, auto field) {
-  field("call", self.call);
-  field("exit_code", self.exit_code);
-  field("doubt", self.doubt);
-  field("repeat", self.repeat);
-}
-
-void fields(Is<Origin> auto& self, auto field) {
-  field("job", self.job);
-  field("upload", self.upload);
-  field("written_at", self.written_at);
-  field("continued", self.is_continued);
-  field("ending", self.ending);
-  field("stopped_early", self.stopped_early);
-  field("lacks", self.lacks);
-}
-
-void fields(Is<Session> auto& self, auto field) {
-  field("id", self.id);
-  field("uid", self.uid);
-  field("suite", self.suite);
-  field("flavors", self.flavors);
-  field("links", self.links);
-  field("observation", self.observation);
-  field("whole_suite", self.whole_suite);
-  field("name", self.name);
-  field("started_at", self.started_at);
-  field("bin", self.bin);
-  field("job", self.job);
-  field("change", self.change);
-}
-
-void fields(Is<FileChange> auto& self, auto field) {
-  field("path", self.path);
-  field("path_to", self.path_to);
-  field("added", self.lines_added);
-  field("deleted", self.lines_deleted);
-}
-
-void fields(Is<Parent> auto& self, auto field) {
-  field("hash", self.hash);
-  field("changes", self.changes);
-}
-
-void fields(Is<Signature> auto& self, auto field) {
-  field("email_sha256", self.email_sha256);
-  field("when", self.when);
-  field("zone_minutes", self.zone_minutes);
-}
-
-void fields(Is<Commit> auto& self, auto field) {
-  field("hash", self.hash);
-  field("author", self.author);
-  field("committer", self.committer);
-  field("shallow", self.shallow);
-  field("parents", self.parents);
-}
-
+// The JSON of RankedTest and Subset is flatter than the structs are, so their keys are listed by hand.
 void fields(Is<RankedTest> auto& self, auto field) {
+  std::string reason = self.reason.value();
+  Tags tags = self.tags.value();
+  std::string source = self.source.file();
   field("path", self.path);
   field("priority", self.priority);
   field("new", self.is_new);
   field("has_results", self.has_results);
   field("micros", self.expected);
   field("probability", self.probability);
-  field("depth", self.depth);
+  field("depth", self.score);
   field("relevance", self.relevance);
-  field("reason", self.reason);
+  field("reason", reason);
   field("flakiness", self.flakiness);
   field("failed_at", self.failed_at);
   field("idle_builds", self.idle_builds);
-  field("tags", self.tags.any);
-  field("tags_of_all", self.tags.all);
-  field("source", self.source);
-}
-
-void fields(Is<PastBreak> auto& self, auto field) {
-  field("depth", self.depth);
-  field("likeness", self.likeness);
-}
-
-void fields(Is<Learning> auto& self, auto field) {
-  field("lot", self.lot);
-  field("fixed_share", self.fixed_share);
-  field("supplied", self.supplied);
-  field("sampled", self.sampled);
-}
-
-void fields(Is<Dependency> auto& self, auto field) {
-  field("test", self.test);
-  field("needs", self.needs);
-}
-
-void fields(Is<Plan> auto& self, auto field) {
-  field("uid", self.uid);
-  field("key", self.key);
-  field("suite", self.suite);
-  field("code", self.code);
-  field("dependencies", self.dependencies);
-  field("has_history", self.has_history);
-  field("change_known", self.change_known);
-  field("source_read", self.source_read);
-  field("change", self.change);
-  field("run_all_trigger", self.run_all_trigger);
-  field("seed", self.seed);
-  field("time", self.time);
-  field("learning", self.learning);
-  field("strategy", self.strategy);
-  field("narrowed", self.narrowed);
-  field("matched", self.matched);
-  field("doubt", self.doubt);
-  field("unmapped", self.unmapped);
-  field("notes", self.notes);
+  field("tags", tags.any);
+  field("tags_of_all", tags.all);
+  field("source", source);
+  if constexpr (!std::is_const_v<std::remove_reference_t<decltype(self)>>) {
+    self.reason = std::move(reason);
+    self.tags = std::move(tags);
+    self.source = TestPath::of_file(source);
+  }
 }
 
 void fields(Is<Subset> auto& self, auto field) {
@@ -247,71 +100,7 @@ void fields(Is<Subset> auto& self, auto field) {
   field("retries_failures", self.retries_failures);
 }
 
-void fields(Is<Rules> auto& self, auto field) {
-  field("run_all", self.run_all);
-  field("tags", self.tags);
-  field("critical_tag", self.critical_tag);
-  field("tags_are_listed", self.tags_are_listed);
-  field("paths", self.paths);
-  field("routes", self.routes);
-  field("learning_share", self.learning_share);
-}
-
-void fields(Is<Mark> auto& self, auto field) {
-  field("tag", self.tag);
-  field("test", self.test);
-  field("suite", self.suite);
-  field("by", self.by);
-  field("why", self.why);
-  field("since", self.since);
-  field("removed_at", self.removed_at);
-  field("removed_by", self.removed_by);
-  field("changed_at", self.changed_at);
-  field("passes", self.passes);
-  field("last_build", self.last_build);
-}
-
-void fields(Is<Criteria> auto& self, auto field) {
-  field("strategies", self.strategies);
-  field("diff_files", self.diff_files);
-  field("min_flake_rate", self.min_flake_rate);
-  field("within_days", self.within_days);
-  field("tags", self.tags);
-  field("tests", self.tests);
-  field("browser", self.browser);
-  field("promised", self.promised);
-}
-
-void fields(Is<TriggerJob> auto& self, auto field) {
-  field("suite", self.suite);
-  field("own_session", self.own_session);
-  field("subset", self.subset);
-  field("criteria", self.criteria);
-  field("state", self.state);
-  field("message", self.message);
-  field("lease", self.lease);
-  field("leased_until", self.leased_until);
-  field("attempts", self.attempts);
-  field("agent_session", self.agent_session);
-}
-
-void fields(Is<Trigger> auto& self, auto field) {
-  field("id", self.id);
-  field("created_at", self.created_at);
-  field("commit", self.commit);
-  field("ref", self.ref);
-  field("jobs", self.jobs);
-}
-
-void fields(Is<SourceMap> auto& self, auto field) {
-  field("version", self.version);
-  field("branch", self.branch);
-  field("files", self.files);
-  field("edits_known_since", self.edits_known_since);
-  field("rules", self.rules);
-}
-
-// A list, since there is one for each file of a repository.
+// A MappedFile is written as an array without keys, to save space, since there is one for each file of a repository.
 inline Json to_whole_json(const MappedFile& file) {
   return Json::array({file.path, file.uses, file.visits, file.tags, file.edited_at});
 }
@@ -319,14 +108,7 @@ inline void from_whole_json(const Json& json, MappedFile& file) {
   file = {.path = json.at(0), .uses = json.at(1), .visits = json.at(2), .tags = json.at(3), .edited_at = json.at(4)};
 }
 
-void fields(Is<WorkspaceSettings> auto& self, auto field) {
-  field("webhook", self.webhook);
-  field("dashboard_url", self.dashboard_url);
-  field("quarantine_flake_rate", self.quarantine_flake_rate);
-  field("passes_to_release", self.passes_to_release);
-}
-
-// In the order of the enumerators.
+// The JSON names of each enum's values, in the order of the enumerators.
 inline auto names_of(Goal::Kind /*any*/) {
   return std::array{"confidence", "target", "time", "similarity"};
 }
@@ -336,7 +118,7 @@ inline auto names_of(Fallback /*any*/) {
 inline auto names_of(Priority /*any*/) {
   return std::array{"required", "urgent", "normal", "hollow", "dropped", "excluded"};
 }
-inline auto names_of(Likeness /*any*/) {
+inline auto names_of(ChangeSimilarity /*any*/) {
   return std::array{"same-kind", "known-change", "any"};
 }
 inline auto names_of(Strategy /*any*/) {
@@ -352,8 +134,8 @@ inline auto names_of(Basis /*any*/) {
 template <typename Value>
 concept Native = std::is_arithmetic_v<Value> || Is<Value, std::string> || Is<Value, Flavors> || Is<Value, PatternTable>;
 
-// A type may have its own `to_whole_json` and `from_whole_json` in place of `fields`. These two are static because
-// not every file sees the same ones.
+// A type may define `to_whole_json` and `from_whole_json` in place of `fields`. `write` and `read` are static because
+// different source files see different overloads of those functions.
 template <typename Value>
 static Json write(const Value& value) {
   if constexpr (requires { to_whole_json(value); }) {
@@ -384,7 +166,7 @@ static void read(const Json& json, Value& value) {
   } else if constexpr (Native<Value>) {
     json.get_to(value);
   } else if constexpr (Is<Value, TestPath>) {
-    value = TestPath::parse(json.get<std::string>());
+    value = TestPath::parse(json.get_ref<const std::string&>());
   } else if constexpr (std::is_enum_v<Value>) {
     const auto names = names_of(value);
     const auto index = static_cast<std::size_t>(std::ranges::find(names, json.get<std::string>()) - names.begin());

@@ -1,11 +1,12 @@
 #pragma once
 
+// The setting that says which test cases have their output recorded.
+
 #include <cstdint>
 #include <string_view>
 
 namespace smart_tests {
 
-// Which cases have their output recorded.
 enum class KeptOutput : std::uint8_t { failures, all, none };
 
 // Throws Error for any other word.

@@ -1,16 +1,19 @@
 #pragma once
 
+// Tags that are stored in the workspace instead of in the tests' source. A quarantine is such a tag.
+
 #include <cstdint>
 #include <string>
 #include <string_view>
 
+#include "base/describe.h"
 #include "base/time.h"
 
 namespace smart_tests {
 
 constexpr const char* k_quarantine_tag = "quarantined";
 
-// A tag that was put on tests by a command or by a rule. A quarantine is one too.
+// A tag that a command or a rule has put on the tests that match a pattern.
 struct Mark {
   std::string tag;
   std::string test;   // A pattern.
@@ -23,13 +26,14 @@ struct Mark {
   std::string removed_by;
   Instant changed_at = 0;
 
-  // Of a quarantine.
-  std::int64_t passes = 0;  // Builds in a row.
-  std::string last_build;   // The identity of the last that was counted.
+  // Only a quarantine uses the fields below.
+  std::int64_t passes = 0;  // How many builds in a row the test has passed in.
+  std::string last_build;   // The identity of the last build that was counted.
 
   [[nodiscard]] bool holds_in(std::string_view suite_name) const {
     return removed_at == 0 && (suite.empty() || suite == suite_name);
   }
 };
+DESCRIBE_FIELDS(Mark, tag, test, suite, by, why, since, removed_at, removed_by, changed_at, passes, last_build);
 
 }  // namespace smart_tests

@@ -2,8 +2,20 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 namespace smart_tests {
+
+const Ranks& SharedRanks::list() const {
+  static const Ranks k_none;
+  return ranks_ ? *ranks_ : k_none;
+}
+
+Plan Plan::without_tests() const {
+  Plan copy;
+  for_each_field<Plan>([&](auto field) { copy.*field.pointer = this->*field.pointer; });
+  return copy;
+}
 
 Ranks Plan::all() const {
   Ranks ranks(tests.size());
@@ -13,7 +25,9 @@ Ranks Plan::all() const {
 
 Ranks Plan::all_but(std::span<const Rank> sorted_ranks) const {
   Ranks others;
-  std::ranges::set_difference(all(), sorted_ranks, std::back_inserter(others));
+  others.reserve(tests.size() - std::min(tests.size(), sorted_ranks.size()));
+  std::ranges::set_difference(std::views::iota(Rank{0}, static_cast<Rank>(tests.size())), sorted_ranks,
+                              std::back_inserter(others));
   return others;
 }
 
@@ -31,7 +45,7 @@ std::vector<TestPath> Plan::paths(std::span<const Rank> ranks) const {
 }
 
 std::string Subset::goal_text() const {
-  return plan->narrowed && !policy.goal.stated ? "the whole match" : policy.goal.describe();
+  return plan->only_matches && !policy.goal.stated ? "the whole match" : policy.goal.describe();
 }
 
 }  // namespace smart_tests

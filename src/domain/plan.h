@@ -1,5 +1,8 @@
 #pragma once
 
+// A plan is the ranking of a suite's tests for one change. A subset is the part of a plan that was selected for one
+// request. predict/ makes plans, and select/ cuts them into subsets.
+
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -7,6 +10,8 @@
 #include <string>
 #include <vector>
 
+#include "base/describe.h"
+#include "base/rare.h"
 #include "base/time.h"
 #include "domain/goal.h"
 #include "domain/session.h"
@@ -15,98 +20,129 @@
 
 namespace smart_tests {
 
-// Stored by value: append only.
+// The numeric values are stored, so add new ones only at the end.
 enum class Priority : std::uint8_t {
   required,  // Selected whatever the goal.
-  urgent,    // Selected under a confidence, and first in line for a budget.
+  urgent,    // Always selected under a confidence goal, and first in line under a budget.
   normal,
-  hollow,    // Holds no tests.
-  dropped,   // Left out at the user's wish. It runs only when everything must.
-  excluded,  // Not even then: it is another job's, or has run already.
+  no_tests,  // A listed file that has turned out to hold no tests.
+  dropped,   // Left out at the user's request. It runs only when the whole suite must run.
+  excluded,  // Left out even when the whole suite runs, because it belongs to another job or has run already.
 };
 
+// A test's place in a plan.
 struct RankedTest {
   TestPath path;
   Priority priority = Priority::normal;
   bool is_new = false;
   bool has_results = false;
   Micros expected = 0;
-  float probability = 0;  // Its share of the chance that something fails.
-  // How little it promises for its time, on a logarithmic scale from 0 to 1 that holds across changes. 0 if urgent.
-  float depth = 0;
-  float relevance = 0;  // Of its source to the change, from 0 to 1.
-  std::string reason;
+  float probability = 0;  // This test's share of the chance that something fails.
+  // The test's time divided by its chance of finding a failure, on a logarithmic scale from 0 to 1 that is comparable
+  // across changes. Lower is better, and an urgent test has 0. A confidence goal selects the tests up to a threshold.
+  float score = 0;
+  float relevance = 0;  // How closely its source is related to the change, from 0 to 1.
+  // The number, counting from 1, of this test's clue in the plan's evidence. A clue records what the model saw of the
+  // test, and predict/reasons.h turns it into a reason.
+  std::uint32_t clue = 0;
+  Rare<std::string> reason;       // If this is empty, the reason is made from the clue.
   float flakiness = 0;            // The share of its failures that passed on a retry.
-  Instant failed_at = 0;          // Of the latest build that it failed in; 0 if none.
-  std::uint32_t idle_builds = 0;  // Since it last ran.
-  Tags tags;
-  std::string source;  // Its file, where the path names none.
+  std::uint32_t idle_builds = 0;  // The number of builds since it last ran.
+  Instant failed_at = 0;          // The time of the latest build that it failed in, or 0.
+  Rare<Tags> tags;
+  TestPath source;  // The file that defines it, where the path names none.
 };
 
-// How like the change under test a past one was, from most to least. Stored by value.
-enum class Likeness : std::uint8_t {
+// How similar a past change was to the change under test, from most to least. The numeric values are stored.
+enum class ChangeSimilarity : std::uint8_t {
   same_kind,     // Both are single changes, both batches of commits, or both unknown.
   known_change,  // Both are known.
   any,
 };
 
 struct PastBreak {
-  float depth = 0;  // Of its first new failure.
-  Likeness likeness = Likeness::any;
-
-  static void fields(auto& self, auto& visit) { visit(self.depth, self.likeness); }
+  float score = 0;  // The lowest score among the tests that the change newly broke.
+  ChangeSimilarity likeness = ChangeSimilarity::any;
 };
+DESCRIBE_FIELDS(PastBreak, score, likeness);
 
 constexpr double k_usual_learning_share = 0.1;
 
 // What decides whether a build is a learning run.
-struct Learning {
-  double lot = 1;                     // Drawn by the commit, from 0 to 1. It is one if this is below the share.
-  std::optional<double> fixed_share;  // From the settings.
-  double supplied = 0;                // The share of recent runs that were full anyway.
+struct LearningRuns {
+  // A number from 0 to 1, drawn with the commit as the seed. The build is a learning run if this is below the share of
+  // builds that must run in full.
+  double lot = 1;
+  std::optional<double> fixed_share;  // The share of learning runs, if the settings fix it.
+  double full_run_share = 0;          // The share of recent runs that were full anyway.
   bool sampled = false;               // Subsets are in use, so full runs show only a sample of the misses.
 };
+DESCRIBE_FIELDS(LearningRuns, lot, fixed_share, full_run_share, sampled);
 
 // An index into `Plan::tests`.
 using Rank = std::uint32_t;
 using Ranks = std::vector<Rank>;
+
+// An immutable list of ranks whose copies share their memory. All the workers of a run have the same selection.
+class SharedRanks {
+ public:
+  SharedRanks() = default;
+  SharedRanks(Ranks ranks) : ranks_(std::make_shared<const Ranks>(std::move(ranks))) {}
+  SharedRanks(std::initializer_list<Rank> ranks) : SharedRanks(Ranks(ranks)) {}
+
+  [[nodiscard]] const Ranks& list() const;
+  [[nodiscard]] const Rank* begin() const { return list().data(); }
+  [[nodiscard]] const Rank* end() const { return begin() + size(); }
+  [[nodiscard]] std::size_t size() const { return list().size(); }
+  [[nodiscard]] bool empty() const { return size() == 0; }
+  bool operator==(const SharedRanks& other) const { return ranks_ == other.ranks_ || list() == other.list(); }
+
+ private:
+  std::shared_ptr<const Ranks> ranks_;
+};
 
 // A test that cannot run without another, as the runner declares it.
 struct Dependency {
   TestPath test;
   TestPath needs;
 };
+DESCRIBE_FIELDS(Dependency, test, needs);
 
 // A ranking, frozen with all that is needed to cut it for any goal without looking at the history again.
 struct Plan {
   std::string uid;
-  std::string key;  // Of the question that it answers: code, suite, flavors and settings.
+  std::string key;  // Identifies what the plan was made for: the code, suite, flavors and settings.
   std::string suite;
   std::string code;
   std::vector<RankedTest> tests;  // Best first.
   std::vector<PastBreak> breaks;  // Oldest first.
   std::vector<Dependency> dependencies;
+  std::string evidence_uid;  // The uid under which the clues of its tests are stored. Empty if they all have reasons.
   bool has_history = false;  // Some candidate has a recorded run.
   bool change_known = false;
   bool source_read = false;
-  std::string change;  // For people.
+  std::string change;  // A description of the change, for people.
   std::string run_all_trigger;
   std::string seed;
-  Instant time = 0;  // Of its build.
-  Learning learning;
+  Instant time = 0;  // The time of the plan's build.
+  LearningRuns learning;
 
-  std::string strategy;               // For people; empty if there is none.
-  bool narrowed = false;              // Only what the strategies match is in line.
-  bool matched = false;               // They match something.
-  std::string doubt;                  // Why one of them could not be worked out.
+  std::string strategy;               // The strategies in words, for people; empty if there are none.
+  bool only_matches = false;          // Only the tests that the strategies match may be selected.
+  bool matched = false;               // The strategies match at least one test.
+  std::string doubt;                  // Why a strategy could not be worked out, or empty.
   std::vector<std::string> unmapped;  // Changed files that lead to no test.
   std::vector<std::string> notes;
 
+  // Copies the fields that the plan's JSON holds. That leaves out `tests`, `breaks` and `evidence_uid`.
+  [[nodiscard]] Plan without_tests() const;
   [[nodiscard]] Ranks all() const;
   [[nodiscard]] Ranks all_but(std::span<const Rank> sorted_ranks) const;
   [[nodiscard]] Micros expected_time(std::span<const Rank> ranks) const;
   [[nodiscard]] std::vector<TestPath> paths(std::span<const Rank> ranks) const;
 };
+DESCRIBE_FIELDS(Plan, uid, key, suite, code, dependencies, has_history, change_known, source_read, change,
+                run_all_trigger, seed, time, learning, strategy, only_matches, matched, doubt, unmapped, notes);
 
 // Why a subset holds what it holds.
 enum class Basis : std::uint8_t { goal, forced, run_all_path, learning_run, untrained, random_sample };
@@ -114,7 +150,7 @@ enum class Basis : std::uint8_t { goal, forced, run_all_path, learning_run, untr
 struct Selection {
   Basis basis = Basis::goal;
   std::string explanation;
-  Ranks chosen;  // Sorted.
+  SharedRanks chosen;  // Sorted.
 };
 
 // The answer to one request.
@@ -125,16 +161,18 @@ struct Subset {
   std::shared_ptr<const Plan> plan;
   Policy policy;
   std::optional<Bin> bin;
-  CiJob job;  // The one that asked for it, which need not be the one that recorded the session.
+  CiJob job;  // The job that asked for the subset. Another job may have recorded the session.
   Selection selection;
-  // Sorted. What the runner was given: the bin's part of the selection, or of everything under observation.
-  // Empty if only the id was asked for.
+  // Sorted. The tests that the runner was given: this bin's part of the selection, or in observation mode its part of
+  // all tests. Empty if only the subset's id was asked for.
   Ranks handed;
-  bool listed_by_runner = false;  // So every candidate holds tests. A loose list, as from `find`, may hold helpers.
+  // The runner itself listed the candidates, so every one holds tests. A loose list, such as the output of `find`, may
+  // also include helper files.
+  bool listed_by_runner = false;
   bool retries_failures = false;  // It was selected by the strategy failed-last-run.
 
   [[nodiscard]] std::string goal_text() const;
-  // A snapshot, or a subset that is to be split, hands out nothing itself.
+  // True for a snapshot, and for a subset that is to be split later. Neither hands out any tests itself.
   [[nodiscard]] bool is_for_other_workers() const { return handed.empty() && !bin && !selection.chosen.empty(); }
 };
 

@@ -1,5 +1,6 @@
 #include "domain/report.h"
 
+#include <algorithm>
 #include <set>
 
 #include "base/digest.h"
@@ -7,7 +8,11 @@
 namespace smart_tests {
 
 std::uint64_t CaseResult::id() const {
-  return stable_hash(path.text(), variant.empty() ? 0 : stable_hash(variant.text()));
+  return stable_hash(path.text(), variant.empty() ? 0 : stable_hash(variant.value()));
+}
+
+bool Report::has_failure() const {
+  return std::ranges::find(cases, Status::failed, &CaseResult::status) != cases.end();
 }
 
 std::string content_digest(const Report& report) {
@@ -15,13 +20,13 @@ std::string content_digest(const Report& report) {
   if (!report.error.empty()) digest.add(report.name).add(report.error);
   if (const Origin& origin = report.origin; origin.job != CiJob()) {
     digest.add(origin.job.name).add(origin.job.platform).add(origin.job.attempt).add(origin.job.worker);
-    // `run` never records a report twice, so equal results are those of another call.
+    // `run` never records a report twice, so identical results must come from another call of the runner.
     if (origin.ending) digest.add(origin.upload).add(origin.ending->call);
   }
   if (!report.origin.stopped_early.empty()) digest.add(report.origin.stopped_early);
   for (const auto& result : report.cases) {
     digest.add(result.path.text()).add(static_cast<int>(result.status)).add(result.duration.value_or(-1));
-    digest.add(result.output).add(result.errors).add(result.variant.text());
+    digest.add(result.output).add(result.errors).add(result.variant.value());
   }
   return digest.hex();
 }

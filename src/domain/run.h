@@ -1,5 +1,7 @@
 #pragma once
 
+// The combined results of one build, suite and flavor, in the form that the history learns from.
+
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -7,8 +9,8 @@
 #include <string_view>
 #include <vector>
 
-#include "base/hash_index.h"
-#include "domain/altitude.h"
+#include "domain/granularity.h"
+#include "domain/path_index.h"
 #include "domain/session_record.h"
 
 namespace smart_tests {
@@ -22,35 +24,36 @@ enum class VerdictState : std::uint8_t { passed, failed, incomplete };
 
 struct TestOutcome {
   TestPath path;
+  TestPath source;  // The file that defines it, where the path names none.
   Outcome outcome = Outcome::skipped;
   bool excused = false;  // It failed, but only in cases that are in quarantine.
   std::optional<Micros> duration;
-  std::string source;
-  std::vector<CaseId> failed_cases;
-  Tags tags;
+  Rare<std::vector<CaseId>> failed_cases;
+  Rare<Tags> tags;
 };
 
-// What the sessions of one build, suite and flavor did together, rolled up to an altitude. verdict/runs.h makes it.
-// It does not depend on the order of the reports, or on how the results were divided among them.
+// What the sessions of one build, suite and flavor did together, rolled up to a granularity. verdict/runs.h makes it. A
+// run does not depend on the order of the reports, or on how the results were divided among them.
 struct Run {
   std::string flavor;
   Change change;
   std::vector<TestOutcome> tests;    // Sorted by path.
   std::vector<CaseId> passed_cases;  // Sorted.
-  std::vector<Subset> subsets;       // Those that were handed to a runner.
+  std::vector<Subset> subsets;       // Only the subsets that were handed to a runner.
   bool whole_suite = false;
-  // These three are from the verdict on the sessions that have reported.
+  // `verdict`, `complete` and `never_reported` come from the verdict on the sessions that have reported.
   VerdictState verdict = VerdictState::passed;
-  bool complete = true;           // All that was selected has a result, whether good or bad.
-  std::vector<TestPath> unheard;  // Sorted. Files of a loose list that were run, and have never had a result.
-  bool left_out = false;          // A candidate was not selected, and did not run.
-  CaseCounts cases;               // Each by its last word.
-  HashIndex index;                // Of `tests`.
+  bool complete = true;                  // All that was selected has a result, whether good or bad.
+  std::vector<TestPath> never_reported;  // Sorted. Files of a loose list that were run, and have never had a result.
+  bool left_out = false;                 // A candidate was not selected, and did not run.
+  CaseCounts cases;                      // Each case is counted once, by its final outcome.
+  PathIndex index;                       // The position of each path in `tests`.
 
-  [[nodiscard]] const TestOutcome* find(std::string_view path_text) const;
-  [[nodiscard]] const TestOutcome* find(const TestPath& path) const { return find(path.text()); }
-  // The same for each of these. One pass in order is far quicker than a look-up for each.
-  [[nodiscard]] std::vector<const TestOutcome*> find_all(std::span<const TestPath> sorted) const;
+  // Null if the run has no result of that test.
+  [[nodiscard]] const TestOutcome* find(const TestPath& path) const {
+    const auto position = index.find(path);
+    return position ? &tests[*position] : nullptr;
+  }
 };
 
 }  // namespace smart_tests

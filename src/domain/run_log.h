@@ -1,14 +1,16 @@
 #pragma once
 
+// What is kept of each run for health reports, trends and the strategies. Tests are identified by their numbers in the
+// suite's catalog.
+
 #include <cstdint>
 #include <string>
 #include <vector>
 
+#include "base/describe.h"
 #include "domain/run.h"
 
 namespace smart_tests {
-
-// What is kept of each run for health, trends and the strategies. Tests go by their numbers in the suite's catalog.
 
 using TestNumber = std::uint32_t;
 
@@ -21,39 +23,33 @@ struct Observation {
   std::vector<TestNumber> missed;
 
   [[nodiscard]] bool saw_a_break() const { return !caught.empty() || !missed.empty(); }
-
-  static void fields(auto& self, auto& visit) { visit(self.made, self.selected_time, self.caught, self.missed); }
 };
+DESCRIBE_FIELDS(Observation, made, selected_time, caught, missed);
 
 struct RunSummary {
-  PublicId session = 0;  // Its latest.
+  PublicId session = 0;  // The run's latest session.
   VerdictState verdict = VerdictState::passed;
   bool full = false;
-  std::uint32_t tests = 0;  // That ran.
+  std::uint32_t tests = 0;  // How many tests ran.
   std::uint32_t failed = 0;
   std::uint32_t flaky = 0;
   std::vector<TestNumber> new_failures;  // Sorted.
   Micros time = 0;
   Micros saved = 0;  // The expected time of the candidates that were left out.
   Observation observation;
-
-  static void fields(auto& self, auto& visit) {
-    visit(self.session, self.verdict, self.full, self.tests, self.failed, self.flaky, self.new_failures, self.time,
-          self.saved, self.observation);
-  }
 };
+DESCRIBE_FIELDS(RunSummary, session, verdict, full, tests, failed, flaky, new_failures, time, saved, observation);
 
-// A column at a time, with an entry for each test.
+// The results as parallel columns, each with one entry for each test.
 struct RunResults {
   std::vector<TestNumber> tests;
   std::vector<Outcome> outcomes;
   std::vector<Micros> durations;
-
-  static void fields(auto& self, auto& visit) { visit(self.tests, self.outcomes, self.durations); }
 };
+DESCRIBE_FIELDS(RunResults, tests, outcomes, durations);
 
 struct LoggedRun {
-  std::int64_t build = 0;  // Its row.
+  std::int64_t build = 0;  // The build's row in the store.
   Instant position = 0;
   std::string line;
   std::string flavor;

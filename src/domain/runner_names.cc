@@ -6,7 +6,7 @@
 namespace smart_tests {
 namespace {
 
-// At the dots outside arguments.
+// Splits the name at the dots that are not inside arguments.
 std::vector<std::string_view> dotted_parts(std::string_view name) {
   std::vector<std::string_view> parts;
   int depth = 0;

@@ -1,9 +1,13 @@
 #pragma once
 
+// A session together with everything that was recorded in it. The verdict, learning, `export` and `import` all work on
+// these records.
+
 #include <functional>
 #include <optional>
 #include <vector>
 
+#include "base/describe.h"
 #include "domain/commit.h"
 #include "domain/mark.h"
 #include "domain/plan.h"
@@ -17,10 +21,11 @@ struct Attachment {
   std::string name;
   std::string text;
 };
+DESCRIBE_FIELDS(Attachment, name, text);
 
 constexpr std::size_t k_largest_attachments = std::size_t{100} << 20;
 
-// A session with all that happened in it: what the history is learned from, and one line of an export.
+// One record is one line of an export.
 struct SessionRecord {
   Session session;  // Without a uid, the record stands for a build that has no session.
   std::vector<Subset> subsets;
@@ -29,7 +34,7 @@ struct SessionRecord {
   std::vector<Attachment> attachments;
   std::vector<Alias> aliases;
   std::vector<Mark> marks;
-  std::size_t depth = 0;  // The altitude at which its suite is selected.
+  std::size_t depth = 0;  // The suite's granularity: how many components the path of a selectable test has.
 };
 
 // Gives the next record, or nothing at the end.

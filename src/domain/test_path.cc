@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/radix_sort.h"
 #include "base/text.h"
 #include "domain/file_names.h"
 
@@ -13,10 +14,15 @@ namespace smart_tests {
 namespace {
 
 void append_escaped(std::string& text, std::string_view value) {
-  const auto is_mark = [](char letter) { return letter == '%' || letter == '=' || letter == '#' || letter == '&'; };
+  static constexpr auto k_is_mark = [] {
+    std::array<bool, 256> table{};
+    for (const unsigned char mark : {'%', '=', '#', '&'}) table.at(mark) = true;
+    return table;
+  }();
+  const auto is_mark = [](unsigned char letter) { return k_is_mark[letter]; };
   for (const auto* mark = std::ranges::find_if(value, is_mark); mark != value.end();
        mark = std::ranges::find_if(value, is_mark)) {
-    text.append(value.begin(), mark).append(fmt::format("%{:02X}", static_cast<int>(*mark)));
+    text.append(value.substr(0, mark - value.begin())).append(fmt::format("%{:02X}", static_cast<int>(*mark)));
     value.remove_prefix(mark + 1 - value.begin());
   }
   text += value;
@@ -26,6 +32,12 @@ void append_pair(std::string& text, std::string_view key, std::string_view value
   append_escaped(text, key);
   text += '=';
   append_escaped(text, value);
+}
+
+void append_component(std::string& text, std::string_view type, std::string_view name) {
+  if (name.empty()) return;
+  if (!text.empty()) text += '#';
+  append_pair(text, type, name);
 }
 
 TestPath::Component parse_component(std::string_view text) {
@@ -47,7 +59,14 @@ TestPath::Component parse_component(std::string_view text) {
   return component;
 }
 
-// Only `type=name` components, with nothing escaped: it is canonical as it stands.
+std::vector<TestPath::Component> components_of(std::string_view text) {
+  std::vector<TestPath::Component> all;
+  if (text.empty()) return all;
+  for (const auto component : split(text, "#")) all.push_back(parse_component(component));
+  return all;
+}
+
+// Whether the text has only `type=name` components with nothing escaped, and so is already canonical.
 bool is_plain(std::string_view text) {
   char last_mark = '#';
   bool after_mark = true;
@@ -75,67 +94,63 @@ std::string format_component(TestPath::Component component) {
 }  // namespace
 
 TestPath TestPath::parse(std::string_view text) {
-  return is_plain(text) ? from_canonical(text) : from_components(from_canonical(text).components());
+  if (is_plain(text)) return from_canonical(text);
+  return from_components(components_of(text));
 }
 
 TestPath TestPath::from_components(const std::vector<Component>& components) {
-  TestPath path;
+  std::string whole;
   for (const auto& component : components) {
     const std::string text = format_component(component);
-    if (!text.empty() && !path.empty()) path.text_ += '#';
-    path.text_ += text;
+    if (!text.empty() && !whole.empty()) whole += '#';
+    whole += text;
   }
-  return path;
+  return from_canonical(whole);
 }
 
 TestPath TestPath::of_file(std::string_view file) {
-  TestPath path;
-  path.add("file", file);
-  return path;
+  return file.empty() ? TestPath() : of_parts({{"file", file}});
 }
 
-TestPath TestPath::from_canonical(std::string_view text) {
-  TestPath path;
-  path.text_ = text;
-  return path;
+TestPath TestPath::of_parts(std::initializer_list<Part> parts) {
+  thread_local std::string text;
+  text.clear();
+  for (const auto& [type, name] : parts) append_component(text, type, name);
+  return from_canonical(text);
 }
 
 TestPath& TestPath::add(std::string_view type, std::string_view name) {
   if (name.empty()) return *this;
-  // Of just the right size, since there may be millions.
-  std::string longer;
-  longer.reserve(text_.size() + type.size() + name.size() + 2);
-  if (!empty()) longer.append(text_).append("#");
-  append_pair(longer, type, name);
-  text_ = std::move(longer);
-  return *this;
-}
-
-std::size_t TestPath::depth() const {
-  return empty() ? 0 : std::ranges::count(text_, '#') + 1;
+  std::string longer = text();
+  append_component(longer, type, name);
+  return *this = from_canonical(longer);
 }
 
 std::vector<TestPath::Component> TestPath::components() const {
-  std::vector<Component> all;
-  if (empty()) return all;
-  for (const auto text : split(text_, "#")) all.push_back(parse_component(text));
-  return all;
+  return components_of(text());
 }
 
 std::string_view TestPath::prefix(std::size_t count) const {
+  const std::string_view whole = text();
   std::size_t end = 0;
-  for (; count > 0 && end != std::string::npos; --count) end = text_.find('#', end + 1);
-  return std::string_view(text_).substr(0, end);
+  for (; count > 0 && end != std::string::npos; --count) end = whole.find('#', end + 1);
+  return whole.substr(0, end);
 }
 
-std::string TestPath::name_of(std::string_view type) const {
-  for (std::string_view rest = text_; !rest.empty();) {
-    const auto component = before_first(rest, "#");
-    if (before_first(component, "=") == type)
-      return percent_decoded(before_first(component.substr(type.size() + 1), "&"));
+std::string_view TestPath::escaped_name_of(std::string_view type) const {
+  for (std::string_view rest = text(); !rest.empty();) {
+    const auto component = rest.substr(0, rest.find('#'));
+    if (component.size() > type.size() && component[type.size()] == '=' && component.starts_with(type)) {
+      const auto name = component.substr(type.size() + 1);
+      return name.substr(0, name.find('&'));
+    }
     rest.remove_prefix(std::min(rest.size(), component.size() + 1));
   }
   return {};
+}
+
+std::string TestPath::name_of(std::string_view type) const {
+  return percent_decoded(escaped_name_of(type));
 }
 
 TestPath TestPath::moved_to(std::string_view file) const {
@@ -159,18 +174,33 @@ bool TestPath::may_be_helper() const {
 
 std::string TestPath::stable_part() const {
   static const RE2 k_generated("0x[0-9a-fA-F]{6,}|[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|[0-9]{10,}");
-  const std::size_t last = text_.rfind('#') + 1;
-  if (!std::string_view(text_).substr(last).starts_with("testcase=")) return text_;
-  std::string name = text_.substr(last + std::string_view("testcase=").size());
+  const std::size_t last = text().rfind('#') + 1;
+  if (!std::string_view(text()).substr(last).starts_with("testcase=")) return text();
+  std::string name = text().substr(last + std::string_view("testcase=").size());
   if (const auto parameters = name.find('['); parameters != 0 && parameters != std::string::npos && name.ends_with(']'))
     name.resize(parameters);
   if (std::ranges::count_if(name, [](char letter) { return letter >= '0' && letter <= '9'; }) >= 4)
     RE2::GlobalReplace(&name, k_generated, "*");
-  return text_.substr(0, last) + "testcase=" + name;
+  return text().substr(0, last) + "testcase=" + name;
 }
 
 std::string TestPath::display() const {
-  return percent_decoded(text_);
+  return percent_decoded(text());
+}
+
+void sort_unique(std::vector<TestPath>& paths) {
+  if (!std::ranges::is_sorted(paths)) {
+    using Keyed = std::pair<std::string_view, std::size_t>;
+    std::vector<Keyed> keyed;
+    keyed.reserve(paths.size());
+    for (const auto& path : paths) keyed.emplace_back(path.text(), keyed.size());
+    sort_by_text(keyed, [](const Keyed& key) { return key.first; });
+    std::vector<TestPath> sorted;
+    sorted.reserve(paths.size());
+    for (const auto& [text, place] : keyed) sorted.push_back(std::move(paths[place]));
+    paths = std::move(sorted);
+  }
+  paths.erase(std::unique(paths.begin(), paths.end()), paths.end());
 }
 
 }  // namespace smart_tests

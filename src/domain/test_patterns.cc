@@ -11,7 +11,8 @@
 namespace smart_tests {
 namespace {
 
-// A name, and the names of all that holds it: `a/b.py::C::t[1]` is in `a/b.py::C::t`, `a/b.py::C`, `a/b.py` and `a`.
+// Gives the name itself, and the names of everything that holds it. For example, `a/b.py::C::t[1]` is in
+// `a/b.py::C::t`, `a/b.py::C`, `a/b.py` and `a`.
 std::vector<std::string_view> name_and_holders(std::string_view name) {
   std::vector<std::string_view> names{name};
   const auto bare = before_first(name, "[");
@@ -65,7 +66,7 @@ void TestPatterns::add(const std::string& pattern) {
     return;
   }
   const std::string file(before_first(pattern, "::"));
-  // A test's parameters may hold anything.
+  // A `*` or `?` inside a test's parameters is not a wildcard, since parameters may hold any characters.
   const bool wild = pattern.find_first_of("*?") < pattern.find('[', file.size());
   const std::string name =
       (wild ? file : normal_path(file.starts_with('/') ? file.substr(1) : file)) + pattern.substr(file.size());
@@ -83,12 +84,13 @@ std::vector<std::size_t> TestPatterns::covering(const TestPath& test) const {
   const std::string file = test.file();
   const std::string spelling = runner_spelling(test);
   for (const auto name : name_and_holders(spelling)) look_up(names_, name, found);
-  // With its case, a class may look like a file: `a.Cart.go`, `a.Cart.parses[1/2]`.
+  // A class name followed by its case may look like a file name, as `a.Cart.go` and `a.Cart.parses[1/2]` do. So the
+  // class is also looked up by itself.
   for (std::size_t depth = 1; depth < test.depth() && file.empty(); ++depth) {
     const std::string holder = runner_spelling(TestPath::from_canonical(test.prefix(depth)));
     for (const auto name : name_and_holders(holder)) look_up(names_, name, found);
   }
-  // As in .gitignore, a name without a folder matches at any depth.
+  // A name without a folder matches in any folder, as it does in .gitignore.
   for (const auto segment : split(file, "/")) look_up(names_, "/" + std::string(segment), found);
   for (const auto& [glob, number] : globs_) {
     if (path_rule_matches(glob, spelling) || (!file.empty() && path_rule_matches(glob, file))) found.push_back(number);

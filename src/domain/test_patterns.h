@@ -1,5 +1,7 @@
 #pragma once
 
+// Matches tests against the patterns that people write in settings and on the command line.
+
 #include <span>
 #include <string>
 #include <vector>
@@ -9,11 +11,11 @@
 
 namespace smart_tests {
 
-// As its runner spells it: `a.py::Class::case`, `Suite.Case`.
+// The test's name as its runner spells it, such as `a.py::Class::case` or `Suite.Case`.
 std::string runner_spelling(const TestPath& test);
 
-// The ways in which people name tests: a test path, a runner's spelling, or a file, folder or glob as in .gitignore.
-// Patterns without wildcards are looked up, so there may be thousands.
+// A set of patterns. Each is a test path, a runner's spelling, or a file, folder or glob as in .gitignore. Patterns
+// without wildcards are found in a hash table, so there may be thousands of them.
 class TestPatterns {
  public:
   TestPatterns() = default;
@@ -23,9 +25,9 @@ class TestPatterns {
   void add(const std::string& pattern);
   [[nodiscard]] bool empty() const { return count_ == 0; }
 
-  // The patterns that take in all of the test, sorted.
+  // The numbers of the patterns that match the whole test, sorted.
   [[nodiscard]] std::vector<std::size_t> covering(const TestPath& test) const;
-  // Those, and the patterns that name a part of it, as a case is part of its file.
+  // Like `covering`, but also gives the patterns that name only a part of the test, such as one case of a file.
   [[nodiscard]] std::vector<std::size_t> touching(const TestPath& test) const;
 
  private:
@@ -33,7 +35,7 @@ class TestPatterns {
 
   std::size_t count_ = 0;
   Index names_;
-  Index holders_;  // By the name of what holds the pattern's test.
+  Index holders_;  // Finds a pattern by the name of any folder, file or class that holds its test.
   std::vector<std::pair<std::string, std::size_t>> globs_;
 };
 

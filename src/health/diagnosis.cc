@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "base/sorted.h"
 #include "base/text.h"
-#include "domain/altitude.h"
+#include "domain/granularity.h"
 #include "domain/test_patterns.h"
 
 namespace smart_tests {
@@ -15,12 +15,12 @@ namespace {
 
 struct SuiteRecord {
   std::size_t sessions = 0;
-  std::size_t silent = 0;  // With no results.
+  std::size_t silent = 0;  // The sessions that should have results and have none.
   std::size_t subsets = 0;
   std::size_t results = 0;
   std::size_t unmatched = 0;
   std::string unmatched_example;
-  std::string runners;                               // Of a session whose two halves differ.
+  std::string runners;  // Names both profiles, if a session selected with one and recorded with another.
   std::vector<std::vector<std::string_view>> lists;  // The candidates, or else the tests, of each session.
 };
 
@@ -63,7 +63,8 @@ void add_session(const SessionRecord& record, SuiteRecord& suite) {
   if (!list.empty()) suite.lists.push_back(std::move(list));
 }
 
-// In each of the last three sessions, one name in twenty is one that no other session has.
+// Gives an example of an unstable test name, or "". Names count as unstable if, in each of the last three sessions, at
+// least one in twenty appears in no other session.
 std::string unstable_name(const SuiteRecord& suite) {
   constexpr std::size_t k_sessions = 3;
   if (suite.lists.size() < k_sessions) return "";
@@ -71,16 +72,16 @@ std::string unstable_name(const SuiteRecord& suite) {
   for (const auto& list : suite.lists) {
     for (const auto name : list) ++times_seen[name];
   }
-  std::size_t churning = 0;
+  std::size_t unstable_sessions = 0;
   std::string_view example;
   for (const auto& list : std::span(suite.lists).last(k_sessions)) {
     const auto once = [&](std::string_view name) { return times_seen[name] == 1; };
-    const auto fleeting = static_cast<std::size_t>(std::ranges::count_if(list, once));
-    if (fleeting * 20 < list.size()) continue;
-    ++churning;
+    const auto names_seen_once = static_cast<std::size_t>(std::ranges::count_if(list, once));
+    if (names_seen_once * 20 < list.size()) continue;
+    ++unstable_sessions;
     example = *std::ranges::find_if(list, once);
   }
-  return churning == k_sessions ? TestPath::from_canonical(example).display() : "";
+  return unstable_sessions == k_sessions ? TestPath::from_canonical(example).display() : "";
 }
 
 void check_suite(const std::string& name, const SuiteRecord& suite, const std::map<std::string, SuiteRecord>& all,
@@ -123,7 +124,7 @@ void check_suite(const std::string& name, const SuiteRecord& suite, const std::m
   }
 }
 
-// Candidates and results, each once.
+// The paths of all candidates and results, without repeats.
 std::vector<TestPath> tests_of(std::span<const SessionRecord> sessions) {
   std::set<TestPath> tests;
   for (const auto& record : sessions) {

@@ -1,5 +1,7 @@
 #pragma once
 
+// Finds mistakes in how a project is set up, from its recorded sessions, and says how to fix each one.
+
 #include <span>
 #include <string>
 #include <vector>
@@ -15,10 +17,11 @@ struct Finding {
   std::string cure;
 };
 
-// What keeps the model from learning, as the latest sessions show it. They come oldest first.
+// Finds what keeps the model from learning. `sessions` are the latest ones, oldest first.
 std::vector<Finding> diagnose_sessions(std::span<const SessionRecord> sessions);
 
-// Patterns of the settings that name no file, and no test of these sessions. A slip leaves a critical test unprotected.
+// Finds the tag patterns in the settings that match no file and no test of these sessions. A typo in one can leave a
+// critical test unprotected.
 std::vector<Finding> diagnose_tags(const PatternTable& tags, std::span<const std::string> files,
                                    std::span<const SessionRecord> sessions);
 

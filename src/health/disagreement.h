@@ -1,5 +1,7 @@
 #pragma once
 
+// Detects CI jobs that share a flavor although their results differ.
+
 #include <span>
 #include <vector>
 
@@ -7,8 +9,8 @@
 
 namespace smart_tests {
 
-// Suites in which a case failed in one job and passed in another of the same build and flavor, with no retry between
-// them. Such jobs are mostly the legs of a matrix, whose histories should be kept apart.
+// Finds the suites in which a case failed in one job and passed in another of the same build and flavor, where neither
+// job is a retry of the other. Such jobs are mostly the legs of a matrix, whose histories should be kept apart.
 std::vector<Finding> diagnose_disagreements(std::span<const SessionRecord> sessions);
 
 }  // namespace smart_tests

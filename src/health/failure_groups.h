@@ -1,5 +1,7 @@
 #pragma once
 
+// Groups failed cases by their error message, so that a cause that many share is shown once.
+
 #include <span>
 #include <string>
 #include <string_view>
@@ -9,8 +11,8 @@
 
 namespace smart_tests {
 
-// The first line that says something, without what differs from one run to the next: numbers, addresses, ids and
-// temporary files.
+// Gives the first non-blank line of `errors`, or the last line of a Python traceback. Whatever differs from one run to
+// the next is masked: numbers, addresses, ids and temporary files.
 std::string normal_message(std::string_view errors);
 
 struct FailureGroup {
@@ -18,7 +20,7 @@ struct FailureGroup {
   std::vector<const JudgedCase*> cases;
 };
 
-// The largest first.
+// The largest group comes first.
 std::vector<FailureGroup> group_failures(std::span<const JudgedCase> failures);
 
 }  // namespace smart_tests

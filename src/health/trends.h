@@ -1,8 +1,11 @@
 #pragma once
 
+// Totals of a suite's runs by day, and of what observation mode would have caught and saved.
+
 #include <string>
 #include <vector>
 
+#include "base/describe.h"
 #include "domain/run_log.h"
 
 namespace smart_tests {
@@ -18,9 +21,10 @@ struct RunTotals {
 
   void add(const RunSummary& run);
 };
+DESCRIBE_FIELDS(RunTotals, start, runs, failing_runs, incomplete_runs, flaky_runs, time, saved);
 
-// Over the complete runs in observation mode whose subsets left tests out. One is failing if its change newly broke a
-// test outside quarantine, and caught if such a test was selected.
+// Totals over the complete runs in observation mode whose subsets left tests out. A run counts as failing if its change
+// newly broke a test outside quarantine, and as caught if such a test was selected.
 struct ObservationTotals {
   std::size_t runs = 0;
   std::size_t failing_runs = 0;
@@ -30,6 +34,7 @@ struct ObservationTotals {
 
   void add(const RunSummary& run);
 };
+DESCRIBE_FIELDS(ObservationTotals, runs, failing_runs, caught, time, selected_time);
 
 // A run in observation mode that failed.
 struct ObservedFailure {
@@ -39,6 +44,7 @@ struct ObservedFailure {
   bool caught = false;
   std::vector<TestPath> missed;
 };
+DESCRIBE_FIELDS(ObservedFailure, session, time, branch, caught, missed);
 
 struct Trends {
   std::string suite;
@@ -47,5 +53,6 @@ struct Trends {
   ObservationTotals observation;
   std::vector<ObservedFailure> observed_failures;  // Newest first.
 };
+DESCRIBE_FIELDS(Trends, suite, total, days, observation, observed_failures);
 
 }  // namespace smart_tests

@@ -44,7 +44,7 @@ Handle booster_for(DMatrixHandle matrix, const Booster::Settings& settings) {
   for (std::size_t n = 0; n < k_features; ++n)
     directions.push_back(std::to_string(direction_of(static_cast<Feature>(n))));
   set("monotone_constraints", "(" + join(directions, ",") + ")");
-  // One thread adds up in one order, and does not spin against the tests on a busy CI machine.
+  // A single thread always adds numbers in the same order, and does not compete with the tests on a busy CI machine.
   set("nthread", 1);
   set("seed_per_iteration", 1);
   set("verbosity", 0);
@@ -53,13 +53,13 @@ Handle booster_for(DMatrixHandle matrix, const Booster::Settings& settings) {
   set("colsample_bytree", 0.5);
   set("max_depth", settings.depth);
   set("eta", settings.step);
-  set("min_child_weight", settings.least_weight);
+  set("min_child_weight", settings.min_child_weight);
   return booster;
 }
 
 void copy_node(const nlohmann::json& from, std::size_t source, Forest::Tree& tree, std::size_t at) {
   const auto number = [&](const char* key, std::size_t node) { return from.at(key).at(node).get<double>(); };
-  // It holds a leaf's value too.
+  // For a leaf, XGBoost keeps the leaf's value in this field.
   const double condition = number("split_conditions", source);
   if (number("left_children", source) < 0) {
     tree[at].value = static_cast<float>(condition);
@@ -102,7 +102,7 @@ Forest Booster::grow(std::span<const FeatureRow> rows, std::span<const float> st
     bst_ulong size = 0;
     const float* margins = nullptr;
     check(LATE(XGBoosterPredict)(booster.get(), matrix.get(), /*option_mask=*/1, 0, /*training=*/1, &size, &margins));
-    Slopes slopes;
+    Gradients slopes;
     loss({margins, size}, slopes);
     check(LATE(XGBoosterBoostOneIter)(booster.get(), matrix.get(), slopes.gradients.data(), slopes.hessians.data(),
                                       size));

@@ -4,14 +4,14 @@
 
 #include "base/sorted.h"
 #include "domain/file_names.h"
-#include "predict/lessons.h"
 #include "predict/ranking.h"
+#include "predict/training_runs.h"
 
 namespace smart_tests {
 namespace {
 
 constexpr std::size_t k_breaks_kept = 1000;
-constexpr std::size_t k_breaks_in_a_plan = 400;  // Of each likeness.
+constexpr std::size_t k_breaks_in_a_plan = 400;  // The limit applies to each ChangeSimilarity.
 // Beyond the first, failures matter only if those ahead of them turn out to be flakes.
 constexpr std::size_t k_failures_kept = 16;
 constexpr std::size_t k_other_files_kept = 20;
@@ -41,16 +41,17 @@ bool repeats_in_build(std::span<const Break> earlier, const Break& later) {
   return false;
 }
 
-Likeness likeness_of(const Break& past, const Change& change) {
-  if (past.change_known != change.known) return Likeness::any;
-  return !change.known || past.batch == change.batch ? Likeness::same_kind : Likeness::known_change;
+ChangeSimilarity likeness_of(const Break& past, const Change& change) {
+  if (past.change_known != change.known) return ChangeSimilarity::any;
+  return !change.known || past.batch == change.batch ? ChangeSimilarity::same_kind : ChangeSimilarity::known_change;
 }
 
-float depth_of(const Break& past, const Change& change, const Rules& rules) {
-  // The whole suite would have run. A batch is left as it is, since it touches such a file far more often.
+float score_of(const Break& past, const Change& change, const Rules& rules) {
+  // Under today's rules this change would have run the whole suite, and so been caught. A batch of changes keeps its
+  // score, since a batch touches a run_all path far more often than a single change does.
   if (change.known && !past.batch && !rules.run_all_trigger(past.other_files).empty()) return 0;
   float first = 1;
-  for (const auto& failure : past.failures) first = std::min(first, change.known ? failure.depth : failure.blind_depth);
+  for (const auto& failure : past.failures) first = std::min(first, change.known ? failure.score : failure.blind_score);
   return first;
 }
 
@@ -60,10 +61,10 @@ bool is_a_break(const TestOutcome& result, const Features& test) {
   return is_newly_broken(result, test) && !result.excused;
 }
 
-ScoredBreak score_break(const History& history, const Run& run, const Question& question,
-                        std::span<const Features> features, std::span<const TestOutcome* const> results,
-                        const Forest& prior) {
-  // Every change to a run_all path is seen, and only a sample of the others: counting them all would flatter the cut.
+ScoredBreak score_break(const History& history, const Run& run, const RankingInput& input, const FeatureTable& features,
+                        std::span<const TestOutcome* const> results, const Forest& prior) {
+  // Every change to a run_all path gets a full run, but only a sample of other changes does. Counting all of the former
+  // would make the cut look better than it is.
   if (is_mass_failure(run) || ran_in_full_for(run, Basis::run_all_path)) return {};
   std::vector<std::size_t> broken;
   for (std::size_t n = 0; n < features.size(); ++n) {
@@ -71,22 +72,22 @@ ScoredBreak score_break(const History& history, const Run& run, const Question& 
   }
   if (broken.empty()) return {};
 
-  const auto depths = order_of(question.candidates, features, prior, history.model.forest).depths;
-  auto blind_depths = depths;
+  const auto scores = order_of(history, input, features, prior).scores;
+  auto blind_scores = scores;
   if (run.change.known || !run.change.paths.empty()) {
     const Change unknown;
-    const Question blind{question.candidates, unknown, question.line, question.flavor, question.code};
-    blind_depths = order_of(blind.candidates, features_of(history, blind), prior, history.model.forest).depths;
+    const RankingInput blind{input.candidates, unknown, input.line, input.flavor, input.code};
+    blind_scores = order_of(history, blind, FeatureTable(history, blind), prior).scores;
   }
-  std::ranges::stable_sort(broken, {}, [&](std::size_t n) { return std::min(depths[n], blind_depths[n]); });
+  std::ranges::stable_sort(broken, {}, [&](std::size_t n) { return std::min(scores[n], blind_scores[n]); });
   broken.resize(std::min(broken.size(), k_failures_kept));
 
   ScoredBreak found{.scored = {.change_known = run.change.known,
                                .batch = run.change.batch,
                                .other_files = other_files_of(run.change)}};
   for (const std::size_t n : broken) {
-    found.scored.failures.push_back({.depth = depths[n], .blind_depth = blind_depths[n]});
-    found.paths.push_back(question.candidates[n]);
+    found.scored.failures.push_back({.score = scores[n], .blind_score = blind_scores[n]});
+    found.paths.push_back(input.candidates[n]);
   }
   return found;
 }
@@ -106,19 +107,19 @@ std::vector<PastBreak> past_breaks(const History& history, const Change& change,
   std::array<std::size_t, 3> as_like{};
   for (std::size_t at = history.breaks.size(); at-- > 0;) {
     const Break& past = history.breaks[at];
-    const Likeness likeness = likeness_of(past, change);
+    const ChangeSimilarity likeness = likeness_of(past, change);
     if (as_like.at(static_cast<std::size_t>(likeness)) >= k_breaks_in_a_plan ||
         repeats_in_build(std::span(history.breaks).first(at), past)) {
       continue;
     }
     for (auto level = static_cast<std::size_t>(likeness); level < as_like.size(); ++level) ++as_like.at(level);
-    breaks.push_back({.depth = depth_of(past, change, rules), .likeness = likeness});
+    breaks.push_back({.score = score_of(past, change, rules), .likeness = likeness});
   }
   std::ranges::reverse(breaks);
   return breaks;
 }
 
-void note_supply(FlavorHistory& flavor, const Run& run, bool full) {
+void count_full_and_partial_runs(FlavorHistory& flavor, const Run& run, bool full) {
   flavor.cut_runs = flavor.cut_runs << 1 | (!full && !run.subsets.empty() ? 1 : 0);
   const bool asked_for = ran_in_full_for(run, Basis::learning_run) || ran_in_full_for(run, Basis::run_all_path) ||
                          ran_in_full_for(run, Basis::untrained);

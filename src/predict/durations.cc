@@ -11,32 +11,44 @@
 namespace smart_tests {
 namespace {
 
-constexpr std::size_t k_durations_kept = 5;
-// Reports round to this, and no test is free.
+// Reports round durations to a millisecond, and no test takes no time at all.
 constexpr Micros k_shortest = 1000;
 constexpr std::size_t k_fewest_neighbours = 3;
 
+// Durations are the bulk of a history, so they are held in 32 bits. A duration of more than about half an hour is
+// rounded down to milliseconds.
+constexpr Micros k_first_coarse = Micros{1} << 31;
+
+std::uint32_t code_of(Micros time) {
+  return static_cast<std::uint32_t>(time < k_first_coarse ? time
+                                                          : k_first_coarse + std::min(time / 1000, k_first_coarse - 1));
+}
+
+Micros time_of(Micros code) {
+  return code < k_first_coarse ? code : (code - k_first_coarse) * 1000;
+}
+
 Micros measured(const FlavorStats& stats) {
-  std::array<Micros, k_durations_kept> kept{};
-  const std::size_t count = std::min(kept.size(), stats.durations.size());
-  std::ranges::partial_sort_copy(stats.durations, kept);
-  return std::max(k_shortest, kept.at((count - 1) / 2));
+  auto sorted = stats.durations.latest;
+  const std::size_t count = std::clamp<std::size_t>(stats.durations.count, 1, sorted.size());
+  std::ranges::sort(std::span(sorted).first(count));
+  return std::max(k_shortest, time_of(sorted.at((count - 1) / 2)));
 }
 
 const FlavorStats* timed_in(const TestStats& test, std::optional<FlavorIndex> flavor) {
   const FlavorStats* stats = test.in(flavor);
-  return stats != nullptr && !stats->durations.empty() ? stats : nullptr;
+  return stats != nullptr && stats->durations.count > 0 ? stats : nullptr;
 }
 
-// In millionths: how much longer tests take in `flavor` than in each other one.
+// For each other flavor, the ratio of a test's time in `flavor` to its time there, in millionths.
 std::map<FlavorIndex, Micros> flavor_ratios(std::span<const TestStats* const> tests,
                                             std::optional<FlavorIndex> flavor) {
   std::map<FlavorIndex, std::vector<Micros>> samples;
   for (const TestStats* test : tests) {
     const FlavorStats* own = test != nullptr && test->flavors.size() > 1 ? timed_in(*test, flavor) : nullptr;
-    if (own == nullptr || !own->timed_by_pass) continue;
+    if (own == nullptr || !own->durations.are_of_passes) continue;
     for (const auto& other : test->flavors) {
-      if (&other == own || !other.timed_by_pass) continue;
+      if (&other == own || !other.durations.are_of_passes) continue;
       samples[other.flavor].push_back(
           std::llround(std::min(100.0, seconds_of(measured(*own)) / seconds_of(measured(other))) * k_second));
     }
@@ -46,12 +58,13 @@ std::map<FlavorIndex, Micros> flavor_ratios(std::span<const TestStats* const> te
   return ratios;
 }
 
-// 0 if no flavor has timed it.
+// Estimates a test's duration from the flavors that have timed it. Returns 0 if none has.
 Micros from_other_flavors(const TestStats& test, const std::map<FlavorIndex, Micros>& ratios) {
   std::vector<Micros> estimates;
-  const bool passed_somewhere = std::ranges::any_of(test.flavors, &FlavorStats::timed_by_pass);
+  const bool passed_somewhere =
+      std::ranges::any_of(test.flavors, [](const FlavorStats& stats) { return stats.durations.are_of_passes; });
   for (const auto& stats : test.flavors) {
-    if (stats.durations.empty() || stats.timed_by_pass != passed_somewhere) continue;
+    if (stats.durations.count == 0 || stats.durations.are_of_passes != passed_somewhere) continue;
     const auto ratio = ratios.find(stats.flavor);
     estimates.push_back(ratio == ratios.end()
                             ? measured(stats)
@@ -60,7 +73,7 @@ Micros from_other_flavors(const TestStats& test, const std::map<FlavorIndex, Mic
   return estimates.empty() ? 0 : std::max(k_shortest, median(std::move(estimates)));
 }
 
-// Fills in each 0 from the tests that have the same key.
+// Replaces each 0 in `expected` by the median of the tests with the same key, if at least `fewest` of them are known.
 void fill_from_neighbours(const std::vector<Micros>& known, std::vector<Micros>& expected, std::size_t fewest,
                           const auto& key_of) {
   std::unordered_map<std::string_view, std::vector<Micros>> neighbours;
@@ -88,15 +101,15 @@ Micros median(std::vector<Micros> durations) {
 // A test that fails or is skipped often stops early, or hangs, so such times stand only until a pass has been timed.
 void learn_duration(FlavorStats& stats, const TestOutcome& result) {
   const bool passed = result.outcome == Outcome::passed;
-  if (!result.duration || (stats.timed_by_pass && !passed)) return;
-  if (passed && !stats.timed_by_pass) stats.durations.clear();
-  stats.timed_by_pass = passed;
-  stats.durations.push_back(*result.duration);
-  keep_last(stats.durations, k_durations_kept);
+  auto& [latest, count, are_of_passes] = stats.durations;
+  if (!result.duration || (are_of_passes && !passed)) return;
+  if (passed && !are_of_passes) stats.durations = {.are_of_passes = true};
+  if (count == latest.size()) std::shift_left(latest.begin(), latest.begin() + count--, 1);
+  latest.at(count++) = code_of(*result.duration);
 }
 
-std::vector<Micros> expected_durations(std::span<const TestStats* const> tests, std::span<const std::string> subjects,
-                                       std::optional<FlavorIndex> flavor) {
+std::vector<Micros> expected_durations(std::span<const TestStats* const> tests,
+                                       std::span<const std::string_view> subjects, std::optional<FlavorIndex> flavor) {
   std::optional<std::map<FlavorIndex, Micros>> ratios;
   std::vector<Micros> known(tests.size());
   for (std::size_t n = 0; n < tests.size(); ++n) {
@@ -108,11 +121,12 @@ std::vector<Micros> expected_durations(std::span<const TestStats* const> tests, 
     if (!ratios) ratios = flavor_ratios(tests, flavor);
     known[n] = from_other_flavors(*tests[n], *ratios);
   }
+  if (std::ranges::find(known, 0) == known.end()) return known;
   std::vector<Micros> expected = known;
   if (std::ranges::any_of(known, [](Micros length) { return length != 0; })) {
+    fill_from_neighbours(known, expected, k_fewest_neighbours, [&](std::size_t n) { return subjects[n]; });
     fill_from_neighbours(known, expected, k_fewest_neighbours,
-                         [&](std::size_t n) { return std::string_view(subjects[n]); });
-    fill_from_neighbours(known, expected, k_fewest_neighbours, [&](std::size_t n) { return home_of(subjects[n]); });
+                         [&](std::size_t n) { return folder_or_package_of(subjects[n]); });
     fill_from_neighbours(known, expected, 1, [](std::size_t /*n*/) { return std::string_view(); });
   }
   std::ranges::replace(expected, 0, k_second);

@@ -1,5 +1,7 @@
 #pragma once
 
+// Learns how long each test takes, and estimates the duration of tests that have not been timed.
+
 #include <optional>
 #include <span>
 #include <string>
@@ -11,13 +13,13 @@ namespace smart_tests {
 
 void learn_duration(FlavorStats& stats, const TestOutcome& result);
 
-// For each test, at least a millisecond:
-//  - the median of its last passes in this flavor, which one stalled run cannot move;
-//  - else its time in another flavor, scaled by how the flavors compare on the tests that they share;
-//  - else the median of the tests in its file, else in its folder, else of all.
-// `tests` is null for those without a record, and `subjects` are their files or classes.
-std::vector<Micros> expected_durations(std::span<const TestStats* const> tests, std::span<const std::string> subjects,
-                                       std::optional<FlavorIndex> flavor);
+// The expected duration of each test, which is at least a millisecond. It is the first of these that is known:
+// - the median of its last passes in this flavor, which one stalled run cannot move;
+// - its time in another flavor, scaled by how the flavors compare on the tests that they share;
+// - the median of the tests in its file, else in its folder, else of all tests.
+// An entry of `tests` is null for a test without a record. `subjects` are the tests' files or classes.
+std::vector<Micros> expected_durations(std::span<const TestStats* const> tests,
+                                       std::span<const std::string_view> subjects, std::optional<FlavorIndex> flavor);
 
 Micros median(std::vector<Micros> durations);
 

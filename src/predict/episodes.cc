@@ -28,7 +28,7 @@ Kind kind_of(Term term) {
   return static_cast<Kind>(term & 3);
 }
 
-// Spread over the whole change, so that a large one is not judged by its first folder.
+// Samples files evenly from the whole change, so that a large change is not judged by its first folder.
 std::vector<std::string_view> compared_files(const Change& change) {
   std::vector<std::string_view> files;
   const std::size_t step = 1 + (change.paths.size() / (k_files_compared + 1));
@@ -41,7 +41,7 @@ class Mean {
  public:
   Mean(float EpisodeSignals::* field, double prior) : field_(field), total_(prior) {}
 
-  void add(const Episode& episode, double weight, bool only_new, std::vector<EpisodeSignals>& tests) {
+  void add(const Episode& episode, double weight, bool only_new, SignalsByTest& tests) {
     const auto counts = [&](const Episode::Failure& failure) { return failure.is_new || !only_new; };
     const auto counted = only_new ? std::ranges::count_if(episode.failures, counts) : episode.failure_count;
     if (counted == 0 || weight < 1e-4) return;
@@ -51,9 +51,9 @@ class Mean {
     }
   }
 
-  void finish(std::vector<EpisodeSignals>& tests, std::size_t candidates) const {
+  void finish(SignalsByTest& tests, std::size_t candidates) const {
     const auto scale = static_cast<float>(static_cast<double>(candidates) / total_);
-    for (auto& test : tests) test.*field_ *= scale;
+    for (auto& test : tests.in_use()) test.*field_ *= scale;
   }
 
  private:
@@ -61,7 +61,7 @@ class Mean {
   double total_;
 };
 
-// Cosine of two sets of failed tests.
+// The cosine similarity of two sets of failed tests.
 double likeness(const Episode& one, const std::vector<bool>& other, std::size_t other_size) {
   const auto common = std::ranges::count_if(one.failures, [&](const auto& failure) { return other[failure.test]; });
   return static_cast<double>(common) / std::sqrt(static_cast<double>(one.failures.size() * other_size));
@@ -69,8 +69,7 @@ double likeness(const Episode& one, const std::vector<bool>& other, std::size_t 
 
 // `failing` is newest first.
 void add_failure_signals(const History& history, std::span<const Episode* const> failing, Term line,
-                         std::optional<FlavorIndex> flavor, std::size_t candidates,
-                         std::vector<EpisodeSignals>& tests) {
+                         std::optional<FlavorIndex> flavor, std::size_t candidates, SignalsByTest& tests) {
   using S = EpisodeSignals;
   Mean fast(&S::share_fast, 0.1);
   Mean medium(&S::share_medium, 0.5);
@@ -135,7 +134,7 @@ class ChangeMatches {
  public:
   ChangeMatches(const History& history, const Change& change)
       : history_(history), change_(change), terms_(terms_of(change)), matches_(terms_.size()) {
-    // Most terms of most episodes are turned away by one bit.
+    // A bit filter rejects most terms of most episodes without a search.
     std::vector<bool> maybe(k_filter);
     for (const Term term : terms_) maybe[term % k_filter] = true;
     for (std::size_t at = history.episodes.size(); at-- > 0 && !terms_.empty();) {
@@ -147,7 +146,7 @@ class ChangeMatches {
     }
   }
 
-  void add_pair_signals(std::vector<EpisodeSignals>& tests) const {
+  void add_pair_signals(SignalsByTest& tests) const {
     std::vector<std::uint32_t> hits(tests.size());
     for (const auto file : compared_files(change_)) {
       count_failures(tagged(term_of(file), Kind::file), hits, [&](TestIndex test, float rate) {
@@ -165,7 +164,7 @@ class ChangeMatches {
     }
   }
 
-  void add_likeness_signals(std::size_t candidates, std::vector<EpisodeSignals>& tests) const {
+  void add_likeness_signals(std::size_t candidates, SignalsByTest& tests) const {
     const auto& episodes = history_.episodes;
     std::vector<double> common(episodes.size());
     double whole = 1e-9;
@@ -235,7 +234,7 @@ std::vector<Term> terms_of(const Change& change) {
 
 EpisodeSummary summarise_episodes(const History& history, const Change& change, std::string_view line,
                                   std::optional<FlavorIndex> flavor, std::size_t candidates) {
-  EpisodeSummary summary{.tests = std::vector<EpisodeSignals>(history.tests().size())};
+  EpisodeSummary summary{.tests = SignalsByTest(history.tests().size())};
   const Term line_term = term_of(line);
   std::vector<const Episode*> failing;
   for (auto episode = history.episodes.rbegin(); episode != history.episodes.rend(); ++episode) {

@@ -6,9 +6,6 @@
 namespace smart_tests {
 namespace {
 
-// A float's exponent and three leading digits are its logarithm.
-constexpr int k_lowest = (127 - 16) << 3;
-
 struct Meaning {
   Evidence evidence;
   int direction;
@@ -103,12 +100,6 @@ Meaning meaning_of(Feature feature) {
 }
 
 }  // namespace
-
-void FeatureRow::set(Feature feature, double value) {
-  const int level =
-      value > 0 ? static_cast<int>(std::bit_cast<std::uint32_t>(static_cast<float>(value)) >> 20) - k_lowest : 0;
-  levels[static_cast<std::size_t>(feature)] = static_cast<std::uint8_t>(std::clamp(level, 0, 255));
-}
 
 float FeatureRow::value(Feature feature) const {
   const int level = (*this)[feature];

@@ -50,8 +50,7 @@ void add_record(const History& history, const TestStats& past, std::optional<Fla
   }
 }
 
-void add_episodes(const EpisodeSignals& signals, Features& features) {
-  FeatureRow& row = features.row;
+void add_episodes(const EpisodeSignals& signals, FeatureRow& row) {
   row.set(episodes_since_failure, signals.episodes_since_failure);
   row.set(builds_since_failure, signals.builds_since_failure);
   row.set(share_fast, signals.share_fast);
@@ -70,8 +69,6 @@ void add_episodes(const EpisodeSignals& signals, Features& features) {
   row.set(edited_with_change, signals.edited_with_change);
   row.set(edited_lately, signals.edited_lately);
   row.set(namesake_lately, signals.namesake_lately);
-  features.failed_after = signals.file;
-  features.failures_after = signals.failures_after_file;
 }
 
 void add_names(const NameSignals& names, FeatureRow& row) {
@@ -87,100 +84,64 @@ void add_names(const NameSignals& names, FeatureRow& row) {
   row.set(co_change, names.relevance->co_change);
 }
 
-// The share of candidates that have at least as much of `feature`.
-void add_rank(std::vector<Features>& all, Feature feature, Feature rank) {
-  std::array<std::size_t, 257> at_least{};
-  for (const auto& test : all) ++at_least[test.row[feature]];
-  for (std::size_t level = 256; level-- > 0;) at_least[level] += at_least[level + 1];
-  for (auto& test : all)
-    test.row.set(rank, static_cast<double>(at_least[test.row[feature]]) / static_cast<double>(all.size()));
+void add_failing(const Features& test, FeatureRow& row) {
+  row.set(red_here, test.red_here ? 1 : 0);
+  row.set(red_on_base, test.red_at_base || test.red_on_base_branch ? 1 : 0);
+  row.set(red_on_this_code, test.red_on_this_code ? 1 : 0);
 }
 
-// How much the other tests of its folder have failed lately.
-void add_folder_shares(std::vector<Features>& all, std::span<const std::string> subjects,
-                       std::span<const float> shares) {
-  std::unordered_map<std::string_view, std::pair<double, double>> folders;
-  std::vector<const std::pair<double, double>*> folder_of_test;
-  for (std::size_t n = 0; n < all.size(); ++n) {
-    auto& folder = folders[home_of(subjects[n])];
-    folder.first += shares[n];
-    ++folder.second;
-    folder_of_test.push_back(&folder);
-  }
-  for (std::size_t n = 0; n < all.size(); ++n)
-    all[n].row.set(folder_share, (folder_of_test[n]->first - shares[n]) / folder_of_test[n]->second);
-}
-
-void add_circumstances(std::vector<Features>& all, const Change& change, const EpisodeSummary& summary) {
-  const auto edited = std::ranges::count_if(all, [](const Features& test) { return test.names.own_file; });
-  const auto failing = std::ranges::count_if(all, &Features::already_red);
-  for (auto& test : all) {
-    test.row.set(changed_files, change.known ? static_cast<double>(change.paths.size()) : k_never);
-    test.row.set(standing_lift, summary.lift.at(static_cast<std::size_t>(test.standing())));
-    test.row.set(standing_new_lift, summary.new_lift.at(static_cast<std::size_t>(test.standing())));
-    test.row.set(changed_tests, static_cast<double>(edited));
-    test.row.set(red_tests, static_cast<double>(failing));
-    test.row.set(episodes, static_cast<double>(std::min<std::size_t>(summary.episodes, 100)));
-    test.row.set(branch_builds_ago, summary.branch_builds_ago);
-  }
-}
-
-void add_redness(Features& test) {
-  test.row.set(red_here, test.red_here ? 1 : 0);
-  test.row.set(red_on_base, test.red_at_base || test.red_on_base_branch ? 1 : 0);
-  test.row.set(red_on_this_code, test.red_on_this_code ? 1 : 0);
-}
-
-// An edit may have put tests into a file that held none. And silence may be a lost report, so a test's name outweighs
-// it.
+// Decides whether a candidate without results is a new test or a file with no tests. One that has run and reported
+// nothing holds no tests, unless it has been edited since. A report may also have been lost, so a file that is named
+// like a test is never taken to be empty.
 void judge_unreported(const TestPath& path, bool has_run, Features& test) {
-  const bool silent = has_run && !test.names.own_file;
-  test.hollow = (silent || is_support_file(path.file())) && path.may_be_helper();
-  test.is_new = !silent && !test.hollow;
-  if (test.hollow) test.expected = 0;
+  const bool silent = has_run && !test.names->own_file;
+  test.holds_no_tests = (silent || is_support_file(path.file())) && path.may_be_helper();
+  test.is_new = !silent && !test.holds_no_tests;
+  if (test.holds_no_tests) test.expected = 0;
 }
 
-// A history file names no base, so there it is the usual default branch.
-std::span<const TestIndex> red_on_base_of(const History& history, const Question& question) {
-  if (!question.change.base_branch.empty()) return history.red_on(question.change.base_branch, question.flavor);
-  if (contains(k_usual_default_branches, question.line)) return {};
+// The tests that are failing on the base branch. An imported history names no base branch, so the usual default
+// branches stand in for it.
+std::span<const TestIndex> red_on_base_of(const History& history, const RankingInput& input) {
+  if (!input.change.base_branch.empty()) return history.red_on(input.change.base_branch, input.flavor);
+  if (contains(k_usual_default_branches, input.line)) return {};
   for (const char* branch : k_usual_default_branches) {
-    if (const auto failing = history.red_on(branch, question.flavor); !failing.empty()) return failing;
+    if (const auto failing = history.red_on(branch, input.flavor); !failing.empty()) return failing;
   }
   return {};
 }
 
 }  // namespace
 
-Standing Features::standing() const {
+TestState Features::standing() const {
   const bool red_last = past != nullptr && past->red;
-  if (red_here) return red_last ? Standing::red_here_and_last : Standing::red_here;
-  if (red_last) return Standing::red_last;
-  if (names.own_file) return Standing::edited;
-  if (is_new) return Standing::is_new;
-  if (!names.namesake.empty()) return Standing::namesake;
-  if (past == nullptr || past->skipped) return Standing::skipped;
+  if (red_here) return red_last ? TestState::red_here_and_last : TestState::red_here;
+  if (red_last) return TestState::red_last;
+  if (names->own_file) return TestState::edited;
+  if (is_new) return TestState::is_new;
+  if (!names->namesake.empty()) return TestState::namesake;
+  if (past == nullptr || past->skipped) return TestState::skipped;
   const auto since = past->runs_since_failure();
-  if (!since) return Standing::clean;
-  return *since < 10 ? Standing::failed_lately : Standing::failed_before;
+  if (!since) return TestState::clean;
+  return *since < 10 ? TestState::failed_lately : TestState::failed_before;
 }
 
-std::string_view Features::urgency() const {
-  if (hollow) return "";
-  if (red_here) return "failed last time on this branch";
-  if (red_on_this_code) return "has failed on this code";
-  if (red_at_base) return "failed on the commit that this change starts from";
-  if (is_new) return "new: it has no recorded result";
-  return names.own_file ? k_own_file_changed : "";
+Urgency Features::urgency() const {
+  if (holds_no_tests) return Urgency::none;
+  if (red_here) return Urgency::failed_on_branch;
+  if (red_on_this_code) return Urgency::failed_on_code;
+  if (red_at_base) return Urgency::failed_at_base;
+  if (is_new) return Urgency::is_new;
+  return names->own_file ? Urgency::edited : Urgency::none;
 }
 
 float Features::relevance() const {
-  if (names.own_file) return 1;
-  return names.relevance != nullptr ? names.relevance->score() : 0;
+  if (names->own_file) return 1;
+  return names->relevance != nullptr ? names->relevance->score() : 0;
 }
 
-Question question_of(std::span<const TestPath> candidates, const Change& change, const Build& build,
-                     std::string flavor) {
+RankingInput ranking_input_of(std::span<const TestPath> candidates, const Change& change, const Build& build,
+                              std::string flavor) {
   return {.candidates = candidates,
           .change = change,
           .line = build.line(),
@@ -188,62 +149,122 @@ Question question_of(std::span<const TestPath> candidates, const Change& change,
           .code = build.code()};
 }
 
-std::string subject_of(const TestPath& test, std::string_view source) {
-  std::string name = source.empty() ? test.file() : std::string(source);
-  if (name.empty()) name = before_first(test.name_of("class"), "$");
-  return name.empty() ? test.name_of("testcase") : name;
+FeatureTable::FeatureTable(const History& history, const RankingInput& input)
+    : history_(history), flavor_(history.flavor_index(input.flavor)), all_(input.candidates.size()) {
+  if (all_.empty()) return;
+  episodes_ = summarise_episodes(history, input.change, input.line, flavor_, size());
+  Subjects subjects(size());
+  look_up_history(input, subjects);
+  for_each_name_signals(subjects.all(), input.change, [&](std::size_t n, const NameSignals& signals) {
+    if (names_.empty() || names_.back() != signals) names_.push_back(signals);
+    all_[n].names = &names_.back();
+  });
+
+  std::vector<const TestStats*> pasts(size());
+  std::ranges::transform(all_, pasts.begin(), &Features::past);
+  auto expected = expected_durations(pasts, subjects.all(), flavor_);
+  for (std::size_t n = 0; n < size(); ++n) {
+    const TestPath& path = input.candidates[n];
+    all_[n].expected = expected[n];
+    if (all_[n].past == nullptr) judge_unreported(path, history.index_of(path, input.change).has_value(), all_[n]);
+  }
+  typical_seconds_ = seconds_of(median(std::move(expected)));
+  share_ranks_ = rank_table([this](const Features& test) { return episodes_of(test).share_medium; });
+  name_ranks_ = rank_table([](const Features& test) { return test.names->name_overlap; });
+  path_ranks_ = rank_table([](const Features& test) { return test.names->path_overlap; });
+  add_folder_shares(subjects.all());
+  add_circumstances(input.change);
 }
 
-std::vector<Features> features_of(const History& history, const Question& question) {
-  const std::size_t count = question.candidates.size();
-  if (count == 0) return {};
-  std::vector<std::optional<TestIndex>> indexes(count);
-  std::vector<const TestStats*> pasts(count);
-  std::vector<std::string> subjects(count);
-  for (std::size_t n = 0; n < count; ++n) {
-    const auto index = indexes[n] = history.index_of(question.candidates[n], question.change);
-    if (index && history.tests()[*index].has_results()) pasts[n] = &history.tests()[*index];
-    subjects[n] = subject_of(question.candidates[n], pasts[n] != nullptr ? std::string_view(pasts[n]->source) : "");
-  }
-  const auto flavor = history.flavor_index(question.flavor);
-  const auto names = name_signals(subjects, question.change);
-  const auto expected = expected_durations(pasts, subjects, flavor);
-  const double typical = seconds_of(median(expected));
-  const auto summary = summarise_episodes(history, question.change, question.line, flavor, count);
-  const auto failing_here = history.red_on(question.line, question.flavor);
-  const auto failing_on_base = red_on_base_of(history, question);
-  const auto failing_on_code = failures_on_code(history, question.code, flavor);
-  const auto failing_at_base = failures_at_commits(history, question.change.base_commits, flavor);
-
-  std::vector<Features> all(count);
-  std::vector<float> shares(count);
-  for (std::size_t n = 0; n < count; ++n) {
-    Features& test = all[n] = {.past = pasts[n], .expected = expected[n], .names = names[n]};
-    for (const Feature since : {builds_since_run, runs_since_failure, flavor_runs_since_failure})
-      test.row.set(since, k_never);
-    const auto index = indexes[n];
-    const EpisodeSignals signals = index ? summary.tests[*index] : EpisodeSignals();
-    shares[n] = signals.share_medium;
-    add_episodes(signals, test);
-    add_names(test.names, test.row);
-    test.row.set(relative_duration, seconds_of(test.expected) / typical);
-    if (index && test.past != nullptr) {
-      test.red_here = sorted_contains(failing_here, *index);
-      test.red_on_this_code = sorted_contains(failing_on_code, *index);
-      test.red_at_base = sorted_contains(failing_at_base, *index);
-      test.red_on_base_branch = sorted_contains(failing_on_base, *index);
-      add_record(history, *test.past, flavor, test.row);
-      add_redness(test);
+void FeatureTable::look_up_history(const RankingInput& input, Subjects& subjects) {
+  const auto failing_here = history_.red_on(input.line, input.flavor);
+  const auto failing_on_base = red_on_base_of(history_, input);
+  const auto failing_on_code = failures_on_code(history_, input.code, flavor_);
+  const auto failing_at_base = failures_at_commits(history_, input.change.base_commits, flavor_);
+  for (std::size_t n = 0; n < size(); ++n) {
+    Features& test = all_[n];
+    const auto index = history_.index_of(input.candidates[n], input.change);
+    if (!index || !history_.tests()[*index].has_results()) {
+      subjects.add(input.candidates[n]);
       continue;
     }
-    judge_unreported(question.candidates[n], index.has_value(), test);
+    test.past = &history_.tests()[*index];
+    subjects.add(input.candidates[n], test.past->source);
+    test.red_here = sorted_contains(failing_here, *index);
+    test.red_on_this_code = sorted_contains(failing_on_code, *index);
+    test.red_at_base = sorted_contains(failing_at_base, *index);
+    test.red_on_base_branch = sorted_contains(failing_on_base, *index);
   }
-  add_rank(all, share_medium, share_rank);
-  add_rank(all, name_overlap, name_overlap_rank);
-  add_rank(all, path_overlap, path_overlap_rank);
-  add_folder_shares(all, subjects, shares);
-  add_circumstances(all, question.change, summary);
-  return all;
+}
+
+FeatureTable::RankTable FeatureTable::rank_table(const std::function<float(const Features&)>& value_of) const {
+  std::array<std::size_t, 256> counts{};
+  for (const auto& test : all_) ++counts.at(FeatureRow::level_of(value_of(test)));
+  RankTable ranks{};
+  std::size_t at_least = 0;
+  for (std::size_t level = counts.size(); level-- > 0;) {
+    at_least += counts.at(level);
+    ranks.at(level) = static_cast<double>(at_least) / static_cast<double>(size());
+  }
+  return ranks;
+}
+
+void FeatureTable::add_folder_shares(std::span<const std::string_view> subjects) {
+  struct Folder {
+    double shares = 0;
+    double tests = 0;
+  };
+  std::unordered_map<std::string_view, Folder> folders;
+  std::vector<Folder*> folder_of_test(size());
+  std::string_view last_home;
+  for (std::size_t n = 0; n < size(); ++n) {
+    const auto home = folder_or_package_of(subjects[n]);
+    folder_of_test[n] = std::exchange(last_home, home) == home && n > 0 ? folder_of_test[n - 1] : &folders[home];
+    folder_of_test[n]->shares += episodes_of(all_[n]).share_medium;
+    ++folder_of_test[n]->tests;
+  }
+  for (std::size_t n = 0; n < size(); ++n) {
+    const auto [shares, tests] = *folder_of_test[n];
+    all_[n].folder_share = static_cast<float>((shares - episodes_of(all_[n]).share_medium) / tests);
+  }
+}
+
+void FeatureTable::add_circumstances(const Change& change) {
+  const auto edited = std::ranges::count_if(all_, [](const Features& test) { return test.names->own_file; });
+  common_.set(changed_files, change.known ? static_cast<double>(change.paths.size()) : k_never);
+  common_.set(changed_tests, static_cast<double>(edited));
+  common_.set(red_tests, static_cast<double>(std::ranges::count_if(all_, &Features::already_red)));
+  common_.set(episodes, static_cast<double>(std::min<std::size_t>(episodes_.episodes, 100)));
+  common_.set(branch_builds_ago, episodes_.branch_builds_ago);
+  for (const Feature since : {builds_since_run, runs_since_failure, flavor_runs_since_failure})
+    common_.set(since, k_never);
+  add_episodes({}, common_);
+}
+
+const EpisodeSignals& FeatureTable::episodes_of(const Features& test) const {
+  if (test.past == nullptr) return episodes_.tests.of(std::nullopt);
+  return episodes_.tests.of(static_cast<TestIndex>(test.past - history_.tests().data()));
+}
+
+FeatureRow FeatureTable::row(std::size_t n) const {
+  const Features& test = all_[n];
+  FeatureRow made = common_;
+  if (const EpisodeSignals& signals = episodes_of(test); &signals != &episodes_.tests.of(std::nullopt))
+    add_episodes(signals, made);
+  add_names(*test.names, made);
+  made.set(relative_duration, seconds_of(test.expected) / typical_seconds_);
+  if (test.past != nullptr) {
+    add_record(history_, *test.past, flavor_, made);
+    add_failing(test, made);
+  }
+  made.set(share_rank, share_ranks_[made[share_medium]]);
+  made.set(name_overlap_rank, name_ranks_[made[name_overlap]]);
+  made.set(path_overlap_rank, path_ranks_[made[path_overlap]]);
+  made.set(folder_share, test.folder_share);
+  const auto standing = static_cast<std::size_t>(test.standing());
+  made.set(standing_lift, episodes_.lift.at(standing));
+  made.set(standing_new_lift, episodes_.new_lift.at(standing));
+  return made;
 }
 
 }  // namespace smart_tests

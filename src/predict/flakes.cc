@@ -8,7 +8,7 @@
 namespace smart_tests {
 namespace {
 
-// A retry comes soon, or never.
+// A retry comes soon or not at all, so only the latest failures are kept.
 constexpr std::size_t k_failed_runs_kept = 200;
 constexpr std::size_t k_open_failures_kept = 100'000;
 
@@ -33,15 +33,17 @@ void take_back(History& history, const FailedRun& run, std::span<const TestIndex
   if (const auto past = std::ranges::find_if(history.episodes, of_this_run); past != history.episodes.end()) {
     past->failure_count -= static_cast<std::uint32_t>(std::erase_if(past->failures, is_flaky));
   }
-  auto& lessons = history.model.lessons;
-  const auto lesson = std::ranges::find_if(lessons, of_this_run);
-  if (lesson == lessons.end()) return;
+  auto& training_runs = history.model.training_runs;
+  const auto training_run = std::ranges::find_if(training_runs, of_this_run);
+  if (training_run == training_runs.end()) return;
   std::vector<std::uint64_t> hashes;
   for (const TestIndex test : flaky) hashes.push_back(stable_hash(history.tests()[test].path.text()));
-  std::erase_if(lesson->examples,
-                [&](const Lesson::Example& example) { return example.blame > 0 && contains(hashes, example.test); });
-  if (std::ranges::none_of(lesson->examples, [](const Lesson::Example& example) { return example.blame > 0; }))
-    lessons.erase(lesson);
+  std::erase_if(training_run->examples, [&](const TrainingRun::Example& example) {
+    return example.blame > 0 && contains(hashes, example.test);
+  });
+  if (std::ranges::none_of(training_run->examples,
+                           [](const TrainingRun::Example& example) { return example.blame > 0; }))
+    training_runs.erase(training_run);
 }
 
 std::vector<TestIndex> failures_where(const History& history, std::optional<FlavorIndex> flavor, const auto& wanted) {
@@ -79,8 +81,8 @@ void remember_failures(History& history, FailedRun run) {
   keep_last(runs, kept);
 }
 
-std::vector<TestIndex> settle_flakes(History& history, std::string_view code, FlavorIndex flavor,
-                                     std::span<const CaseId> passed_cases) {
+std::vector<TestIndex> reclassify_flakes(History& history, std::string_view code, FlavorIndex flavor,
+                                         std::span<const CaseId> passed_cases) {
   std::vector<TestIndex> still_failing;
   for (auto& run : history.failed_runs) {
     if (run.code != code || run.flavor != flavor) continue;

@@ -6,14 +6,14 @@
 namespace smart_tests {
 namespace {
 
-// The number changes with the features.
+// Raise the number when the features change.
 constexpr std::string_view k_header = "smart-tests prior 1";
 
 const Forest::Node& child_of(const Forest::Tree& tree, const Forest::Node& node, const FeatureRow& row) {
   return tree[node.left + (row[node.feature] >= node.threshold ? 1 : 0)];
 }
 
-// "value" for a leaf, else "value:feature:threshold:left".
+// A leaf is written as "value", and any other node as "value:feature:threshold:left".
 Forest::Node parse_node(std::string_view text, std::size_t index, std::size_t nodes) {
   const auto parts = split(text, ":");
   const auto value = parse_number(parts[0]);
@@ -42,6 +42,30 @@ double Forest::margin(const FeatureRow& row) const {
     sum += node->value;
   }
   return sum;
+}
+
+// A single walk down a tree waits for memory at every step. Walking several rows together lets those waits overlap.
+std::vector<double> Forest::margins(std::span<const FeatureRow* const> rows) const {
+  constexpr std::size_t k_together = 64;
+  std::vector<double> sums(rows.size());
+  for (std::size_t first = 0; first < rows.size(); first += k_together) {
+    const auto block = rows.subspan(first, std::min(k_together, rows.size() - first));
+    for (const auto& tree : trees) {
+      std::array<std::uint16_t, k_together> places{};
+      for (unsigned unfinished = tree.front().left; unfinished != 0;) {
+        unfinished = 0;
+        for (std::size_t n = 0; n < block.size(); ++n) {
+          const Node& node = tree[places[n]];
+          const auto child =
+              static_cast<std::uint16_t>(node.left + ((*block[n])[node.feature] >= node.threshold ? 1 : 0));
+          places[n] = node.left == 0 ? places[n] : child;
+          unfinished |= tree[places[n]].left;
+        }
+      }
+      for (std::size_t n = 0; n < block.size(); ++n) sums[first + n] += tree[places[n]].value;
+    }
+  }
+  return sums;
 }
 
 void Forest::attribute(const FeatureRow& row, EvidenceWeights& weights) const {

@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "base/digest.h"
-#include "base/packing.h"
+#include "base/sections.h"
 
 namespace smart_tests {
 
@@ -19,28 +18,37 @@ const FlavorStats* TestStats::in(std::optional<FlavorIndex> flavor) const {
   return found != flavors.end() ? &*found : nullptr;
 }
 
+namespace {
+
+void for_each_section(auto& history, auto& tests, const auto& visit) {
+  visit("builds", history.builds);
+  visit("flavors", history.flavors);
+  visit("failed_runs", history.failed_runs);
+  visit("breaks", history.breaks);
+  visit("episodes", history.episodes);
+  visit("model", history.model);
+  visit("tests", tests);
+}
+
+}  // namespace
+
 History History::unpacked(std::string_view bytes) {
-  auto history = unpack<History>(bytes);
-  history.index_.reserve(history.tests_.size());
-  for (TestIndex index = 0; index < history.tests_.size(); ++index) {
-    history.index_.add(stable_hash(history.tests_[index].path.text()), index);
-  }
+  History history;
+  SectionReader reader(bytes);
+  for_each_section(history, history.tests_, [&](const char* name, auto& value) { reader.get(name, value); });
+  for (TestIndex index = 0; index < history.tests_.size(); ++index)
+    history.index_.add(history.tests_[index].path, index);
   return history;
 }
 
 std::vector<FlavorHistory> History::unpacked_flavors(std::string_view bytes) {
-  History start;
-  Unpacker unpacker(bytes);
-  unpacker(start.builds, start.flavors);
-  return std::move(start.flavors);
+  return SectionReader(bytes).get<std::vector<FlavorHistory>>("flavors");
 }
 
 std::string History::packed() const {
-  return pack(*this);
-}
-
-std::optional<TestIndex> History::index_of(const TestPath& path) const {
-  return index_.find(stable_hash(path.text()), [&](TestIndex index) { return tests_[index].path == path; });
+  SectionWriter writer;
+  for_each_section(*this, tests_, [&](const char* name, const auto& value) { writer.put(name, value); });
+  return writer.blob();
 }
 
 std::optional<TestIndex> History::index_of(const TestPath& path, const Change& change) const {
@@ -54,7 +62,7 @@ std::optional<TestIndex> History::index_of(const TestPath& path, const Change& c
 
 TestIndex History::add(TestStats stats) {
   const auto index = static_cast<TestIndex>(tests_.size());
-  index_.add(stable_hash(stats.path.text()), index);
+  index_.add(stats.path, index);
   tests_.push_back(std::move(stats));
   return index;
 }
@@ -75,7 +83,7 @@ std::span<const TestIndex> History::red_on(std::string_view line, std::string_vi
   const auto index = flavor_index(flavor);
   if (!index) return {};
   const auto& lines = flavors[*index].red_lines;
-  const auto found = std::ranges::find(lines, line, &RedLine::line);
+  const auto found = std::ranges::find(lines, line, &BranchFailures::line);
   if (found == lines.end()) return {};
   return found->tests;
 }

@@ -3,6 +3,7 @@
 // All that prediction knows of a suite. It is a pure function of the suite's builds in their order (see learning.h),
 // so the store can keep it ready, and can always make it again.
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <optional>
@@ -10,127 +11,119 @@
 #include <string_view>
 #include <vector>
 
-#include "base/hash_index.h"
+#include "base/rare.h"
 #include "base/words.h"
+#include "domain/path_index.h"
 #include "domain/run.h"
 #include "domain/tags.h"
 #include "predict/forest.h"
 
 namespace smart_tests {
 
-// Raise this whenever the fields below, or the way they are learned, change: stored copies are then made again.
+// Raise this whenever the way of learning changes. Stored histories are then learned again, except those that stand for
+// pruned builds. Such a history keeps the fields that it has, and a newly added field starts from its default.
 constexpr std::int64_t k_history_version = 1;
 
 using TestIndex = std::uint32_t;
 using FlavorIndex = std::uint32_t;
 
-// One test in one flavor.
+// The latest durations of a test, oldest first.
+struct RecentDurations {
+  std::array<std::uint32_t, 5> latest{};  // Microseconds if below 2^31, and otherwise 2^31 plus the milliseconds.
+  std::uint8_t count = 0;
+  bool are_of_passes = false;  // False until the test has passed; till then failures and skips are timed.
+};
+DESCRIBE_FIELDS(RecentDurations, latest, count, are_of_passes);
+
+// The record of one test in one flavor.
 struct FlavorStats {
   FlavorIndex flavor = 0;
   std::uint32_t runs = 0;
-  std::uint64_t recent_failures = 0;  // As in TestStats.
-  std::vector<Micros> durations;      // The latest few.
-  bool timed_by_pass = false;
+  std::uint64_t recent_failures = 0;  // Bit n: it failed n runs before its latest in this flavor.
+  RecentDurations durations;
   std::uint64_t in_full_runs = 0;  // Bit n: it was in the flavor's full run n before the latest.
-  std::uint64_t last_line = 0;     // Hash of the branch that reported it since the latest full run, or 0.
-
-  static void fields(auto& self, auto& visit) {
-    visit(self.flavor, self.runs, self.recent_failures, self.durations, self.timed_by_pass, self.in_full_runs,
-          self.last_line);
-  }
+  std::uint64_t last_line = 0;     // The hash of the branch that reported the test since the latest full run, or 0.
 };
+DESCRIBE_FIELDS(FlavorStats, flavor, runs, recent_failures, durations, in_full_runs, last_line);
 
 struct TestStats {
   TestPath path;
-  std::string source;
+  TestPath source;                // The file that defines it, where the path names none.
   std::uint32_t runs = 0;         // Skips are not runs.
   std::uint32_t first_build = 0;  // Builds count from 0.
   std::uint32_t last_build = 0;
   std::uint32_t failures = 0;
   std::uint32_t flakes = 0;
-  std::uint64_t recent_failures = 0;  // Bit n: it failed n runs before its latest.
-  std::uint32_t older_failure = 0;    // The number of the last failed run that has left those bits, or 0.
-  std::int64_t failed_at = 0;         // The position of the latest build that it failed in.
+  std::uint32_t older_failure = 0;    // The number of the last failed run that is too old for `recent_failures`, or 0.
   bool red = false;                   // It failed in its latest build.
-  bool skipped = false;               // At its latest report.
-  Tags tags;                          // As its reports have them.
+  bool skipped = false;               // It was skipped in its latest report.
+  std::uint64_t recent_failures = 0;  // Bit n: it failed n runs before its latest.
+  std::int64_t failed_at = 0;         // The position of the latest build that it failed in.
+  Rare<Tags> tags;                    // The tags that its reports gave it.
   std::vector<FlavorStats> flavors;   // Empty for a candidate that was run and turned out to hold no tests.
 
   [[nodiscard]] bool has_results() const { return !flavors.empty(); }
   [[nodiscard]] std::optional<std::uint32_t> runs_since_failure() const;
   [[nodiscard]] const FlavorStats* in(std::optional<FlavorIndex> flavor) const;
-
-  static void fields(auto& self, auto& visit) {
-    visit(self.path, self.source, self.runs, self.first_build, self.last_build, self.failures, self.flakes,
-          self.recent_failures, self.older_failure, self.failed_at, self.red, self.skipped, self.tags, self.flavors);
-  }
 };
+DESCRIBE_FIELDS(TestStats, path, source, runs, first_build, last_build, failures, flakes, recent_failures,
+                older_failure, failed_at, red, skipped, tags, flavors);
 
 struct FullRun {
-  std::string build;  // Its identity.
+  std::string build;  // The build's identity.
   std::string line;
   std::vector<std::string> commits;
   std::int64_t position = 0;
-  std::uint32_t number = 0;  // Among the builds.
-
-  static void fields(auto& self, auto& visit) {
-    visit(self.build, self.line, self.commits, self.position, self.number);
-  }
+  std::uint32_t number = 0;  // The build's number in the history.
 };
+DESCRIBE_FIELDS(FullRun, build, line, commits, position, number);
 
-// The tests whose last run on a branch failed.
-struct RedLine {
+// The tests whose last run on a branch failed. Throughout the history, a *line* is a branch.
+struct BranchFailures {
   std::string line;
   std::vector<TestIndex> tests;  // Sorted.
-
-  static void fields(auto& self, auto& visit) { visit(self.line, self.tests); }
 };
+DESCRIBE_FIELDS(BranchFailures, line, tests);
 
 struct FlavorHistory {
   std::string label;
-  std::vector<FullRun> full_runs;  // The latest, oldest first.
-  std::vector<RedLine> red_lines;
-  std::uint32_t short_runs = 0;          // Since the last full run: runs that no subset cut, and that still fell short.
-  std::uint64_t full_by_themselves = 0;  // Bit n: its run n before the latest was full, though no subset asked for it.
-  std::uint64_t cut_runs = 0;            // Bit n: that run was of a subset.
+  std::vector<FullRun> full_runs;  // Only the latest ones, oldest first.
+  std::vector<BranchFailures> red_lines;
+  std::uint32_t short_runs = 0;  // How many runs since the last full run lacked tests although no subset cut them.
+  // Bit n: the run n before the latest was full, though no subset asked for that.
+  std::uint64_t full_by_themselves = 0;
+  std::uint64_t cut_runs = 0;  // Bit n: the run n before the latest ran only a subset.
 
   [[nodiscard]] bool subsets_in_use() const { return std::popcount(cut_runs) >= 3; }
-
-  static void fields(auto& self, auto& visit) {
-    visit(self.label, self.full_runs, self.red_lines, self.short_runs, self.full_by_themselves, self.cut_runs);
-  }
 };
+DESCRIBE_FIELDS(FlavorHistory, label, full_runs, red_lines, short_runs, full_by_themselves, cut_runs);
 
 // A failure that a later pass on the same code and flavor would turn into a flake.
 struct OpenFailure {
   TestIndex test = 0;
-  std::uint32_t run = 0;  // Its number among the test's runs; 0 if the failure was not counted.
+  std::uint32_t run = 0;  // The run's number among the test's runs; 0 if the failure was not counted.
   std::uint32_t flavor_run = 0;
   std::vector<CaseId> cases;
-
-  static void fields(auto& self, auto& visit) { visit(self.test, self.run, self.flavor_run, self.cases); }
 };
+DESCRIBE_FIELDS(OpenFailure, test, run, flavor_run, cases);
 
 struct FailedRun {
   std::string code;
-  std::vector<std::string> commits;  // None if it had uncommitted edits.
+  std::vector<std::string> commits;  // Empty if the build had uncommitted edits.
   FlavorIndex flavor = 0;
   std::uint32_t build = 0;
   std::vector<OpenFailure> failures;
-
-  static void fields(auto& self, auto& visit) {
-    visit(self.code, self.commits, self.flavor, self.build, self.failures);
-  }
 };
+DESCRIBE_FIELDS(FailedRun, code, commits, flavor, build, failures);
 
-// Where a new failure stood in the ranking that earlier builds gave: with the change, and as if that were unknown.
+// The score of a new failure in the ranking that earlier builds gave. `blind_score` is from a ranking that treats the
+// change as unknown.
 struct NewFailure {
   TestIndex test = 0;
-  float depth = 0;
-  float blind_depth = 0;
-
-  static void fields(auto& self, auto& visit) { visit(self.test, self.depth, self.blind_depth); }
+  float score = 0;
+  float blind_score = 0;
 };
+DESCRIBE_FIELDS(NewFailure, test, score, blind_score);
 
 // A full run with a new failure.
 struct Break {
@@ -139,16 +132,14 @@ struct Break {
   std::vector<NewFailure> failures;
   bool change_known = false;
   bool batch = false;
-  std::vector<std::string> other_files;  // Some of its changed files that are no source: a run_all path would be here.
-
-  static void fields(auto& self, auto& visit) {
-    visit(self.build, self.flavor, self.failures, self.change_known, self.batch, self.other_files);
-  }
+  // Some of the changed files that are not source code. A run_all path would be among them.
+  std::vector<std::string> other_files;
 };
+DESCRIBE_FIELDS(Break, build, flavor, failures, change_known, batch, other_files);
 
-// A test's position before a run: the first of these that holds. Suites differ in what each is worth: in some a red
-// test stays red, and in others it was a flake.
-enum class Standing : std::uint8_t {
+// The state of a test before a run: the first of these that holds. Suites differ in what each state predicts. In some a
+// red test stays red, and in others the failure was usually a flake.
+enum class TestState : std::uint8_t {
   red_here_and_last,
   red_here,
   red_last,
@@ -160,69 +151,59 @@ enum class Standing : std::uint8_t {
   skipped,
   clean
 };
-constexpr std::size_t k_standings = static_cast<std::size_t>(Standing::clean) + 1;
+constexpr std::size_t k_standings = static_cast<std::size_t>(TestState::clean) + 1;
 
 // A past run: its change, and what failed in it.
 struct Episode {
   struct Failure {
     TestIndex test = 0;
-    bool is_new = false;  // And not inherited: this change broke it.
-    Standing standing{};
-
-    static void fields(auto& self, auto& visit) { visit(self.test, self.is_new, self.standing); }
+    bool is_new = false;  // This change broke the test: the failure is neither repeated nor inherited.
+    TestState standing{};
   };
 
   std::uint32_t build = 0;
   FlavorIndex flavor = 0;
   Term line = 0;
   std::vector<Term> terms;
-  std::vector<Failure> failures;         // Up to a limit.
-  std::uint32_t failure_count = 0;       // Of all.
-  std::vector<std::uint32_t> standings;  // How many of the tests that ran had each.
+  std::vector<Failure> failures;         // At most a few hundred are kept.
+  std::uint32_t failure_count = 0;       // It also counts the failures that were not kept.
+  std::vector<std::uint32_t> standings;  // For each TestState, how many of the tests that ran had it.
   std::vector<TestIndex> edited;
   std::vector<TestIndex> namesakes;
-
-  static void fields(auto& self, auto& visit) {
-    visit(self.build, self.flavor, self.line, self.terms, self.failures, self.failure_count, self.standings,
-          self.edited, self.namesakes);
-  }
 };
+DESCRIBE_FIELDS(Episode::Failure, test, is_new, standing);
+DESCRIBE_FIELDS(Episode, build, flavor, line, terms, failures, failure_count, standings, edited, namesakes);
 
-// A run with a failure, as the model trains on it: some tests that failed and some that passed, as they looked before
-// it.
-struct Lesson {
+// The training data from one run with a failure: samples of the tests that failed and passed, with the features that
+// they had before the run.
+struct TrainingRun {
   struct Example {
     FeatureRow row;
-    float blame = 0;         // Its part of the run's failures; 0 if it passed.
-    float stands_for = 1;    // How many tests, since passes are sampled.
+    float blame = 0;         // The test's share of the run's failures; 0 if it passed.
+    float stands_for = 1;    // How many tests this sampled example represents.
     std::uint64_t test = 0;  // The hash of its path, if it failed.
-
-    static void fields(auto& self, auto& visit) { visit(self.row, self.blame, self.stands_for, self.test); }
   };
 
   std::uint32_t build = 0;
   FlavorIndex flavor = 0;
   std::vector<Example> examples;
-
-  static void fields(auto& self, auto& visit) { visit(self.build, self.flavor, self.examples); }
 };
+DESCRIBE_FIELDS(TrainingRun::Example, row, blame, stands_for, test);
+DESCRIBE_FIELDS(TrainingRun, build, flavor, examples);
 
 // The trees that were fitted to this suite, on top of the prior.
 struct ProjectModel {
   Forest forest;
 
-  std::uint32_t lessons_used = 0;
-  std::vector<Lesson> lessons;  // The latest.
-  std::uint32_t lessons_seen = 0;
-  std::uint32_t lessons_at_last_fit = 0;
+  std::uint32_t runs_used = 0;
+  std::vector<TrainingRun> training_runs;  // Only the latest ones.
+  std::uint32_t runs_seen = 0;
+  std::uint32_t runs_at_last_fit = 0;
   std::uint32_t fits_adopted = 0;
   std::uint32_t fits_rejected = 0;
-
-  static void fields(auto& self, auto& visit) {
-    visit(self.forest, self.lessons_used, self.lessons, self.lessons_seen, self.lessons_at_last_fit, self.fits_adopted,
-          self.fits_rejected);
-  }
 };
+DESCRIBE_FIELDS(ProjectModel, forest, runs_used, training_runs, runs_seen, runs_at_last_fit, fits_adopted,
+                fits_rejected);
 
 class History {
  public:
@@ -234,13 +215,13 @@ class History {
   ProjectModel model;
 
   static History unpacked(std::string_view bytes);
-  // Far quicker: it has only the `flavors`.
+  // Unpacks only `flavors`, which is far quicker than unpacking everything.
   static std::vector<FlavorHistory> unpacked_flavors(std::string_view bytes);
   [[nodiscard]] std::string packed() const;
 
   [[nodiscard]] const std::vector<TestStats>& tests() const { return tests_; }
   TestStats& test(TestIndex index) { return tests_[index]; }
-  [[nodiscard]] std::optional<TestIndex> index_of(const TestPath& path) const;
+  [[nodiscard]] std::optional<TestIndex> index_of(const TestPath& path) const { return index_.find(path); }
   TestIndex add(TestStats stats);
 
   // Also finds a test under the name that it had before `change` renamed its file.
@@ -249,16 +230,12 @@ class History {
   [[nodiscard]] std::optional<FlavorIndex> flavor_index(std::string_view label) const;
   FlavorIndex add_flavor(std::string_view label);
 
-  // Sorted.
+  // The tests whose last run on this branch and flavor failed, sorted.
   [[nodiscard]] std::span<const TestIndex> red_on(std::string_view line, std::string_view flavor) const;
-
-  static void fields(auto& self, auto& visit) {
-    visit(self.builds, self.flavors, self.failed_runs, self.breaks, self.episodes, self.model, self.tests_);
-  }
 
  private:
   std::vector<TestStats> tests_;
-  HashIndex index_;
+  PathIndex index_;
 };
 
 }  // namespace smart_tests

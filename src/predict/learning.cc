@@ -3,12 +3,12 @@
 #include "base/digest.h"
 #include "base/sorted.h"
 #include "predict/calibration.h"
-#include "predict/coverage.h"
 #include "predict/episodes.h"
 #include "predict/features.h"
-#include "predict/lessons.h"
 #include "predict/refit.h"
+#include "predict/run_scope.h"
 #include "predict/test_records.h"
+#include "predict/training_runs.h"
 
 namespace smart_tests {
 namespace {
@@ -24,8 +24,8 @@ std::vector<TestPath> new_failures_of(const Run& run, const Build& build, const 
   return paths;
 }
 
-// With those that a subset left out, so that a test's features are the ones that it was ranked by.
-std::vector<TestPath> candidates_of(const Run& run, const Altitude& altitude) {
+// The run's tests, and also those that a subset left out, so that each test gets the features that it was ranked by.
+std::vector<TestPath> candidates_of(const Run& run, const Granularity& granularity) {
   std::vector<TestPath> candidates;
   candidates.reserve(run.tests.size());
   for (const auto& test : run.tests) candidates.push_back(test.path);
@@ -35,28 +35,30 @@ std::vector<TestPath> candidates_of(const Run& run, const Altitude& altitude) {
   sort_unique(plans);
   for (const Plan* plan : plans) {
     for (const auto& test : plan->tests) {
-      if (test.path.depth() == altitude.depth && run.find(test.path) == nullptr) candidates.push_back(test.path);
+      if (test.path.depth() == granularity.depth && run.find(test.path) == nullptr) candidates.push_back(test.path);
     }
   }
   if (candidates.size() > run.tests.size()) sort_unique(candidates);
   return candidates;
 }
 
-// What a run teaches. It is drawn up before the run is in the history, and names tests by path until they have an
-// index.
-class Teaching {
+// What can be learned from a run. It is worked out before the run is added to the history, so it names tests by path
+// until they have an index.
+class RunEvidence {
  public:
-  Teaching(const History& history, const Build& build, const Run& run, bool full, const Learner& learner) {
-    const auto candidates = candidates_of(run, learner.altitude);
-    const Question question = question_of(candidates, run.change, build, run.flavor);
-    const auto features = features_of(history, question);
-    const auto results = run.find_all(candidates);
-    // The first run of a suite has nothing to be ranked by.
-    const bool rankable = std::ranges::any_of(features, [](const Features& test) { return test.past != nullptr; });
-    if (rankable) lesson_ = lesson_of(run, candidates, features, results, stable_hash(build.seed()));
-    if (rankable && full) break_ = score_break(history, run, question, features, results, *learner.prior);
+  RunEvidence(const History& history, const Build& build, const Run& run, bool full, const Learner& learner) {
+    const auto candidates = candidates_of(run, learner.granularity);
+    const RankingInput input = ranking_input_of(candidates, run.change, build, run.flavor);
+    const FeatureTable features(history, input);
+    std::vector<const TestOutcome*> results(candidates.size());
+    std::ranges::transform(candidates, results.begin(), [&](const TestPath& test) { return run.find(test); });
+    // A suite's first run cannot be ranked, since no test has a record yet.
+    const bool rankable =
+        std::ranges::any_of(features.all(), [](const Features& test) { return test.past != nullptr; });
+    if (rankable) training_run_ = training_run_of(run, candidates, features, results, stable_hash(build.seed()));
+    if (rankable && full) break_ = score_break(history, run, input, features, results, *learner.prior);
 
-    episode_ = {.line = term_of(question.line), .terms = terms_of(run.change)};
+    episode_ = {.line = term_of(input.line), .terms = terms_of(run.change)};
     episode_.standings.resize(k_standings);
     const bool blames = !is_mass_failure(run);
     for (std::size_t n = 0; n < candidates.size(); ++n) {
@@ -64,8 +66,8 @@ class Teaching {
       if (result == nullptr) continue;
       const Features& test = features[n];
       ++episode_.standings[static_cast<std::size_t>(test.standing())];
-      if (test.names.own_file) edited_.push_back(&result->path);
-      if (!test.names.namesake.empty()) namesakes_.push_back(&result->path);
+      if (test.names->own_file) edited_.push_back(&result->path);
+      if (!test.names->namesake.empty()) namesakes_.push_back(&result->path);
       if (result->outcome != Outcome::failed || !blames) continue;
       if (rankable && is_a_break(*result, test)) broken_.push_back(result->path);
       failed_.push_back(&result->path);
@@ -75,8 +77,8 @@ class Teaching {
 
   [[nodiscard]] const std::vector<TestPath>& broken() const { return broken_; }
 
-  // Gives the lesson, if there is one.
-  std::optional<Lesson> remember(History& history, FlavorIndex flavor) {
+  // Adds the evidence to the history, and returns the training run if there is one.
+  std::optional<TrainingRun> remember(History& history, FlavorIndex flavor) {
     const auto index = [&](const TestPath* path) { return history.index_of(*path).value_or(0); };
     for (std::size_t n = 0; n < failed_.size(); ++n) episode_.failures[n].test = index(failed_[n]);
     std::ranges::transform(edited_, std::back_inserter(episode_.edited), index);
@@ -85,15 +87,15 @@ class Teaching {
     episode_.flavor = flavor;
     remember_episode(history, std::move(episode_));
     remember_break(history, flavor, std::move(break_));
-    if (!lesson_) return std::nullopt;
-    lesson_->build = history.builds;
-    lesson_->flavor = flavor;
-    remember_lesson(history.model, *lesson_);
-    return std::move(lesson_);
+    if (!training_run_) return std::nullopt;
+    training_run_->build = history.builds;
+    training_run_->flavor = flavor;
+    remember_training_run(history.model, *training_run_);
+    return std::move(training_run_);
   }
 
  private:
-  std::optional<Lesson> lesson_;
+  std::optional<TrainingRun> training_run_;
   ScoredBreak break_;
   Episode episode_;
   std::vector<TestPath> broken_;
@@ -107,26 +109,26 @@ class Teaching {
 std::vector<RunFindings> learn_build(History& history, const Build& build, std::span<const Run> runs,
                                      const Learner& learner) {
   std::vector<RunFindings> findings;
-  std::vector<Coverage> coverages;
-  std::vector<Teaching> teachings;
+  std::vector<RunScope> scopes;
+  std::vector<RunEvidence> evidence;
   for (const auto& run : runs) {
-    const Coverage& coverage = coverages.emplace_back(coverage_of(run, build, history));
-    findings.push_back({.full = coverage.full, .new_failures = new_failures_of(run, build, history)});
+    const RunScope& scope = scopes.emplace_back(scope_of(run, build, history));
+    findings.push_back({.full = scope.full, .new_failures = new_failures_of(run, build, history)});
     if (learner.prior != nullptr)
-      findings.back().broken = teachings.emplace_back(history, build, run, coverage.full, learner).broken();
+      findings.back().broken = evidence.emplace_back(history, build, run, scope.full, learner).broken();
   }
 
-  Colours colours;
+  RedAndGreen outcomes;
   for (std::size_t n = 0; n < runs.size(); ++n) {
-    const Colours learned = record_run(history, build, runs[n], coverages[n]);
-    append(colours.red, learned.red);
-    append(colours.green, learned.green);
+    const RedAndGreen learned = record_run(history, build, runs[n], scopes[n]);
+    append(outcomes.red, learned.red);
+    append(outcomes.green, learned.green);
     const FlavorIndex flavor = history.add_flavor(runs[n].flavor);
-    note_supply(history.flavors[flavor], runs[n], coverages[n].full);
-    if (learner.prior != nullptr) findings[n].lesson = teachings[n].remember(history, flavor);
+    count_full_and_partial_runs(history.flavors[flavor], runs[n], scopes[n].full);
+    if (learner.prior != nullptr) findings[n].training_run = evidence[n].remember(history, flavor);
   }
-  for (const TestIndex index : colours.green) history.test(index).red = false;
-  for (const TestIndex index : colours.red) history.test(index).red = true;
+  for (const TestIndex index : outcomes.green) history.test(index).red = false;
+  for (const TestIndex index : outcomes.red) history.test(index).red = true;
   if (!runs.empty()) ++history.builds;
   return findings;
 }

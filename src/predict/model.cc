@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/portable_math.h"
-#include "predict/row_cache.h"
 
 namespace smart_tests {
 namespace {
@@ -13,8 +12,8 @@ struct SourceWeight {
   double weight;
 };
 
-// The odds of a failure are multiplied by 1 plus the weighted scores. They were chosen on four histories
-// whose repositories could be read; see docs/benchmarks.md.
+// The odds of a failure are multiplied by 1 plus the weighted scores. The weights were chosen on four histories whose
+// repositories could be read; see docs/benchmarks.md.
 constexpr std::array k_source_weights{SourceWeight{Feature::similarity, 30}, SourceWeight{Feature::reach, 10},
                                       SourceWeight{Feature::co_change, 3}};
 
@@ -44,15 +43,18 @@ double odds_of(double margin) {
   return portable_exp(std::clamp(margin, -30.0, 30.0));
 }
 
-std::vector<double> failure_shares(const Forest& prior, const Forest& project, std::span<const Features> tests) {
-  std::vector<double> shares(tests.size());
-  RowCache odds([&](const FeatureRow& row) { return odds_of(base_margin(prior, row) + project.margin(row)); });
+std::vector<double> failure_shares(const Forest& prior, const Forest& project, const Clues& clues,
+                                   std::span<const std::uint32_t> numbers) {
+  std::vector<const FeatureRow*> rows;
+  rows.reserve(clues.distinct.size());
+  for (const auto& clue : clues.distinct) rows.push_back(&clue.row);
+  auto odds = prior.margins(rows);
+  const auto corrections = project.margins(rows);
+  for (std::size_t n = 0; n < rows.size(); ++n) odds[n] = odds_of(odds[n] + source_margin(*rows[n]) + corrections[n]);
+
+  std::vector<double> shares(numbers.size());
   double total = 0;
-  for (std::size_t n = 0; n < tests.size(); ++n) {
-    if (tests[n].hollow) continue;
-    shares[n] = odds(tests[n].row);
-    total += shares[n];
-  }
+  for (std::size_t n = 0; n < numbers.size(); ++n) total += shares[n] = numbers[n] == 0 ? 0 : odds[numbers[n] - 1];
   for (double& share : shares) share = total > 0 ? share / total : 0;
   return shares;
 }

@@ -1,35 +1,53 @@
 #pragma once
 
+// Links tests to a change by their names: `test_cart.py` is likely to break when `cart.py` changes.
+
+#include <deque>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "domain/change.h"
+#include "domain/test_path.h"
 
 namespace smart_tests {
 
-// How a test stands to a change, as far as names tell. Pointers and views lead into the change.
+// The signals of one test. Each path in here is that of a changed file.
 struct NameSignals {
   bool own_file = false;
-  std::string_view namesake;  // A changed file that the test is named after: `cart.py` for `test_cart.py`.
+  TestPath namesake;  // The file that the test is named after.
+  // Each overlap is the share of the test's words that changed files also have. Words that few tests have count most.
+  float name_overlap = 0;  // The best overlap with one file's name. That file is `similar_name`.
+  TestPath similar_name;
+  float name_overlap_any = 0;  // The overlap with the names of all changed files together.
+  float path_overlap = 0;      // The best overlap with one file's folders and name. That file is `similar_path`.
+  TestPath similar_path;
+  float folder_match = 0;  // How many of the test's innermost folders a changed file shares, in any source tree.
+  const Relevance* relevance = nullptr;  // It points into the change.
 
-  // Shares of the test's words, with the words that few tests have counting most.
-  float name_overlap = 0;  // In the name of one changed file,
-  std::string_view similar_name;
-  float name_overlap_any = 0;  // or of any.
-  float path_overlap = 0;      // With its folders, in one changed path.
-  std::string_view similar_path;
+  bool operator==(const NameSignals&) const = default;
+};
 
-  float folder_match = 0;  // How many of its innermost folders a changed file shares, in any source tree.
-  const Relevance* relevance = nullptr;
+// The subject of a test is its file, or its class where no file is known. The paths must outlive the list.
+class Subjects {
+ public:
+  explicit Subjects(std::size_t expected) { all_.reserve(expected); }
+  void add(const TestPath& test, const TestPath& source = {});
+  [[nodiscard]] std::span<const std::string_view> all() const { return all_; }
+
+ private:
+  std::vector<std::string_view> all_;
+  std::deque<std::string> unescaped_;
 };
 
 // The folder, or package, of a file or a dotted class.
-std::string_view home_of(std::string_view subject);
+std::string_view folder_or_package_of(std::string_view subject);
 
-// `subjects` are the tests' files, or their classes where no file is known. Of an unknown change only `own_file` is
-// told.
-std::vector<NameSignals> name_signals(std::span<const std::string> subjects, const Change& change);
+// Calls `take` with the position and the signals of each subject, in order. If the change is unknown, only `own_file`
+// can be told.
+void for_each_name_signals(std::span<const std::string_view> subjects, const Change& change,
+                           const std::function<void(std::size_t, const NameSignals&)>& take);
 
 }  // namespace smart_tests

@@ -8,7 +8,6 @@
 #include "base/sorted.h"
 #include "base/text.h"
 #include "predict/model.h"
-#include "predict/row_cache.h"
 
 namespace smart_tests {
 namespace {
@@ -18,6 +17,18 @@ constexpr double k_least_lift = 0.18;
 constexpr std::size_t k_most_phrases = 3;
 constexpr double k_unusual_length = 4;
 
+// The texts are in the order of Urgency.
+constexpr std::array k_urgencies{"",
+                                 "failed last time on this branch",
+                                 "has failed on this code",
+                                 "failed on the commit that this change starts from",
+                                 "new: it has no recorded result",
+                                 "its own file changed"};
+
+std::string words_of(Urgency urgency) {
+  return k_urgencies.at(static_cast<std::size_t>(urgency));
+}
+
 std::string failure_record(std::uint64_t failures, std::uint32_t runs) {
   const std::uint32_t span = std::min(10U, runs);
   const int failed = std::popcount(failures & ((1U << span) - 1));
@@ -25,11 +36,10 @@ std::string failure_record(std::uint64_t failures, std::uint32_t runs) {
   return span == 1 ? "failed its only run" : fmt::format("failed {} of its last {} runs", failed, span);
 }
 
-// Puts one kind of evidence into words; "" where the model went by the lack of something.
+// Puts one kind of evidence into words. The result is "" where the model went by the absence of something.
 class Wording {
  public:
-  Wording(const History& history, const Question& question, const Features& test)
-      : history_(history), question_(question), test_(test) {}
+  explicit Wording(const Clue& clue) : clue_(clue) {}
 
   [[nodiscard]] std::string of(Evidence evidence) const {
     switch (evidence) {
@@ -53,15 +63,15 @@ class Wording {
         return has(Feature::edited_lately) ? "was edited lately"
                                            : when(Feature::namesake_lately, "what it is named after changed lately");
       case Evidence::own_file:
-        return when(Feature::own_file, k_own_file_changed);
+        return when(Feature::own_file, words_of(Urgency::edited));
       case Evidence::name:
         return name();
       case Evidence::path:
-        return changed("has a path like", test_.names.similar_path);
+        return changed("has a path like", clue_.similar_path);
       case Evidence::standing:
-        return test_.names.namesake.empty() || test_.already_red() ? failures() : name();
+        return clue_.namesake.empty() || clue_.is_already_failing ? failures() : name();
       case Evidence::duration:
-        return test_.row.value(Feature::relative_duration) > 2 ? "is long, and long tests fail more often" : "";
+        return clue_.row.value(Feature::relative_duration) > 2 ? "is long, and long tests fail more often" : "";
       case Evidence::circumstances:
         return "";
       case Evidence::similarity:
@@ -72,85 +82,80 @@ class Wording {
     return from_source(evidence);
   }
 
-  [[nodiscard]] std::string nothing_special() const {
-    std::string link = question_.change.known ? "little links it to the change" : "the change is unknown";
-    if (test_.past == nullptr || test_.past->runs == 0) return link;
+  [[nodiscard]] std::string nothing_special(bool change_known) const {
+    std::string link = change_known ? "little links it to the change" : "the change is unknown";
+    if (clue_.runs == 0) return link;
     const std::string record = failures();
     return link + "; " + (record.empty() ? "has never failed" : record);
   }
 
  private:
-  [[nodiscard]] bool has(Feature feature) const { return test_.row[feature] > 0; }
-
+  [[nodiscard]] bool has(Feature feature) const { return clue_.row[feature] > 0; }
   [[nodiscard]] std::string when(Feature feature, std::string_view words) const {
     return has(feature) ? std::string(words) : "";
   }
-
-  // A test's own file is told apart.
-  [[nodiscard]] std::string changed(std::string_view verb, std::string_view file) const {
-    return file.empty() || test_.names.own_file ? "" : fmt::format("{} {}, which changed", verb, file);
+  // Names a changed file as a reason. Returns "" if the test's own file changed, since that is the reason to give.
+  [[nodiscard]] std::string changed(std::string_view verb, const TestPath& file) const {
+    return file.empty() || clue_.is_own_file_changed ? "" : fmt::format("{} {}, which changed", verb, file.file());
   }
 
   [[nodiscard]] std::string novelty() const {
-    if (test_.past == nullptr || test_.past->runs == 0) return "";
-    const std::uint32_t idle = history_.builds - test_.past->last_build - 1;
-    if (idle > 1) return fmt::format("has not run for {} builds", idle);
-    return test_.past->runs < 20 && test_.past->first_build > 0 ? "has had only " + counted(test_.past->runs, "run")
-                                                                : "";
+    if (clue_.runs == 0) return "";
+    if (clue_.idle_builds > 1) return fmt::format("has not run for {} builds", clue_.idle_builds);
+    return clue_.joined_later ? "has had only " + counted(clue_.runs, "run") : "";
   }
 
   [[nodiscard]] std::string failures() const {
-    if (test_.past == nullptr || test_.past->failures == 0) return "";
-    const std::string record = failure_record(test_.past->recent_failures, test_.past->runs);
-    return record.empty() ? fmt::format("failed {} of its {} runs", test_.past->failures, test_.past->runs) : record;
+    if (clue_.failures == 0) return "";
+    const std::string record = failure_record(clue_.recent_failures, clue_.runs);
+    return record.empty() ? fmt::format("failed {} of its {} runs", clue_.failures, clue_.runs) : record;
   }
 
   [[nodiscard]] std::string branch() const {
-    if (!test_.urgency().empty() && (test_.red_here || test_.inherits_failure())) return std::string(test_.urgency());
-    return test_.red_on_base_branch ? "is failing on the base branch" : failures();
+    if (clue_.is_urgent_for_a_failure) return words_of(clue_.urgency);
+    return clue_.is_failing_on_base_branch ? "is failing on the base branch" : failures();
   }
 
   [[nodiscard]] std::string flavor() const {
-    const FlavorStats* stats =
-        test_.past != nullptr ? test_.past->in(history_.flavor_index(question_.flavor)) : nullptr;
-    if (stats == nullptr || test_.past->flavors.size() == 1 || stats->recent_failures == 0) return failures();
-    return failure_record(stats->recent_failures, stats->runs) + " in this flavor";
+    if (clue_.recent_failures_in_flavor == 0) return failures();
+    return failure_record(clue_.recent_failures_in_flavor, clue_.flavor_runs) + " in this flavor";
   }
 
   [[nodiscard]] std::string past_changes() const {
-    if (test_.failures_after > 0)
-      return fmt::format("failed after {} to {}", counted(test_.failures_after, "earlier change"), test_.failed_after);
-    return when(Feature::any_after_like_change, "failed after changes like this one");
+    if (clue_.failures_after == 0) return when(Feature::any_after_like_change, "failed after changes like this one");
+    return fmt::format("failed after {} to {}", counted(clue_.failures_after, "earlier change"),
+                       clue_.failed_after.file());
   }
 
   [[nodiscard]] std::string name() const {
-    return test_.names.namesake.empty() ? changed("has a name like", test_.names.similar_name)
-                                        : changed("is named after", test_.names.namesake);
+    return clue_.namesake.empty() ? changed("has a name like", clue_.similar_name)
+                                  : changed("is named after", clue_.namesake);
   }
 
   [[nodiscard]] std::string from_source(Evidence evidence) const {
-    static const Relevance k_none;
-    const Relevance& found = test_.names.relevance != nullptr ? *test_.names.relevance : k_none;
-    if (evidence == Evidence::similarity)
-      return found.similar_to.empty() || test_.names.own_file ? "" : "its text is like the diff of " + found.similar_to;
-    if (evidence == Evidence::reach && found.steps > 1)
-      return changed(fmt::format("is {} steps from", found.steps), found.reaches);
-    if (evidence == Evidence::reach) return changed(found.imports ? "imports" : "uses a name from", found.reaches);
-    return found.changes_with.empty() ? when(Feature::edited_with_change, "was edited in changes like this one")
-                                      : changed("has been edited together with", found.changes_with);
+    if (evidence == Evidence::similarity) {
+      return clue_.similar_to.empty() || clue_.is_own_file_changed
+                 ? ""
+                 : "its text is like the diff of " + clue_.similar_to.file();
+    }
+    if (evidence == Evidence::reach && clue_.steps > 1)
+      return changed(fmt::format("is {} steps from", clue_.steps), clue_.reaches);
+    if (evidence == Evidence::reach)
+      return changed(clue_.is_reached_by_import ? "imports" : "uses a name from", clue_.reaches);
+    return clue_.changes_with.empty() ? when(Feature::edited_with_change, "was edited in changes like this one")
+                                      : changed("has been edited together with", clue_.changes_with);
   }
 
-  const History& history_;
-  const Question& question_;
-  const Features& test_;
+  const Clue& clue_;
 };
 
-// The lower quartile of each kind, over a sample: evidence that half of the tests share is still worth telling.
-EvidenceWeights typical_weights(std::span<const Features> features, const Forest& prior, const Forest& project) {
+// The weights of a typical candidate. Each is the lower quartile and not the median, since evidence that half of the
+// tests share is still worth telling.
+EvidenceWeights typical_weights(const Clues& clues, const Forest& prior, const Forest& project) {
   std::vector<EvidenceWeights> sample;
-  for (std::size_t n = 0; n < features.size(); n += 1 + (features.size() / 256)) {
-    if (!features[n].hollow) sample.push_back(evidence_for(prior, project, features[n].row));
-  }
+  sample.reserve(clues.sample.size());
+  for (const auto number : clues.sample)
+    sample.push_back(evidence_for(prior, project, clues.distinct.at(number - 1).row));
   EvidenceWeights typical{};
   for (std::size_t kind = 0; kind < typical.size() && !sample.empty(); ++kind) {
     const auto quartile = sample.begin() + (std::ssize(sample) / 4);
@@ -160,7 +165,7 @@ EvidenceWeights typical_weights(std::span<const Features> features, const Forest
   return typical;
 }
 
-// Kinds that come to the same words count together.
+// The phrases for the strongest evidence, strongest first. Kinds of evidence that give the same words are added up.
 std::vector<std::string> strongest_phrases(const Wording& wording, const EvidenceWeights& weights,
                                            const EvidenceWeights& typical) {
   std::vector<std::pair<double, std::string>> lifts;
@@ -181,31 +186,33 @@ std::vector<std::string> strongest_phrases(const Wording& wording, const Evidenc
 
 }  // namespace
 
-std::vector<std::string> reasons_for(const History& history, const Question& question,
-                                     std::span<const Features> features, const Forest& prior) {
-  const Forest& project = history.model.forest;
-  const EvidenceWeights typical = typical_weights(features, prior, project);
-  std::vector<std::string> reasons;
-  reasons.reserve(features.size());
-  RowCache weights_of([&](const FeatureRow& row) { return evidence_for(prior, project, row); });
-  for (const auto& test : features) {
-    if (test.hollow) {
-      reasons.emplace_back("holds no tests");
-      continue;
-    }
-    const Wording wording(history, question, test);
-    std::vector<std::string> phrases;
-    if (!test.urgency().empty()) phrases.emplace_back(test.urgency());
-    for (auto& phrase : strongest_phrases(wording, weights_of(test.row), typical)) {
-      if (phrases.size() < k_most_phrases && !contains(phrases, phrase)) phrases.push_back(std::move(phrase));
-    }
-    if (phrases.empty()) phrases.push_back(wording.nothing_special());
-    const double length = test.row.value(Feature::relative_duration);
-    if (length >= k_unusual_length) phrases.emplace_back("moved down for being slow");
-    if (length <= 1 / k_unusual_length) phrases.emplace_back("moved up for being quick");
-    reasons.push_back(join(phrases, "; "));
+Explainer::Explainer(const Plan& plan, const Clues& clues, const Forest& prior, const Forest& project)
+    : change_known_(plan.change_known),
+      clues_(clues),
+      prior_(prior),
+      project_(project),
+      typical_(typical_weights(clues, prior, project)),
+      reasons_(clues.distinct.size()) {}
+
+const std::string& Explainer::reason_of(const RankedTest& test) {
+  if (!test.reason.empty() || test.clue == 0) return test.reason.value();
+  std::string& reason = reasons_.at(test.clue - 1);
+  if (reason.empty()) reason = words_for(clues_.distinct[test.clue - 1]);
+  return reason;
+}
+
+std::string Explainer::words_for(const Clue& clue) const {
+  const Wording wording(clue);
+  std::vector<std::string> phrases;
+  if (clue.urgency != Urgency::none) phrases.push_back(words_of(clue.urgency));
+  for (auto& phrase : strongest_phrases(wording, evidence_for(prior_, project_, clue.row), typical_)) {
+    if (phrases.size() < k_most_phrases && !contains(phrases, phrase)) phrases.push_back(std::move(phrase));
   }
-  return reasons;
+  if (phrases.empty()) phrases.push_back(wording.nothing_special(change_known_));
+  const double length = clue.row.value(Feature::relative_duration);
+  if (length >= k_unusual_length) phrases.emplace_back("moved down for being slow");
+  if (length <= 1 / k_unusual_length) phrases.emplace_back("moved up for being quick");
+  return join(phrases, "; ");
 }
 
 }  // namespace smart_tests

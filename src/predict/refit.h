@@ -1,18 +1,20 @@
 #pragma once
 
+// Keeps a suite's latest training runs, and decides when to fit the suite's own trees again.
+
 #include "predict/history.h"
 
 namespace smart_tests {
 
-void remember_lesson(ProjectModel& model, Lesson lesson);
+void remember_training_run(ProjectModel& model, TrainingRun training_run);
 
-// The count of lessons seen at which the suite's own trees are fitted next.
+// The next fit is due when `runs_seen` reaches this number.
 std::uint32_t next_fit_at(const ProjectModel& model);
 
 bool is_fit_due(const ProjectModel& model);
 
-// Fits new trees if enough lessons have come, and adopts them only if they do no worse on the latest lessons, which
-// neither they nor the old trees have seen. False if no fit was due.
+// Fits new trees if enough training runs have come. It adopts them only if they do no worse on the latest training
+// runs, which neither they nor the old trees have seen. Returns false if no fit was due.
 //
 // It is called before a build is learned, not after, so that a build with many uploads does not fit many times.
 bool refit_if_due(ProjectModel& model, const Forest& prior);

@@ -6,7 +6,7 @@
 #include "base/sorted.h"
 #include "predict/durations.h"
 #include "predict/flakes.h"
-#include "predict/lessons.h"
+#include "predict/training_runs.h"
 
 namespace smart_tests {
 namespace {
@@ -64,16 +64,16 @@ void note_full_run(History& history, FlavorIndex flavor, const Build& build) {
 
 void describe(TestStats& test, const TestOutcome& result, bool in_full_run) {
   if (!result.source.empty()) test.source = result.source;
-  // Any other run may have had only some of its cases.
+  // Only a full run replaces the tags, since any other run may have had only some of the test's cases.
   if (in_full_run || !test.has_results()) test.tags = result.tags;
-  test.tags.merge(result.tags);
+  if (!test.tags.empty() || !result.tags.empty()) test.tags.edit().merge(result.tags.value());
 }
 
-void recolour_line(FlavorHistory& flavor, const std::string& line, const Colours& colours) {
-  RedLine updated{.line = line, .tests = colours.red};
-  const auto old = std::ranges::find(flavor.red_lines, line, &RedLine::line);
+void update_red_tests(FlavorHistory& flavor, const std::string& line, const RedAndGreen& outcomes) {
+  BranchFailures updated{.line = line, .tests = outcomes.red};
+  const auto old = std::ranges::find(flavor.red_lines, line, &BranchFailures::line);
   if (old != flavor.red_lines.end()) {
-    std::ranges::set_difference(old->tests, colours.green, std::back_inserter(updated.tests));
+    std::ranges::set_difference(old->tests, outcomes.green, std::back_inserter(updated.tests));
     flavor.red_lines.erase(old);
   }
   sort_unique(updated.tests);
@@ -83,14 +83,14 @@ void recolour_line(FlavorHistory& flavor, const std::string& line, const Colours
 
 }  // namespace
 
-Colours record_run(History& history, const Build& build, const Run& run, const Coverage& coverage) {
+RedAndGreen record_run(History& history, const Build& build, const Run& run, const RunScope& scope) {
   const FlavorIndex flavor = history.add_flavor(run.flavor);
-  if (coverage.full) note_full_run(history, flavor, build);
-  if (!coverage.full && !coverage.cut) ++history.flavors[flavor].short_runs;
-  const auto still_failing = settle_flakes(history, build.code(), flavor, run.passed_cases);
+  if (scope.full) note_full_run(history, flavor, build);
+  if (!scope.full && !scope.is_partial) ++history.flavors[flavor].short_runs;
+  const auto still_failing = reclassify_flakes(history, build.code(), flavor, run.passed_cases);
 
-  Colours colours;
-  // It makes tests red, but is not held against them.
+  RedAndGreen outcomes;
+  // A mass failure makes tests red, but does not count in their records.
   const bool mass_failure = is_mass_failure(run);
   FailedRun failed{.code = build.code(),
                    .commits = build.edits_digest.empty() ? build.commits() : std::vector<std::string>(),
@@ -100,30 +100,32 @@ Colours record_run(History& history, const Build& build, const Run& run, const C
   for (const auto& result : run.tests) {
     const TestIndex index = ensure_test(history, result.path, run.change);
     TestStats& test = history.test(index);
-    describe(test, result, coverage.full);
+    describe(test, result, scope.full);
 
     FlavorStats& stats = ensure_flavor(test, flavor);
     test.skipped = result.outcome == Outcome::skipped;
     if (!test.skipped && !mass_failure) count_outcome(test, stats, result.outcome, history.builds);
     learn_duration(stats, result);
-    if (coverage.full) stats.in_full_runs |= 1;
-    if (!coverage.full) stats.last_line = line;
+    if (scope.full) stats.in_full_runs |= 1;
+    if (!scope.full) stats.last_line = line;
     if (result.outcome == Outcome::failed) {
       test.failed_at = build.position;
-      colours.red.push_back(index);
-      failed.failures.push_back(
-          {.test = index, .run = mass_failure ? 0 : test.runs, .flavor_run = stats.runs, .cases = result.failed_cases});
+      outcomes.red.push_back(index);
+      failed.failures.push_back({.test = index,
+                                 .run = mass_failure ? 0 : test.runs,
+                                 .flavor_run = stats.runs,
+                                 .cases = result.failed_cases.value()});
     } else if (!test.skipped && !sorted_contains(still_failing, index)) {
-      colours.green.push_back(index);
+      outcomes.green.push_back(index);
     }
   }
-  for (const auto& path : coverage.hollow) {
+  for (const auto& path : scope.files_without_tests) {
     if (!history.index_of(path)) history.add({.path = path});
   }
-  sort_unique(colours.green);
-  recolour_line(history.flavors[flavor], build.line(), colours);
+  sort_unique(outcomes.green);
+  update_red_tests(history.flavors[flavor], build.line(), outcomes);
   remember_failures(history, std::move(failed));
-  return colours;
+  return outcomes;
 }
 
 }  // namespace smart_tests

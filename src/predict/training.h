@@ -1,5 +1,8 @@
 #pragma once
 
+// Fits trees to training runs: the prior from many projects, or one suite's own trees. The same training runs always
+// give exactly the same trees.
+
 #include <span>
 #include <vector>
 
@@ -8,15 +11,14 @@
 
 namespace smart_tests {
 
-// The same lessons give the same trees, to the bit.
+// Trains a prior on the training runs of several projects. A large project counts more than a small one, but far less
+// than in proportion to its size.
+Forest train_prior(std::span<const std::vector<TrainingRun>> projects);
 
-// From the lessons of each of several projects. Large projects count more, but far less than their size.
-Forest train_prior(std::span<const std::vector<Lesson>> projects);
-
-// Trees that correct the prior for one suite.
-Forest train_on_top(const Forest& prior, std::span<const Lesson> lessons);
+// Trains trees that correct the prior for one suite.
+Forest train_on_top(const Forest& prior, std::span<const TrainingRun> training_runs);
 
 // The cross-entropy between the predicted shares and the blame. Lower is better.
-double loss_of(const Forest& prior, const Forest& project, std::span<const Lesson> lessons);
+double loss_of(const Forest& prior, const Forest& project, std::span<const TrainingRun> training_runs);
 
 }  // namespace smart_tests

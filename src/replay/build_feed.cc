@@ -4,12 +4,12 @@ namespace smart_tests {
 
 void BuildFeed::add(SessionRecord record) {
   if (!build_.empty() && build_.front().session.build.position != record.session.build.position) finish();
-  altitude_.depth = std::max(altitude_.depth, record.depth);
+  granularity_.depth = std::max(granularity_.depth, record.depth);
   build_.push_back(std::move(record));
 }
 
 void BuildFeed::finish() {
-  if (!build_.empty()) player_(build_, altitude_);
+  if (!build_.empty()) player_(build_, granularity_);
   build_.clear();
 }
 

@@ -1,17 +1,19 @@
 #pragma once
 
+// Groups a stream of session records into builds, so that a replay can play one build at a time.
+
 #include <functional>
 #include <vector>
 
-#include "domain/altitude.h"
+#include "domain/granularity.h"
 #include "domain/session_record.h"
 
 namespace smart_tests {
 
-// Gathers sessions into builds. Consecutive sessions of one build ran at the same time.
+// Consecutive sessions of the same build are taken to have run at the same time, and go to the player together.
 class BuildFeed {
  public:
-  using Player = std::function<void(std::vector<SessionRecord>&, const Altitude&)>;
+  using Player = std::function<void(std::vector<SessionRecord>&, const Granularity&)>;
 
   explicit BuildFeed(Player player) : player_(std::move(player)) {}
 
@@ -21,7 +23,7 @@ class BuildFeed {
 
  private:
   Player player_;
-  Altitude altitude_;
+  Granularity granularity_;
   std::vector<SessionRecord> build_;
 };
 

@@ -77,9 +77,10 @@ class JudgedRun {
 
   const Run& run_;
   std::vector<const Plan*> plans_;
-  std::vector<std::vector<std::size_t>> places_;  // For each plan, by rank.
+  std::vector<std::vector<std::size_t>> places_;  // For each plan and rank, the test's index in the run.
   std::vector<double> seconds_;
-  std::vector<std::array<double, k_rankers>> keys_;  // Lower runs earlier.
+  // For each test, its sort key under each ranker. Lower runs earlier.
+  std::vector<std::array<double, k_rankers>> keys_;
 };
 
 }  // namespace
@@ -89,7 +90,7 @@ Scorecard::Scorecard(std::span<const Goal> scored) {
 }
 
 void Scorecard::add(std::span<const SessionRecord> build, std::span<const Run> runs, std::span<const Subset> subsets,
-                    const Altitude& altitude) {
+                    const Granularity& granularity) {
   sessions += build.size();
   std::vector<JudgedRun> judged;
   for (const auto& run : runs) {
@@ -100,7 +101,7 @@ void Scorecard::add(std::span<const SessionRecord> build, std::span<const Run> r
     judged.emplace_back(run, std::move(plans), truth_);
   }
   const bool first_build = truth_.builds == 0;
-  const auto findings = learn_build(truth_, build.front().session.build, runs, {.altitude = altitude});
+  const auto findings = learn_build(truth_, build.front().session.build, runs, {.granularity = granularity});
   for (std::size_t n = 0; n < runs.size(); ++n) {
     if (!findings[n].full) continue;
     const auto& new_failures = findings[n].new_failures;

@@ -1,5 +1,7 @@
 #pragma once
 
+// Scores a replay: how many breaks each goal would have caught, and how much test time it would have taken.
+
 #include <array>
 #include <span>
 #include <string>
@@ -12,7 +14,7 @@ namespace smart_tests {
 
 struct Miss {
   std::string build;
-  TestPath test;  // One of its new failures.
+  TestPath test;  // One of the tests that the build newly broke.
 };
 
 struct GoalScore {
@@ -23,7 +25,7 @@ struct GoalScore {
   double selected_seconds = 0;
 };
 
-// The model, recent failures per second, quickest first, and chance.
+// The rankers that are compared are, in order: the model, recent failures per second, quickest first, and random order.
 constexpr std::size_t k_rankers = 4;
 
 constexpr std::size_t k_fewest_breaks_to_judge = 20;
@@ -36,22 +38,24 @@ class Scorecard {
   std::size_t breaks = 0;
   double total_seconds = 0;
   std::vector<GoalScore> goals;
-  // By ranker, for each break after the first build: the share of its test time until a new failure had shown.
+  // For each ranker, and each break after the first build, the share of the run's test time that passes until the first
+  // new failure shows.
   std::array<std::vector<double>, k_rankers> time_to_catch;
 
   explicit Scorecard(std::span<const Goal> scored);
 
   // `subsets` are those of the build's sessions, and `runs` hold all their results.
   void add(std::span<const SessionRecord> build, std::span<const Run> runs, std::span<const Subset> subsets,
-           const Altitude& altitude);
+           const Granularity& granularity);
 
   [[nodiscard]] std::size_t caught(const GoalScore& score) const { return breaks - score.misses.size(); }
 
-  // The highest confidence that was trained for most breaks, kept its promise on those, and saved time; or null.
+  // The highest confidence that was trained for most of the breaks, kept its promise on those, and saved time. Gives
+  // null if there is none.
   [[nodiscard]] const GoalScore* recommendation() const;
 
  private:
-  History truth_;  // All that happened. It decides what counts as a break, and never reaches a plan.
+  History truth_;  // The history of all results. It decides what counts as a break, and no plan is made from it.
 };
 
 }  // namespace smart_tests

@@ -1,18 +1,20 @@
 #pragma once
 
+// The common base of the profiles that select whole files.
+
 #include "runners/profile.h"
 
-// What the profiles that select whole files start from.
 namespace smart_tests {
 
 struct FileRunner {
   std::string name;
   std::string help;
-  std::vector<std::string> masks;  // Of the test files in a folder. With none, it takes only a list.
-  std::string nothing;             // The arguments, a line each, that make it run no test.
+  // Globs for the names of test files in a folder. If empty, tests come only as a list.
+  std::vector<std::string> masks;
+  std::string nothing;  // The arguments that make the runner run no test, one on each line.
 };
 
-// Prints a file on each line, and records `path_in_file`.
+// Returns a profile that prints one file on each line, and identifies a result with `path_in_file`.
 Profile files_profile(FileRunner runner);
 
 }  // namespace smart_tests

@@ -7,12 +7,12 @@ namespace smart_tests {
 namespace {
 
 TestPath in_module(const FileFinder::ClassLocation& location, std::string_view name) {
-  return TestPath::of_file(location.file)
-      .add("class", module_name(location.file) + (location.inner.empty() ? "" : "." + location.inner))
-      .add("testcase", name);
+  const std::string holder = module_name(location.file) + (location.inner.empty() ? "" : "." + location.inner);
+  return TestPath::of_parts({{"file", location.file}, {"class", holder}, {"testcase", name}});
 }
 
-// A file that could not be imported, or was skipped whole, is a case that is named after the module.
+// A Python file that could not be imported, or was skipped whole, is reported as a case that is named after the module.
+// Returns the file's path for such a case.
 std::optional<TestPath> whole_module(const ReportedCase& reported, RecordContext& context) {
   const bool classless = reported.class_name.empty() || reported.class_name.starts_with("unittest.loader.");
   if (!classless || reported.result.status == Status::passed) return std::nullopt;
@@ -22,8 +22,7 @@ std::optional<TestPath> whole_module(const ReportedCase& reported, RecordContext
 }
 
 bool holds_tests(const std::string& file, const RecordContext& context) {
-  return looks_like_test_file(file) || is_named_as_test(file) ||
-         sorted_contains(context.candidates, TestPath::of_file(file));
+  return looks_like_test_file(file) || is_named_as_test(file) || context.candidates.contains(TestPath::of_file(file));
 }
 
 }  // namespace
@@ -32,6 +31,12 @@ std::string stored_file(std::string_view name, RecordContext& context) {
   std::string literal = context.spelling.stored(name);
   const bool inside = !is_absolute_path(literal) && !literal.starts_with("../");
   if (is_absolute_path(name) && inside) return literal;
+  // This is a shortcut for a candidate's file. `find_file` would give the same file, but would first index the names of
+  // all the files.
+  const TestPath file = TestPath::of_file(literal);
+  if (inside && (context.spelling.folder().empty() ? context.candidates.has_file(file)
+                                                   : context.candidates.has_handed_file(file)))
+    return literal;
   return context.files.find_file(name).value_or(literal);
 }
 
@@ -47,12 +52,14 @@ std::string named_file(const ReportedCase& reported, RecordContext& context) {
 
 TestPath path_in_file(const std::string& file, const ReportedCase& reported) {
   const auto only_the_file = [&](const std::string& name) {
-    return name == reported.file || (is_source_file(name) && base_name(normal_path(name)) == base_name(file));
+    return name == reported.file ||
+           (name.ends_with(base_name(file)) && is_source_file(name) && base_name(normal_path(name)) == base_name(file));
   };
-  TestPath path = TestPath::of_file(file);
   const std::string& holder = reported.class_name.empty() ? reported.suite : reported.class_name;
-  if (!only_the_file(holder)) path.add(reported.class_name.empty() ? "testsuite" : "class", holder);
-  return path.add("testcase", reported.name);
+  return TestPath::of_parts(
+      {{"file", file},
+       {reported.class_name.empty() ? "testsuite" : "class", only_the_file(holder) ? std::string_view() : holder},
+       {"testcase", reported.name}});
 }
 
 TestPath path_by_file(const ReportedCase& reported, RecordContext& context) {
@@ -64,7 +71,7 @@ TestPath path_by_file(const ReportedCase& reported, RecordContext& context) {
       return std::move(*module);
     if (const std::string module = module_name(file);
         !file.empty() && (reported.class_name + ".").starts_with(module + "."))
-      return TestPath::of_file(file).add("class", reported.class_name).add("testcase", reported.name);
+      return TestPath::of_parts({{"file", file}, {"class", reported.class_name}, {"testcase", reported.name}});
     if (const auto& location = context.files.find_class(reported.class_name)) {
       if (location->file.ends_with(".py")) return in_module(*location, reported.name);
       if (file.empty() && holds_tests(location->file, context)) file = location->file;

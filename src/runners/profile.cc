@@ -20,7 +20,7 @@ const Profile& profile_named(std::string_view name) {
 std::function<bool(const TestPath&)> made_of(std::vector<std::string> types) {
   return [types = std::move(types)](const TestPath& test) {
     return test.depth() == types.size() &&
-           std::ranges::none_of(types, [&](const auto& type) { return test.name_of(type).empty(); });
+           std::ranges::none_of(types, [&](const auto& type) { return test.escaped_name_of(type).empty(); });
   };
 }
 

@@ -1,5 +1,12 @@
 #pragma once
 
+// A profile holds what `subset` and `record tests` know about one test runner. To add a runner, write
+// runners/NAME/profile.cc with a function `Profile NAME_profile()`, which the build finds by the folder's name. It must
+// set `name`, `help`, `depth`, `list`, `parse`, `can_select`, `format` and `identify`.
+//
+// file_profiles.h and jvm/profiles.h have ready-made bases, and listing.h, selectors.h and identity.h have helpers. For
+// `run` to start the runner, add a driver too (see driver.h).
+
 #include <functional>
 #include <memory>
 #include <span>
@@ -11,44 +18,50 @@
 #include "domain/file_finder.h"
 #include "domain/plan.h"
 #include "domain/rules.h"
-#include "profiles_registry.h"
+#include "profile_registry.h"
 #include "reports/report_reader.h"
+#include "runners/session_candidates.h"
 
 namespace smart_tests {
 
 class TitleIndex;
 using Tests = std::span<const TestPath>;
 
+// What a profile is given when it lists or prints tests.
 struct SubsetContext {
   const Arguments& arguments;
   Spelling& spelling;
   std::vector<std::string> inputs;     // The files, folders or roots to list from.
-  std::optional<std::string> listing;  // In place of standard input.
-  StringMap<std::string> as_given;     // By test path: what a profile knows from listing it, and needs to print it.
-  std::shared_ptr<const Plan> plan;    // Once there is an answer.
+  std::optional<std::string> listing;  // If set, this text is read in place of standard input.
+  // What a profile noted about a test while listing it, and needs in order to print it. The key is the test's path.
+  StringMap<std::string> as_given;
+  std::shared_ptr<const Plan> plan;  // Set once there is an answer. It may hold only the tests that are printed.
+  // All the candidates, if this command has listed them or the profile sets `needs_other_tests`.
+  std::vector<TestPath> candidates;
 };
 
+// The candidates of a suite, and what else the runner's list says about them.
 struct Listing {
   std::vector<TestPath> candidates;
-  std::vector<TestPath> unloadable;  // Those of them that the runner failed to list, and that must run to show why.
-  std::optional<PatternTable> tags;  // If the runner tells them.
+  std::vector<TestPath> unloadable;  // The candidates that the runner failed to load. They must run, to show why.
+  std::optional<PatternTable> tags;  // The tests' tags, if the runner lists them.
   std::vector<Dependency> dependencies;
   bool by_runner = false;  // The runner itself named the candidates, so each must have a result.
 };
 
+// What a profile is given when it identifies the cases of a report.
 struct RecordContext {
   const Arguments& arguments;
   Spelling& spelling;
   FileFinder& files;
   TitleIndex& titles;
-  Tests candidates;  // Both are sorted, and may be empty.
-  Tests handed;      // Those of them that the session's runners were given.
+  SessionCandidates& candidates;
   std::string report;
 };
 
 struct ReportFile {
   std::string path;
-  bool current = false;  // It is this build's, however old the file is.
+  bool current = false;  // The report belongs to this build, however old the file is.
 };
 
 // What the runner will do with a list of tests.
@@ -58,32 +71,37 @@ enum class Use : std::uint8_t { run, exclude };
 struct Selectors {
   Tests printed;
   Tests rest;
-  Use use = Use::run;  // Of `printed`.
+  Use use = Use::run;  // What the runner will do with `printed`.
 };
 
-// One test runner: candidates in, selectors out, and a report's case to a test path. Each file in profiles/ makes one.
+// Describes one test runner: how to read its list of tests, how to print tests as its arguments, and how to turn a case
+// in its reports into a test path.
 struct Profile {
   std::string name;
   std::string help;
-  std::size_t depth = 0;       // Its altitude; 0 if that is up to the user.
-  bool selects_files = false;  // It can be given a bare file.
-  std::string input;           // What `subset` takes as arguments, for the help; empty for none.
+  std::size_t depth = 0;  // The granularity, as the number of components in a test's path. 0 leaves it to the user.
+  bool selects_files = false;  // The runner accepts a whole file as a test.
+  std::string input;           // The help's name for the arguments of `subset`. Empty if it takes none.
   std::vector<OptionSpec> subset_options;
   std::vector<OptionSpec> record_options;
 
+  // Reads the candidates from standard input or from the context's `inputs`.
   std::function<Listing(SubsetContext&)> list;
-  // One test, or a group of them, as the runner names it: a line of a --same-bin file.
+  // Parses the runner's name for one test or a group of tests, such as a line of a --same-bin file.
   std::function<TestPath(std::string_view, SubsetContext&)> parse;
-  // Whether it can select a test that was recorded, perhaps through another profile.
+  // Whether the runner can select this test, which may have been recorded through another profile.
   std::function<bool(const TestPath&)> can_select;
-  // With no final newline. For no tests: what makes the runner run, or exclude, nothing; "" if it has no such thing.
+  // Returns the text that names these tests to the runner, with no final newline. For no tests it returns what makes
+  // the runner run nothing, or exclude nothing, or "" if the runner has no such argument.
   std::function<std::string(Tests, Use, SubsetContext&)> format;
-  // Optional. True if it has delivered the selectors itself, in place of standard output.
+  // Optional. Writes the selectors somewhere other than standard output, and returns true if it has done so.
   std::function<bool(const Selectors&, SubsetContext&)> deliver;
   // Sets the path of `reported.result`, and perhaps its source and variant.
   std::function<void(ReportedCase& reported, RecordContext&)> identify;
-  // Optional. The reports below a folder, for a runner that has its own layout.
+  // Optional. Finds the reports below a folder, for a runner that has its own layout.
   std::function<std::vector<ReportFile>(const std::string& folder, RecordContext&)> find_reports;
+  // Set this if `format` must know the other candidates, to print names that do not match them too.
+  bool needs_other_tests = false;
 };
 
 const std::vector<Profile>& all_profiles();

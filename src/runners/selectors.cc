@@ -1,9 +1,10 @@
 #include "runners/selectors.h"
 
 #include <map>
-#include <unordered_set>
 
+#include "base/digest.h"
 #include "base/error.h"
+#include "base/hash_index.h"
 #include "base/sorted.h"
 #include "base/text.h"
 #include "domain/file_names.h"
@@ -11,7 +12,8 @@
 namespace smart_tests {
 namespace {
 
-// Backwards and without its extension, so that `lib/a.test.jsx` starts with `a.test.js`.
+// Returns a name reversed and without its extension, so that names with the same ending sort together. The result for
+// `lib/a.test.jsx` starts with the result for `a.test.js`.
 std::string reversed_stem(std::string_view name) {
   const std::string stem = lower(base_name(name).contains('.') ? name.substr(0, name.rfind('.')) : name);
   return {stem.rbegin(), stem.rend()};
@@ -21,12 +23,20 @@ std::string reversed_stem(std::string_view name) {
 
 std::string joined(Tests tests, std::string_view separator, const Selector& selector) {
   std::string text;
-  std::unordered_set<std::string> seen;
+  std::vector<std::pair<std::size_t, std::size_t>> places;  // The start and the length of each item in the text.
+  HashIndex seen;
   seen.reserve(tests.size());
   for (const auto& test : tests) {
-    const auto [item, added] = seen.insert(selector(test));
-    if (item->empty() || item->contains('\n')) throw Error("{} cannot be given to this runner", test.display());
-    if (added) text.append(text.empty() ? "" : separator).append(*item);
+    // The tests come in order of rank, so their texts are scattered in memory. Prefetching hides the cache misses.
+    __builtin_prefetch(tests[std::min<std::size_t>(&test - tests.data() + 8, tests.size() - 1)].text().data());
+    const std::string item = selector(test);
+    if (item.empty() || item.contains('\n')) throw Error("{} cannot be given to this runner", test.display());
+    const std::uint64_t hash = stable_hash(item);
+    if (seen.find(hash, [&](std::uint32_t n) { return text.compare(places[n].first, places[n].second, item) == 0; }))
+      continue;
+    seen.add(hash, static_cast<std::uint32_t>(places.size()));
+    places.emplace_back(text.append(text.empty() ? "" : separator).size(), item.size());
+    text += item;
   }
   return text;
 }
@@ -62,10 +72,10 @@ std::string glob_for(std::string_view text) {
 }
 
 std::vector<TestPath> others_than(Tests tests, const SubsetContext& context) {
-  std::vector<TestPath> given(tests.begin(), tests.end());
-  sort_unique(given);
-  auto others = context.plan->paths(context.plan->all());
-  std::erase_if(others, [&](const TestPath& test) { return sorted_contains(given, test); });
+  if (context.candidates.empty() && !tests.empty()) throw Error("this profile lacks `needs_other_tests`");
+  const PathIndex given(tests);
+  auto others = context.candidates;
+  std::erase_if(others, [&](const TestPath& test) { return given.contains(test); });
   return others;
 }
 
@@ -90,7 +100,7 @@ std::string files_as_regexes(Tests tests, const SubsetContext& context) {
     std::string name = file_argument(test, context);
     if (!alike.contains(test) && name.find_first_of("\\^$|?*+()[]{}") == std::string::npos && !name.starts_with("../"))
       return name;
-    // Not from the start, since the runner may see the checkout under another path.
+    // The regex is not anchored at the start, since the runner may see the checkout under another path.
     const std::string tail = "/" + std::string(after_last(test.file(), "../"));
     std::string regex;
     for (const auto& other : alike[test]) {

@@ -7,14 +7,14 @@
 
 #include "base/sorted.h"
 #include "base/text.h"
-#include "relevance/file_summary.h"
-#include "relevance/source_lines.h"
+#include "evidence/file_summary.h"
+#include "evidence/source_lines.h"
 #include "system/files.h"
 
 namespace smart_tests {
 namespace {
 
-// A title that more files have tells none apart.
+// A title that is in more files than this is ignored, because it does not help to tell them apart.
 constexpr std::size_t k_most_holders = 50;
 constexpr std::size_t k_longest_title = 1000;
 
@@ -83,7 +83,8 @@ std::vector<std::string> TitleIndex::files_of_suite(std::string_view suite, std:
   std::size_t all_letters = 0;
   for (const auto& whole : cases) {
     const auto name = std::string_view(whole).substr(0, k_longest_title);
-    // The longest start and the longest end that each file has: the outermost title, and the case's own.
+    // For each file, find the longest start and the longest end of the name that are titles in it. These are the
+    // outermost title and the case's own title.
     std::map<std::uint32_t, std::pair<std::size_t, std::size_t>> ends;
     for (const auto file : holders_of(name)) ends[file].second = name.size();
     for (auto space = name.find(' '); space != std::string_view::npos; space = name.find(' ', space + 1)) {

@@ -1,5 +1,7 @@
 #pragma once
 
+// Finds the file of a test by its title, because many reporters name no file unless they are set up to.
+
 #include <span>
 #include <string>
 #include <vector>
@@ -10,8 +12,8 @@
 
 namespace smart_tests {
 
-// Finds test files by what they say: texts in quotes, Gherkin titles, and the names of classes and functions. Many
-// reporters name no file unless they are set up to. The files are read at the first question.
+// Indexes test files by the titles in them: texts in quotes, Gherkin titles, and the names of classes and functions.
+// The files are read at the first lookup.
 class TitleIndex {
  public:
   TitleIndex(const Workspace& workspace, FileFinder::Lister test_files)
@@ -19,7 +21,8 @@ class TitleIndex {
 
   std::vector<std::string> files_with(std::string_view title);
 
-  // Each of `cases` is a title, or several joined by spaces. Gives the files that have most of them.
+  // Returns the files that match most of the text of a suite's cases. Each of `cases` is a title, or several joined by
+  // spaces.
   std::vector<std::string> files_of_suite(std::string_view suite, std::span<const std::string> cases);
 
  private:

@@ -11,9 +11,9 @@ namespace smart_tests {
 SubsetAnswer hand_out(Subset subset, const std::optional<Split>& split) {
   SubsetAnswer answer{.subset = std::move(subset)};
   const Plan& plan = *answer.subset.plan;
-  Ranks& chosen = answer.subset.selection.chosen;
+  Ranks chosen = answer.subset.selection.chosen.list();
   const bool observation = answer.subset.policy.observation;
-  // An observation runs all that the pipeline would run without selection.
+  // Observation mode runs every test that the pipeline would run without selection.
   Ranks unselected = plan.all();
   std::erase_if(unselected, [&](Rank rank) {
     return plan.tests[rank].priority == Priority::excluded && !sorted_contains(chosen, rank);
@@ -28,12 +28,13 @@ SubsetAnswer hand_out(Subset subset, const std::optional<Split>& split) {
   if (!split) {
     answer.subset.handed = observation ? unselected : chosen;
     if (!observation) answer.rest = plan.all_but(chosen);
+    answer.subset.selection.chosen = std::move(chosen);
     return answer;
   }
 
   const Binner binner(plan, split->bin, split->division, split->same_bins);
   const std::size_t for_the_goal = chosen.size();
-  if (!observation) chosen = with_prerequisites(plan, binner.grown(std::move(chosen)));
+  if (!observation) chosen = with_prerequisites(plan, binner.fill_empty_bins(std::move(chosen)));
   answer.subset.bin = split->bin;
   answer.subset.handed = binner.part_of(observation ? unselected : chosen);
   if (!observation) answer.rest = binner.part_of(plan.all_but(chosen));
@@ -42,6 +43,7 @@ SubsetAnswer hand_out(Subset subset, const std::optional<Split>& split) {
     answer.notes.push_back(
         fmt::format("added {} so that no bin is empty", counted(chosen.size() - for_the_goal, "test")));
   }
+  answer.subset.selection.chosen = std::move(chosen);
   if (split->division == Division::by_name) {
     answer.notes.emplace_back(
         "bins are divided by test name, not by time, because each worker may have its own store or remainder; for even "

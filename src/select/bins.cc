@@ -25,7 +25,8 @@ RanksByName tests_under(const RanksByName& all, const TestPath& path) {
   const std::string& text = path.text();
   take(text, text + '\x01');
   take(text + '#', text + '$');
-  if (after_last(text, "#").starts_with("class=")) take(text + '.', text + '/');  // Its inner classes.
+  // A class also stands for its inner classes.
+  if (after_last(text, "#").starts_with("class=")) take(text + '.', text + '/');
   return found;
 }
 
@@ -36,7 +37,7 @@ Binner::Binner(const Plan& plan, Bin bin, Division division, std::span<const Sam
   bin.check();
   if (same_bins.empty() && plan.dependencies.empty() && division == Division::by_time) return;
   RanksByName by_name;
-  for (const Rank rank : plan.all()) by_name.emplace(plan.tests[rank].path.text(), rank);
+  for (const Rank rank : same_bins.empty() ? Ranks() : plan.all()) by_name.emplace(plan.tests[rank].path.text(), rank);
   std::vector<bool> grouped(plan.tests.size());
   for (const auto& group : same_bins) {
     RanksByName members;
@@ -51,13 +52,19 @@ Binner::Binner(const Plan& plan, Bin bin, Division division, std::span<const Sam
       leaders_[rank] = members.begin()->second;
     }
   }
-  // A runner fails if it is given only files without tests. Stores may differ on which those are, so names must tell.
-  const auto is_support = [&](const auto& entry) { return is_support_file(plan.tests[entry.second].path.file()); };
-  const auto host = std::ranges::find_if_not(by_name, is_support);
-  for (const auto& entry : by_name) {
-    if (host != by_name.end() && !grouped[entry.second] && is_support(entry))
-      leaders_[entry.second] = leaders_[host->second];
+  // A runner fails if it is given only files without tests, so such files join the group of a real test. They are
+  // recognised by name, because the workers' stores may disagree on which files have no tests.
+  Ranks support_files;
+  std::optional<Rank> host;  // The first test by name that is not a support file.
+  for (const Rank rank : plan.all()) {
+    const TestPath& path = plan.tests[rank].path;
+    if (is_support_file(path.escaped_name_of("file"))) {
+      if (!grouped[rank]) support_files.push_back(rank);
+    } else if (!host || path < plan.tests[*host].path) {
+      host = rank;
+    }
   }
+  for (const Rank rank : support_files) leaders_[rank] = leaders_[host.value_or(rank)];
   join_dependent_groups();
 }
 
@@ -78,9 +85,9 @@ bool Binner::named_into_this_bin(Rank rank) const {
   return stable_hash(plan_.tests[leaders_[rank]].path.stable_part()) % bin_.count == bin_.number - 1;
 }
 
-Ranks Binner::grown(Ranks chosen) const {
+Ranks Binner::fill_empty_bins(Ranks chosen) const {
   const auto counts = [&](Rank rank) {
-    return plan_.tests[rank].priority < Priority::hollow &&
+    return plan_.tests[rank].priority < Priority::no_tests &&
            (division_ == Division::by_time || named_into_this_bin(rank));
   };
   const std::size_t needed = division_ == Division::by_time ? bin_.count : 1;
@@ -103,18 +110,22 @@ std::vector<bool> Binner::leaders_timed_into_this_bin(std::span<const Rank> rank
     leaders.push_back(leaders_[rank]);
   }
   sort_unique(leaders);
-  std::ranges::stable_sort(leaders, std::greater<>(), [&](Rank leader) { return weights[leader]; });
+  std::vector<std::pair<Micros, Rank>> longest_first;
+  longest_first.reserve(leaders.size());
+  for (const Rank leader : leaders) longest_first.emplace_back(-weights[leader], leader);
+  std::ranges::sort(longest_first);
 
   using Load = std::pair<Micros, std::size_t>;
   std::priority_queue<Load, std::vector<Load>, std::greater<>> lightest;
   for (std::size_t number = 1; number <= bin_.count; ++number) lightest.emplace(0, number);
   std::vector<bool> here(plan_.tests.size());
-  for (const Rank leader : leaders) {
+  for (const auto& [minus_weight, leader] : longest_first) {
     const auto [load, number] = lightest.top();
-    // What holds no tests must not have a bin to itself: the runner would fail for finding none.
-    here[leader] = (weights[leader] == 0 ? 1 : number) == bin_.number;
+    // Files with no tests go to the first bin. If they had a bin to themselves, the runner would fail for finding no
+    // tests.
+    here[leader] = (minus_weight == 0 ? 1 : number) == bin_.number;
     lightest.pop();
-    lightest.emplace(load + weights[leader], number);
+    lightest.emplace(load - minus_weight, number);
   }
   return here;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+// Splits tests into bins, one for each parallel worker.
+
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -9,27 +11,28 @@
 namespace smart_tests {
 
 enum class Division : std::uint8_t {
-  by_time,  // Longest first into the lightest bin. Every worker must hold the same plan.
-  by_name,  // By a hash of the name's stable part. Uneven, but workers with different plans leave no gap between them.
+  by_time,  // The longest test goes first, into the bin with the least time. Every worker must have the same plan.
+  by_name,  // By a hash of the name's stable part. Bins are uneven, but no test is lost if the workers' plans differ.
 };
 
-// Tests that must share a bin. A path takes in all candidates below it.
+// Tests that must share a bin. A path stands for all the candidates below it.
 using SameBin = std::vector<TestPath>;
 
-// Divides a plan's tests among bins: disjoint, covering, and the same for the same arguments. Tests that
-// depend on each other share a bin.
+// Divides a plan's tests among bins. Every test is in exactly one bin, and the same arguments give the same bins. Tests
+// that depend on each other share a bin.
 class Binner {
  public:
   // Throws Error if a candidate is in two groups.
   Binner(const Plan& plan, Bin bin, Division division, std::span<const SameBin> same_bins);
 
-  // `chosen` with the next best tests added, as far as they go, so that no bin is empty.
-  [[nodiscard]] Ranks grown(Ranks chosen) const;
+  // Adds the next best tests to `chosen` until no bin is empty, or no tests are left.
+  [[nodiscard]] Ranks fill_empty_bins(Ranks chosen) const;
 
   // This bin's part of the sorted `ranks`, sorted.
   [[nodiscard]] Ranks part_of(std::span<const Rank> ranks) const;
 
-  // The same for tests that are added to `divided`, of which none may move. They follow their group, or go by name.
+  // This bin's part of the `late` tests, which are added after `divided` was split and must not move any of those. A
+  // late test joins the bin of its group if that has one, and is otherwise placed by its name.
   [[nodiscard]] Ranks late_part_of(std::span<const Rank> late, std::span<const Rank> divided) const;
 
   // The paths of `same_bins` that matched no candidate.
@@ -43,7 +46,7 @@ class Binner {
   const Plan& plan_;
   Bin bin_;
   Division division_;
-  Ranks leaders_;  // For each test, the one that stands for its group: the first by name.
+  Ranks leaders_;  // For each test, the leader of its group, which is the member that comes first by name.
   std::vector<TestPath> unmatched_;
 };
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// The strategy `changed`: finds the tests that changed files can affect, through the source map and the path rules.
+
 #include <span>
 #include <string>
 #include <vector>

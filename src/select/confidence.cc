@@ -7,7 +7,8 @@
 namespace smart_tests {
 namespace {
 
-// Enough for a steady cut, and few enough to follow a project that changes.
+// How many of the latest breaks a cut uses. These are enough for a steady cut, and few enough to follow a project that
+// changes.
 constexpr std::size_t k_window = 200;
 constexpr std::size_t k_fewest_of_a_kind = 20;
 constexpr double k_least_learning_share = 0.04;
@@ -17,24 +18,27 @@ std::size_t round_up(double value) {
   return static_cast<std::size_t>(std::max(1.0, std::ceil(value - 1e-9)));
 }
 
-// A sample shows few of the misses, so there each one counts at once, and none is kept in hand.
-struct Temper {
-  double misses_by_chance;  // Beyond the promise.
-  double misses_to_halve;   // So many more halve the misses that the cut aims for.
-  // A model that improves makes old breaks look too deep. But a long good run must not excuse a bad one.
-  double most_misses_in_hand;
+// How strongly the cut reacts to misses. When subsets are in use, full runs reveal only a few of the misses. So then
+// every excess miss widens the cut at once, and earlier catches earn no credit against later misses.
+struct Tolerance {
+  double tolerated_misses;  // This many misses beyond the promise are put down to chance.
+  double misses_to_halve;   // This many further misses halve the miss rate that the cut aims for.
+  // The most credit that a run of catches can earn, counted in misses. Credit tightens the cut, which helps because an
+  // improving model makes the scores of old breaks too high. It is limited so that a long good run cannot excuse a bad
+  // one.
+  double max_credit;
 };
-constexpr Temper k_all_seen{.misses_by_chance = 4, .misses_to_halve = 4, .most_misses_in_hand = 2};
-constexpr Temper k_sample_seen{.misses_by_chance = 0, .misses_to_halve = 2, .most_misses_in_hand = 0};
+constexpr Tolerance k_all_runs_full{.tolerated_misses = 4, .misses_to_halve = 4, .max_credit = 2};
+constexpr Tolerance k_sampled_runs{.tolerated_misses = 0, .misses_to_halve = 2, .max_credit = 0};
 
-double aim_for(double confidence, double excess, const Temper& temper) {
-  if (excess < 0) return confidence + (std::min(1 - confidence, confidence / 2) * excess / temper.most_misses_in_hand);
-  const double widening = std::max(0.0, excess - temper.misses_by_chance) / temper.misses_to_halve;
+double aim_for(double confidence, double excess, const Tolerance& tolerance) {
+  if (excess < 0) return confidence + (std::min(1 - confidence, confidence / 2) * excess / tolerance.max_credit);
+  const double widening = std::max(0.0, excess - tolerance.tolerated_misses) / tolerance.misses_to_halve;
   return confidence + ((1 - confidence) * widening / (1 + widening));
 }
 
-// Between two past depths where the rank falls between them. There is nothing between 0, for "always selected", and the
-// next.
+// Interpolates between two past scores if the rank falls between them. A score of 0 means "always selected", so there
+// is no interpolation between 0 and the next score.
 float quantile(std::span<const float> sorted, double share) {
   const double rank = static_cast<double>(sorted.size() + 1) * share;
   const std::size_t above = round_up(rank);
@@ -44,29 +48,29 @@ float quantile(std::span<const float> sorted, double share) {
   return upper - static_cast<float>(std::max(0.0, static_cast<double>(above) - rank) * (upper - sorted[above - 2]));
 }
 
-Cut cut_for(std::span<const float> depths, double confidence, bool sampled) {
+Cut cut_for(std::span<const float> scores, double confidence, bool sampled) {
   const std::size_t needed = breaks_needed(confidence);
-  const Temper& temper = sampled ? k_sample_seen : k_all_seen;
+  const Tolerance& tolerance = sampled ? k_sampled_runs : k_all_runs_full;
   const std::size_t window = std::max(k_window, needed);
-  Cut cut{.aim = confidence, .breaks = depths.size()};
+  Cut cut{.aim = confidence, .breaks = scores.size()};
   std::vector<float> sorted;
-  // While the suite was untrained everything ran, and nothing was missed.
-  double excess = -std::min(temper.most_misses_in_hand, static_cast<double>(needed) * (1 - confidence));
-  for (std::size_t n = 0; n < depths.size(); ++n) {
+  // While the suite was untrained everything ran and nothing was missed, so the count starts with some credit.
+  double excess = -std::min(tolerance.max_credit, static_cast<double>(needed) * (1 - confidence));
+  for (std::size_t n = 0; n < scores.size(); ++n) {
     if (n >= needed) {
-      const bool caught = depths[n] <= cut.depth;
+      const bool caught = scores[n] <= cut.threshold;
       ++cut.judged;
       cut.caught += caught ? 1 : 0;
-      excess = std::max(-temper.most_misses_in_hand, excess + confidence - (caught ? 1 : 0));
+      excess = std::max(-tolerance.max_credit, excess + confidence - (caught ? 1 : 0));
     }
-    sorted.insert(std::ranges::upper_bound(sorted, depths[n]), depths[n]);
-    if (n >= window) sorted.erase(std::ranges::lower_bound(sorted, depths[n - window]));
-    cut.aim = aim_for(confidence, excess, temper);
-    cut.depth = quantile(sorted, cut.aim);
+    sorted.insert(std::ranges::upper_bound(sorted, scores[n]), scores[n]);
+    if (n >= window) sorted.erase(std::ranges::lower_bound(sorted, scores[n - window]));
+    cut.aim = aim_for(confidence, excess, tolerance);
+    cut.threshold = quantile(sorted, cut.aim);
     if (!sampled) continue;
     // New breaks come too rarely to correct a cut soon, so it gets a margin of one standard error.
     const double margin = std::sqrt(confidence * (1 - confidence) / static_cast<double>(sorted.size()));
-    cut.depth = std::max(cut.depth, std::min(sorted.back(), quantile(sorted, cut.aim + margin)));
+    cut.threshold = std::max(cut.threshold, std::min(sorted.back(), quantile(sorted, cut.aim + margin)));
   }
   return cut;
 }
@@ -79,26 +83,28 @@ std::size_t breaks_needed(double confidence) {
 
 std::optional<Cut> confidence_cut(std::span<const PastBreak> breaks, double confidence, bool sampled) {
   const std::size_t needed = breaks_needed(confidence);
-  for (const Likeness likeness : {Likeness::same_kind, Likeness::known_change, Likeness::any}) {
-    std::vector<float> depths;
+  for (const ChangeSimilarity likeness :
+       {ChangeSimilarity::same_kind, ChangeSimilarity::known_change, ChangeSimilarity::any}) {
+    std::vector<float> scores;
     for (const auto& past : breaks) {
-      if (past.likeness <= likeness) depths.push_back(past.depth);
+      if (past.likeness <= likeness) scores.push_back(past.score);
     }
-    if (depths.size() < (likeness == Likeness::any ? needed : std::max(k_fewest_of_a_kind, 2 * needed))) continue;
-    Cut cut = cut_for(depths, confidence, sampled);
-    cut.likeness = depths.size() == breaks.size() ? Likeness::any : likeness;
+    if (scores.size() < (likeness == ChangeSimilarity::any ? needed : std::max(k_fewest_of_a_kind, 2 * needed)))
+      continue;
+    Cut cut = cut_for(scores, confidence, sampled);
+    cut.likeness = scores.size() == breaks.size() ? ChangeSimilarity::any : likeness;
     return cut;
   }
   return std::nullopt;
 }
 
-double learning_share(const Learning& learning, const Cut& cut, double confidence) {
+double learning_share(const LearningRuns& learning, const Cut& cut, double confidence) {
   if (learning.fixed_share) return *learning.fixed_share;
   if (cut.aim > confidence) return k_usual_learning_share;
-  // Past five times the fewest breaks, one more moves the cut little.
+  // Beyond five times the fewest breaks that are needed, one more break moves the cut little.
   const double wanted =
       std::min(1.0, 5.0 * static_cast<double>(breaks_needed(confidence)) / static_cast<double>(cut.breaks));
-  return std::max(k_least_learning_share, (k_usual_learning_share * wanted) - learning.supplied);
+  return std::max(k_least_learning_share, (k_usual_learning_share * wanted) - learning.full_run_share);
 }
 
 }  // namespace smart_tests

@@ -1,5 +1,8 @@
 #pragma once
 
+// Turns a confidence, such as 90%, into a threshold on the ranking's scores. The evidence is the scores of past breaks,
+// which predict/calibration.h collects.
+
 #include <optional>
 #include <span>
 
@@ -7,29 +10,30 @@
 
 namespace smart_tests {
 
-// Adaptive conformal prediction. If the next break is like the last n, its first new failure stands no deeper than the
-// (n + 1) c-th shallowest of theirs with a chance of c. That holds for any ranker, good or bad.
+// The method is adaptive conformal prediction. Sort the scores of the last n breaks, and take the one at position (n +
+// 1) * c. If the next break is like those, then with probability c its score is no higher. That holds for any ranker,
+// good or bad.
 //
-// Projects change, so each past break is also held against the cut that the breaks before it gave. The cut aims higher
-// while misses run ahead of the promise, and a little lower while they lag behind it.
+// Projects change, so each past break is also checked against the cut that the breaks before it gave. The cut aims
+// higher while there are more misses than the confidence allows, and a little lower while there are fewer.
 
 struct Cut {
-  float depth = 1;
-  double aim = 0;                     // Above the confidence while it is widened.
-  Likeness likeness = Likeness::any;  // Of the breaks that it rests on.
+  float threshold = 1;                                // A test is selected if its score is at most this.
+  double aim = 0;                                     // The confidence aimed for. It is raised after too many misses.
+  ChangeSimilarity likeness = ChangeSimilarity::any;  // How similar the breaks behind the cut are to this change.
   std::size_t breaks = 0;
-  std::size_t judged = 0;  // Those of them that had a cut before them,
-  std::size_t caught = 0;  // and that it caught.
+  std::size_t judged = 0;  // How many of the breaks had enough earlier ones to give a cut.
+  std::size_t caught = 0;  // How many of the judged breaks that cut caught.
 };
 
-// c / (1 - c), rounded up: 9 for 90%. `confidence` is below 1.
+// The fewest breaks that give a cut. It is c / (1 - c) rounded up, so 9 for 90%. `confidence` must be below 1.
 std::size_t breaks_needed(double confidence);
 
-// From the breaks most like the change, of which there are enough. Nothing if there are too few in all.
-// `sampled` is as in Learning.
+// Makes the cut from the most similar group of breaks that is large enough. Gives nothing if there are too few breaks
+// in all. `sampled` means that subsets are in use, so that full runs show only a sample of the misses.
 std::optional<Cut> confidence_cut(std::span<const PastBreak> breaks, double confidence, bool sampled = false);
 
-// The share of builds that must run in full to keep this cut honest.
-double learning_share(const Learning& learning, const Cut& cut, double confidence);
+// The share of builds that must run in full, so that enough misses are seen to correct this cut.
+double learning_share(const LearningRuns& learning, const Cut& cut, double confidence);
 
 }  // namespace smart_tests

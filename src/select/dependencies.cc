@@ -1,21 +1,21 @@
 #include "select/dependencies.h"
 
 #include <algorithm>
-#include <unordered_map>
 
 #include "base/sorted.h"
+#include "domain/path_index.h"
 
 namespace smart_tests {
 
 std::vector<std::pair<Rank, Rank>> dependency_ranks(const Plan& plan) {
   if (plan.dependencies.empty()) return {};
-  std::unordered_map<std::string_view, Rank> ranks;
-  for (const Rank rank : plan.all()) ranks.emplace(plan.tests[rank].path.text(), rank);
+  PathIndex ranks;
+  for (const Rank rank : plan.all()) ranks.add(plan.tests[rank].path, rank);
   std::vector<std::pair<Rank, Rank>> pairs;
   for (const auto& dependency : plan.dependencies) {
-    const auto test = ranks.find(dependency.test.text());
-    const auto needed = ranks.find(dependency.needs.text());
-    if (test != ranks.end() && needed != ranks.end()) pairs.emplace_back(test->second, needed->second);
+    const auto test = ranks.find(dependency.test);
+    const auto needed = ranks.find(dependency.needs);
+    if (test && needed) pairs.emplace_back(*test, *needed);
   }
   sort_unique(pairs);
   return pairs;

@@ -1,5 +1,7 @@
 #pragma once
 
+// Keeps tests together with the tests that they need, where the runner declares such dependencies.
+
 #include <utility>
 #include <vector>
 
@@ -7,10 +9,11 @@
 
 namespace smart_tests {
 
-// The plan's dependencies among its own tests, each as the rank of a test and that of the one it needs.
+// The dependencies whose two tests are both in the plan, sorted. Each pair is the rank of a test and the rank of the
+// test that it needs.
 std::vector<std::pair<Rank, Rank>> dependency_ranks(const Plan& plan);
 
-// The sorted `ranks`, and all that they need, directly or not. Sorted.
+// Adds to the sorted `ranks` all the tests that they need, directly or not. The result is sorted.
 Ranks with_prerequisites(const Plan& plan, Ranks ranks);
 
 }  // namespace smart_tests

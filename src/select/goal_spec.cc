@@ -34,7 +34,7 @@ class SpecReader {
     if (!trim(text_.substr(at_)).empty()) throw Error("expected ',' or the end");
   }
 
-  // The one argument's name, with the reader at its value.
+  // Reads a step's one argument up to its value, and gives the argument's name, which must be one of `names`.
   std::string_view argument(const std::vector<std::string>& names) {
     const auto name = word();
     if (!contains(names, name)) throw Error("expected {}", join(names, " or "));

@@ -25,26 +25,27 @@ Selection everything(const Plan& plan, Basis basis, std::string why) {
 
 // A test that does not fit is passed over, so that one long test does not leave the budget unused.
 Selection within_budget(const Plan& plan, const Goal& goal) {
-  Ranks in_line = ranks_up_to(plan, plan.narrowed ? Priority::normal : Priority::hollow);
-  const Micros total = plan.expected_time(in_line);
+  Ranks eligible = ranks_up_to(plan, plan.only_matches ? Priority::normal : Priority::no_tests);
+  const Micros total = plan.expected_time(eligible);
   const Micros budget =
       goal.kind == Goal::Kind::time ? goal.time : std::llround(static_cast<double>(total) * goal.share);
-  if (budget >= total && !in_line.empty()) return {.chosen = std::move(in_line)};
-  Selection selection;
+  if (budget >= total && !eligible.empty()) return {.chosen = std::move(eligible)};
+  Ranks chosen;
   Micros spent = 0;
   std::size_t urgent_left_out = 0;
-  std::ranges::stable_partition(in_line, [&](Rank rank) { return plan.tests[rank].priority <= Priority::urgent; });
-  for (const Rank rank : in_line) {
+  std::ranges::stable_partition(eligible, [&](Rank rank) { return plan.tests[rank].priority <= Priority::urgent; });
+  for (const Rank rank : eligible) {
     const RankedTest& test = plan.tests[rank];
-    const bool fits = test.priority != Priority::hollow && spent + test.expected <= budget;
+    const bool fits = test.priority != Priority::no_tests && spent + test.expected <= budget;
     if (fits || test.priority == Priority::required) {
-      selection.chosen.push_back(rank);
+      chosen.push_back(rank);
       spent += test.expected;
     } else if (test.priority == Priority::urgent) {
       ++urgent_left_out;
     }
   }
-  std::ranges::sort(selection.chosen);
+  sort_unique(chosen);
+  Selection selection{.chosen = std::move(chosen)};
   if (selection.chosen.empty()) {
     return {.explanation = "no test fits the budget, so the best one runs alone", .chosen = {0}};
   }
@@ -56,12 +57,12 @@ Selection within_budget(const Plan& plan, const Goal& goal) {
   return selection;
 }
 
-// With those that are always selected; failing all, the best one.
+// The tests within the cut, and the tests that are always selected. If there are none, the best test is taken alone.
 Ranks within_cut(const Plan& plan, const Cut& cut) {
   Ranks chosen;
   for (const Rank rank : plan.all()) {
     const RankedTest& test = plan.tests[rank];
-    if (test.priority < Priority::normal || (test.priority == Priority::normal && test.depth <= cut.depth))
+    if (test.priority < Priority::normal || (test.priority == Priority::normal && test.score <= cut.threshold))
       chosen.push_back(rank);
   }
   return chosen.empty() ? Ranks{0} : chosen;
@@ -69,7 +70,7 @@ Ranks within_cut(const Plan& plan, const Cut& cut) {
 
 std::string explanation_of(const Cut& cut, const Plan& plan, double confidence) {
   std::string text = "calibrated on " + counted(cut.breaks, "full run") + " with a new failure";
-  if (cut.likeness != Likeness::any)
+  if (cut.likeness != ChangeSimilarity::any)
     text += plan.change_known ? " after a change of this kind" : " and an unknown change";
   if (cut.aim > confidence) text += fmt::format(", and widened to aim at {:.1f}% after too many misses", 100 * cut.aim);
   return text;
@@ -79,7 +80,7 @@ Selection for_confidence(const Plan& plan, const Policy& policy) {
   const double confidence = policy.goal.share;
   if (confidence >= 1) return everything(plan, Basis::goal, "only the whole suite gives certainty");
   const auto cut = confidence_cut(plan.breaks, confidence, plan.learning.sampled);
-  // Ahead of run_all, so that learning runs are a fair sample of all changes.
+  // This comes before the check for run_all, so that learning runs are a fair sample of all changes.
   if (cut && !policy.observation && plan.learning.lot < learning_share(plan.learning, *cut, confidence)) {
     return everything(plan, Basis::learning_run,
                       "this commit was drawn to run in full, which keeps the confidence honest");
@@ -109,24 +110,25 @@ Selection by_similarity(const Plan& plan, const Policy& policy) {
   const auto has_score = [](const RankedTest& test) { return test.relevance > 0; };
   if (std::ranges::none_of(plan.tests, has_score))
     return fall_back(plan, policy, "nothing in the source links any of these tests to the change");
-  Selection selection;
+  Ranks chosen;
   for (const Rank rank : plan.all()) {
     const RankedTest& test = plan.tests[rank];
-    // With no history every test is new, and that says nothing.
+    // With no history every test is new and therefore urgent, so being urgent counts only if there is a history.
     const bool always = test.priority == Priority::required || (test.priority == Priority::urgent && plan.has_history);
-    if (always || (test.priority < Priority::hollow && similar(test))) selection.chosen.push_back(rank);
+    if (always || (test.priority < Priority::no_tests && similar(test))) chosen.push_back(rank);
   }
-  if (!selection.chosen.empty()) return selection;
+  if (!chosen.empty()) return {.chosen = std::move(chosen)};
   const Ranks all = plan.all();
   const auto usefulness = [&](Rank rank) {
-    return std::pair(plan.tests[rank].priority < Priority::hollow, plan.tests[rank].relevance);
+    return std::pair(plan.tests[rank].priority < Priority::no_tests, plan.tests[rank].relevance);
   };
   return {.explanation = "no test is that similar, so the most similar one runs alone",
           .chosen = {*std::ranges::max_element(all, {}, usefulness)}};
 }
 
-// A strategy needs no model, so where a goal lacks the evidence the whole match is taken.
-Selection of_the_match(const Plan& plan, const Policy& policy) {
+// Selects among the tests that the strategies match. A strategy needs no model, so if the goal lacks evidence, all the
+// matching tests are taken.
+Selection select_among_matches(const Plan& plan, const Policy& policy) {
   if (!plan.run_all_trigger.empty())
     return everything(plan, Basis::run_all_path, plan.run_all_trigger + " changed, and it is a run_all path");
   Ranks match = ranks_up_to(plan, Priority::normal);
@@ -155,7 +157,7 @@ Selection of_the_match(const Plan& plan, const Policy& policy) {
 
 Selection fall_back(const Plan& plan, const Policy& policy, std::string why) {
   if (policy.fallback != Fallback::random_sample) return everything(plan, Basis::untrained, std::move(why));
-  // Drawn by the commit, so that workers and retries draw alike.
+  // The commit is the seed, so that all workers and retries draw the same sample.
   const auto seed = stable_hash(plan.seed);
   Ranks drawn = ranks_up_to(plan, Priority::dropped);
   std::vector<std::pair<int, std::uint64_t>> lots;
@@ -179,13 +181,13 @@ Selection select_tests(const Plan& plan, const Policy& policy) {
   if (plan.tests.empty()) return {};
   if (std::ranges::all_of(plan.tests,
                           [](const RankedTest& test) {
-                            return test.priority == Priority::excluded || test.priority == Priority::hollow;
+                            return test.priority == Priority::excluded || test.priority == Priority::no_tests;
                           }) &&
-      ranks_up_to(plan, Priority::hollow).size() < plan.tests.size())
+      ranks_up_to(plan, Priority::no_tests).size() < plan.tests.size())
     return {.explanation = "0 tests selected: every test is left out"};
   if (!plan.doubt.empty()) return fall_back(plan, policy, plan.doubt);
-  if (plan.narrowed) return of_the_match(plan, policy);
-  if (policy.goal.is_everything()) return {.chosen = ranks_up_to(plan, Priority::hollow)};
+  if (plan.only_matches) return select_among_matches(plan, policy);
+  if (policy.goal.is_everything()) return {.chosen = ranks_up_to(plan, Priority::no_tests)};
   if (policy.goal.kind == Goal::Kind::confidence) return for_confidence(plan, policy);
   if (policy.goal.kind == Goal::Kind::similarity) return by_similarity(plan, policy);
   if (!plan.has_history)

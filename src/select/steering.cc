@@ -40,7 +40,7 @@ std::string reason_to_prefer(const RankedTest& test, const Steering& steering,
                              const std::map<TestPath, std::string>& mapped, Instant time) {
   if (!mapped.empty()) {
     for (std::size_t depth = 1; depth <= test.path.depth(); ++depth) {
-      if (const auto found = mapped.find(TestPath::from_canonical(test.path.prefix(depth))); found != mapped.end())
+      if (const auto found = mapped.find(test.path.ancestor(depth)); found != mapped.end())
         return "mapped to a change in " + found->second;
     }
     const std::string below = test.path.text() + "#";
@@ -57,10 +57,10 @@ void exclude_tags(Plan& plan, std::span<const std::string> tags) {
   std::size_t partly = 0;
   for (auto& test : plan.tests) {
     if (test.priority == Priority::required || test.priority == Priority::excluded) continue;
-    if (const auto tag = std::ranges::find_first_of(tags, test.tags.all); tag != tags.end()) {
+    if (const auto tag = std::ranges::find_first_of(tags, test.tags->all); tag != tags.end()) {
       test.priority = Priority::excluded;
       test.reason = "left out for its tag " + *tag;
-    } else if (std::ranges::find_first_of(tags, test.tags.any) != tags.end()) {
+    } else if (std::ranges::find_first_of(tags, test.tags->any) != tags.end()) {
       ++partly;
     }
   }
@@ -98,11 +98,11 @@ Plan steer(Plan plan, const Steering& steering, const Session& session) {
     } else if (!preferred.empty()) {
       group = 1;
       test.priority = Priority::urgent;
-      test.reason = preferred + "; " + test.reason;
+      test.reason = preferred + "; " + test.reason.value();
     } else if (steering.rotate && movable && test.idle_builds > 0) {
-      test.reason = fmt::format("left out of the last {}; {}", counted(test.idle_builds, "build"), test.reason);
+      test.reason = fmt::format("left out of the last {}; {}", counted(test.idle_builds, "build"), test.reason.value());
     }
-    if (test.priority >= Priority::hollow) group = test.priority == Priority::excluded ? 4 : 3;
+    if (test.priority >= Priority::no_tests) group = test.priority == Priority::excluded ? 4 : 3;
     const std::int64_t turn = steering.rotate && test.priority == Priority::normal
                                   ? -std::int64_t{test.idle_builds}
                                   : std::numeric_limits<std::int64_t>::min();
@@ -112,7 +112,7 @@ Plan steer(Plan plan, const Steering& steering, const Session& session) {
   Digest uid;
   plan.tests.clear();
   for (auto& [place, test] : places) {
-    uid.add(test.path.text()).add(test.reason);
+    uid.add(test.path.text()).add(test.reason.value());
     plan.tests.push_back(std::move(test));
   }
   plan.uid =

@@ -1,5 +1,8 @@
 #pragma once
 
+// Applies a user's options to a ranking before a goal cuts it. They move some tests to the front and leave others out.
+
+#include "base/describe.h"
 #include "domain/criteria.h"
 #include "domain/plan.h"
 #include "domain/session.h"
@@ -14,6 +17,7 @@ struct TestMapping {
 
   bool operator==(const TestMapping&) const = default;
 };
+DESCRIBE_FIELDS(TestMapping, repository, folder, tests);
 
 // What a user asks of a ranking before a goal cuts it.
 struct Steering {
@@ -22,19 +26,21 @@ struct Steering {
   bool skip_already_run = false;
   bool ignore_new = false;
   std::optional<double> drop_flaky_above;
-  Micros failed_within = 0;  // Before the build. Such tests come first.
+  Micros failed_within = 0;  // Tests that failed within this time before the build come first.
   std::vector<TestMapping> mappings;
   bool rotate = false;  // Favour tests that have not run for long.
-  std::string spec;     // The goal spec that some of these came from.
+  std::string spec;     // The text of the goal spec, if one set some of these fields.
 
   [[nodiscard]] std::string digest() const;
   bool operator==(const Steering&) const = default;
 };
+DESCRIBE_FIELDS(Steering, criteria, excluded_tags, skip_already_run, ignore_new, drop_flaky_above, failed_within,
+                mappings, rotate, spec);
 
 // Critical tests stay as they are. Every test that is moved or dropped says so in its reason.
 Plan steer(Plan plan, const Steering& steering, const Session& session);
 
-// Sets what the steps of a goal spec say. Throws Error, with the position.
+// Parses a goal spec and applies its steps to `goal` and `steering`. Throws Error with the position of a mistake.
 void apply_goal_spec(std::string_view spec, Goal& goal, Steering& steering);
 
 }  // namespace smart_tests

@@ -22,12 +22,12 @@ std::string some_of(std::span<const std::string> names) {
 
 class Matcher {
  public:
-  Matcher(Plan& plan, const Criteria& criteria, const Facts& facts)
-      : plan_(plan), criteria_(criteria), facts_(facts), reasons_(plan.tests.size()) {
-    if (facts.map != nullptr) files_ = files_of_tests(plan, *facts.map);
+  Matcher(Plan& plan, const Criteria& criteria, const StrategyInputs& inputs)
+      : plan_(plan), criteria_(criteria), inputs_(inputs), reasons_(plan.tests.size()) {
+    if (inputs.map != nullptr) files_ = files_of_tests(plan, *inputs.map);
   }
 
-  // Gives its parameters in words, if it has any.
+  // Adds a reason to each test that the strategy matches. Gives the strategy's parameters in words, if it has any.
   std::string match(Strategy strategy) {
     switch (strategy) {
       case Strategy::changed:
@@ -42,7 +42,7 @@ class Matcher {
         return match_named();
       case Strategy::failed_last_run:
         for_each_test([&](Rank rank) {
-          return sorted_contains(facts_.failed_last, plan_.tests[rank].path) ? "failed in the latest run" : "";
+          return sorted_contains(inputs_.failed_last, plan_.tests[rank].path) ? "failed in the latest run" : "";
         });
         return criteria_.browser;
       case Strategy::all:
@@ -65,19 +65,19 @@ class Matcher {
   }
 
   std::string match_changed() {
-    if (!criteria_.diff_files && !facts_.change.known) {
+    if (!criteria_.diff_files && !inputs_.change.known) {
       plan_.doubt = "`changed` needs the change, which is " +
-                    (facts_.change.description.empty() ? "unknown" : facts_.change.description);
+                    (inputs_.change.description.empty() ? "unknown" : inputs_.change.description);
       return "unknown";
     }
-    const auto& changed = criteria_.diff_files ? *criteria_.diff_files : facts_.change.paths;
+    const auto& changed = criteria_.diff_files ? *criteria_.diff_files : inputs_.change.paths;
     const std::string count = counted(changed.size(), "file");
-    if (facts_.map == nullptr) {
+    if (inputs_.map == nullptr) {
       plan_.doubt = "`changed` needs a map of the source, and there is none: record a session on the checkout";
-    } else if (const std::string trigger = facts_.map->rules.run_all_trigger(changed); !trigger.empty()) {
+    } else if (const std::string trigger = inputs_.map->rules.run_all_trigger(changed); !trigger.empty()) {
       plan_.run_all_trigger = trigger;
     } else {
-      const ChangedTests found = changed_tests(plan_, files_, *facts_.map, changed);
+      const ChangedTests found = changed_tests(plan_, files_, *inputs_.map, changed);
       for_each_test([&](Rank rank) { return found.reasons[rank]; });
       plan_.unmapped = found.unmapped;
       if (!found.unmapped.empty())
@@ -89,8 +89,8 @@ class Matcher {
 
   std::string match_flaky() {
     for_each_test([&](Rank rank) -> std::string {
-      const auto found = facts_.flaky.find(plan_.tests[rank].path);
-      if (found == facts_.flaky.end() || found->second.flakes < (criteria_.min_flake_rate * found->second.runs) - 1e-9)
+      const auto found = inputs_.flaky.find(plan_.tests[rank].path);
+      if (found == inputs_.flaky.end() || found->second.flakes < (criteria_.min_flake_rate * found->second.runs) - 1e-9)
         return "";
       return fmt::format("flaked in {} of {} in 30 days", found->second.flakes, counted(found->second.runs, "run"));
     });
@@ -98,13 +98,13 @@ class Matcher {
   }
 
   std::string match_recent() {
-    const Instant since = facts_.time - (criteria_.within_days * k_day);
-    if (facts_.map == nullptr) {
+    const Instant since = inputs_.time - (criteria_.within_days * k_day);
+    if (inputs_.map == nullptr) {
       plan_.doubt = "`recent` needs a map of the source, and there is none: record a session on the checkout";
-    } else if (facts_.map->edits_known_since > since) {
+    } else if (inputs_.map->edits_known_since > since) {
       plan_.doubt =
           fmt::format("`recent` knows the edits only since {:.10}: fetch the whole Git history, or ask for fewer days",
-                      format_timestamp(facts_.map->edits_known_since));
+                      format_timestamp(inputs_.map->edits_known_since));
     } else {
       for_each_test([&](Rank rank) -> std::string {
         Instant edited = 0;
@@ -118,7 +118,7 @@ class Matcher {
 
   std::string match_tags() {
     for_each_test([&](Rank rank) {
-      const auto found = std::ranges::find_first_of(criteria_.tags, plan_.tests[rank].tags.any);
+      const auto found = std::ranges::find_first_of(criteria_.tags, plan_.tests[rank].tags->any);
       return found != criteria_.tags.end() ? "tagged " + *found : "";
     });
     return join(criteria_.tags, ", ");
@@ -142,35 +142,35 @@ class Matcher {
 
   Plan& plan_;
   const Criteria& criteria_;
-  const Facts& facts_;
+  const StrategyInputs& inputs_;
   std::vector<std::vector<const MappedFile*>> files_;
   std::vector<std::string> reasons_;
 };
 
 }  // namespace
 
-void apply_strategies(Plan& plan, const Criteria& criteria, const Facts& facts) {
+void apply_strategies(Plan& plan, const Criteria& criteria, const StrategyInputs& inputs) {
   if (criteria.strategies.empty()) return;
   const bool predictive = criteria.has(Strategy::predictive);
   if (!predictive) plan.run_all_trigger.clear();
-  Matcher matcher(plan, criteria, facts);
+  Matcher matcher(plan, criteria, inputs);
   std::vector<std::string> names;
   for (const Strategy strategy : criteria.strategies) {
     const std::string parameters = matcher.match(strategy);
     names.push_back(std::string(strategy_name(strategy)) + (parameters.empty() ? "" : " (" + parameters + ")"));
   }
   plan.strategy = join(names, " + ");
-  plan.narrowed = !predictive;
+  plan.only_matches = !predictive;
   for (const Rank rank : plan.all()) {
     RankedTest& test = plan.tests[rank];
     std::string reason = matcher.reasons()[rank];
     if (reason.empty() && sorted_contains(criteria.promised, test.path)) reason = "the server selected it";
     // A runner fails when it is given only files without tests.
-    if (test.priority == Priority::hollow) continue;
+    if (test.priority == Priority::no_tests) continue;
     plan.matched |= !reason.empty();
     if (test.priority == Priority::required) continue;
     if (!reason.empty()) {
-      test.reason = test.reason.starts_with(reason) ? test.reason : reason;
+      if (!test.reason->starts_with(reason)) test.reason = std::move(reason);
       if (predictive) test.priority = Priority::urgent;
     } else if (!predictive) {
       test.priority = Priority::dropped;
@@ -183,8 +183,8 @@ void add_declared_tags(Plan& plan, const SourceMap& map) {
   for (auto& test : plan.tests) {
     const MappedFile* file = test.path.depth() == 1 ? map.find(test.path.file()) : nullptr;
     if (file == nullptr || file->tags.empty()) continue;
-    append(test.tags.any, file->tags);
-    sort_unique(test.tags.any);
+    append(test.tags.edit().any, file->tags);
+    sort_unique(test.tags.edit().any);
     if (!sorted_contains(file->tags, map.rules.critical_tag)) continue;
     test.priority = Priority::required;
     test.reason = "tagged " + map.rules.critical_tag;

@@ -1,5 +1,7 @@
 #pragma once
 
+// Applies the selection strategies, such as `changed`, `flaky` and `tags`, to a plan.
+
 #include <cstdint>
 #include <map>
 #include <vector>
@@ -17,7 +19,7 @@ struct FlakeCount {
 };
 
 // What the strategies go by, besides the plan.
-struct Facts {
+struct StrategyInputs {
   const Change& change;
   const SourceMap* map = nullptr;
   std::map<TestPath, FlakeCount> flaky;
@@ -25,9 +27,9 @@ struct Facts {
   Instant time = 0;
 };
 
-// Drops the tests that no strategy matches; with `predictive` among them it puts the matches first instead. A strategy
-// that cannot be worked out leaves the plan with a `doubt`.
-void apply_strategies(Plan& plan, const Criteria& criteria, const Facts& facts);
+// Drops the tests that no strategy matches. If `predictive` is among the strategies, it drops nothing and makes the
+// matches urgent instead. A strategy that cannot be worked out sets the plan's `doubt`.
+void apply_strategies(Plan& plan, const Criteria& criteria, const StrategyInputs& inputs);
 
 // Gives files the tags that their source declares, so that these count before any report has shown them.
 void add_declared_tags(Plan& plan, const SourceMap& map);

@@ -20,7 +20,7 @@ std::vector<std::vector<const MappedFile*>> files_of_tests(const Plan& plan, con
   }
   const auto files_of = [&](const RankedTest& test) -> std::vector<const MappedFile*> {
     const std::string own = test.path.file();
-    if (const MappedFile* file = map.find(own.empty() ? test.source : own)) return {file};
+    if (const MappedFile* file = map.find(own.empty() ? test.source.file() : own)) return {file};
     const std::string name = test.path.name_of("class");
     if (!own.empty() || name.empty()) return {};
     for (std::string_view tail = name; !go_tests.empty();

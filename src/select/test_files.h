@@ -1,5 +1,7 @@
 #pragma once
 
+// Finds the source files that define a plan's tests.
+
 #include <vector>
 
 #include "domain/file_finder.h"

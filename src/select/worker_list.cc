@@ -7,11 +7,12 @@
 #include "base/error.h"
 #include "base/sorted.h"
 #include "base/text.h"
+#include "domain/path_index.h"
 #include "select/dependencies.h"
 
 namespace smart_tests {
 
-bool is_much_the_same(const Plan& plan, std::span<const TestPath> listed) {
+bool mostly_matches_plan(const Plan& plan, std::span<const TestPath> listed) {
   std::vector<std::string> planned;
   planned.reserve(plan.tests.size());
   for (const auto& test : plan.tests) planned.push_back(test.path.stable_part());
@@ -23,13 +24,16 @@ bool is_much_the_same(const Plan& plan, std::span<const TestPath> listed) {
 
 bool fit_to_list(SubsetAnswer& answer, std::span<const TestPath> listed, std::span<const Dependency> dependencies) {
   Subset& subset = answer.subset;
+  const PathIndex is_listed(listed);
   auto planned = subset.plan->paths(subset.plan->all());
-  sort_unique(planned);
-  if (std::ranges::equal(planned, listed)) return false;
+  if (planned.size() == listed.size() &&
+      std::ranges::all_of(planned, [&](const TestPath& test) { return is_listed.contains(test); }))
+    return false;
+  const PathIndex is_planned(planned);
 
   auto plan = std::make_shared<Plan>(*subset.plan);
   for (auto& test : plan->tests) {
-    if (sorted_contains(listed, test.path)) continue;
+    if (is_listed.contains(test.path)) continue;
     test.priority = Priority::excluded;
     test.reason = "this worker does not list it";
   }
@@ -37,7 +41,7 @@ bool fit_to_list(SubsetAnswer& answer, std::span<const TestPath> listed, std::sp
   Digest uid;
   for (const auto& test : listed) {
     uid.add(test.text());
-    if (sorted_contains(planned, test)) continue;
+    if (is_planned.contains(test)) continue;
     subset.handed.push_back(static_cast<Rank>(plan->tests.size()));
     plan->tests.push_back({.path = test,
                            .priority = Priority::required,
@@ -49,14 +53,16 @@ bool fit_to_list(SubsetAnswer& answer, std::span<const TestPath> listed, std::sp
   plan->key.clear();
   plan->dependencies.assign(dependencies.begin(), dependencies.end());
 
-  const auto is_unlisted = [&](Rank rank) { return !sorted_contains(listed, plan->tests[rank].path); };
+  const auto is_unlisted = [&](Rank rank) { return !is_listed.contains(plan->tests[rank].path); };
   subset.handed = with_prerequisites(*plan, std::move(subset.handed));
   std::erase_if(subset.handed, is_unlisted);
   std::erase_if(answer.rest, [&](Rank rank) { return is_unlisted(rank) || sorted_contains(subset.handed, rank); });
+  Ranks chosen = subset.selection.chosen.list();
   for (const Rank rank : subset.handed) {
-    if (!subset.policy.observation || rank >= planned.size()) subset.selection.chosen.push_back(rank);
+    if (!subset.policy.observation || rank >= planned.size()) chosen.push_back(rank);
   }
-  sort_unique(subset.selection.chosen);
+  sort_unique(chosen);
+  subset.selection.chosen = std::move(chosen);
   if (const std::size_t unknown = plan->tests.size() - planned.size(); unknown > 0) {
     answer.notes.push_back(fmt::format("added {} that the frozen ranking does not know, such as {}",
                                        counted(unknown, "test"), plan->tests.back().path.display()));

@@ -1,5 +1,7 @@
 #pragma once
 
+// Adapts a shared plan to the list of tests that one worker really has.
+
 // Workers agree on their bins because they cut one frozen plan. Their own lists of tests may still differ from it: an
 // id may hold a random value, or a test may exist on one machine only.
 
@@ -9,12 +11,12 @@
 
 namespace smart_tests {
 
-// Whether a worker's list is of the same tests as the plan, give or take some.
-bool is_much_the_same(const Plan& plan, std::span<const TestPath> listed);
+// Whether the worker's list and the plan share at least half of their tests, going by the stable parts of their names.
+bool mostly_matches_plan(const Plan& plan, std::span<const TestPath> listed);
 
-// Gives the answer a plan of its own, if `listed` differs from its plan, and says whether it did. The worker gets every
-// test that the plan does not know, since no other worker may have it, and none that it does not list itself.
-// `listed` is sorted.
+// If the sorted `listed` differs from the answer's plan, gives the answer an adapted copy of the plan and returns true.
+// The worker is handed every test that the plan does not know, since no other worker may have it. It is handed no test
+// that it does not list itself.
 bool fit_to_list(SubsetAnswer& answer, std::span<const TestPath> listed, std::span<const Dependency> dependencies);
 
 }  // namespace smart_tests

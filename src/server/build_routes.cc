@@ -19,7 +19,7 @@ std::function<Response(Exchange&)> always(const char* json) {
 }
 
 Response verification(Exchange& exchange) {
-  const WorkspaceInfo info = exchange.service.verify();
+  const WorkspaceInfo info = exchange.service.admin.verify();
   return json_response({{"organization", info.organization},
                         {"workspace", info.workspace},
                         {"organizationDisplayName", info.organization},
@@ -65,7 +65,7 @@ Response collect_commits(Exchange& exchange) {
   std::vector<Commit> commits;
   for (const auto& commit : list_at(body, "commits"))
     commits.push_back(commit_from(commit, exchange.request.header("user-agent").starts_with("Apache-HttpClient")));
-  return json_response({{"recorded", exchange.service.record_commits(commits)}});
+  return json_response({{"recorded", exchange.service.recording.record_commits(commits)}});
 }
 
 std::vector<Link> links_in(const Json& body) {
@@ -96,27 +96,27 @@ Response create_build(Exchange& exchange) {
     build.components.push_back({.name = text_at(each, "name"), .build = text_at(each, "build")});
   // On Jenkins the client keeps the remote's name.
   if (build.branch.starts_with("origin/")) build.branch.erase(0, 7);
-  exchange.service.record_build(build);
-  return json_response(build_json(exchange.service.find_build(build.name)));
+  exchange.service.recording.record_build(build);
+  return json_response(build_json(exchange.service.recording.find_build(build.name)));
 }
 
 Response get_build(Exchange& exchange) {
   // The client drops reports that are older than the build, and there are many builds of this name.
   if (exchange.names["build"] == k_nameless_build)
     return json_response(build_json({.name = std::string(k_nameless_build)}));
-  return json_response(build_json(exchange.service.find_build(exchange.names["build"])));
+  return json_response(build_json(exchange.service.recording.find_build(exchange.names["build"])));
 }
 
 Response put_alias(Exchange& exchange) {
-  exchange.service.set_alias(exchange.names["alias"], text_at(exchange.body(), "build"));
+  exchange.service.recording.set_alias(exchange.names["alias"], text_at(exchange.body(), "build"));
   return json_response({{"id", exchange.names["alias"]}});
 }
 
 Response get_aliases(Exchange& exchange) {
   if (!exchange.request.query.contains("name"))
-    return json_response(build_json(exchange.service.find_build("aliases")));
+    return json_response(build_json(exchange.service.recording.find_build("aliases")));
   Json list = Json::array();
-  for (const auto& alias : exchange.service.aliases(exchange.request.parameter("name")))
+  for (const auto& alias : exchange.service.recording.aliases(exchange.request.parameter("name")))
     list.push_back({{"alias", alias.name}, {"buildName", alias.build}});
   return json_response(list);
 }
@@ -126,11 +126,12 @@ Response create_session(Exchange& exchange) {
   NewSession request{.session = session_from(body), .timestamp = timestamp_in(body)};
   request.session.links = links_in(body);
   if (optional_at(body, "noBuild") != true) request.session.build.name = exchange.names["build"];
-  return json_response(session_json(exchange.service.find_session(exchange.service.record_session(request))));
+  return json_response(
+      session_json(exchange.service.recording.find_session(exchange.service.recording.record_session(request))));
 }
 
 Response get_session(Exchange& exchange) {
-  return json_response(session_json(exchange.service.find_session({.id = exchange.id("session")})));
+  return json_response(session_json(exchange.service.recording.find_session({.id = exchange.id("session")})));
 }
 
 Response patch_session(Exchange& exchange) {

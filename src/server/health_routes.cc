@@ -20,7 +20,7 @@ ViewParameters parameters_of(const Exchange& exchange) {
 }
 
 Response gate(Exchange& exchange) {
-  return json_response(gate_json(exchange.service.gate({.session = session_in(exchange, "session-id")})));
+  return json_response(gate_json(exchange.service.health.gate({.session = session_in(exchange, "session-id")})));
 }
 
 // `testDetails` stays empty, since version 2.13 fails to print it.
@@ -29,7 +29,7 @@ Response detect_flakes(Exchange& exchange) {
   Thoroughness thoroughness = level == "low" ? Thoroughness::low : Thoroughness::medium;
   if (level == "high") thoroughness = Thoroughness::high;
   Json paths = Json::array();
-  for (const auto& suspect : exchange.service.flake_suspects(session_in(exchange, "session-id"), thoroughness))
+  for (const auto& suspect : exchange.service.health.flake_suspects(session_in(exchange, "session-id"), thoroughness))
     paths.push_back(path_json(suspect.path));
   return json_response({{"testPaths", std::move(paths)}, {"testDetails", Json::array()}});
 }
@@ -52,7 +52,7 @@ std::vector<Route> health_routes() {
                      workspace_route("GET", "/view/subsets", read, view_subsets)};
   for (const char* name : {"flaky", "longest", "never-failing"}) {
     routes.push_back(workspace_route("GET", fmt::format("/view/{}-tests", name), read, [name](Exchange& exchange) {
-      return json_response(weekly_view(exchange.service, ailment_named(name), parameters_of(exchange)));
+      return json_response(weekly_view(exchange.service, health_issue_named(name), parameters_of(exchange)));
     }));
   }
   return routes;

@@ -1,9 +1,9 @@
-// The only file that compiles Boost.Beast, which takes long.
+// Boost.Beast is slow to compile, so no other file includes it.
 #include "server/http_server.h"
 
 #include <sys/resource.h>
 
-#include <utility>  // Boost.Asio needs it first.
+#include <utility>  // Boost.Asio uses std::exchange without including this.
 // clang-format off
 #include <boost/asio/co_spawn.hpp>
 #include <boost/asio/detached.hpp>
@@ -35,7 +35,7 @@ using asio::use_awaitable;
 using asio::ip::tcp;
 using Parser = http::request_parser<http::buffer_body>;
 
-constexpr std::size_t k_piece = 64 << 10;
+constexpr std::size_t k_chunk_bytes = 64 << 10;
 
 Request head_of(const Parser& parser, bool secure) {
   const auto& message = parser.get();
@@ -46,6 +46,7 @@ Request head_of(const Parser& parser, bool secure) {
   return request;
 }
 
+// Calls `start`, and suspends the coroutine until the callback is called, which may happen on another thread.
 awaitable<std::optional<Response>> wait_for(std::function<void(Application::Done)> start) {
   const auto executor = co_await asio::this_coro::executor;
   asio::steady_timer signal(executor, asio::steady_timer::time_point::max());
@@ -59,111 +60,113 @@ awaitable<std::optional<Response>> wait_for(std::function<void(Application::Done
   co_return result;
 }
 
-struct Shared {
+// What all connections share. Only the I/O thread touches it.
+struct ServerState {
   Application& application;
   const Limits& limits;
-  bool secure = false;  // By itself, or through a proxy.
-  std::set<beast::tcp_stream*> idle;
+  bool secure = false;                // Clients use HTTPS, whether this server or a proxy provides it.
+  std::set<beast::tcp_stream*> idle;  // These connections are between requests, so a shutdown may close them.
   std::size_t open = 0;
   bool stopping = false;
 };
 
 template <typename Stream>
-class Conversation {
+class HttpConnection {
  public:
-  Conversation(Stream& stream, Shared& shared)
-      : stream_(stream), socket_(beast::get_lowest_layer(stream)), shared_(shared) {}
+  HttpConnection(Stream& stream, ServerState& server)
+      : stream_(stream), socket_(beast::get_lowest_layer(stream)), server_(server) {}
 
-  // False when the connection is to end.
-  awaitable<bool> exchange() {
+  // Reads one request and answers it. Returns false if the connection must then be closed.
+  awaitable<bool> serve_request() {
     Parser parser;
-    parser.header_limit(static_cast<std::uint32_t>(shared_.limits.header_bytes));
+    parser.header_limit(static_cast<std::uint32_t>(server_.limits.header_bytes));
     parser.body_limit(std::numeric_limits<std::uint64_t>::max());
     beast::error_code error;
-    start_clock();
-    shared_.idle.insert(&socket_);
+    reset_idle_timeout();
+    server_.idle.insert(&socket_);
     co_await http::async_read_header(stream_, buffer_, parser, asio::redirect_error(use_awaitable, error));
-    shared_.idle.erase(&socket_);
+    server_.idle.erase(&socket_);
     const bool malformed =
         error.category() == make_error_code(http::error::bad_method).category() && error != http::error::end_of_stream;
     if (error && !malformed) co_return false;
 
     const auto started = std::chrono::steady_clock::now();
-    Request request = error ? Request() : head_of(parser, shared_.secure);
+    Request request = error ? Request() : head_of(parser, server_.secure);
     std::optional<ScratchFolder> folder;
     std::optional<Response> response;
     if (error == http::error::header_limit)
       response =
-          refusal(431, fmt::format("the headers are past the limit of {} KiB", shared_.limits.header_bytes >> 10));
+          refusal(431, fmt::format("the headers are past the limit of {} KiB", server_.limits.header_bytes >> 10));
     if (error && !response) response = refusal(400, "not a request in HTTP/1.1: " + error.message());
     if (!response) response = co_await read_body(parser, request, folder);
-    const bool whole = !response;
+    const bool fully_read = !response;
     const std::function<void(Application::Done)> answer = [&](Application::Done done) {
-      shared_.application.answer(request, std::move(done));
+      server_.application.answer(request, std::move(done));
     };
-    if (whole) response = co_await wait_for(answer);
+    if (fully_read) response = co_await wait_for(answer);
     while (response && !response->ask_again.empty()) response = co_await ask_again(request, response->ask_again);
 
-    const bool again = whole && parser.keep_alive() && !shared_.stopping;
+    const bool keep_alive = fully_read && parser.keep_alive() && !server_.stopping;
     const Response sent = std::move(response).value_or(Response());
-    shared_.application.answered(request, sent.status,
+    server_.application.answered(request, sent.status,
                                  std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count());
-    co_await write(sent, again, request.method == "HEAD");
-    if (!whole) co_await drain();
-    co_return again;
+    co_await write(sent, keep_alive, request.method == "HEAD");
+    if (!fully_read) co_await drain();
+    co_return keep_alive;
   }
 
  private:
-  void start_clock() { socket_.expires_after(std::chrono::seconds(shared_.limits.idle_seconds)); }
+  void reset_idle_timeout() { socket_.expires_after(std::chrono::seconds(server_.limits.idle_seconds)); }
 
+  // Runs one round of long polling; see Response::ask_again.
   awaitable<std::optional<Response>> ask_again(const Request& first, std::string target) {
     asio::steady_timer pause(co_await asio::this_coro::executor, std::chrono::milliseconds(250));
     co_await pause.async_wait(use_awaitable);
-    if (shared_.stopping) co_return refusal(503, "the server is stopping; ask again with GET " + target);
+    if (server_.stopping) co_return refusal(503, "the server is stopping; ask again with GET " + target);
     pollfd client{.fd = socket_.socket().native_handle(), .events = POLLRDHUP};
     if (poll(&client, 1, 0) > 0) co_return refusal(408, "the client has stopped waiting");
     Request request{.method = "GET", .headers = first.headers, .origin = first.origin};
     request.aim_at(target);
     const std::function<void(Application::Done)> answer = [&](Application::Done done) {
-      shared_.application.answer(request, std::move(done));
+      server_.application.answer(request, std::move(done));
     };
     co_return co_await wait_for(answer);
   }
 
-  // A response refuses the request.
+  // Returns a response only to refuse the request.
   awaitable<std::optional<Response>> read_body(Parser& parser, Request& request, std::optional<ScratchFolder>& folder) {
     if (parser.is_done()) co_return std::nullopt;
-    const Intake intake = shared_.application.intake_for(request);
-    const std::size_t limit = intake == Intake::memory ? shared_.limits.body_bytes : shared_.limits.file_bytes;
+    const Intake intake = server_.application.intake_for(request);
+    const std::size_t limit = intake == Intake::memory ? server_.limits.body_bytes : server_.limits.file_bytes;
     const Response too_large = refusal(413, fmt::format("the body is past the limit of {} MiB", limit >> 20));
     if (parser.content_length().value_or(0) > limit) co_return too_large;
-    if (parser.content_length().value_or(limit) > k_piece) {
+    if (parser.content_length().value_or(limit) > k_chunk_bytes) {
       const std::function<void(Application::Done)> admit = [&](Application::Done done) {
-        shared_.application.admit(request, std::move(done));
+        server_.application.admit(request, std::move(done));
       };
       auto refused = co_await wait_for(admit);
       if (refused) co_return refused;
     }
-    start_clock();
+    reset_idle_timeout();
     if (lower(request.header("expect")) == "100-continue") co_await send("HTTP/1.1 100 Continue\r\n\r\n");
     if (intake == Intake::file) request.body_file = folder.emplace().new_path("body");
     const File file(intake == Intake::file ? std::fopen(request.body_file.c_str(), "wbe") : nullptr);
-    std::string piece(k_piece, 0);
-    buffer_.reserve(k_piece);
+    std::string chunk(k_chunk_bytes, 0);
+    buffer_.reserve(k_chunk_bytes);
     for (std::size_t total = 0; !parser.is_done();) {
       auto& body = parser.get().body();
-      body.data = piece.data();
-      body.size = piece.size();
+      body.data = chunk.data();
+      body.size = chunk.size();
       beast::error_code error;
-      start_clock();
+      reset_idle_timeout();
       co_await http::async_read_some(stream_, buffer_, parser, asio::redirect_error(use_awaitable, error));
       if (error && error != http::error::need_buffer) co_return refusal(400, "the body is broken: " + error.message());
-      const std::size_t size = piece.size() - body.size;
+      const std::size_t size = chunk.size() - body.size;
       total += size;
       if (total > limit) co_return too_large;
-      if (intake == Intake::memory) request.body.append(piece, 0, size);
+      if (intake == Intake::memory) request.body.append(chunk, 0, size);
       if (intake == Intake::file &&
-          (!file || std::fwrite(piece.data(), 1, size, file.get()) != size || std::fflush(file.get()) != 0))
+          (!file || std::fwrite(chunk.data(), 1, size, file.get()) != size || std::fflush(file.get()) != 0))
         co_return refusal(503, "the server cannot write a temporary file");
     }
     buffer_.shrink_to_fit();
@@ -171,81 +174,84 @@ class Conversation {
   }
 
   awaitable<void> send(std::string_view bytes) {
-    for (; !bytes.empty(); bytes.remove_prefix(std::min(bytes.size(), 16 * k_piece))) {
-      start_clock();
-      co_await asio::async_write(stream_, asio::buffer(bytes.substr(0, 16 * k_piece)), use_awaitable);
+    for (; !bytes.empty(); bytes.remove_prefix(std::min(bytes.size(), 16 * k_chunk_bytes))) {
+      reset_idle_timeout();
+      co_await asio::async_write(stream_, asio::buffer(bytes.substr(0, 16 * k_chunk_bytes)), use_awaitable);
     }
   }
 
   awaitable<void> write(const Response& response, bool keep_alive, bool only_head) {
     const std::size_t size = response.file.empty() ? response.body.size() : std::filesystem::file_size(response.file);
-    std::string more = response.status == 401 ? "WWW-Authenticate: Bearer\r\n" : "";
-    for (const auto& [name, value] : response.headers) more += fmt::format("{}: {}\r\n", name, printable(value));
+    std::string extra_headers = response.status == 401 ? "WWW-Authenticate: Bearer\r\n" : "";
+    for (const auto& [name, value] : response.headers)
+      extra_headers += fmt::format("{}: {}\r\n", name, printable(value));
     const std::string head = fmt::format(
         "HTTP/1.1 {} {}\r\nContent-Type: {}\r\nContent-Length: {}\r\nX-Content-Type-Options: nosniff\r\n{}{}\r\n",
         response.status, std::string(http::obsolete_reason(http::int_to_status(response.status))),
-        response.content_type, size, more, keep_alive ? "" : "Connection: close\r\n");
+        response.content_type, size, extra_headers, keep_alive ? "" : "Connection: close\r\n");
     co_await send(head);
     if (only_head) co_return;
     co_await send(response.body);
     if (response.file.empty()) co_return;
     const File file = open_for_reading(response.file);
-    std::string piece(k_piece, 0);
-    while (const auto read = std::fread(piece.data(), 1, piece.size(), file.get()))
-      co_await send(std::string_view(piece.data(), read));
+    std::string chunk(k_chunk_bytes, 0);
+    while (const auto read = std::fread(chunk.data(), 1, chunk.size(), file.get()))
+      co_await send(std::string_view(chunk.data(), read));
   }
 
-  // A client that is still sending would get a reset in place of the refusal.
+  // Closing a socket with unread data resets the connection, and a client that is still sending would never see the
+  // refusal. So the rest of its request is read and discarded, for a short time.
   awaitable<void> drain() {
     socket_.expires_after(std::chrono::seconds(2));
     socket_.socket().shutdown(tcp::socket::shutdown_send);
-    std::string piece(k_piece, 0);
-    for (;;) co_await socket_.async_read_some(asio::buffer(piece), use_awaitable);
+    std::string chunk(k_chunk_bytes, 0);
+    for (;;) co_await socket_.async_read_some(asio::buffer(chunk), use_awaitable);
   }
 
   Stream& stream_;
   beast::tcp_stream& socket_;
-  Shared& shared_;
+  ServerState& server_;
   beast::flat_buffer buffer_;
 };
 
 template <typename Stream>
-awaitable<void> converse(Stream stream, Shared& shared) {
+awaitable<void> serve_connection(Stream stream, ServerState& server) {
   if constexpr (!std::is_same_v<Stream, beast::tcp_stream>) {
     beast::get_lowest_layer(stream).expires_after(std::chrono::seconds(10));
     co_await stream.async_handshake(asio::ssl::stream_base::server, use_awaitable);
   }
-  Conversation<Stream> conversation(stream, shared);
-  for (bool again = !shared.stopping; again;) again = co_await conversation.exchange();
+  HttpConnection<Stream> connection(stream, server);
+  for (bool again = !server.stopping; again;) again = co_await connection.serve_request();
 }
 
-awaitable<void> accept(tcp::acceptor& acceptor, asio::ssl::context* tls, Shared& shared) {
+awaitable<void> accept(tcp::acceptor& acceptor, asio::ssl::context* tls, ServerState& server) {
   const auto executor = acceptor.get_executor();
-  // A connection ends with an exception whenever its client goes away.
-  const auto ended = [&shared](const std::exception_ptr& /*cause*/) {
-    shared.application.connections_changed(--shared.open);
+  // The exception is ignored, because a client that simply goes away causes one.
+  const auto ended = [&server](const std::exception_ptr& /*cause*/) {
+    server.application.connections_changed(--server.open);
   };
   while (acceptor.is_open()) {
     beast::error_code error;
     tcp::socket socket = co_await acceptor.async_accept(asio::redirect_error(use_awaitable, error));
     if (error) {
-      // Out of file descriptors, until other connections end.
+      // The usual cause is a lack of file descriptors, which passes when other connections close.
       asio::steady_timer pause(executor, std::chrono::milliseconds(50));
       co_await pause.async_wait(use_awaitable);
       continue;
     }
     error = socket.set_option(tcp::no_delay(true), error);
-    shared.application.connections_changed(++shared.open);
+    server.application.connections_changed(++server.open);
     if (tls != nullptr) {
-      asio::co_spawn(executor, converse(beast::ssl_stream<beast::tcp_stream>(std::move(socket), *tls), shared), ended);
+      asio::co_spawn(executor, serve_connection(beast::ssl_stream<beast::tcp_stream>(std::move(socket), *tls), server),
+                     ended);
     } else {
-      asio::co_spawn(executor, converse(beast::tcp_stream(std::move(socket)), shared), ended);
+      asio::co_spawn(executor, serve_connection(beast::tcp_stream(std::move(socket)), server), ended);
     }
   }
 }
 
 template <typename Work>
-auto explained(const std::string& subject, const Work& work) {
+auto with_error_subject(const std::string& subject, const Work& work) {
   try {
     return work();
   } catch (const boost::system::system_error& error) {
@@ -253,7 +259,7 @@ auto explained(const std::string& subject, const Work& work) {
   }
 }
 
-void allow_many_connections() {
+void raise_open_file_limit() {
   rlimit files{};
   getrlimit(RLIMIT_NOFILE, &files);
   files.rlim_cur = files.rlim_max;
@@ -264,15 +270,15 @@ void allow_many_connections() {
 
 void serve_http(const Listening& listening, Application& application,
                 const std::function<void(const std::string&)>& ready) {
-  Shared shared{.application = application,
-                .limits = listening.limits,
-                .secure = !listening.certificate.empty() || listening.behind_proxy};
+  ServerState server{.application = application,
+                     .limits = listening.limits,
+                     .secure = !listening.certificate.empty() || listening.behind_proxy};
   asio::ssl::context tls(asio::ssl::context::tls_server);
   asio::io_context io(1);
   const bool secure = !listening.certificate.empty();
   const std::string place = fmt::format("--listen {}:{}", listening.host, listening.port);
   const tcp::endpoint endpoint =
-      explained(place, [&] { return tcp::resolver(io).resolve(listening.host, listening.port)->endpoint(); });
+      with_error_subject(place, [&] { return tcp::resolver(io).resolve(listening.host, listening.port)->endpoint(); });
   if (!endpoint.address().is_loopback() && !secure && !listening.behind_proxy) {
     throw Error(
         "{} would send tokens over the network in the clear: give --tls-cert and --tls-key, or --behind-proxy if a "
@@ -281,18 +287,20 @@ void serve_http(const Listening& listening, Application& application,
   }
   if (secure) {
     SSL_CTX_set_min_proto_version(tls.native_handle(), TLS1_2_VERSION);
-    explained("--tls-cert " + listening.certificate, [&] { tls.use_certificate_chain_file(listening.certificate); });
-    explained("--tls-key " + listening.key, [&] { tls.use_private_key_file(listening.key, asio::ssl::context::pem); });
+    with_error_subject("--tls-cert " + listening.certificate,
+                       [&] { tls.use_certificate_chain_file(listening.certificate); });
+    with_error_subject("--tls-key " + listening.key,
+                       [&] { tls.use_private_key_file(listening.key, asio::ssl::context::pem); });
   }
-  allow_many_connections();
-  tcp::acceptor acceptor = explained(place, [&] { return tcp::acceptor(io, endpoint); });
+  raise_open_file_limit();
+  tcp::acceptor acceptor = with_error_subject(place, [&] { return tcp::acceptor(io, endpoint); });
   asio::signal_set signals(io, SIGTERM, SIGINT);
   signals.async_wait([&](const beast::error_code& /*error*/, int /*number*/) {
-    shared.stopping = true;
+    server.stopping = true;
     acceptor.close();
-    for (auto* connection : shared.idle) connection->cancel();
+    for (auto* connection : server.idle) connection->cancel();
   });
-  asio::co_spawn(io, accept(acceptor, secure ? &tls : nullptr, shared), asio::detached);
+  asio::co_spawn(io, accept(acceptor, secure ? &tls : nullptr, server), asio::detached);
   ready(fmt::format(fmt::runtime(listening.host.contains(':') ? "{}://[{}]:{}" : "{}://{}:{}"),
                     secure ? "https" : "http", listening.host, acceptor.local_endpoint().port()));
   io.run();

@@ -9,7 +9,8 @@ void Metrics::count(const std::string& method, const std::string& route, unsigne
   ++series.statuses[status];
   ++series.count;
   series.seconds += seconds;
-  for (std::size_t n = 0; n < k_bounds.size(); ++n) series.buckets.at(n) += seconds <= k_bounds.at(n) ? 1 : 0;
+  for (std::size_t n = 0; n < k_bucket_bounds.size(); ++n)
+    series.buckets.at(n) += seconds <= k_bucket_bounds.at(n) ? 1 : 0;
 }
 
 std::string Metrics::text(std::size_t connections, std::size_t waiting) const {
@@ -21,8 +22,8 @@ std::string Metrics::text(std::size_t connections, std::size_t waiting) const {
   for (const auto& [labels, series] : by_labels_) {
     for (const auto& [status, count] : series.statuses)
       counts += fmt::format("smart_tests_requests_total{{{},status=\"{}\"}} {}\n", labels, status, count);
-    for (std::size_t n = 0; n < k_bounds.size(); ++n)
-      times += fmt::format("smart_tests_request_seconds_bucket{{{},le=\"{}\"}} {}\n", labels, k_bounds.at(n),
+    for (std::size_t n = 0; n < k_bucket_bounds.size(); ++n)
+      times += fmt::format("smart_tests_request_seconds_bucket{{{},le=\"{}\"}} {}\n", labels, k_bucket_bounds.at(n),
                            series.buckets.at(n));
     times += fmt::format(
         "smart_tests_request_seconds_bucket{{{0},le=\"+Inf\"}} {1}\nsmart_tests_request_seconds_count{{{0}}} "
@@ -31,7 +32,7 @@ std::string Metrics::text(std::size_t connections, std::size_t waiting) const {
   }
   return counts + times + family("connections", "gauge", "Open connections.") +
          fmt::format("smart_tests_connections {}\n", connections) +
-         family("waiting_requests", "gauge", "Requests that wait for a thread.") +
+         family("waiting_requests", "gauge", "Requests that wait for a thread, or for a workspace's lock.") +
          fmt::format("smart_tests_waiting_requests {}\n", waiting);
 }
 

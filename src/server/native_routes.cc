@@ -11,8 +11,8 @@ Response export_history(Exchange& exchange) {
   Response response{.content_type = "application/gzip", .folder = std::make_shared<ScratchFolder>()};
   response.file = response.folder->new_path("export.gz");
   HistoryWriter writer(response.file);
-  exchange.service.export_sessions(export_filter_from(exchange.request.body),
-                                   [&](const SessionRecord& record) { writer.write(record); });
+  exchange.service.admin.export_sessions(export_filter_from(exchange.request.body),
+                                         [&](const SessionRecord& record) { writer.write(record); });
   writer.commit();
   return response;
 }
@@ -20,7 +20,7 @@ Response export_history(Exchange& exchange) {
 Response import_history(Exchange& exchange) {
   if (exchange.request.body_file.empty()) throw Error("the body must be a history file");
   HistoryReader reader(exchange.request.body_file, std::nullopt);
-  return {.body = import_answer(exchange.service.import_sessions([&] { return reader.next(); }))};
+  return {.body = import_answer(exchange.service.admin.import_sessions([&] { return reader.next(); }))};
 }
 
 Response take_part(Exchange& exchange) {
@@ -40,7 +40,7 @@ std::vector<Route> native_routes() {
       return Response{.body = call.answer(exchange.service, exchange.request.body)};
     };
     routes.push_back(workspace_route("POST", "/native/" + call.name, call.scope, handle,
-                                     call.name == "events" || call.name == "attachments" ? Lane::upload : Lane::quick));
+                                     call.is_upload ? Lane::upload : Lane::quick));
   }
   return routes;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <condition_variable>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <ranges>
 #include <utility>
@@ -17,9 +18,12 @@
 namespace smart_tests {
 namespace {
 
-constexpr std::size_t k_most_groups = 5;
+constexpr std::size_t k_max_failure_groups = 5;
 
-// Slack reads <!channel> and <url|title> even inside code.
+// This thread serves every workspace, so it leaves a busy one for its next round.
+constexpr std::chrono::milliseconds k_lock_wait(250);
+
+// Slack acts on <!channel> and <url|title> even inside a code span, so a test's text is escaped as well as quoted.
 std::string as_code(std::string_view text) {
   const std::string plain = replace_all(printable(text.substr(0, 300)), "`", "'");
   return "`" + replace_all(replace_all(replace_all(plain, "&", "&amp;"), "<", "&lt;"), ">", "&gt;") + "`";
@@ -36,11 +40,11 @@ std::string message_of(const Notice& notice) {
                   verdict.state() == VerdictState::failed ? "failed" : "is incomplete", as_code(session.build.name),
                   session.build.branch.empty() ? "" : " of " + as_code(session.build.branch));
   if (!failures.empty()) text += fmt::format(": {} of {}", failures.size(), counted(verdict.counts.cases, "case"));
-  // The first reason is the failures, if there are any.
+  // If tests failed, the verdict's first reason only counts them, which the first line has done already.
   for (const auto& reason : verdict.reasons() | std::views::drop(failures.empty() ? 0 : 1))
     text += "\n• " + as_code(reason);
   auto groups = group_failures(failures);
-  groups.resize(std::min(groups.size(), k_most_groups));
+  groups.resize(std::min(groups.size(), k_max_failure_groups));
   for (const auto& [message, cases] : groups)
     text += fmt::format("\n• {}{}: {}", as_code(runner_spelling(cases.front()->path)),
                         cases.size() > 1 ? fmt::format(" and {} more", cases.size() - 1) : "", as_code(message));
@@ -48,20 +52,40 @@ std::string message_of(const Notice& notice) {
   return json_text({{"text", text}});
 }
 
-void send_due(Database& database) {
-  for (const RowId workspace : workspaces_with_due_notices(database)) {
+bool call_webhook(const Notice& notice) {
+  const HttpAnswer answer = HttpClient(true).post({.url = notice.webhook,
+                                                   .headers = {"Content-Type: application/json"},
+                                                   .body = message_of(notice),
+                                                   .timeout_seconds = 10});
+  const bool sent = answer.status / 100 == 2;
+  log_event(sent ? "info" : "error", sent ? "webhook called" : "webhook failed",
+            {{"session", notice.session.id}, {"status", answer.status}});
+  return sent;
+}
+
+// The sessions whose notices have been sent but not yet marked so, by workspace. They are remembered while their
+// workspace is busy, because an unmarked notice would be sent again.
+using SentNotices = std::map<RowId, std::vector<PublicId>>;
+
+void send_due(Database& database, SentNotices& unmarked) {
+  for (const RowId workspace : workspaces_with_due_notices(database)) unmarked.try_emplace(workspace);
+  for (auto& [workspace, sessions] : unmarked) {
     StoreService service({.database = database, .workspace = workspace, .has_learner = true});
-    for (const auto& notice : service.in(Access::write, claim_notices)) {
-      const HttpAnswer answer = HttpClient(true).post({.url = notice.webhook,
-                                                       .headers = {"Content-Type: application/json"},
-                                                       .body = message_of(notice),
-                                                       .patience = 10});
-      const bool sent = answer.status / 100 == 2;
-      log_event(sent ? "info" : "error", sent ? "webhook called" : "webhook failed",
-                {{"session", notice.session.id}, {"status", answer.status}});
-      if (sent) service.in(Access::write, [&](Store store) { settle_notice(store, notice.session.id); });
+    const auto mark_sent = [&] {
+      for (; !sessions.empty(); sessions.pop_back())
+        service.in(Access::write, [&](Store store) { confirm_notice_sent(store, sessions.back()); });
+    };
+    try {
+      mark_sent();
+      for (const auto& notice : service.in(Access::write, claim_notices)) {
+        if (call_webhook(notice)) sessions.push_back(notice.session.id);
+      }
+      mark_sent();
+    } catch (const WorkspaceBusy&) {
+      continue;
     }
   }
+  std::erase_if(unmarked, [](const auto& entry) { return entry.second.empty(); });
 }
 
 }  // namespace
@@ -69,14 +93,15 @@ void send_due(Database& database) {
 std::jthread start_notifier(const std::string& database) {
   return std::jthread([database](const std::stop_token& stop) {
     std::unique_ptr<Database> connection;
+    SentNotices unmarked;
     std::mutex mutex;
     std::unique_lock lock(mutex);
-    std::condition_variable_any never;
+    std::condition_variable_any timer;
     for (bool failing = false;
-         !never.wait_for(lock, stop, std::chrono::seconds(1), [&] { return stop.stop_requested(); });) {
+         !timer.wait_for(lock, stop, std::chrono::seconds(1), [&] { return stop.stop_requested(); });) {
       try {
-        if (!connection) connection = open_database(database);
-        send_due(*connection);
+        if (!connection) connection = open_database(database, [](RowId /*workspace*/) { return k_lock_wait; });
+        send_due(*connection, unmarked);
         failing = false;
       } catch (const std::exception& error) {
         if (!std::exchange(failing, true)) log_event("error", "webhooks failed", {{"error", error.what()}});

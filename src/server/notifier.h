@@ -1,11 +1,14 @@
 #pragma once
 
+// Tells a workspace's webhook when a session has failed. Notices wait in the database, so any replica may send them,
+// and a slow webhook never delays an upload.
+
 #include <string>
 #include <thread>
 
 namespace smart_tests {
 
-// Calls the workspaces' webhooks, on a thread of its own, for as long as the result lives.
+// Starts a thread that sends the due notices once a second, until the returned object is destroyed.
 std::jthread start_notifier(const std::string& database);
 
 }  // namespace smart_tests

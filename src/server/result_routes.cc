@@ -62,6 +62,19 @@ void trim_output(Report& report) {
   if (kept == KeptOutput::none) drop_output({&report, 1});
 }
 
+Response record_upload(StoreService& service, Upload upload) {
+  Report& report = upload.reports.front();
+  respell_results(report.cases, upload.runner, service.recording.candidates_of(upload.session, false).paths);
+  mark_retries(report.cases);
+  for (auto& result : report.cases) result.cause = cause_in_words(result.path.name_of("testcase"), result);
+  trim_output(report);
+  report.origin.is_continued = may_be_a_full_chunk(report.cases.size());
+  report.digest = content_digest(report);
+  const Session session = service.recording.find_session(upload.session);
+  service.recording.record_tests(std::move(upload));
+  return json_response({{"build", build_json(session.build)}, {"testSession", session_json(session)}});
+}
+
 Response record_events(Exchange& exchange) {
   const Json body = exchange.body();
   Upload upload{.session = {.id = exchange.id("session")}, .runner = text_at(body, "testRunner")};
@@ -73,24 +86,20 @@ Response record_events(Exchange& exchange) {
   if (const auto profile = std::ranges::find(all_profiles(), upload.runner, &Profile::name);
       profile != all_profiles().end())
     upload.depth = profile->depth;
-  // The first version of the protocol may start with the results.
-  if (upload.session.id == 0 && optional_at(body, "noBuild") == true)
-    upload.session = exchange.service.record_session({.session = session_from(body)});
+  if (upload.session.id != 0 || optional_at(body, "noBuild") != true)
+    return record_upload(exchange.service, std::move(upload));
 
-  respell_results(report.cases, upload.runner, exchange.service.candidates_of(upload.session).paths);
-  mark_retries(report.cases);
-  for (auto& result : report.cases) result.cause = cause_in_words(result.path.name_of("testcase"), result);
-  trim_output(report);
-  report.origin.is_continued = may_be_a_full_chunk(report.cases.size());
-  report.digest = content_digest(report);
-  const Session session = exchange.service.find_session(upload.session);
-  exchange.service.record_tests(std::move(upload));
-  return json_response({{"build", build_json(session.build)}, {"testSession", session_json(session)}});
+  // The first version of the protocol may send results without a session. The session is made in the same transaction,
+  // so that a request that is run again does not leave an empty one behind.
+  return exchange.service.in(Access::write, [&](Store /*store*/) {
+    upload.session = exchange.service.recording.record_session({.session = session_from(body)});
+    return record_upload(exchange.service, std::move(upload));
+  });
 }
 
 // The events hold all that is needed of it.
 Response pass_over_report(Exchange& exchange) {
-  exchange.service.find_session({.id = exchange.id("session")});
+  exchange.service.recording.find_session({.id = exchange.id("session")});
   return {.body = "{}"};
 }
 
@@ -100,22 +109,22 @@ Response record_attachment(Exchange& exchange) {
   if (!RE2::PartialMatch(valid_utf8(exchange.request.header("content-disposition")), k_name, &attachment.name))
     throw Error(R"(an attachment needs `Content-Disposition: attachment;filename="NAME"`)");
   SecretMasker().mask(attachment.text);
-  exchange.service.record_attachments({.id = exchange.id("session")}, {&attachment, 1});
+  exchange.service.recording.record_attachments({.id = exchange.id("session")}, {&attachment, 1});
   return {.body = "{}"};
 }
 
 Response get_events(Exchange& exchange) {
   Json list = Json::array();
-  exchange.service.export_sessions({.session = exchange.id("session"), .details = false},
-                                   [&](const SessionRecord& record) {
-                                     for (const auto& report : record.reports) {
-                                       for (const auto& result : report.cases)
-                                         list.push_back({{"testPath", path_json(result.path)},
-                                                         {"duration", seconds_of(result.duration.value_or(0))},
-                                                         {"status", status_word(result.status)},
-                                                         {"createdAt", format_timestamp(report.time)}});
-                                     }
-                                   });
+  exchange.service.admin.export_sessions({.session = exchange.id("session"), .details = false},
+                                         [&](const SessionRecord& record) {
+                                           for (const auto& report : record.reports) {
+                                             for (const auto& result : report.cases)
+                                               list.push_back({{"testPath", path_json(result.path)},
+                                                               {"duration", seconds_of(result.duration.value_or(0))},
+                                                               {"status", status_word(result.status)},
+                                                               {"createdAt", format_timestamp(report.time)}});
+                                           }
+                                         });
   return json_response(list);
 }
 
@@ -125,7 +134,7 @@ Response get_stats(Exchange& exchange) {
   for (const auto& [name, flavor] : exchange.request.query) {
     if (name == "flavor") question.flavors.merge(flavors_from_label(flavor));
   }
-  return {.body = stats_json(question, exchange.service.session_stats(question))};
+  return {.body = stats_json(question, exchange.service.health.session_stats(question))};
 }
 
 }  // namespace

@@ -71,7 +71,7 @@ Split split_from(const Json& json) {
 
 std::vector<TestPath> earlier_tests(Service& service, const SubsetRequest& request) {
   const auto profile = std::ranges::find(all_profiles(), request.runner, &Profile::name);
-  auto tests = service.previous_tests(request.session, profile != all_profiles().end() ? profile->depth : 0);
+  auto tests = service.selection.previous_tests(request.session, profile != all_profiles().end() ? profile->depth : 0);
   if (profile != all_profiles().end())
     std::erase_if(tests, [&](const TestPath& test) { return !profile->can_select(test); });
   return tests;
@@ -89,12 +89,12 @@ Response answer_json(SubsetAnswer answer, bool may_be_untrained) {
   const Plan& plan = *subset.plan;
   // Under observation the client itself adds the rest.
   const bool observed = subset.policy.observation && !subset.bin;
-  Ranks tests = observed ? subset.selection.chosen : subset.handed;
+  Ranks tests = observed ? subset.selection.chosen.list() : subset.handed;
   const Ranks rest = observed ? plan.all_but(tests) : std::move(answer.rest);
   // For an empty bin the client prints nothing, and the runner then runs everything. The quickest test costs less.
   if (tests.empty() && !plan.tests.empty()) {
     tests = {std::ranges::min(plan.all(), {}, [&](Rank rank) {
-      return std::pair(plan.tests[rank].priority >= Priority::hollow, plan.tests[rank].expected);
+      return std::pair(plan.tests[rank].priority >= Priority::no_tests, plan.tests[rank].expected);
     })};
   }
   return json_response({{"testPaths", paths_json(plan, tests)},
@@ -124,7 +124,7 @@ Response create_subset(Exchange& exchange) {
   if (!request.snapshot)
     request.change = exchange.service.in(Access::write, [&](Store store) { return change_for_vendor(store, request); });
   try {
-    return answer_json(exchange.service.subset(request), !zero_input && !request.snapshot && !request.split);
+    return answer_json(exchange.service.selection.subset(request), !zero_input && !request.snapshot && !request.split);
   } catch (const NotFound& error) {
     // With no list of its own, a client that fell back would run nothing.
     if (request.snapshot) throw Error("{}", error.what());
@@ -133,11 +133,13 @@ Response create_subset(Exchange& exchange) {
 }
 
 Response slice_subset(Exchange& exchange) {
-  return answer_json(exchange.service.split_subset(exchange.id("subset"), split_from(exchange.body())), false);
+  return answer_json(exchange.service.selection.split_subset(exchange.id("subset"), split_from(exchange.body()),
+                                                             AnswerDetail::whole_plan),
+                     false);
 }
 
 Response split_by_groups(Exchange& exchange) {
-  const Subset subset = exchange.service.find_subset(exchange.id("subset")).subset;
+  const Subset subset = exchange.service.selection.find_subset(exchange.id("subset"), AnswerDetail::whole_plan).subset;
   auto groups = exchange.service.in(Access::read, [&](Store store) { return groups_of(store, subset.id); });
   std::map<std::string, std::pair<Ranks, Ranks>> parts;
   for (const Rank rank : subset.plan->all()) {
@@ -153,7 +155,7 @@ Response split_by_groups(Exchange& exchange) {
 }
 
 Response get_subset(Exchange& exchange) {
-  const SubsetDetails details = exchange.service.find_subset(exchange.id("subset"));
+  const SubsetDetails details = exchange.service.selection.find_subset(exchange.id("subset"), AnswerDetail::whole_plan);
   const Subset& subset = details.subset;
   const auto entries = [&](const Ranks& ranks) {
     Json list = Json::array();
@@ -162,12 +164,12 @@ Response get_subset(Exchange& exchange) {
       list.push_back({{"testPath", path_json(test.path)},
                       {"duration", test.expected / 1000},
                       {"density", test.probability},
-                      {"reason", test.reason},
+                      {"reason", test.reason.value()},
                       {"numNewTests", test.is_new ? 1 : 0}});
     }
     return list;
   };
-  const Ranks& inside = subset.bin && !subset.policy.observation ? subset.handed : subset.selection.chosen;
+  const Ranks& inside = subset.bin && !subset.policy.observation ? subset.handed : subset.selection.chosen.list();
   return json_response({{"testPaths", entries(inside)},
                         {"rest", entries(subset.plan->all_but(inside))},
                         {"build", build_json(details.session.build)},
@@ -192,7 +194,7 @@ Response suggest_tests(Exchange& exchange) {
 }
 
 Response get_model(Exchange& exchange) {
-  const auto models = exchange.service.inspect_models({});
+  const auto models = exchange.service.health.inspect_models({});
   if (models.empty()) throw NotFound("no results are recorded yet");
   return json_response({{"training_cutoff_test_session_id", models.front().last_session}});
 }

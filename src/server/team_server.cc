@@ -1,10 +1,9 @@
 #include "server/team_server.h"
 
-#include <re2/re2.h>
-
 #include <csignal>
 #include <map>
 #include <nlohmann/json.hpp>
+#include <utility>
 #include <variant>
 
 #include "base/digest.h"
@@ -21,6 +20,7 @@
 #include "service/triggers.h"
 #include "store/workspaces.h"
 #include "system/gzip.h"
+#include "wire/record_json.h"
 
 namespace smart_tests {
 namespace {
@@ -38,7 +38,7 @@ Match match_of(const Request& request) {
   return {};
 }
 
-// The token comes first, so that a stranger learns nothing, not even which routes there are.
+// The token is checked before the route, so that a caller without one cannot even learn which routes exist.
 std::variant<Grant, Response> authorise(const Request& request, const Match& match,
                                         const ThreadPool::Connect& connect) {
   const std::string header = request.header("authorization");
@@ -57,10 +57,13 @@ std::variant<Grant, Response> authorise(const Request& request, const Match& mat
   return *grant;
 }
 
-// 422 is the one status at which the vendor's client stops, where it would otherwise fall back.
-std::optional<Response> guarded(const std::function<std::optional<Response>()>& work) {
+// Turns exceptions into responses. A user's mistake gets 422, because that is the only status at which the vendor's
+// client stops instead of falling back.
+std::optional<Response> with_error_responses(const std::function<std::optional<Response>()>& work) {
   try {
     return work();
+  } catch (const WorkspaceBusy&) {
+    throw;  // The thread pool runs the request again when the workspace is free.
   } catch (const StoreError& error) {
     log_event("error", "database failed", {{"error", error.what()}});
     return refusal(503, "the server's database is not available");
@@ -78,22 +81,53 @@ std::optional<Response> guarded(const std::function<std::optional<Response>()>& 
   }
 }
 
-// The vendor's client then has nothing to fall back on, and would print no tests and exit with 0.
-bool has_no_list(const Request& subset) {
-  static const RE2 k_no_list(R"("testPaths":\s*\[\s*\])");
+// Both our client and the vendor's retry a 503, and ours then keeps the upload in its outbox.
+Response lock_timeout_response() {
+  log_event("error", "workspace stayed locked", Json::object());
+  Response response = refusal(503, "another writer holds the workspace's lock; try again");
+  response.headers.emplace_back("Retry-After", "1");
+  return response;
+}
+
+bool has_no_candidates(const Request& subset) {
   try {
-    return RE2::PartialMatch(subset.body.starts_with("\x1f") ? gunzip(subset.body, 1 << 20).value_or("") : subset.body,
-                             k_no_list);
+    const bool is_gzip = subset.body.starts_with('\x1f');
+    return optional_at(parse_json(is_gzip ? gunzip(subset.body, 1 << 20).value_or("") : subset.body), "testPaths") ==
+           Json::array();
   } catch (const Error&) {
     return false;
   }
+}
+
+// Lists of tests shrink to a fifth. Only our own client is known to take this from every route.
+Response compressed(Response response, const Request& request) {
+  constexpr std::size_t k_shortest = 1024;
+  if (response.body.size() < k_shortest || !request.path.contains("/native/") ||
+      !request.header("accept-encoding").contains("gzip"))
+    return response;
+  response.body = gzip(response.body);
+  response.headers.emplace_back("Content-Encoding", "gzip");
+  return response;
+}
+
+// After a server error, the vendor's client falls back to the candidates that it sent. If it sent none, it would print
+// no tests and exit with 0, so it gets the status that makes it stop.
+std::optional<Response> without_empty_fallback(std::optional<Response> response, const Request& request,
+                                               std::string_view route) {
+  if (response && response->status >= 500 && route == std::string(k_workspace_path) + "/subset" &&
+      has_no_candidates(request))
+    response->status = 422;
+  return response;
 }
 
 class TeamServer final : public Application {
  public:
   TeamServer(const std::string& database, std::size_t threads, const Limits& limits,
              const std::optional<LocalAccess>& local)
-      : limits_(limits), is_local_(local.has_value()), dashboard_(database, local), pool_(database, threads) {}
+      : limits_(limits),
+        is_local_(local.has_value()),
+        dashboard_(database, local),
+        pool_(database, threads, std::chrono::seconds(limits.lock_seconds)) {}
 
   Intake intake_for(const Request& head) override {
     if (is_page(head)) return Intake::memory;
@@ -108,18 +142,19 @@ class TeamServer final : public Application {
       return;
     }
     pool_.post(Lane::quick, [&head, done = std::move(done)](const ThreadPool::Connect& connect) {
-      done(guarded([&]() -> std::optional<Response> {
-        const auto verdict = authorise(head, match_of(head), connect);
-        return std::holds_alternative<Response>(verdict) ? std::optional(std::get<Response>(verdict)) : std::nullopt;
+      done(with_error_responses([&]() -> std::optional<Response> {
+        const auto access = authorise(head, match_of(head), connect);
+        return std::holds_alternative<Response>(access) ? std::optional(std::get<Response>(access)) : std::nullopt;
       }));
     });
   }
 
   void answer(Request& request, Done done) override {
     if (is_page(request)) {
-      pool_.post(Lane::page, [this, &request, done = std::move(done)](const ThreadPool::Connect& connect) {
-        done(guarded([&] { return dashboard_.answer(request, connect()); }));
-      });
+      const auto show_page = [this, &request, done](const ThreadPool::Connect& connect) {
+        done(with_error_responses([&] { return dashboard_.answer(request, connect()); }));
+      };
+      pool_.post(Lane::page, show_page, [done] { done(lock_timeout_response()); });
       return;
     }
     Match match = match_of(request);
@@ -128,27 +163,30 @@ class TeamServer final : public Application {
       done(Response{.body = R"({"status":"live"})"});
       return;
     }
-    // Read here, on the thread that counts.
+    // The metrics have no lock, so they are read here, on the thread that updates them.
     std::string metrics = path == "/metrics" ? metrics_.text(connections_, pool_.waiting()) : "";
     const Lane lane = match.route != nullptr ? match.route->lane : Lane::quick;
-    pool_.post(lane, [this, &request, path, match = std::move(match), metrics = std::move(metrics),
-                      done = std::move(done)](const ThreadPool::Connect& connect) {
-      auto response = guarded([&]() -> Response {
+    auto job = [this, &request, path, match = std::move(match), metrics = std::move(metrics), done,
+                is_decoded = false](const ThreadPool::Connect& connect) mutable {
+      auto response = with_error_responses([&]() -> Response {
         if (path == "/intake/ready") {
           authenticate(connect(), "");
           return {.body = R"({"status":"ready"})"};
         }
-        const auto verdict = authorise(request, match, connect);
-        if (std::holds_alternative<Response>(verdict)) return std::get<Response>(verdict);
+        const auto access = authorise(request, match, connect);
+        if (std::holds_alternative<Response>(access)) return std::get<Response>(access);
         if (path == "/metrics") return {.body = metrics, .content_type = "text/plain; version=0.0.4"};
-        return handle(request, match,
-                      {.database = connect(), .workspace = std::get<Grant>(verdict).workspace, .has_learner = true});
+        const Store store{.database = connect(), .workspace = std::get<Grant>(access).workspace, .has_learner = true};
+        // This job runs again if its workspace is busy, and the body is decoded in place.
+        if (!std::exchange(is_decoded, true)) {
+          if (auto refused = decode_body(request, store)) return std::move(*refused);
+        }
+        return compressed(handle(request, match, store), request);
       });
-      if (response && response->status >= 500 && path == std::string(k_workspace_path) + "/subset" &&
-          has_no_list(request))
-        response->status = 422;
-      done(std::move(response));
-    });
+      done(without_empty_fallback(std::move(response), request, path));
+    };
+    pool_.post(lane, std::move(job),
+               [&request, path, done] { done(without_empty_fallback(lock_timeout_response(), request, path)); });
   }
 
   void answered(const Request& request, unsigned status, double seconds) override {
@@ -157,6 +195,7 @@ class TeamServer final : public Application {
     const std::string name =
         route != nullptr ? replace_all(route->path, k_workspace_path, "") : Dashboard::route_of(request);
     metrics_.count(route != nullptr ? route->method : "", name, status, seconds);
+    // Health checks and agents poll all day, and would flood the log.
     if (status == 200 && route != nullptr && (!route->scope || name.ends_with("-job"))) return;
     log_event(status >= 500 ? "error" : "info", "request",
               {{"method", request.method},
@@ -170,8 +209,10 @@ class TeamServer final : public Application {
  private:
   [[nodiscard]] bool is_page(const Request& request) const { return is_local_ || Dashboard::owns(request); }
 
-  // A response refuses the request.
-  std::optional<Response> decode_body(Request& request) const {
+  // Joins the body to any parts that were sent ahead, and decompresses it. Returns a response only to refuse it.
+  std::optional<Response> decode_body(Request& request, Store store) const {
+    if (!prepend_parts(store, request, limits_.body_bytes))
+      return refusal(413, fmt::format("the body is past the limit of {} MiB", limits_.body_bytes >> 20));
     const std::string encoding = lower(request.header("content-encoding"));
     if (request.body.empty() || encoding.empty() || encoding == "identity") return std::nullopt;
     if (encoding != "gzip") return refusal(415, "the only Content-Encoding is gzip");
@@ -182,20 +223,18 @@ class TeamServer final : public Application {
     return std::nullopt;
   }
 
-  Response handle(Request& request, const Match& match, Store store) {
-    if (!prepend_parts(store, request, limits_.body_bytes))
-      return refusal(413, fmt::format("the body is past the limit of {} MiB", limits_.body_bytes >> 20));
-    if (auto refused = decode_body(request)) return std::move(*refused);
+  Response handle(const Request& request, const Match& match, Store store) {
     StoreService service(store);
     Exchange exchange{.request = request, .names = match.names, .service = service};
     const Route& route = *match.route;
-    // An admin's answer may hold a new key, which must not be stored.
+    // Only the write scope stores its answers for retries. An admin's answer may hold a new token, which is a secret.
     if (route.scope != Scope::write || route.keeps_own_key) return route.handle(exchange);
     const std::string key = request.header("idempotency-key");
-    Response response = key.empty() ? route.handle(exchange)
-                                    : Response{.body = service.once(digest_of({key, request.path, request.body}),
+    Response response = key.empty()
+                            ? route.handle(exchange)
+                            : Response{.body = service.idempotently(digest_of({key, request.path, request.body}),
                                                                     [&] { return route.handle(exchange).body; })};
-    // After a subset too: another replica may have stopped before it had learned an upload.
+    // A subset schedules learning too, because another replica may have stopped before it learned from an upload.
     if (route.lane == Lane::upload || route.path.ends_with("/subset")) pool_.learn_later(store.workspace);
     return response;
   }
@@ -212,8 +251,9 @@ class TeamServer final : public Application {
 
 void run_team_server(const Listening& listening, const std::string& database, std::size_t threads) {
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
-  // Held open, so that SQLite keeps its log between requests.
-  const auto migrated = open_database(database);
+  // This brings the format up to date. An SQLite file stays open, so that its write-ahead log lasts between requests.
+  auto migrated = open_database(database);
+  if (is_postgres_url(database)) migrated.reset();
   TeamServer server(database, threads, listening.limits, std::nullopt);
   const std::jthread notifier = start_notifier(database);
   serve_http(listening, server, [&](const std::string& url) {

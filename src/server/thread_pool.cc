@@ -1,5 +1,6 @@
 #include "server/thread_pool.h"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 #include <utility>
 
@@ -10,14 +11,24 @@
 namespace smart_tests {
 namespace {
 
-// Each upload may undo what was learned of the builds after its own. So learning rests this many times as long as it
-// has worked, and then takes in all that have come meanwhile.
-constexpr int k_rest = 3;
-constexpr std::chrono::milliseconds k_longest_yield(500);
+using namespace std::chrono_literals;
+
+// A late upload undoes what was learned from the builds after its own, so learning after every upload would repeat much
+// work. Learning therefore pauses for this multiple of the time that it took, and then handles all new uploads at once.
+constexpr int k_learning_pause_factor = 3;
+constexpr auto k_longest_learning_pause = 10s;
+// Learning shares its thread with uploads, so a long backlog, as after an upgrade, is worked off in slices.
+constexpr auto k_learning_slice = 20s;
+
+constexpr auto k_longest_yield = 500ms;
+
+// Most transactions end well within this time. A writer that has waited for so long gives up its thread.
+constexpr auto k_lock_wait = 250ms;
 
 }  // namespace
 
-ThreadPool::ThreadPool(std::string database, std::size_t quick_threads) : database_(std::move(database)) {
+ThreadPool::ThreadPool(std::string database, std::size_t quick_threads, std::chrono::seconds lock_timeout)
+    : database_(std::move(database)), lock_timeout_(lock_timeout), busy_(database_) {
   for (std::size_t n = 0; n < quick_threads; ++n) threads_.emplace_back([this] { work(Lane::quick); });
   for (const Lane lane : {Lane::upload, Lane::archive, Lane::page, Lane::page})
     threads_.emplace_back([this, lane] { work(lane); });
@@ -29,10 +40,15 @@ ThreadPool::~ThreadPool() {
   changed_.notify_all();
 }
 
-void ThreadPool::post(Lane lane, Job job) {
+void ThreadPool::post(Lane lane, Job job, std::function<void()> timed_out) {
+  enqueue({.lane = lane, .job = std::move(job), .timed_out = std::move(timed_out)});
+}
+
+void ThreadPool::enqueue(Task task) {
   const std::scoped_lock lock(mutex_);
-  queues_.at(static_cast<std::size_t>(lane)).push_back(std::move(job));
-  quick_jobs_ += lane == Lane::quick ? 1 : 0;
+  quick_jobs_ += task.lane == Lane::quick ? 1 : 0;
+  auto& queue = queues_.at(static_cast<std::size_t>(task.lane));
+  queue.push_back(std::move(task));
   changed_.notify_all();
 }
 
@@ -43,55 +59,90 @@ void ThreadPool::learn_later(RowId workspace) {
 }
 
 std::size_t ThreadPool::waiting() {
+  std::size_t count = busy_.waiter_count();
   const std::scoped_lock lock(mutex_);
-  return queues_[0].size() + queues_[1].size() + queues_[2].size() + queues_[3].size();
+  for (const auto& queue : queues_) count += queue.size();
+  return count;
 }
 
-void ThreadPool::give_way(std::unique_lock<std::mutex>& lock) {
+void ThreadPool::yield_to_quick_jobs(std::unique_lock<std::mutex>& lock) {
   changed_.wait_for(lock, k_longest_yield, [&] { return quick_jobs_ == 0; });
 }
 
 void ThreadPool::learn(const Connect& connect, std::unique_lock<std::mutex>& lock) {
-  // Long work, as after an upgrade, must not hold uploads up for good.
   const auto started = Clock::now();
-  const auto deadline = started + std::chrono::seconds(20);
+  Clock::duration shortest_pause{};
   for (const RowId workspace : std::exchange(unlearned_, {})) {
     bool more = true;
-    do {
-      give_way(lock);
+    bool busy = busy_.contains(workspace);
+    while (more && !busy) {
+      yield_to_quick_jobs(lock);
       lock.unlock();
       try {
         more = StoreService({.database = connect(), .workspace = workspace, .has_learner = true}).learn_more();
+      } catch (const WorkspaceBusy&) {
+        busy = true;
+        busy_.add(workspace);
       } catch (const std::exception& error) {
         more = false;
         log_event("error", "learning failed", {{"error", error.what()}});
       }
       lock.lock();
-    } while (more && !stopping_ && Clock::now() < deadline);
+      if (stopping_ || Clock::now() >= started + k_learning_slice) break;
+    }
     if (more) unlearned_.insert(workspace);
+    // Skipping a busy workspace takes no time, so without a pause this thread would spin.
+    if (busy) shortest_pause = k_lock_wait;
   }
-  rested_at_ = Clock::now() + std::min<Clock::duration>(k_rest * (Clock::now() - started), std::chrono::seconds(10));
+  next_learning_ = Clock::now() + std::clamp<Clock::duration>(k_learning_pause_factor * (Clock::now() - started),
+                                                              shortest_pause, k_longest_learning_pause);
+}
+
+void ThreadPool::run(Task task, const Connect& connect) {
+  // The workspace of a resumed job may be busy again by now. Running the job would only repeat its parsing.
+  if (!task.workspace || !busy_.contains(*task.workspace)) {
+    try {
+      task.job(connect);
+      return;
+    } catch (const WorkspaceBusy& busy) {
+      if (!task.workspace) task.deadline = Clock::now() + lock_timeout_;
+      task.workspace = busy.workspace;
+    }
+  }
+  const RowId workspace = *task.workspace;
+  const auto deadline = task.deadline;
+  busy_.wait_for(workspace, deadline, [this, task = std::move(task)](BusyWorkspaces::Outcome outcome) mutable {
+    if (outcome == BusyWorkspaces::Outcome::timed_out) {
+      task.timed_out();
+    } else {
+      enqueue(std::move(task));
+    }
+  });
 }
 
 void ThreadPool::work(Lane lane) {
   std::unique_ptr<Database> database;
-  const Connect connect = [&]() -> Database& { return *(database ? database : database = open_database(database_)); };
+  const LockWait lock_wait = [this](RowId workspace) { return busy_.contains(workspace) ? 0ms : k_lock_wait; };
+  const Connect connect = [&]() -> Database& {
+    if (!database) database = open_database(database_, lock_wait);
+    return *database;
+  };
   auto& queue = queues_.at(static_cast<std::size_t>(lane));
   std::unique_lock lock(mutex_);
   while (!stopping_) {
-    const bool owes = lane == Lane::upload && !unlearned_.empty();
-    if (owes && Clock::now() >= rested_at_) {
+    const bool has_learning = lane == Lane::upload && !unlearned_.empty();
+    if (has_learning && Clock::now() >= next_learning_) {
       learn(connect, lock);
-    } else if (queue.empty() && owes) {
-      changed_.wait_until(lock, rested_at_);
+    } else if (queue.empty() && has_learning) {
+      changed_.wait_until(lock, next_learning_);
     } else if (queue.empty()) {
       changed_.wait(lock);
     } else {
-      const Job job = std::move(queue.front());
+      Task task = std::move(queue.front());
       queue.pop_front();
-      if (lane == Lane::upload) give_way(lock);
+      if (lane == Lane::upload) yield_to_quick_jobs(lock);
       lock.unlock();
-      job(connect);
+      run(std::move(task), connect);
       lock.lock();
 
       if (lane == Lane::quick && --quick_jobs_ == 0) changed_.notify_all();

@@ -1,58 +1,80 @@
 #pragma once
 
+// The threads that run requests and learning, so that the HTTP thread never waits for the database. Each has its own
+// connection, and serves one lane, so that slow work cannot delay urgent work.
+
 #include <array>
 #include <condition_variable>
 #include <deque>
 #include <functional>
 #include <mutex>
+#include <optional>
 #include <set>
 #include <thread>
 
+#include "server/busy_workspaces.h"
 #include "store/database.h"
 
 namespace smart_tests {
 
 enum class Lane : std::uint8_t {
-  quick,    // A CI job is waiting to start its tests.
-  upload,   // Gives way to those. Its thread also learns from what was uploaded.
-  archive,  // Takes long.
-  page,     // A person is looking, and must not hold CI up.
+  quick,    // Requests that a CI job waits for before it can start its tests.
+  upload,   // Results and attachments, which yield to quick requests. The same thread learns from them.
+  archive,  // Imports and exports, which may take minutes.
+  page,     // The dashboard, which must not delay CI.
 };
 
-// The threads that do SQL and training, each with its own connection to the database.
 class ThreadPool {
  public:
-  // The connection, which is opened when it is first asked for. That may throw StoreError.
+  // Returns the thread's connection, which it opens on first use. It may throw StoreError.
   using Connect = std::function<Database&()>;
+  // A job that lets WorkspaceBusy escape gives up its thread, and is run again from the start when the lock is free.
   using Job = std::function<void(const Connect&)>;
 
-  ThreadPool(std::string database, std::size_t quick_threads);
+  ThreadPool(std::string database, std::size_t quick_threads, std::chrono::seconds lock_timeout);
   ThreadPool(const ThreadPool&) = delete;
   ThreadPool& operator=(const ThreadPool&) = delete;
   ~ThreadPool();
 
-  void post(Lane lane, Job job);
+  // If the job's workspace stays busy for the whole lock timeout, `timed_out` is called instead. It must not block.
+  void post(Lane lane, Job job, std::function<void()> timed_out = [] {});
 
-  // The workspace may have results that are not learned yet.
+  // Schedules learning for a workspace that may have new results.
   void learn_later(RowId workspace);
 
+  // Counts the jobs that wait for a thread or for a busy workspace.
   std::size_t waiting();
 
  private:
   using Clock = std::chrono::steady_clock;
 
-  void work(Lane lane);
-  void learn(const Connect& connect, std::unique_lock<std::mutex>& lock);
-  void give_way(std::unique_lock<std::mutex>& lock);
+  struct Task {
+    Lane lane = Lane::quick;
+    Job job;
+    std::function<void()> timed_out;
+    // These two are set when the job first finds its workspace busy.
+    std::optional<RowId> workspace;
+    Clock::time_point deadline;
+  };
 
-  std::string database_;
-  std::mutex mutex_;
+  void enqueue(Task task);
+  void work(Lane lane);
+  void run(Task task, const Connect& connect);
+  void learn(const Connect& connect, std::unique_lock<std::mutex>& lock);
+  void yield_to_quick_jobs(std::unique_lock<std::mutex>& lock);
+
+  const std::string database_;
+  const std::chrono::seconds lock_timeout_;
+
+  std::mutex mutex_;  // Guards the fields from here to `stopping_`.
   std::condition_variable changed_;
-  std::array<std::deque<Job>, 4> queues_;
-  std::size_t quick_jobs_ = 0;  // Waiting or running.
+  std::array<std::deque<Task>, 4> queues_;
+  std::size_t quick_jobs_ = 0;  // Counts those that are queued or running.
   std::set<RowId> unlearned_;
-  Clock::time_point rested_at_;
+  Clock::time_point next_learning_;
   bool stopping_ = false;
+
+  BusyWorkspaces busy_;
   std::vector<std::jthread> threads_;
 };
 

@@ -31,7 +31,7 @@ Response trigger(Exchange& exchange) {
   };
   const std::string key = exchange.request.header("idempotency-key");
   const PublicId id =
-      parse_integer(key.empty() ? create() : exchange.service.once("trigger " + key, create)).value_or(0);
+      parse_integer(key.empty() ? create() : exchange.service.idempotently("trigger " + key, create)).value_or(0);
   return request.wait ? later(id) : run_response(exchange, id, false);
 }
 
@@ -57,7 +57,7 @@ Response page_of(const Request& request, std::size_t total, const std::function<
 }
 
 Response list_suites(Exchange& exchange) {
-  const auto names = exchange.service.suites();
+  const auto names = exchange.service.health.suites();
   return page_of(exchange.request, names.size(),
                  [&](std::size_t n) -> Json { return {{"id", suite_id(names[n])}, {"name", names[n]}}; });
 }
@@ -65,7 +65,7 @@ Response list_suites(Exchange& exchange) {
 Response list_cases(Exchange& exchange) {
   const std::string wanted = exchange.request.parameter("suiteId");
   const std::string search = exchange.request.parameter("search");
-  const auto suites = exchange.service.suites();
+  const auto suites = exchange.service.health.suites();
   std::vector<std::pair<const std::string*, TestPath>> cases;
   for (const auto& suite : suites) {
     if (!wanted.empty() && wanted != suite && wanted != suite_id(suite)) continue;

@@ -5,9 +5,9 @@
 #include "base/error.h"
 #include "base/sorted.h"
 #include "base/text.h"
-#include "domain/altitude.h"
 #include "domain/file_finder.h"
 #include "domain/file_names.h"
+#include "domain/granularity.h"
 
 namespace smart_tests {
 namespace {

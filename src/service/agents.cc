@@ -21,7 +21,7 @@ Instant note_presence(Store store, const AgentCall& call) {
   return until;
 }
 
-// Why no agent should take it any more, or "".
+// Returns the reason why no agent should take the job any more, or "".
 std::string cause_to_give_up(Store store, const Trigger& trigger, const TriggerJob& job) {
   if (job.attempts >= k_most_attempts) return fmt::format("{} agents took it, and each fell silent", job.attempts);
   if (now() - trigger.created_at > k_day) return "no agent took it within a day";
@@ -36,7 +36,7 @@ AgentJob work_of(Store store, const Trigger& trigger, const TriggerJob& job) {
                 .lease = job.lease,
                 .attempt = job.attempts,
                 .criteria = job.criteria};
-  // Where the server had to fall back, the agent may know better.
+  // If the server had to fall back, its selection is not binding, since the agent may make a better one.
   const Subset subset = require_subset(store, job.subset).subset;
   if (subset.selection.basis != Basis::goal) return work;
   for (const Rank rank : subset.handed) {
@@ -52,7 +52,7 @@ AgentJob work_of(Store store, const Trigger& trigger, const TriggerJob& job) {
 std::optional<AgentJob> lease_job(Store store, const AgentCall& call) {
   const Instant until = note_presence(store, call);
   for (auto& trigger : open_triggers(store)) {
-    // The first job to be taken finds the commit for all.
+    // The first job to be taken determines the commit for all jobs of the trigger, so the others wait for it.
     const bool finding = std::ranges::any_of(trigger.jobs, [](const TriggerJob& job) {
       return job.state == JobState::running && job.agent_session == 0 && job.leased_until >= now();
     });
@@ -72,7 +72,7 @@ std::optional<AgentJob> lease_job(Store store, const AgentCall& call) {
   return std::nullopt;
 }
 
-bool note_job(Store store, const JobReport& report) {
+bool record_job_report(Store store, const JobReport& report) {
   const Instant until = note_presence(store, report.caller);
   auto trigger = find_trigger(store, report.trigger);
   if (!trigger) return false;

@@ -1,5 +1,7 @@
 #pragma once
 
+// Hands the jobs of triggers to agents, and records what the agents report.
+
 #include <optional>
 
 #include "service/service.h"
@@ -7,9 +9,10 @@
 
 namespace smart_tests {
 
-// Each job is with one agent at a time. One whose lease has run out is given to the next.
+// Gives the agent a job, if one is waiting. A job is leased to one agent at a time, and goes to the next agent when the
+// lease runs out.
 std::optional<AgentJob> lease_job(Store store, const AgentCall& call);
-// False if the job is no longer this agent's.
-bool note_job(Store store, const JobReport& report);
+// Records an agent's report on its job. Returns false if the job is no longer this agent's.
+bool record_job_report(Store store, const JobReport& report);
 
 }  // namespace smart_tests

@@ -9,7 +9,7 @@
 #include "domain/token.h"
 #include "service/databases.h"
 #include "service/lookup.h"
-#include "service/narrowing.h"
+#include "service/steered_plans.h"
 #include "service/suite_history.h"
 #include "service/suite_log.h"
 #include "store/attachments.h"
@@ -65,37 +65,37 @@ std::map<TestPath, Outcome> outcomes_in_run(Store store, PublicId session, std::
   return outcomes;
 }
 
-TestStory story_of_test(Store store, const std::string& suite, const TestPath& test, const Period& period) {
+TestOverview overview_of_test(Store store, const std::string& suite, const TestPath& test, const Period& period) {
   auto log = SuiteLog::open(store, suite);
   if (!log) throw NotFound("test suite '{}' has no results", suite);
-  TestStory story{.path = TestPath::from_canonical(log->altitude().test_of(test)),
-                  .period = filter_for(period, log->latest().value_or(0))};
-  const TestNumber number = log->catalog().number_of(story.path);
+  TestOverview overview{.path = log->granularity().test_of(test),
+                        .period = filter_for(period, log->latest().value_or(0))};
+  const TestNumber number = log->catalog().number_of(overview.path);
   HealthTally tally;
-  log->for_each(story.period, [&](const LoggedRun& run) {
+  log->for_each(overview.period, [&](const LoggedRun& run) {
     const auto n = static_cast<std::size_t>(std::ranges::find(run.results.tests, number) - run.results.tests.begin());
     if (n == run.results.tests.size()) return;
-    const TestRunLine& line = story.runs.emplace_back(TestRunLine{.session = run.summary.session,
-                                                                  .time = run.position,
-                                                                  .branch = run.line,
-                                                                  .flavor = run.flavor,
-                                                                  .outcome = run.results.outcomes[n],
-                                                                  .duration = run.results.durations[n]});
+    const TestRunLine& line = overview.runs.emplace_back(TestRunLine{.session = run.summary.session,
+                                                                     .time = run.position,
+                                                                     .branch = run.line,
+                                                                     .flavor = run.flavor,
+                                                                     .outcome = run.results.outcomes[n],
+                                                                     .duration = run.results.durations[n]});
     tally.add(
         {.flavor = run.flavor, .results = {.tests = {0}, .outcomes = {line.outcome}, .durations = {line.duration}}});
   });
-  if (!tally.tests().empty()) story.health = tally.tests().front();
-  const History history = SuiteHistory(store, find_suite(store, suite).value_or(0)).at(log->altitude());
-  const auto index = history.index_of(story.path);
-  story.tags = Tagger(with_marks(store, stored_rules(store, suite), suite))
-                   .tags_of(story.path, index ? history.tests()[*index].tags : Tags())
-                   .any;
+  if (!tally.tests().empty()) overview.health = tally.tests().front();
+  const History history = SuiteHistory(store, find_suite(store, suite).value_or(0)).at(log->granularity());
+  const auto index = history.index_of(overview.path);
+  overview.tags = Tagger(with_marks(store, stored_rules(store, suite), suite))
+                      .tags_of(overview.path, index ? history.tests()[*index].tags.value() : Tags())
+                      .any;
   for (auto& mark : all_marks(store)) {
     if (mark.tag == k_quarantine_tag && (mark.suite.empty() || mark.suite == suite) &&
-        !TestPatterns({&mark.test, 1}).touching(story.path).empty())
-      story.quarantines.push_back(std::move(mark));
+        !TestPatterns({&mark.test, 1}).touching(overview.path).empty())
+      overview.quarantines.push_back(std::move(mark));
   }
-  return story;
+  return overview;
 }
 
 }  // namespace smart_tests

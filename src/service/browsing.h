@@ -1,5 +1,7 @@
 #pragma once
 
+// The use cases that only the dashboard has.
+
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -9,21 +11,19 @@
 #include <vector>
 
 #include "domain/rules.h"
-#include "service/health_questions.h"
+#include "service/calls/health.h"
 #include "store/runs.h"
 #include "store/tokens.h"
 
 namespace smart_tests {
 
-// The use cases that only the dashboard has.
-
-// Those that have results, the one with the latest first.
+// The suites that have results, the one with the most recent results first.
 std::vector<std::string> suites_by_recency(Store store);
 
 // The settings that came with the suite's map of the source, else the defaults.
 Rules stored_rules(Store store, const std::string& suite);
 
-// It changes whenever the suite gets results.
+// A number that changes whenever the suite gets results.
 std::int64_t results_version(Store store, const std::string& suite);
 
 std::vector<std::string> known_flavors(Store store);
@@ -41,15 +41,15 @@ struct TestRunLine {
   Micros duration = 0;
 };
 
-struct TestStory {
+struct TestOverview {
   TestPath path;  // The selectable test that holds the one asked for.
   RunFilter period;
   TestHealth health;
   std::vector<std::string> tags;
-  std::vector<Mark> quarantines;  // That touch it, also past ones.
+  std::vector<Mark> quarantines;  // The quarantines that touch the test, including past ones.
   std::vector<TestRunLine> runs;  // Newest first.
 };
 
-TestStory story_of_test(Store store, const std::string& suite, const TestPath& test, const Period& period);
+TestOverview overview_of_test(Store store, const std::string& suite, const TestPath& test, const Period& period);
 
 }  // namespace smart_tests

@@ -17,12 +17,12 @@ namespace {
 
 constexpr std::size_t k_most_commits = 5000;
 
-// The commits that a tip has and some bases lack, found newest first as Git does.
+// Finds the commits that a tip has and its bases lack. Like Git, it walks the newest commits first.
 class CommitWalk {
  public:
   explicit CommitWalk(Store store) : store_(store) {}
 
-  // Nothing if some are not recorded, or the walk meets no base.
+  // Returns nothing if some of the commits are not recorded, or if the walk meets no base.
   std::optional<std::vector<const Commit*>> since(const std::string& tip, std::span<const std::string> bases) {
     for (const auto& base : bases) reach(base, true);
     reach(tip, false);
@@ -71,7 +71,7 @@ class CommitWalk {
   Store store_;
   std::map<std::string, Node> nodes_;
   std::priority_queue<std::pair<Instant, Node*>> waiting_;
-  std::size_t unsettled_ = 0;  // Waiting, and not known to be in a base.
+  std::size_t unsettled_ = 0;  // How many waiting commits are not known to be in a base.
 };
 
 Change files_of(const Parent& parent) {
@@ -101,7 +101,7 @@ Change own_files(const Commit& commit) {
 
 struct Bases {
   std::vector<std::string> commits;
-  std::string branch;  // Empty for those of full runs.
+  std::string branch;  // Empty if the commits are those of full runs.
 };
 
 Bases bases_for(Store store, const Session& session, std::string_view use_case) {
@@ -129,7 +129,7 @@ Change change_from_commits(Store store, const Session& session, std::string_view
     const auto own = bases.commits.empty() ? std::nullopt : walk.since(repository.commit, bases.commits);
     const bool has_last = tip && !tip->parents.empty();
     change.known &= own || (has_last && use_case == "one-commit");
-    // The last commit is part of the change, whatever the rest is.
+    // Even if the whole change is unknown, the last commit is part of it.
     if (!own && has_last) files.include(files_of(tip->parents.front()));
     for (const Commit* commit : own.value_or(std::vector<const Commit*>())) {
       const Change found = own_files(*commit);

@@ -7,9 +7,24 @@
 #include "domain/file_names.h"
 #include "store/migrations.h"
 #include "store/workspaces.h"
+#include "system/environment.h"
 #include "system/files.h"
 
 namespace smart_tests {
+namespace {
+
+PostgresOptions postgres_options(LockWait lock_wait) {
+  PostgresOptions options{.lock_wait = std::move(lock_wait)};
+  if (const std::string text = environment("SMART_TESTS_STALL_TIMEOUT"); !text.empty()) {
+    const auto seconds = parse_integer(text).value_or(0);
+    if (seconds < 1 || seconds > 86'400)
+      throw Error("SMART_TESTS_STALL_TIMEOUT: '{}' is not a number of seconds from 1 to 86400", text);
+    options.stall_timeout = std::chrono::seconds(seconds);
+  }
+  return options;
+}
+
+}  // namespace
 
 std::string store_file(const std::string& home) {
   return home + "/store.sqlite3";
@@ -20,14 +35,14 @@ bool is_postgres_url(std::string_view place) {
          place.contains("host=") || place.contains("password=");
 }
 
-std::unique_ptr<Database> open_database(const std::string& place) {
+std::unique_ptr<Database> open_database(const std::string& place, LockWait lock_wait) {
   const bool postgres = is_postgres_url(place);
   if (!postgres && place.contains("://")) throw Error("the database must be an SQLite file, or a postgresql:// URL");
   std::error_code error;
   if (const std::string folder(folder_of(place)); !postgres && !folder.empty())
     std::filesystem::create_directories(folder, error);
   if (error) throw StoreError("{}: cannot create the store: {}", folder_of(place), error.message());
-  auto database = postgres ? open_postgres(place) : open_sqlite(place);
+  auto database = postgres ? open_postgres(place, postgres_options(std::move(lock_wait))) : open_sqlite(place);
   migrate(*database, postgres ? "the PostgreSQL database" : place);
   return database;
 }

@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "base/sorted.h"
 #include "base/text.h"
-#include "domain/altitude.h"
+#include "domain/granularity.h"
 #include "domain/test_patterns.h"
 #include "service/lookup.h"
 #include "store/listings.h"
@@ -28,12 +28,10 @@ const CaseResult* last_to_run(const Report& report) {
   return last == report.cases.rend() ? nullptr : &*last;
 }
 
-// The cases that ran after this one, the last time that its runner got through.
+// The cases that ran after `test`, in the latest report that has it and did not stop early.
 std::vector<CaseResult> usual_followers(Store store, const StoredSession& stored, const Catalog& catalog,
                                         const CaseResult& test) {
-  std::vector<bool> only(catalog.size());
-  for (Catalog::Number number = 0; number < catalog.size(); ++number)
-    only[number] = catalog.text(number) == test.path.text();
+  const auto only = catalog.numbers_where([&](std::string_view text) { return text == test.path.text(); });
   if (!contains(only, true)) return {};
   for (const auto& line : list_sessions(store, {.suite = stored.session.suite, .limit = k_sessions_searched})) {
     if (line.id == stored.session.id || line.flavor != flavor_label(stored.session.flavors)) continue;
@@ -46,9 +44,10 @@ std::vector<CaseResult> usual_followers(Store store, const StoredSession& stored
     auto cases = std::move(reports_of(store, session, catalog, Outputs::omit).at(found - mentions.begin()).cases);
     const auto last = std::ranges::find(cases | std::views::reverse, test.path, &CaseResult::path);
     cases.erase(cases.begin(), last.base());
-    // Reports without an origin were never checked for a stop.
+    // A report without an origin was never checked for an early stop, so it may have stopped at this failure too.
     if (cases.empty() && had_failed && found->origin.upload == 0) continue;
-    // The runner went on after this failure then, so a case that is gone from a changed file has been deleted.
+    // A case of a deleted file is not expected. If the runner went on after this same failure last time, a case that is
+    // gone from a changed file has been deleted too.
     const Change& change = stored.session.change;
     std::erase_if(cases, [&](const CaseResult& result) {
       return !has_run(result) || result.cause == Cause::no_test || !result.path.is_single_case() ||
@@ -59,15 +58,8 @@ std::vector<CaseResult> usual_followers(Store store, const StoredSession& stored
   return {};
 }
 
-std::vector<TestPath> handed_to(Store store, const StoredSession& stored) {
-  PlanCache plans(store);
-  std::vector<TestPath> handed;
-  for (const auto& subset : subsets_of(store, stored.id, plans)) append(handed, subset.plan->paths(subset.handed));
-  sort_unique(handed);
-  return handed;
-}
-
-// A runner that stops at a failure leaves few reports that end with one, and they are its last.
+// The reports that may have stopped early. A runner that stops at a failure leaves few reports that end with one, and
+// they are the latest.
 std::vector<Report*> suspects_among(std::span<Report> reports) {
   std::vector<Report*> suspects;
   for (Report& report : reports) {
@@ -93,7 +85,7 @@ void mark_early_stops(Store store, const StoredSession& stored, const Catalog& c
       for (const auto& result : each.cases | std::views::filter(has_run)) ran.push_back(result.path.stable_part());
     }
     sort_unique(ran);
-    const auto handed = handed_to(store, stored);
+    const auto handed = tests_handed_to(store, stored.id);
     std::erase_if(absent, [&](const CaseResult& result) {
       return sorted_contains(ran, result.path.stable_part()) ||
              (!handed.empty() && candidate_of(handed, result.path) == nullptr);

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/sorted.h"
 #include "service/archive.h"
+#include "service/explanations.h"
 #include "service/lookup.h"
 #include "store/attachments.h"
 #include "store/checkpoints.h"
@@ -19,7 +20,8 @@ class Exporter {
  public:
   Exporter(Store store, const ExportFilter& filter) : store_(store), filter_(filter), aliases_(all_aliases(store)) {}
 
-  // So that the export of one build carries only the commits that it added.
+  // Skips the commits of the builds before `first`, so that the export of one build carries only the commits that it
+  // added.
   void leave_out_commits_before(RowId first) {
     for (const RowId id : all_builds(store_)) {
       if (id == first) break;
@@ -35,15 +37,21 @@ class Exporter {
       if ((filter_.suite && stored.session.suite != *filter_.suite) ||
           (filter_.session && stored.session.id != *filter_.session))
         continue;
+      stored.session.change.relevance = relevance_of(store_, stored.id);
       const Catalog catalog(store_, stored.suite);
-      const auto altitudes = altitudes_of(store_, stored.suite);
+      const auto granularities = granularities_of(store_, stored.suite);
       records.push_back(
           {.session = std::move(stored.session),
            .subsets = subsets_of(store_, stored.id, plans),
            .reports = reports_of(store_, stored.id, catalog, filter_.details ? Outputs::load : Outputs::omit),
            .attachments = filter_.details ? attachments_of(store_, stored.id) : std::vector<Attachment>(),
-           .depth = altitudes.empty() ? 1 : altitudes.front().altitude.depth});
+           .depth = granularities.empty() ? 1 : granularities.front().granularity.depth});
     }
+    std::vector<Subset*> subsets;
+    for (auto& record : records) {
+      for (auto& subset : record.subsets) subsets.push_back(&subset);
+    }
+    if (filter_.details) add_reasons(store_, subsets);
     if (records.empty() && !filter_.suite) records.push_back({.session = {.build = load_build(store_, build)}});
     if (records.empty()) return records;
     records.front().commits = commits_from(records.front().session.build.commits());
@@ -53,7 +61,7 @@ class Exporter {
     return records;
   }
 
-  // These and their ancestors, each once in an export.
+  // Returns these commits and their ancestors, except those that the export already has.
   std::vector<Commit> commits_from(std::vector<std::string> waiting) {
     std::vector<Commit> commits;
     while (!waiting.empty() && filter_.details) {
@@ -95,7 +103,7 @@ void export_records(Store store, const ExportFilter& filter, const RecordSink& s
     auto records = exporter.records_of(build);
     if (whole_store && build == builds.back())
       append(records.back().commits, exporter.commits_from(all_commit_hashes(store)));
-    // Every copy of the store needs them, so even the export of one build has them.
+    // Every copy of the store needs the marks, so even the export of one build has them.
     if (!records.empty()) records.back().marks = std::exchange(marks, {});
     for (auto& record : records) sink(std::move(record));
   }

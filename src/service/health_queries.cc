@@ -20,20 +20,16 @@ std::vector<std::string> suites_asked(Store store, const std::optional<std::stri
   return suite ? std::vector{*suite} : suite_names(store);
 }
 
-// The catalog's numbers of the test and of all below it.
+// For each catalog number, whether its path is `test` or lies below it.
 std::vector<bool> numbers_below(const Catalog& catalog, const TestPath& test) {
   const std::string below = test.text() + "#";
-  std::vector<bool> wanted;
-  wanted.reserve(catalog.size());
-  for (Catalog::Number number = 0; number < catalog.size(); ++number)
-    wanted.push_back(catalog.text(number) == test.text() || catalog.text(number).starts_with(below));
-  return wanted;
+  return catalog.numbers_where([&](std::string_view text) { return text == test.text() || text.starts_with(below); });
 }
 
 }  // namespace
 
 HealthList list_health(Store store, const HealthQuestion& question) {
-  HealthList list{.counts = std::vector<std::size_t>(k_ailment_names.size())};
+  HealthList list{.counts = std::vector<std::size_t>(k_health_issue_names.size())};
   std::map<std::string, SuiteLog> logs;
   for (const auto& suite : suites_asked(store, question.suite)) {
     if (auto log = SuiteLog::open(store, suite))
@@ -49,16 +45,16 @@ HealthList list_health(Store store, const HealthQuestion& question) {
       const TestHealth& test = tally.tests()[number];
       if (test.runs == 0 || (!only.empty() && only.touching(log.catalog().path(number)).empty())) continue;
       for (std::size_t kind = 0; kind < list.counts.size(); ++kind)
-        list.counts[kind] += has_ailment(test, static_cast<Ailment>(kind)) ? 1 : 0;
-      if (has_ailment(test, question.ailment))
+        list.counts[kind] += has_issue(test, static_cast<HealthIssue>(kind)) ? 1 : 0;
+      if (has_issue(test, question.issue))
         list.rows.push_back({.suite = suite, .path = log.catalog().path(number), .health = test});
     }
   }
   const auto first = static_cast<std::ptrdiff_t>(std::min(question.offset, list.rows.size()));
   const auto last = first + static_cast<std::ptrdiff_t>(std::min(question.limit, list.rows.size() - first));
   std::ranges::partial_sort(list.rows, list.rows.begin() + last, [&](const HealthRow& one, const HealthRow& other) {
-    const auto mine = severity(one.health, question.ailment);
-    const auto theirs = severity(other.health, question.ailment);
+    const auto mine = severity(one.health, question.issue);
+    const auto theirs = severity(other.health, question.issue);
     return mine != theirs ? mine > theirs : std::tie(one.suite, one.path) < std::tie(other.suite, other.path);
   });
   list.rows = {list.rows.begin() + first, list.rows.begin() + last};
@@ -95,6 +91,16 @@ ResultList list_results(Store store, const ResultQuestion& question) {
     }
   }
   return list;
+}
+
+SessionStats total_session_time(Store store, const StatsQuestion& question) {
+  SessionStats stats;
+  const Instant since = now() - (std::clamp<std::int64_t>(question.days, 0, 100'000) * k_day);
+  for_each_timed_session(store, since, [&](const Session& session, Micros time) {
+    if (std::ranges::includes(session.flavors, question.flavors))
+      stats = {.count = stats.count + 1, .time = stats.time + time};
+  });
+  return stats;
 }
 
 std::vector<Trends> list_trends(Store store, const std::optional<std::string>& suite, const Period& period) {

@@ -52,7 +52,10 @@ class Importer {
   }
 
   ImportCounts finish() {
-    for (auto& [id, suite] : suites_) suite.history.refresh(suite.depth);
+    for (auto& [id, suite] : suites_) {
+      suite.history.start_at_depth(suite.depth);
+      suite.history.learn_all();
+    }
     for (const auto& suite : suite_names(store_)) apply_quarantine_rule(store_, suite);
     return counts_;
   }
@@ -65,7 +68,7 @@ class Importer {
 
   Suite& suite_of(RowId id) { return suites_.try_emplace(id, Suite{.history = {store_, id}}).first->second; }
 
-  // Each store counts passes for itself, from the results that it gets.
+  // A mark replaces the stored one only if it changed later, since each store counts a quarantine's passes for itself.
   void merge_marks(std::span<const Mark> marks) {
     std::map<std::array<std::string, 3>, Instant> known;
     for (const auto& mark : marks.empty() ? std::vector<Mark>() : all_marks(store_))
@@ -75,11 +78,12 @@ class Importer {
     }
   }
 
-  // Workers each record the build, at different times. It stands at the earliest. `build` becomes what is stored.
+  // Workers each record the build at different times, and the earliest time gives its position. `build` is updated to
+  // what is stored.
   RowId merge_build(Build& build) {
     const auto id = build_with_identity(store_, build.identity());
     if (!id) {
-      // A file without times gives only an order, which continues the store's.
+      // A file without times gives only an order, so its builds go after those in the store.
       if (!build.time) build.position = std::max(build.position, latest_position(store_).value_or(0) + 1);
       return save_build(store_, build, build.position);
     }
@@ -128,6 +132,8 @@ class Importer {
 }  // namespace
 
 ImportCounts import_records(Store store, const RecordSource& source) {
+  // An import learns at once, even on a server, so that the next command sees all of it.
+  store.has_learner = false;
   Importer importer(store);
   while (auto record = source()) importer.add(*record);
   return importer.finish();

@@ -27,7 +27,7 @@ bool belong_together(const Build& one, const Build& other) {
 
 std::vector<StoredSession> sessions_with(Store store, const Build& build) {
   std::vector<StoredSession> sessions;
-  // Builds without a name have only the word for that in common.
+  // Builds without a name all share one placeholder name, which does not make them related.
   const auto rows = build.nameless() ? std::vector{build_with_identity(store, build.identity()).value_or(0)}
                                      : builds_named(store, build.name);
   for (const RowId row : rows) {
@@ -36,7 +36,7 @@ std::vector<StoredSession> sessions_with(Store store, const Build& build) {
   return sessions;
 }
 
-// For each suite and flavor, the latest code that ran it under this name counts.
+// The sessions of the builds with this name. For each suite and flavor, only the latest code that ran it counts.
 std::vector<StoredSession> sessions_named(Store store, const std::string& name) {
   std::map<std::pair<RowId, Flavors>, Build> latest;
   std::vector<StoredSession> sessions;
@@ -50,11 +50,12 @@ std::vector<StoredSession> sessions_named(Store store, const std::string& name) 
   return sessions;
 }
 
-// Pull requests are of one kind, and so are the builds of each branch.
+// The suites that the recent builds of the same kind all had. Pull requests are one kind, and so are the builds of each
+// branch.
 std::vector<UsualSuite> usual_suites(Store store, const Build& build) {
   std::map<std::pair<std::string, std::string>, std::size_t> usual;
   std::size_t compared = 0;
-  for (const RowId row : builds_up_to(store, build.position, k_builds_searched)) {
+  for (const RowId row : latest_builds_before(store, build.position, k_builds_searched)) {
     const Build earlier = load_build(store, row);
     const bool same_kind = build.pull_request ? earlier.pull_request.has_value() : earlier.line() == build.line();
     if (!same_kind || earlier.name == build.name) continue;
@@ -80,7 +81,7 @@ Verdict judge_sessions(Store store, std::vector<StoredSession> sessions, Ledger 
   for (const auto& stored : sessions) records.push_back(record_of(store, stored, outputs, plans));
   const auto marks = all_marks(store);
   ledger.sessions = records;
-  ledger.extent = Extent::build;
+  ledger.extent = LedgerScope::build;
   ledger.marks = marks;
   return judge(ledger);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
-// From the names and ids that users hold to what is stored. An unknown one is an Error.
+// Finds what is stored under the names and ids that users hold, and makes new ids. The `require_` functions throw
+// NotFound for an unknown name or id.
 
 #include <functional>
 #include <string>
@@ -18,7 +19,8 @@ StoredSubset require_subset(Store store, PublicId id);
 
 std::string new_uid();
 
-// `wanted` if it is a valid id and free, else a random one. Clients of the protocol take 31 bits, and never 0.
+// These return `wanted` if it is a valid id and free, and otherwise a random id. Clients of the protocol accept 31
+// bits, and never 0.
 PublicId free_session_id(Store store, PublicId wanted = 0);
 PublicId free_subset_id(Store store, PublicId wanted = 0);
 

@@ -43,7 +43,7 @@ void take_off_marks(Store store, std::span<const Mark> marks) {
   for (const auto& given : marks) {
     bool found = false;
     for (auto& mark : known) {
-      // The rule names a test by its path, and people as the runner does.
+      // The quarantine rule names a test by its canonical path, while people spell it as the runner does.
       const bool same = normal_path("./" + mark.test) == normal_path("./" + given.test) ||
                         (is_test_path(mark.test) &&
                          !TestPatterns({&given.test, 1}).covering(TestPath::from_canonical(mark.test)).empty());
@@ -61,11 +61,9 @@ void take_off_marks(Store store, std::span<const Mark> marks) {
 std::vector<Mark> tags_from_reports(Store store) {
   std::vector<Mark> marks;
   for (const auto& suite : suite_names(store)) {
-    SuiteHistory keeper(store, ensure_suite(store, suite));
-    const auto altitude = keeper.last_altitude();
-    const History history = altitude ? keeper.at(*altitude) : History();
+    const History history = SuiteHistory(store, ensure_suite(store, suite)).latest();
     for (const auto& test : history.tests()) {
-      for (const auto& tag : test.tags.any) marks.push_back({.tag = tag, .test = test.path.text(), .suite = suite});
+      for (const auto& tag : test.tags->any) marks.push_back({.tag = tag, .test = test.path.text(), .suite = suite});
     }
   }
   return marks;

@@ -1,5 +1,7 @@
 #pragma once
 
+// Implements the calls that put tags, such as quarantine, on tests and take them off.
+
 #include <span>
 #include <vector>
 
@@ -8,7 +10,7 @@
 
 namespace smart_tests {
 
-// These set the times. To take off a mark that is not there is an Error.
+// Both functions set the marks' times themselves. Taking off a mark that is not there throws NotFound.
 void add_marks(Store store, std::span<const Mark> marks);
 void take_off_marks(Store store, std::span<const Mark> marks);
 

@@ -16,14 +16,14 @@ namespace {
 // How far each kind of evidence lifted the tests that failed above those that passed beside them.
 std::vector<ModelReport::Weight> weights_of(const ProjectModel& model) {
   EvidenceWeights lifts{};
-  for (const auto& lesson : model.lessons) {
+  for (const auto& training_run : model.training_runs) {
     double blame = 0;
     double tests = 0;
-    for (const auto& example : lesson.examples) {
+    for (const auto& example : training_run.examples) {
       blame += example.blame;
       tests += example.stands_for;
     }
-    for (const auto& example : lesson.examples) {
+    for (const auto& example : training_run.examples) {
       const EvidenceWeights weights = evidence_for(built_in_prior(), model.forest, example.row);
       for (std::size_t kind = 0; kind < lifts.size(); ++kind)
         lifts.at(kind) += weights.at(kind) * ((example.blame / blame) - (example.stands_for / tests));
@@ -46,9 +46,9 @@ ModelReport report_of(const History& history, const Rules& rules, bool weights) 
   const ProjectModel& model = history.model;
   ModelReport report{.builds = history.builds,
                      .tests = static_cast<std::size_t>(std::ranges::count_if(history.tests(), &TestStats::has_results)),
-                     .failing_runs = model.lessons_seen,
+                     .failing_runs = model.runs_seen,
                      .breaks = breaks.size(),
-                     .fitted_on = model.lessons_used,
+                     .fitted_on = model.runs_used,
                      .next_fit_at = next_fit_at(model),
                      .fits_adopted = model.fits_adopted,
                      .fits_rejected = model.fits_rejected,
@@ -79,9 +79,7 @@ std::vector<ModelReport> model_reports(Store store, const ModelQuestion& questio
   for (const auto& name : suite_names(store)) {
     if (question.suite && name != question.suite) continue;
     const RowId suite = ensure_suite(store, name);
-    SuiteHistory keeper(store, suite);
-    const auto altitude = keeper.last_altitude();
-    const History history = altitude ? keeper.at(*altitude) : History();
+    const History history = SuiteHistory(store, suite).latest();
     if (history.builds == 0) continue;
     const auto own = question.suite_rules.find(name);
     ModelReport& report = reports.emplace_back(

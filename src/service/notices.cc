@@ -12,11 +12,11 @@ namespace smart_tests {
 namespace {
 
 constexpr Instant k_pause = 2000;
-// A retry may follow, and pass.
+// When a retry is announced, the notice waits this long, since the retry may pass.
 constexpr Instant k_pause_for_a_retry = Instant{30} * 60 * 1000;
 constexpr Instant k_pause_after_a_failure = 60'000;
 
-// Results that are absent may yet come, unless `run` has seen the runner end.
+// Whether no later upload can mend the verdict. Missing results may yet come, unless `run` has seen the runner end.
 bool is_bad_for_good(const Verdict& verdict, std::span<const Report> reports) {
   const bool ended =
       std::ranges::any_of(reports, [](const Report& report) { return report.origin.ending.has_value(); });
@@ -55,7 +55,7 @@ std::vector<Notice> claim_notices(Store store) {
   return notices;
 }
 
-void settle_notice(Store store, PublicId session) {
+void confirm_notice_sent(Store store, PublicId session) {
   mark_notice_sent(store, session_with_id(store, session).value_or(0));
 }
 

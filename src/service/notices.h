@@ -1,5 +1,8 @@
 #pragma once
 
+// Decides which sessions a workspace's webhook hears of. It hears once of a session that fails its gate, when the
+// session's uploads have paused.
+
 #include <string>
 #include <vector>
 
@@ -8,7 +11,7 @@
 
 namespace smart_tests {
 
-// A webhook hears once of a session that fails its gate, when its uploads have paused.
+// Schedules a check of the session after an upload, if this is a server and the workspace has a webhook.
 void plan_notice(Store store, const StoredSession& stored, const Upload& upload);
 
 struct Notice {
@@ -19,8 +22,9 @@ struct Notice {
 };
 
 std::vector<RowId> workspaces_with_due_notices(Database& database);
-// No other replica gets them for a while. One that is not settled comes again, up to three times.
+// Takes the notices that are due, and keeps other replicas from getting them for a while. A notice that is not settled
+// comes due again, for up to three tries.
 std::vector<Notice> claim_notices(Store store);
-void settle_notice(Store store, PublicId session);
+void confirm_notice_sent(Store store, PublicId session);
 
 }  // namespace smart_tests

@@ -28,7 +28,7 @@ PruneCounts prune_before(Store store, Instant time, bool dry_run) {
   for (const RowId suite : suites) SuiteHistory(store, suite).settle(builds);
   delete_builds(store, builds);
   delete_leftovers(store, time);
-  for (const RowId suite : suites) SuiteHistory(store, suite).refresh(0);
+  for (const RowId suite : suites) SuiteHistory(store, suite).learn_all();
   return counts;
 }
 

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "domain/goal.h"
 #include "service/marking.h"
+#include "service/suite_history.h"
 #include "service/suite_log.h"
 #include "store/marks.h"
 #include "store/reports.h"
@@ -19,16 +20,15 @@
 namespace smart_tests {
 namespace {
 
-// Fewer may be bad luck.
+// Fewer flakes than this may be bad luck.
 constexpr std::size_t k_fewest_flakes = 3;
 
 // The cases of `test` that flaked in these runs, each with the positions of its runs.
 std::map<TestPath, std::set<Instant>> flaked_cases(Store store, const std::string& suite, const TestPath& test,
                                                    std::span<const LoggedRun> runs, SuiteLog& log) {
-  std::vector<bool> wanted;
-  wanted.reserve(log.catalog().size());
-  for (Catalog::Number number = 0; number < log.catalog().size(); ++number)
-    wanted.push_back(log.altitude().test_of(log.catalog().path(number)) == test.text());
+  const auto wanted = log.catalog().numbers_where([&](std::string_view text) {
+    return text.starts_with(test.text()) && log.granularity().test_of(TestPath::from_canonical(text)) == test;
+  });
   std::map<TestPath, std::set<Instant>> cases;
   for (const auto& run : runs) {
     for (const auto& stored : sessions_of(store, run.build)) {
@@ -44,14 +44,14 @@ std::map<TestPath, std::set<Instant>> flaked_cases(Store store, const std::strin
   return cases;
 }
 
-// When it was last let out, or never. The flakes before that have had their say.
+// When the test was last released from quarantine, or 0. Flakes before that time do not count again.
 Instant released_at(std::span<const Mark> marks, const TestPath& test) {
   const auto found = std::ranges::find_if(
       marks, [&](const Mark& mark) { return mark.tag == k_quarantine_tag && mark.test == test.text(); });
   return found != marks.end() ? found->removed_at : 0;
 }
 
-// By the index of the mark.
+// The combined outcome of the quarantined cases under each mark, keyed by the mark's index.
 std::map<std::size_t, Outcome> outcomes_under(std::span<const Mark> marks, std::span<const Report> reports) {
   TestPatterns patterns;
   for (const auto& mark : marks) patterns.add(mark.test);
@@ -84,7 +84,8 @@ void count_passes(Store store, const Session& session, std::span<const Report> r
     if (outcome == Outcome::skipped || (std::exchange(mark.last_build, build) == build && !failed)) continue;
     mark.passes = failed ? 0 : mark.passes + 1;
     if (mark.passes >= enough) {
-      // Only one step on, so that it loses to whatever a person has done meanwhile in another copy of the store.
+      // The time advances by only one step, so that in a merge this release loses to whatever a person has done
+      // meanwhile in another copy of the store.
       ++mark.changed_at;
       mark.removed_at = now();
       mark.removed_by = "passing in " + counted(mark.passes, "build") + " in a row";
@@ -95,8 +96,10 @@ void count_passes(Store store, const Session& session, std::span<const Report> r
 
 void apply_quarantine_rule(Store store, const std::string& suite) {
   const auto rate = load_workspace_settings(store).quarantine_flake_rate;
-  auto log = rate ? SuiteLog::open(store, suite) : std::nullopt;
-  if (!rate || !log) return;
+  if (!rate) return;
+  if (!store.has_learner) SuiteHistory(store, ensure_suite(store, suite)).learn_all();
+  auto log = SuiteLog::open(store, suite);
+  if (!log) return;
   // A retry turns a failure into a flake within hours, so older runs have nothing new to say.
   bool flaked_lately = false;
   log->for_each({.from = log->latest().value_or(0) - k_day, .results = false},

@@ -1,5 +1,7 @@
 #pragma once
 
+// Puts flaky tests in quarantine by the workspace's rule, and releases tests that keep passing.
+
 #include <span>
 #include <string>
 

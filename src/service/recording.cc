@@ -1,8 +1,11 @@
 #include "service/recording.h"
 
+#include <fnmatch.h>
+
 #include <algorithm>
 
 #include "base/sorted.h"
+#include "base/text.h"
 #include "service/change_from_commits.h"
 #include "service/early_stops.h"
 #include "service/lookup.h"
@@ -10,6 +13,7 @@
 #include "service/quarantining.h"
 #include "service/report_origins.h"
 #include "service/suite_history.h"
+#include "store/attachments.h"
 #include "store/listings.h"
 #include "store/marks.h"
 #include "store/reports.h"
@@ -37,7 +41,8 @@ void add_components(Store store, Build& build) {
   }
 }
 
-// The name may have been given to other code while the session waited for the server. Such a session names its commit.
+// Finds a new session's build. While a session waited in an outbox, the build's name may have been given to other code,
+// so such a session is matched by its commit.
 RowId build_of(Store store, const NewSession& request) {
   const std::string& name = request.session.build.name;
   const auto& own = request.session.build.repositories;
@@ -113,30 +118,59 @@ UploadReceipt add_upload(Store store, Upload upload) {
   const StoredSession stored = upload.session.id == 0 && upload.subset
                                    ? load_session(store, require_subset(store, *upload.subset).session)
                                    : require_session(store, upload.session);
-  SuiteHistory history(store, stored.suite);
+  Catalog catalog(store, stored.suite);
   const auto recorded = report_heads_of(store, stored.id);
-  const bool is_first = recorded.empty();
-  place_reports(upload, recorded);
-  // `run` has gone by the quarantine as it knew it, and the verdict must stay the one that it gave.
+  number_uploads(upload, recorded);
+  // `run` has applied the quarantine as it knew it, and the verdict must stay the one that it gave. So only other
+  // reports have the quarantine applied here.
   const Quarantine quarantine(all_marks(store), stored.session.suite);
   for (auto& report : upload.reports) {
     if (!report.origin.ending) quarantine.apply_to(report);
   }
-  mark_early_stops(store, stored, history.catalog(), upload.reports);
+  mark_early_stops(store, stored, catalog, upload.reports);
+  number_tests_of(upload.reports, catalog);
   UploadReceipt receipt;
   for (const auto& report : upload.reports) {
-    if (!save_report(store, stored.id, report, history.catalog())) receipt.repeated_reports.push_back(report.name);
+    if (!save_report(store, stored.id, report, catalog)) receipt.repeated_reports.push_back(report.name);
   }
   if (receipt.repeated_reports.size() == upload.reports.size()) return receipt;
   forget_verdicts(store, stored.id, stored.session.build.name);
   count_passes(store, stored.session, upload.reports);
   plan_notice(store, stored, upload);
-  const std::size_t depth = depth_of(upload);
-  if (is_first && receipt.repeated_reports.empty()) history.offer(stored.id, std::move(upload.reports));
+  SuiteHistory history(store, stored.suite);
   history.forget_from(stored.session.build.position);
-  history.refresh(depth);
+  history.start_at_depth(depth_of(upload));
   if (!store.has_learner) apply_quarantine_rule(store, stored.session.suite);
   return receipt;
+}
+
+void add_attachments(Store store, const SessionName& name, std::span<const Attachment> attachments) {
+  const RowId session = require_session(store, name).id;
+  for (const auto& attachment : attachments) save_attachment(store, session, attachment);
+}
+
+void move_alias(Store store, const std::string& alias, const std::string& build) {
+  check_build_name(alias);
+  save_alias(store, alias, require_build(store, build), now());
+}
+
+std::vector<Alias> aliases_like(Store store, const std::string& pattern) {
+  const std::string glob = replace_all(replace_all(pattern, "[", "[[]"), "?", "[?]");
+  std::vector<Alias> found;
+  for (auto& [alias, build] : all_aliases(store)) {
+    if (fnmatch(glob.c_str(), alias.name.c_str(), FNM_NOESCAPE) == 0) found.push_back(std::move(alias));
+  }
+  return found;
+}
+
+CandidateList candidates_for(Store store, const SessionName& name, bool only_handed) {
+  const StoredSession stored = require_session(store, name);
+  auto plans = plans_of(store, stored.id);
+  CandidateList candidates{.handed = tests_handed_to(store, stored.id), .own = !plans.empty()};
+  if (only_handed) return candidates;
+  if (const auto latest = latest_plan(store, stored.suite); latest && plans.empty()) plans.push_back(*latest);
+  candidates.paths = tests_of_plans(store, plans);
+  return candidates;
 }
 
 }  // namespace smart_tests

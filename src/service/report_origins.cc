@@ -6,15 +6,8 @@
 #include "base/digest.h"
 
 namespace smart_tests {
-namespace {
 
-bool has_failure(const Report& report) {
-  return std::ranges::find(report.cases, Status::failed, &CaseResult::status) != report.cases.end();
-}
-
-}  // namespace
-
-void place_reports(Upload& upload, std::span<const Report> recorded) {
+void number_uploads(Upload& upload, std::span<const Report> recorded) {
   std::map<std::string_view, const Report*> by_digest;
   std::map<CiJob, const Report*> latest;
   for (const Report& report : recorded) {
@@ -29,8 +22,8 @@ void place_reports(Upload& upload, std::span<const Report> recorded) {
     for (auto same = by_digest.find(report.digest); same != by_digest.end(); same = by_digest.find(report.digest)) {
       const Report& earlier = *same->second;
       const bool is_rerun =
-          report.time > earlier.time || (has_failure(report) && report.origin.written_at > earlier.origin.upload);
-      // If nothing has come since, the repeat would change nothing.
+          report.time > earlier.time || (report.has_failure() && report.origin.written_at > earlier.origin.upload);
+      // If no upload has come since the earlier copy, recording the repeat would change nothing.
       if (!is_rerun || earlier.origin.upload == last->origin.upload) break;
       report.digest = digest_of({report.digest, "again"});
     }

@@ -1,16 +1,17 @@
 #pragma once
 
+// Orders the reports of an upload among those that its session already has.
+//
+// A report without an upload number gets the next number, or the number of the upload that it continues. A report whose
+// results are in the session already, but which is from a later run, gets a digest of its own. Otherwise a test that
+// failed, passed and failed again in the same way would seem to have ended with a pass.
+
 #include <span>
 
 #include "service/service.h"
 
 namespace smart_tests {
 
-// Settles where each report of an upload stands among those that its session has already.
-//
-// A report that comes without the number of its upload gets the next one, or that of the upload which it continues. One
-// whose results are in the session already, but which is from a later run, gets a digest of its own: a test may fail
-// alike before and after a pass, and then it has not ended with a pass.
-void place_reports(Upload& upload, std::span<const Report> recorded);
+void number_uploads(Upload& upload, std::span<const Report> recorded);
 
 }  // namespace smart_tests

@@ -5,8 +5,9 @@
 #include <set>
 
 #include "base/sorted.h"
-#include "domain/altitude.h"
+#include "domain/granularity.h"
 #include "predict/flakes.h"
+#include "predict/model.h"
 #include "store/runs.h"
 #include "verdict/runs.h"
 
@@ -17,7 +18,7 @@ namespace {
 bool is_a_real_subset(const Subset& subset) {
   const auto is_eligible = [&](Rank rank) {
     const Priority priority = subset.plan->tests[rank].priority;
-    return priority != Priority::hollow && priority != Priority::excluded;
+    return priority != Priority::no_tests && priority != Priority::excluded;
   };
   return subset.selection.basis == Basis::goal &&
          std::ranges::any_of(subset.plan->all_but(subset.selection.chosen), is_eligible);
@@ -26,16 +27,15 @@ bool is_a_real_subset(const Subset& subset) {
 Observation observation_of(const Run& run, const RunFindings& findings, Catalog& catalog) {
   Observation observation;
   if (!run.complete || run.left_out) return observation;
-  std::vector<TestPath> selected;
+  PathIndex selected;
   for (const auto& subset : run.subsets) {
     if (!subset.policy.observation) continue;
-    observation.made |= is_a_real_subset(subset);
-    append(selected, subset.plan->paths(subset.selection.chosen));
+    observation.made = observation.made || is_a_real_subset(subset);
+    for (const Rank rank : subset.selection.chosen) selected.add(subset.plan->tests[rank].path);
   }
   if (!observation.made) return observation;
-  sort_unique(selected);
   for (const auto& test : run.tests) {
-    const bool chosen = candidate_of(selected, test.path) != nullptr;
+    const bool chosen = selected.holds(test.path);
     if (chosen) observation.selected_time += test.duration.value_or(0);
     if (sorted_contains(findings.broken, test.path))
       (chosen ? observation.caught : observation.missed).push_back(catalog.number_of(test.path));
@@ -43,24 +43,26 @@ Observation observation_of(const Run& run, const RunFindings& findings, Catalog&
   return observation;
 }
 
-Micros time_saved(const Run& run, const Altitude& altitude) {
-  std::map<std::string_view, Micros> left_out;
+Micros time_saved(const Run& run, const Granularity& granularity) {
+  Micros saved = 0;
+  PathIndex counted;
   std::set<const Plan*> seen;
   for (const auto& subset : run.subsets) {
     if (!seen.insert(subset.plan.get()).second) continue;
     for (const Rank rank : subset.plan->all_but(subset.selection.chosen)) {
       const RankedTest& test = subset.plan->tests[rank];
-      const TestOutcome* result = run.find(altitude.test_of(test.path));
-      if (test.has_results && (result == nullptr || result->outcome == Outcome::skipped))
-        left_out.emplace(test.path.text(), test.expected);
+      const TestOutcome* result = run.find(granularity.test_of(test.path));
+      if (test.has_results && (result == nullptr || result->outcome == Outcome::skipped) && counted.add(test.path))
+        saved += test.expected;
     }
   }
-  Micros saved = 0;
-  for (const auto& [name, time] : left_out) saved += time;
   return saved;
 }
 
 void fill_in(LoggedRun& logged, const Run& run, const RunFindings& findings, Catalog& catalog) {
+  std::vector<TestPath> paths(run.tests.size());
+  std::ranges::transform(run.tests, paths.begin(), &TestOutcome::path);
+  catalog.add_all(paths);
   RunSummary& summary = logged.summary;
   summary.full = findings.full;
   summary.verdict = run.verdict;
@@ -78,11 +80,11 @@ void fill_in(LoggedRun& logged, const Run& run, const RunFindings& findings, Cat
   }
 }
 
-// `cleared` are sorted: they failed in earlier builds of this code, and have passed now. Those builds keep their
-// verdicts.
-void turn_into_flakes(Store store, RowId altitude, const LoggedRun& now, std::span<const TestNumber> cleared) {
+// Rewrites earlier runs of this code in the log, so that the failures of the `cleared` tests, which have now passed,
+// become flakes. `cleared` must be sorted. The earlier builds keep their verdicts.
+void turn_into_flakes(Store store, RowId granularity, const LoggedRun& now, std::span<const TestNumber> cleared) {
   const auto is_cleared = [&](TestNumber number) { return sorted_contains(cleared, number); };
-  for (auto& run : runs_of_code(store, altitude, now.code)) {
+  for (auto& run : runs_of_code(store, granularity, now.code)) {
     if (run.flavor != now.flavor || run.position > now.position || run.summary.failed == 0) continue;
     for (std::size_t n = 0; n < run.results.tests.size(); ++n) {
       if (run.results.outcomes[n] != Outcome::failed || !is_cleared(run.results.tests[n])) continue;
@@ -92,17 +94,25 @@ void turn_into_flakes(Store store, RowId altitude, const LoggedRun& now, std::sp
     }
     for (auto* tests : {&run.summary.new_failures, &run.summary.observation.caught, &run.summary.observation.missed})
       std::erase_if(*tests, is_cleared);
-    save_run(store, altitude, run);
+    save_run(store, granularity, run);
   }
 }
 
 }  // namespace
 
-void learn_and_log(Store store, RowId altitude_id, RowId build, std::span<const SessionRecord> records,
-                   const Learner& learner, History& history, Catalog& catalog) {
-  const Build& details = records.front().session.build;
+BuildRuns runs_of_build(RowId build, std::vector<SessionRecord> records, const Granularity& granularity) {
+  BuildRuns made{.id = build, .runs = runs_of(records, granularity)};
+  for (const auto& record : records) made.last_sessions[flavor_label(record.session.flavors)] = record.session.id;
+  made.build = std::move(records.front().session.build);
+  return made;
+}
+
+void learn_and_log(Store store, const StoredGranularity& granularity, const BuildRuns& build, History& history,
+                   Catalog& catalog) {
+  const Learner learner{.granularity = granularity.granularity, .prior = &built_in_prior()};
+  const Build& details = build.build;
   const std::string code = details.code();
-  const auto runs = runs_of(records, learner.altitude);
+  const auto& runs = build.runs;
   const auto open_failures = [&](const Run& run) {
     return failures_on_code(history, code, history.flavor_index(run.flavor));
   };
@@ -112,13 +122,14 @@ void learn_and_log(Store store, RowId altitude_id, RowId build, std::span<const 
   if (store.read_only) return;
 
   for (std::size_t n = 0; n < runs.size(); ++n) {
-    LoggedRun logged{
-        .build = build, .position = details.position, .line = details.line(), .flavor = runs[n].flavor, .code = code};
+    LoggedRun logged{.build = build.id,
+                     .position = details.position,
+                     .line = details.line(),
+                     .flavor = runs[n].flavor,
+                     .code = code};
     fill_in(logged, runs[n], findings[n], catalog);
-    logged.summary.saved = time_saved(runs[n], learner.altitude);
-    for (const auto& record : records) {
-      if (flavor_label(record.session.flavors) == logged.flavor) logged.summary.session = record.session.id;
-    }
+    logged.summary.saved = time_saved(runs[n], learner.granularity);
+    logged.summary.session = build.last_sessions.at(logged.flavor);
     const auto open_now = open_failures(runs[n]);
     std::vector<TestNumber> cleared;
     for (const TestIndex index : open_before[n]) {
@@ -127,8 +138,8 @@ void learn_and_log(Store store, RowId altitude_id, RowId build, std::span<const 
         cleared.push_back(catalog.number_of(path));
     }
     sort_unique(cleared);
-    if (!cleared.empty()) turn_into_flakes(store, altitude_id, logged, cleared);
-    save_run(store, altitude_id, logged);
+    if (!cleared.empty()) turn_into_flakes(store, granularity.id, logged, cleared);
+    save_run(store, granularity.id, logged);
   }
   catalog.save();
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+// Loads a session together with its subsets and reports.
+
 #include "domain/session_record.h"
 #include "store/reports.h"
 #include "store/sessions.h"
@@ -7,7 +9,7 @@
 
 namespace smart_tests {
 
-// A session with its subsets and reports. Sessions that are loaded with one cache share their plans.
+// Sessions that are loaded with the same cache share their plans.
 SessionRecord record_of(Store store, const StoredSession& stored, Outputs outputs, PlanCache& plans);
 SessionRecord record_of(Store store, const StoredSession& stored, Outputs outputs);
 

@@ -6,6 +6,7 @@
 
 #include "base/sorted.h"
 #include "domain/file_names.h"
+#include "domain/path_index.h"
 #include "service/ledgers.h"
 #include "service/lookup.h"
 #include "service/session_records.h"
@@ -19,9 +20,9 @@ namespace smart_tests {
 namespace {
 
 std::vector<BinTimes> bins_of(Store store, const StoredSession& stored, SuiteLog* log, const LoggedRun* run) {
-  std::unordered_map<std::string_view, Micros> times;
+  PathIndex places;
   for (std::size_t n = 0; run != nullptr && n < run->results.tests.size(); ++n)
-    times.emplace(log->catalog().text(run->results.tests[n]), run->results.durations[n]);
+    places.add(log->catalog().path(run->results.tests[n]), static_cast<std::uint32_t>(n));
   std::map<std::pair<std::size_t, std::size_t>, BinTimes> latest;
   PlanCache plans(store);
   for (const auto& other : sessions_of(store, stored.build)) {
@@ -33,8 +34,8 @@ std::vector<BinTimes> bins_of(Store store, const StoredSession& stored, SuiteLog
                    .tests = subset.handed.size(),
                    .expected = subset.plan->expected_time(subset.handed)};
       for (const Rank rank : subset.handed) {
-        if (const auto time = times.find(subset.plan->tests[rank].path.text()); time != times.end())
-          bin.real = bin.real.value_or(0) + time->second;
+        if (const auto place = places.find(subset.plan->tests[rank].path); place && run != nullptr)
+          bin.real = bin.real.value_or(0) + run->results.durations[*place];
       }
       latest[{bin.bin.count, bin.bin.number}] = bin;
     }
@@ -45,7 +46,7 @@ std::vector<BinTimes> bins_of(Store store, const StoredSession& stored, SuiteLog
   return bins;
 }
 
-// `past` is from before this build.
+// Returns why a test is worth running again, or "". `past` is the test's health before this build.
 std::string suspicion(const TestOutcome& test, const TestHealth& past, const Change& change,
                       Thoroughness thoroughness) {
   const bool failed = test.outcome == Outcome::failed;
@@ -54,7 +55,7 @@ std::string suspicion(const TestOutcome& test, const TestHealth& past, const Cha
   if (failed) return past.failing_streak == 0 ? "NEW_FAILURE" : "";
   if (past.runs == 0) return "NEW_TEST";
   if (thoroughness == Thoroughness::medium) return "";
-  if (sorted_contains(change.paths, test.source.empty() ? test.path.file() : test.source)) return "EDITED_TEST";
+  if (sorted_contains(change.paths, (test.source.empty() ? test.path : test.source).file())) return "EDITED_TEST";
   return past.flakes > 0 || test.outcome == Outcome::flaky ? "FLAKED_BEFORE" : "";
 }
 
@@ -67,6 +68,7 @@ SessionReport report_on(Store store, PublicId session) {
   SessionReport report{.session = stored.session,
                        .verdict = verdict_on_session(store, record),
                        .attachments = attachment_names(store, stored.id)};
+  report.session.change.relevance.clear();
   report.subsets = std::move(record.subsets);
   const auto run = log ? log->run_of(stored.session, stored.build) : std::nullopt;
   // The session of a snapshot has no bin of its own, and stands for those of its workers.
@@ -90,7 +92,7 @@ std::vector<FlakeSuspect> find_flake_suspects(Store store, PublicId session, Tho
   const HealthTally tally = log->tally({.from = time - (k_health_days * k_day), .before = time});
   const SessionRecord record{.reports = reports_of(store, stored.id, log->catalog(), Outputs::omit)};
   std::vector<FlakeSuspect> suspects;
-  for (const auto& test : outcomes_of(record, log->altitude())) {
+  for (const auto& test : outcomes_of(record, log->granularity())) {
     const TestNumber number = log->catalog().number_of(test.path);
     std::string reason = suspicion(test, number < tally.tests().size() ? tally.tests()[number] : TestHealth(),
                                    stored.session.change, thoroughness);

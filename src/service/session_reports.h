@@ -1,8 +1,10 @@
 #pragma once
 
+// Implements the calls that report on one session, and that name its tests which are worth running again.
+
 #include <vector>
 
-#include "service/health_questions.h"
+#include "service/calls/health.h"
 #include "store/store.h"
 
 namespace smart_tests {

@@ -10,9 +10,10 @@
 #include "predict/ranking.h"
 #include "select/selection.h"
 #include "select/worker_list.h"
-#include "service/latecomers.h"
+#include "service/explanations.h"
+#include "service/late_matches.h"
 #include "service/lookup.h"
-#include "service/narrowing.h"
+#include "service/steered_plans.h"
 #include "service/suite_history.h"
 #include "store/listings.h"
 
@@ -24,10 +25,10 @@ struct ChosenPlan {
   std::shared_ptr<const Plan> plan;
   bool reused = false;
   bool lagged = false;
-  bool of_another_list = false;  // It may have been made of other candidates than the request has.
+  bool of_another_list = false;  // The plan may have been made from other candidates than the request has.
 };
 
-// Workers must agree with each other, whatever is recorded between their requests.
+// Whether the request is for parallel workers. They must agree, whatever is recorded between their requests.
 bool for_workers(const SubsetRequest& request) {
   return request.split || request.id_only;
 }
@@ -36,7 +37,8 @@ bool for_workers(const SubsetRequest& request) {
 // since its base moves when a full run is recorded.
 std::string question_key(const SubsetRequest& request, const Session& session) {
   Digest key;
-  // Workers go by their build, since a test may write to the checkout. Without a build, the checkout is all they share.
+  // Workers are matched by their build, since a test may write to the checkout. Without a build, the state of the
+  // checkout is all that they share.
   if (for_workers(request) && session.build.nameless() && !request.working_tree.empty()) {
     key.add(request.working_tree);
   } else {
@@ -52,37 +54,34 @@ std::string question_key(const SubsetRequest& request, const Session& session) {
       .hex();
 }
 
-// The rest of the key.
-std::string list_key(const SubsetRequest& request, std::span<const TestPath> candidates) {
-  Digest key;
-  key.add(request.rules.digest());
-  // What earlier sessions ran changes as workers record.
-  if (request.source == CandidateSource::previous_sessions) return key.add(request.runner).hex();
-  for (const auto& candidate : candidates) key.add(candidate.text());
-  for (const auto& dependency : request.dependencies) key.add(dependency.test.text()).add(dependency.needs.text());
-  return key.hex();
+// The end of a plan's key, which identifies the list of candidates.
+std::string list_key(const SubsetRequest& request, const std::string& digest_of_list) {
+  // The tests of previous sessions change as workers record results, so that list is left out of the key.
+  const bool is_of_the_past = request.source == CandidateSource::previous_sessions;
+  return digest_of({request.rules.digest(), is_of_the_past ? request.runner : digest_of_list});
 }
 
-// A plan of its own would give this worker bins that do not fit those of the others.
+// Finds a shared plan whose list is nearly this worker's. A plan of its own would give the worker bins that do not fit
+// those of the others.
 std::optional<ChosenPlan> plan_of_other_workers(Store store, RowId suite, const std::string& question,
                                                 std::span<const TestPath> candidates) {
   PlanCache plans(store);
   for (const RowId id : shared_plans_from(store, suite, question)) {
-    if (is_much_the_same(*plans.get(id), candidates))
+    if (mostly_matches_plan(*plans.get(id), candidates))
       return ChosenPlan{.id = id, .plan = plans.get(id), .reused = true, .of_another_list = true};
   }
   return std::nullopt;
 }
 
-// A plan that no worker relies on is kept only while it serves: it must have had the evidence for this goal, and must
-// not leave out a test that has failed since, nor have other tags.
-bool still_serves(const Plan& plan, const Policy& policy, const History& history, const Question& question,
+// Whether an earlier plan that no worker relies on can be used again. It must have had the evidence for this goal, must
+// not leave out a test that has failed since, and must have the same tags.
+bool still_serves(const Plan& plan, const Policy& policy, const History& history, const RankingInput& question,
                   const Rules& rules) {
   const Tagger tagger(rules);
   const auto retagged = [&](const RankedTest& test) {
     const auto index = history.index_of(test.path, question.change);
     return tagger.tags_of(test.path, reported_tags(index ? &history.tests()[*index] : nullptr, question.change,
-                                                   rules)) != test.tags;
+                                                   rules)) != test.tags.value();
   };
   if (std::ranges::any_of(plan.tests, retagged)) return false;
   const Selection selection = select_tests(plan, {.goal = policy.goal, .observation = true});
@@ -100,68 +99,88 @@ bool still_serves(const Plan& plan, const Policy& policy, const History& history
 
 // The history learns from the session's change and subsets, so it must learn again if the session has results.
 void note_session_changed(Store store, const StoredSession& stored) {
-  if (!has_reports(store, stored.id)) return;
-  SuiteHistory keeper(store, stored.suite);
-  keeper.forget_from(stored.session.build.position);
-  keeper.refresh(0, Refits::never);
+  if (has_reports(store, stored.id)) SuiteHistory(store, stored.suite).forget_from(stored.session.build.position);
 }
 
-ChosenPlan plan_for_candidates(Store store, StoredSession& stored, const SubsetRequest& request) {
-  Session& session = stored.session;
-  auto candidates = request.candidates;
-  auto unloadable = request.unloadable;
-  sort_unique(candidates);
-  sort_unique(unloadable);
-  const std::string key_start = question_key(request, session);
-  const std::string key = key_start + list_key(request, candidates);
-  PlanCache plans(store);
-  if (const auto id = for_workers(request) ? shared_plan(store, stored.suite, key) : std::nullopt) {
-    return {.id = *id, .plan = plans.get(*id), .reused = true};
-  }
-  if (request.split && request.source != CandidateSource::previous_sessions) {
-    if (auto shared = plan_of_other_workers(store, stored.suite, key_start, candidates)) return std::move(*shared);
-  }
-
-  std::vector<TestPath> loadable;
-  if (!unloadable.empty()) std::ranges::set_difference(candidates, unloadable, std::back_inserter(loadable));
-  SuiteHistory keeper(store, stored.suite);
-  const History history = keeper.at(keeper.altitude_of(unloadable.empty() ? candidates : loadable));
+Change change_for(const SubsetRequest& request, const Session& session) {
   // A machine without the checkout knows less than the one that recorded the session.
   const bool overridden = !request.use_case.empty() || !request.since.empty();
-  const bool fresher = request.change && (request.change->known || overridden || !session.change.known);
-  const Change change = fresher ? *request.change : session.change;
-  const Question question = question_of(candidates, change, session.build, flavor_label(session.flavors));
+  if (!request.change || (!request.change->known && !overridden && session.change.known)) return session.change;
+  Change change = *request.change;
+  // A client that finds the change as the session has it does not read the source again, and sends no relevance.
+  if (change.source_read && change.relevance.empty() && change.paths == session.change.paths &&
+      change.base_commits == session.change.base_commits)
+    change.relevance = session.change.relevance;
+  return change;
+}
+
+// Ranks the candidates, or reuses an earlier plan. A new plan is returned unsaved, with id 0, so that the history is
+// out of memory by the time that the plan is packed.
+ChosenPlan rank_candidates(Store store, StoredSession& stored, const SubsetRequest& request, const std::string& key) {
+  Session& session = stored.session;
+  std::vector<TestPath> loadable;
+  if (!request.unloadable.empty())
+    std::ranges::set_difference(request.candidates, request.unloadable, std::back_inserter(loadable));
+  SuiteHistory suite_history(store, stored.suite);
+  const History history =
+      suite_history.at(suite_history.granularity_of(request.unloadable.empty() ? request.candidates : loadable));
+  const Change change = change_for(request, session);
+  const RankingInput question =
+      ranking_input_of(request.candidates, change, session.build, flavor_label(session.flavors));
   const Rules rules = with_marks(store, request.rules, session.suite);
-  if (const auto id = latest_plan(store, stored.suite, key);
-      id && still_serves(*plans.get(*id), request.policy, history, question, rules)) {
-    return {.id = *id, .plan = plans.get(*id), .reused = true};
+  if (const auto id = latest_plan(store, stored.suite, key)) {
+    auto earlier = PlanCache(store).get(*id);
+    if (still_serves(*earlier, request.policy, history, question, rules))
+      return {.id = *id, .plan = std::move(earlier), .reused = true};
   }
 
-  Plan plan = make_plan(history, question, session.build,
-                        {.prior = built_in_prior(), .rules = rules, .unloadable = unloadable});
-  plan.uid = new_uid();
+  auto [plan, clues] = make_ranking(history, question, session.build,
+                                    {.prior = built_in_prior(), .rules = rules, .unloadable = request.unloadable});
+  plan.evidence_uid = plan.uid = new_uid();
   plan.key = key;
   plan.suite = session.suite;
   plan.dependencies = request.dependencies;
+  save_clues(store, stored.suite, plan, clues, history.model.forest);
   if (change != session.change) {
     session.change = change;
     save_session(store, stored.build, session);
   }
-  const RowId id = save_plan(store, stored.suite, plan);
-  return {.id = id, .plan = std::make_shared<Plan>(std::move(plan)), .lagged = keeper.lagged()};
+  return {.plan = std::make_shared<Plan>(std::move(plan)), .lagged = suite_history.lagged()};
 }
 
-// A plan of its own, so that whatever shows the subset later shows these ranks and reasons. Strategies go by what has
-// been recorded, so for workers it is frozen too.
+std::optional<ChosenPlan> frozen_plan(Store store, RowId suite, const SubsetRequest& request, const std::string& key) {
+  const auto id = for_workers(request) ? shared_plan(store, suite, key) : std::nullopt;
+  if (!id) return std::nullopt;
+  return ChosenPlan{.id = *id, .plan = PlanCache(store).get(*id), .reused = true};
+}
+
+ChosenPlan plan_for_candidates(Store store, StoredSession& stored, const SubsetRequest& request) {
+  const std::string key_start = question_key(request, stored.session);
+  const std::string key = key_start + list_key(request, digest_of_list(request));
+  if (auto frozen = frozen_plan(store, stored.suite, request, key)) return std::move(*frozen);
+  if (request.split && request.source != CandidateSource::previous_sessions) {
+    if (auto shared = plan_of_other_workers(store, stored.suite, key_start, request.candidates))
+      return std::move(*shared);
+  }
+  ChosenPlan chosen = rank_candidates(store, stored, request, key);
+  if (chosen.id != 0) return chosen;
+  // New tests get their numbers in the order of their paths, and not in that of this ranking.
+  Catalog(store, stored.suite, Catalog::Kind::candidates).add_all(request.candidates);
+  chosen.id = save_plan(store, stored.suite, *chosen.plan);
+  return chosen;
+}
+
+// Applies the request's steering. The result is stored as a plan of its own, so that whatever shows the subset later
+// shows these ranks and reasons. Strategies depend on what has been recorded, so for workers this plan is frozen too.
 ChosenPlan steered(Store store, const StoredSession& stored, ChosenPlan chosen, const SubsetRequest& request) {
   const Steering& steering = request.steering;
   if (steering == Steering()) return chosen;
   const std::string key =
       digest_of({chosen.plan->uid, steering.digest(),
                  steering.skip_already_run ? stored.session.uid + request.policy.goal.describe() : ""});
-  if (const auto id = for_workers(request) ? shared_plan(store, stored.suite, key) : std::nullopt)
-    return {.id = *id, .plan = PlanCache(store).get(*id), .reused = true};
-  Plan plan = narrowed(store, stored, *chosen.plan, request);
+  if (auto frozen = frozen_plan(store, stored.suite, request, key)) return std::move(*frozen);
+  // Strategies and steering add to the reasons, so those have to be in words.
+  Plan plan = steered_plan(store, stored, with_reasons(store, *chosen.plan), request);
   plan.key = key;
   plan.uid = digest_of({plan.uid, key});
   chosen.id = save_plan(store, stored.suite, plan);
@@ -203,14 +222,13 @@ SubsetAnswer answer_from(Store store, const StoredSession& stored, const ChosenP
   }
   SubsetAnswer answer =
       request.id_only ? SubsetAnswer{.subset = std::move(subset)} : hand_out(std::move(subset), request.split);
-  if (request.split && chosen.reused) add_latecomers(store, stored, *ranked.plan, request, answer);
+  if (request.split && chosen.reused) add_late_matches(store, stored, *ranked.plan, request, answer);
   if (for_workers(request)) {
     share_plan(store, ranked.id);
     share_plan(store, chosen.id);
   }
-  auto listed = ranked.of_another_list && !request.id_only ? request.candidates : std::vector<TestPath>();
-  sort_unique(listed);
-  const bool fitted = !listed.empty() && fit_to_list(answer, listed, request.dependencies);
+  const bool fitted = ranked.of_another_list && !request.id_only && !request.candidates.empty() &&
+                      fit_to_list(answer, request.candidates, request.dependencies);
   save_subset(store, stored.id, fitted ? save_plan(store, stored.suite, *answer.subset.plan) : chosen.id,
               answer.subset);
   forget_verdicts(store, stored.id, stored.session.build.name);
@@ -219,49 +237,62 @@ SubsetAnswer answer_from(Store store, const StoredSession& stored, const ChosenP
     answer.notes.emplace_back("the server is busy, and has not learned from the very latest uploads yet");
   if (chosen.reused)
     answer.notes.emplace_back("the ranking is the one that was frozen by an earlier request for this code");
+  return trimmed(std::move(answer), request.wanted);
+}
+
+SubsetAnswer answer_from_snapshot(Store store, const StoredSession& stored, const ChosenPlan& snapshot,
+                                  const SubsetRequest& request) {
+  SubsetAnswer answer = answer_from(store, stored, snapshot, request);
+  if (answer.subset.plan->code != stored.session.build.code() && !stored.session.build.nameless()) {
+    answer.notes.push_back(
+        fmt::format("snapshot {} was ranked for other code than this session's build", request.snapshot.value_or(0)));
+  }
   return answer;
 }
 
 }  // namespace
 
-SubsetAnswer answer_request(Store store, const SubsetRequest& request) {
+SubsetAnswer answer_request(Store store, SubsetRequest request) {
+  sort_unique(request.candidates);
+  sort_unique(request.unloadable);
   StoredSession stored = require_session(store, request.session);
   if (!request.snapshot) return answer_from(store, stored, plan_for_candidates(store, stored, request), request);
-  SubsetAnswer answer = answer_from(store, stored, plan_of_snapshot(store, stored.session, *request.snapshot), request);
-  if (answer.subset.plan->code != stored.session.build.code() && !stored.session.build.nameless()) {
-    answer.notes.push_back(
-        fmt::format("snapshot {} was ranked for other code than this session's build", *request.snapshot));
-  }
-  return answer;
+  return answer_from_snapshot(store, stored, plan_of_snapshot(store, stored.session, *request.snapshot), request);
 }
 
-SubsetAnswer answer_split(Store store, PublicId subset, const Split& split) {
+std::optional<SubsetAnswer> answer_for_known_list(Store store, const SubsetRequest& request,
+                                                  const std::string& digest) {
+  const StoredSession stored = require_session(store, request.session);
+  const std::string key_end = list_key(request, digest);
+  if (request.snapshot) {
+    const ChosenPlan snapshot = plan_of_snapshot(store, stored.session, *request.snapshot);
+    if (!snapshot.plan->key.ends_with(key_end)) return std::nullopt;
+    return answer_from_snapshot(store, stored, snapshot, request);
+  }
+  const auto frozen = frozen_plan(store, stored.suite, request, question_key(request, stored.session) + key_end);
+  if (!frozen) return std::nullopt;
+  return answer_from(store, stored, *frozen, request);
+}
+
+SubsetAnswer answer_split(Store store, PublicId subset, const Split& split, AnswerDetail wanted) {
   const StoredSubset whole = require_subset(store, subset);
   return answer_from(store, load_session(store, whole.session), {.id = whole.plan, .plan = whole.subset.plan},
                      {.runner = whole.subset.runner,
                       .job = split.job,
                       .policy = whole.subset.policy,
                       .split = split,
+                      .wanted = wanted,
                       .listed_by_runner = whole.subset.listed_by_runner});
 }
 
-Service::Candidates candidates_for(Store store, const StoredSession& stored) {
-  PlanCache cache(store);
-  std::vector<std::shared_ptr<const Plan>> plans;
-  Service::Candidates candidates;
-  for (const auto& subset : subsets_of(store, stored.id, cache)) {
-    plans.push_back(subset.plan);
-    append(candidates.handed, subset.plan->paths(subset.handed));
-  }
-  sort_unique(plans);
-  candidates.own = !plans.empty();
-  if (const auto latest = latest_plan(store, stored.suite); latest && !candidates.own)
-    plans.push_back(cache.get(*latest));
-  for (const auto& plan : plans)
-    std::ranges::transform(plan->tests, std::back_inserter(candidates.paths), &RankedTest::path);
-  sort_unique(candidates.paths);
-  sort_unique(candidates.handed);
-  return candidates;
+SubsetDetails details_of_subset(Store store, PublicId id, AnswerDetail wanted) {
+  StoredSubset stored = require_subset(store, id);
+  if (wanted == AnswerDetail::whole_plan)
+    stored.subset.plan = std::make_shared<Plan>(with_reasons(store, *stored.subset.plan));
+  SubsetDetails details{.subset = trimmed({.subset = std::move(stored.subset)}, wanted).subset,
+                        .session = load_session(store, stored.session).session};
+  details.session.change.relevance.clear();
+  return details;
 }
 
 }  // namespace smart_tests

@@ -1,14 +1,18 @@
 #pragma once
 
-#include "service/service.h"
-#include "store/sessions.h"
+// Implements the selection calls: it finds or makes the plan for a request, and selects tests from it.
+
+#include "service/calls/selection.h"
+#include "store/store.h"
 
 namespace smart_tests {
 
-// Both store the subset that they answer with, unless the policy is to stop for want of evidence.
-SubsetAnswer answer_request(Store store, const SubsetRequest& request);
-SubsetAnswer answer_split(Store store, PublicId subset, const Split& split);
+// These functions store the subset that they return. They throw Error instead if there is too little evidence and the
+// policy is to stop.
+SubsetAnswer answer_request(Store store, SubsetRequest request);
+std::optional<SubsetAnswer> answer_for_known_list(Store store, const SubsetRequest& request, const std::string& digest);
+SubsetAnswer answer_split(Store store, PublicId subset, const Split& split, AnswerDetail wanted);
 
-Service::Candidates candidates_for(Store store, const StoredSession& stored);
+SubsetDetails details_of_subset(Store store, PublicId id, AnswerDetail wanted);
 
 }  // namespace smart_tests

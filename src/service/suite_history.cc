@@ -4,10 +4,11 @@
 
 #include "base/digest.h"
 #include "base/sorted.h"
-#include "predict/coverage.h"
 #include "predict/learning.h"
 #include "predict/model.h"
 #include "predict/refit.h"
+#include "predict/run_scope.h"
+#include "service/lookup.h"
 #include "service/run_logging.h"
 #include "service/session_records.h"
 #include "store/subsets.h"
@@ -18,16 +19,26 @@ namespace {
 
 constexpr std::size_t k_few_builds = 3;
 
-// A suite's own trees correct one prior, and are of no use on top of another.
+// The version includes the prior, since a suite's own trees correct one prior and are of no use on top of another.
 std::int64_t history_version() {
   return static_cast<std::int64_t>(stable_hash(built_in_prior_text(), k_history_version) >> 1);
 }
 
-// The last two, and the last two multiples of 8, 32 and 128.
+// Keeps the checkpoints after the last two builds, and after the last two multiples of 8, 32 and 128 builds.
 bool worth_keeping(std::int64_t builds, std::int64_t latest) {
   return std::ranges::any_of(std::array{1, 8, 32, 128}, [&](std::int64_t step) {
     return builds % step == 0 && builds <= latest && latest - builds < 2 * step;
   });
+}
+
+// XGBoost is loaded on first use. If it is missing, `subset` and `run` must fall back as for any trouble with the
+// store.
+bool refit(ProjectModel& model) {
+  try {
+    return refit_if_due(model, built_in_prior());
+  } catch (const Error& error) {
+    throw StoreError("{}", error.what());
+  }
 }
 
 }  // namespace
@@ -36,83 +47,99 @@ Catalog& SuiteHistory::catalog() {
   return catalog_ ? *catalog_ : catalog_.emplace(store_, suite_);
 }
 
-void SuiteHistory::learn(History& history, RowId build, const StoredAltitude& stored_altitude) {
+std::vector<SessionRecord> SuiteHistory::records_of(RowId build) {
   PlanCache plans(store_);
   std::vector<SessionRecord> records;
-  std::optional<std::size_t> borrower;
-  for (auto& stored : sessions_of(store_, build)) {
+  std::map<Flavors, std::vector<Relevance>> last_relevance;
+  for (const auto& stored : sessions_of(store_, build)) {
     if (stored.suite != suite_ || !has_reports(store_, stored.id)) continue;
-    if (stored.id == offered_session_) borrower = records.size();
-    records.push_back({.session = std::move(stored.session),
-                       .subsets = subsets_of(store_, stored.id, plans),
-                       .reports = stored.id == offered_session_
-                                      ? std::exchange(offered_, {})
-                                      : reports_of(store_, stored.id, catalog(), Outputs::omit)});
-    add_past_quarantine(store_, records.back());
+    SessionRecord& record = records.emplace_back(record_of(store_, stored, Outputs::omit, plans));
+    // The changes of a run's sessions are merged, and its workers nearly always have the same relevance, so one copy of
+    // it is enough.
+    auto relevance = relevance_of(store_, stored.id);
+    if (auto& last = last_relevance[stored.session.flavors]; relevance != last)
+      record.session.change.relevance = last = std::move(relevance);
   }
-  learn_and_log(store_, stored_altitude.id, build, records,
-                {.altitude = stored_altitude.altitude, .prior = &built_in_prior()}, history, catalog());
-  if (borrower) offered_ = std::move(records[*borrower].reports);
+  return records;
 }
 
-SuiteHistory::Backlog SuiteHistory::backlog_of(const StoredAltitude& stored) const {
-  Backlog backlog{.start = latest_checkpoint(store_, stored.id, history_version()).value_or(Checkpoint())};
+SuiteHistory::Backlog SuiteHistory::backlog_of(const StoredGranularity& granularity) const {
+  Backlog backlog{.granularity = granularity, .start = latest_checkpoint(store_, granularity.id, history_version())};
   backlog.builds = reported_builds_after(store_, suite_, backlog.start.last);
   return backlog;
 }
 
-History SuiteHistory::learn_backlog(const StoredAltitude& stored, const Backlog& backlog, Refits refits,
-                                    std::size_t most) {
-  const auto& [start, builds] = backlog;
-  History history = start.builds > 0 ? History::unpacked(start.history) : History();
-  if (start.builds > 0 && start.version != history_version()) history.model.forest = {};
-  if (builds.empty()) return history;
-
-  const std::int64_t latest = start.builds + std::ssize(builds);
-  const auto taken = std::span(builds).first(std::min(most, builds.size()));
-  for (const auto number : checkpoint_numbers(store_, stored.id)) {
-    if (!store_.read_only && !worth_keeping(number, latest)) drop_checkpoint(store_, stored.id, number);
-  }
-  std::int64_t learned = start.builds;
-  BuildOrder last = start.last;
-  const auto save = [&] {
-    if (learned > 0 && (worth_keeping(learned, latest) || learned == start.builds + std::ssize(taken)))
-      save_checkpoint(store_, stored.id, history_version(),
-                      {.builds = learned, .last = last, .history = history.packed()});
-  };
-  bool fit_skipped = false;
-  std::optional<Progress> progress;
-  if (taken.size() > k_few_builds) progress.emplace("Learning");
-  for (const auto& build : taken) {
-    // Saved with the state before this build, which its further uploads start from.
-    if (refits == Refits::when_due && refit_if_due(history.model, built_in_prior())) save();
-    // What is quick to learn again is not saved without its fit, so the history does not depend on who asked first.
-    fit_skipped |= builds.size() <= k_few_builds && is_fit_due(history.model);
-    learn(history, build.id, stored);
-    ++learned;
-    if (progress) progress->show(static_cast<double>(learned - start.builds) / static_cast<double>(taken.size()));
-    last = build.order;
-    if (!fit_skipped && !store_.read_only) save();
-  }
-  if (learned == latest && !store_.read_only) drop_checkpoint(store_, stored.id, 0);
+std::optional<History> SuiteHistory::load(RowId granularity, const Checkpoint& checkpoint) const {
+  std::optional<History> history;
+  read_history(store_, granularity, checkpoint, [&](std::string_view packed) { history = History::unpacked(packed); });
+  if (history && checkpoint.version != history_version()) history->model.forest = {};
   return history;
 }
 
-History SuiteHistory::at(const Altitude& altitude) {
-  const StoredAltitude stored = use_altitude(store_, suite_, altitude);
-  const Backlog backlog = backlog_of(stored);
-  if (store_.has_learner && backlog.builds.size() > k_few_builds) {
-    const std::string older = history_set_aside(store_, stored.id, history_version()).value_or(backlog.start.history);
-    lagged_ = !older.empty();
-    if (lagged_) return History::unpacked(older);
+History SuiteHistory::learn_backlog(const Backlog& backlog, std::size_t most) {
+  const RowId id = backlog.granularity.id;
+  const auto taken = std::span(backlog.builds).first(std::min(most, backlog.builds.size()));
+  const std::int64_t latest = backlog.start.builds + std::ssize(backlog.builds);
+  const std::int64_t end = backlog.start.builds + std::ssize(taken);
+  Checkpoint reached = backlog.start;
+  std::optional<History> history;
+  const auto save = [&] {
+    reached.version = history_version();
+    if (!store_.read_only && reached.builds > 0 && (worth_keeping(reached.builds, latest) || reached.builds == end))
+      save_checkpoint(store_, id, reached, history->packed());
+  };
+  std::optional<Progress> progress;
+  if (taken.size() > k_few_builds) progress.emplace("Learning");
+  for (const auto& build : taken) {
+    // The reports are let go before the history is loaded, so that the two are not in memory together.
+    const BuildRuns runs = runs_of_build(build.id, records_of(build.id), backlog.granularity.granularity);
+    if (!history) history = load(id, backlog.start).value_or(History());
+    // The fit is saved with the state before this build, so that further uploads to the build need not repeat it.
+    if (!store_.read_only && refit(history->model)) save();
+    learn_and_log(store_, backlog.granularity, runs, *history, catalog());
+    reached = {.builds = reached.builds + 1, .last = build.order};
+    save();
+    if (progress)
+      progress->show(static_cast<double>(reached.builds - backlog.start.builds) / static_cast<double>(taken.size()));
   }
-  return learn_backlog(stored, backlog, Refits::never);
+  if (!history) return load(id, backlog.start).value_or(History());
+  if (store_.read_only) return std::move(*history);
+  for (const auto number : checkpoint_numbers(store_, id)) {
+    if (number != end && !worth_keeping(number, latest)) drop_checkpoint(store_, id, number);
+  }
+  if (end == latest) drop_checkpoint(store_, id, k_set_aside);
+  return std::move(*history);
 }
 
-std::vector<FlavorHistory> SuiteHistory::flavors_at(const Altitude& altitude) {
-  const Backlog backlog = backlog_of(use_altitude(store_, suite_, altitude));
-  return backlog.builds.empty() && backlog.start.builds > 0 ? History::unpacked_flavors(backlog.start.history)
-                                                            : at(altitude).flavors;
+History SuiteHistory::catch_up_or_lag(const Backlog& backlog) {
+  if (store_.has_learner && backlog.builds.size() > k_few_builds) {
+    auto older = load(backlog.granularity.id, {.builds = k_set_aside, .version = history_version()});
+    if (!older) older = load(backlog.granularity.id, backlog.start);
+    lagged_ = older.has_value();
+    if (older) return std::move(*older);
+  }
+  return learn_backlog(backlog);
+}
+
+History SuiteHistory::at(const Granularity& granularity) {
+  return catch_up_or_lag(backlog_of(use_granularity(store_, suite_, granularity)));
+}
+
+History SuiteHistory::latest() {
+  const auto all = granularities_of(store_, suite_);
+  return all.empty() ? History() : catch_up_or_lag(backlog_of(all.front()));
+}
+
+std::vector<FlavorHistory> SuiteHistory::latest_flavors(const std::string& unneeded) {
+  const auto all = granularities_of(store_, suite_);
+  if (all.empty()) return {};
+  Backlog backlog = backlog_of(all.front());
+  if (!backlog.builds.empty() && backlog.builds.back().order.identity == unneeded) backlog.builds.pop_back();
+  if (!backlog.builds.empty()) return catch_up_or_lag(backlog).flavors;
+  std::vector<FlavorHistory> flavors;
+  read_history(store_, all.front().id, backlog.start,
+               [&](std::string_view packed) { flavors = History::unpacked_flavors(packed); });
+  return flavors;
 }
 
 void SuiteHistory::settle(std::span<const RowId> builds) {
@@ -120,78 +147,65 @@ void SuiteHistory::settle(std::span<const RowId> builds) {
   const auto all = reported_builds_after(store_, suite_, {});
   if (const auto first = std::ranges::find_if(all, stays); first != all.end())
     drop_checkpoints_from(store_, suite_, first->order.position);
-  for (const auto& stored : altitudes_of(store_, suite_)) {
+  for (const auto& stored : granularities_of(store_, suite_)) {
     Backlog backlog = backlog_of(stored);
     std::erase_if(backlog.builds, stays);
-    // Even with nothing to learn: this throws if the checkpoint is damaged.
-    learn_backlog(stored, backlog, Refits::when_due);
+    // Even with nothing to learn this loads the checkpoint, and so throws if it is damaged.
+    learn_backlog(backlog);
     settle_checkpoint(store_, stored.id, backlog.start.builds + std::ssize(backlog.builds));
   }
 }
 
-void SuiteHistory::offer(RowId session, std::vector<Report> reports) {
-  std::ranges::sort(reports, {}, &Report::digest);
-  offered_session_ = session;
-  offered_ = std::move(reports);
-}
-
-RowId SuiteHistory::logged_at(const Altitude& altitude) {
-  const StoredAltitude stored = use_altitude(store_, suite_, altitude);
-  if (const Backlog backlog = backlog_of(stored); !backlog.builds.empty())
-    learn_backlog(stored, backlog, Refits::never);
-  return stored.id;
+RowId SuiteHistory::update_run_log(const Granularity& granularity) {
+  const Backlog backlog = backlog_of(use_granularity(store_, suite_, granularity));
+  if (!backlog.builds.empty()) learn_backlog(backlog);
+  return backlog.granularity.id;
 }
 
 bool SuiteHistory::is_behind() const {
-  return std::ranges::any_of(altitudes_of(store_, suite_),
-                             [&](const StoredAltitude& stored) { return !backlog_of(stored).builds.empty(); });
+  return std::ranges::any_of(granularities_of(store_, suite_),
+                             [&](const StoredGranularity& stored) { return !backlog_of(stored).builds.empty(); });
 }
 
 bool SuiteHistory::learn_more() {
-  return std::ranges::any_of(altitudes_of(store_, suite_), [&](const StoredAltitude& stored) {
+  return std::ranges::any_of(granularities_of(store_, suite_), [&](const StoredGranularity& stored) {
     const Backlog backlog = backlog_of(stored);
-    if (!backlog.builds.empty()) learn_backlog(stored, backlog, Refits::when_due, k_few_builds);
+    if (!backlog.builds.empty()) learn_backlog(backlog, store_.has_learner ? k_few_builds : SIZE_MAX);
     return !backlog.builds.empty();
   });
 }
 
-Altitude SuiteHistory::altitude_of(std::span<const TestPath> candidates) {
-  Altitude altitude{.depth = deepest(candidates)};
-  if (std::ranges::any_of(candidates, [&](const TestPath& path) { return path.depth() < altitude.depth; })) {
-    altitude.groups = groups_among(candidates, altitude.depth, catalog().paths());
+void SuiteHistory::learn_all() {
+  for (const auto& stored : granularities_of(store_, suite_)) {
+    if (const Backlog backlog = backlog_of(stored); !backlog.builds.empty()) learn_backlog(backlog);
   }
-  return altitude;
 }
 
-std::optional<Altitude> SuiteHistory::last_altitude() const {
-  const auto altitudes = altitudes_of(store_, suite_);
-  return altitudes.empty() ? std::nullopt : std::optional(altitudes.front().altitude);
+Granularity SuiteHistory::granularity_of(std::span<const TestPath> candidates) {
+  Granularity granularity{.depth = deepest(candidates)};
+  if (std::ranges::any_of(candidates, [&](const TestPath& path) { return path.depth() < granularity.depth; })) {
+    granularity.groups = groups_among(candidates, granularity.depth, catalog().paths());
+  }
+  return granularity;
 }
 
 void SuiteHistory::forget_from(std::int64_t position) {
   if (store_.has_learner) {
-    for (const auto& stored : altitudes_of(store_, suite_)) set_aside_latest(store_, stored.id, position);
+    for (const auto& stored : granularities_of(store_, suite_)) set_aside_latest(store_, stored.id, position);
   }
   drop_checkpoints_from(store_, suite_, position);
 }
 
-void SuiteHistory::refresh(std::size_t depth, Refits refits) {
-  if (!last_altitude() && depth > 0) use_altitude(store_, suite_, {.depth = depth});
-  if (store_.has_learner) return;
-  for (const auto& stored : altitudes_of(store_, suite_)) learn_backlog(stored, backlog_of(stored), refits);
+void SuiteHistory::start_at_depth(std::size_t depth) {
+  if (depth > 0 && granularities_of(store_, suite_).empty()) use_granularity(store_, suite_, {.depth = depth});
 }
 
 std::vector<std::string> fully_tested_commits(Store store, const Session& session) {
-  const auto suite = find_suite(store, session.suite);
-  if (!suite) return {};
-  SuiteHistory keeper(store, *suite);
-  const auto altitude = keeper.last_altitude();
-  if (!altitude) return {};
-  const auto flavors = keeper.flavors_at(*altitude);
+  const std::string own = session.build.identity();
+  const auto flavors = SuiteHistory(store, find_suite(store, session.suite).value_or(0)).latest_flavors(own);
   const auto flavor = std::ranges::find(flavors, flavor_label(session.flavors), &FlavorHistory::label);
   if (flavor == flavors.end()) return {};
   std::vector<std::string> commits;
-  const std::string own = session.build.identity();
   for (const auto& run : flavor->full_runs) {
     if (run.build != own) append(commits, run.commits);
   }
@@ -199,11 +213,11 @@ std::vector<std::string> fully_tested_commits(Store store, const Session& sessio
   return commits;
 }
 
-std::vector<TestPath> tests_seen_before(Store store, const StoredSession& stored, std::size_t depth) {
-  SuiteHistory keeper(store, stored.suite);
-  const auto altitude = depth == 0 ? keeper.last_altitude() : Altitude{.depth = depth};
-  if (!altitude) return {};
-  return known_tests(keeper.at(*altitude), stored.session.build.line(), flavor_label(stored.session.flavors));
+std::vector<TestPath> tests_seen_before(Store store, const SessionName& name, std::size_t depth) {
+  const StoredSession stored = require_session(store, name);
+  SuiteHistory suite_history(store, stored.suite);
+  return known_tests(depth == 0 ? suite_history.latest() : suite_history.at({.depth = depth}),
+                     stored.session.build.line(), flavor_label(stored.session.flavors));
 }
 
 }  // namespace smart_tests

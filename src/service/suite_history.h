@@ -2,10 +2,13 @@
 
 // Keeps a suite's learned history in step with its results.
 //
-// A history is the builds learned in order, but results arrive in any order: shards, slow jobs, merged stores. So a few
-// earlier states are kept beside the latest, densest near it. An upload drops the states that have learned its build,
-// and learns on from the newest one left: usually one build, and never anything for `subset` to do. The outcome is that
-// of a full recount by construction, which counters that are patched in place could not promise for calibration.
+// A history is the builds learned in order, but results arrive in any order: from shards, slow jobs and merged stores.
+// So the store has checkpoints of the latest state and of a few earlier ones. An upload only drops the checkpoints that
+// have learned its build. Whoever needs the history next learns on from the newest one left, which is usually the
+// `record session` of the next build, or a server's learner. A build is then learned once, however many uploads it has.
+//
+// The outcome equals a full recount by construction. Counters that are patched in place could not promise that for
+// calibration.
 
 #include <cstdint>
 #include <optional>
@@ -14,72 +17,69 @@
 #include <vector>
 
 #include "predict/history.h"
+#include "service/calls/call.h"
 #include "store/checkpoints.h"
 #include "store/reports.h"
 #include "store/sessions.h"
 
 namespace smart_tests {
 
-// `subset` must answer at once, so it leaves a fit that is due to the next upload.
-enum class Refits : std::uint8_t { when_due, never };
-
-// Valid for one write transaction.
+// A SuiteHistory is valid for one transaction.
 class SuiteHistory {
  public:
   SuiteHistory(Store store, RowId suite) : store_(store), suite_(suite) {}
 
-  // The first use of an altitude learns every build; from then on it is kept up to date.
-  History at(const Altitude& altitude);
+  // A suite has a history for each granularity at which it has been selected. The first use of one learns every build.
+  History at(const Granularity& granularity);
+  // The history at the granularity that was used last. It is empty if the suite has no results.
+  History latest();
+  // Returns only the flavors of `latest()`. If the last build has the identity `unneeded`, it is not learned for this.
+  std::vector<FlavorHistory> latest_flavors(const std::string& unneeded);
+  // Brings the log of runs at this granularity up to date, and gives its id.
+  RowId update_run_log(const Granularity& granularity);
+  // Whether the history that was returned lacks the latest uploads, which happens on a busy server.
+  [[nodiscard]] bool lagged() const { return lagged_; }
 
-  std::vector<FlavorHistory> flavors_at(const Altitude& altitude);
-  // Brings the log of runs at this altitude up to date, and gives its id.
-  RowId logged_at(const Altitude& altitude);
-  // The altitude of these sorted candidates.
-  Altitude altitude_of(std::span<const TestPath> candidates);
-  [[nodiscard]] std::optional<Altitude> last_altitude() const;
+  // The granularity of these sorted candidates.
+  Granularity granularity_of(std::span<const TestPath> candidates);
+  // Gives the suite a first granularity, if it has none.
+  void start_at_depth(std::size_t depth);
 
   // To be called when anything about the build at this position has changed.
   void forget_from(std::int64_t position);
-
-  // Learns what was forgotten, at each altitude in use, or at `depth` if there is none yet; unless a learner will.
-  void refresh(std::size_t depth, Refits refits = Refits::when_due);
-
-  // Learns a few builds, so as not to hold the store for long. False if there were none.
+  void learn_all();
+  // Learns only a few builds on a server, so as not to lock the store for long. Returns false if there were none.
   bool learn_more();
-
   [[nodiscard]] bool is_behind() const;
-  // Makes a checkpoint of just these builds and those settled before, after which they must be deleted. Sorted.
+  // Makes a settled checkpoint of exactly these builds and those that were settled before. `builds` must be sorted, and
+  // the caller must then delete them.
   void settle(std::span<const RowId> builds);
-
-  // All the reports of a session, which then need not be loaded again.
-  void offer(RowId session, std::vector<Report> reports);
-  // `at` gave a history that lacks the latest uploads, as a busy server may.
-  [[nodiscard]] bool lagged() const { return lagged_; }
 
   Catalog& catalog();
 
  private:
   // The latest checkpoint, and the builds after it.
   struct Backlog {
+    StoredGranularity granularity;
     Checkpoint start;
     std::vector<BuildEntry> builds;
   };
 
-  [[nodiscard]] Backlog backlog_of(const StoredAltitude& stored) const;
-  // Learns at most `most` of its builds.
-  History learn_backlog(const StoredAltitude& stored, const Backlog& backlog, Refits refits,
-                        std::size_t most = SIZE_MAX);
-  void learn(History& history, RowId build, const StoredAltitude& stored_altitude);
+  [[nodiscard]] Backlog backlog_of(const StoredGranularity& granularity) const;
+  [[nodiscard]] std::optional<History> load(RowId granularity, const Checkpoint& checkpoint) const;
+  // Learns at most `most` of the backlog's builds.
+  History learn_backlog(const Backlog& backlog, std::size_t most = SIZE_MAX);
+  // Learns the backlog. But if a server's learner is far behind, it returns an older stored history instead.
+  History catch_up_or_lag(const Backlog& backlog);
+  std::vector<SessionRecord> records_of(RowId build);
 
   Store store_;
   RowId suite_;
   std::optional<Catalog> catalog_;
   bool lagged_ = false;
-  RowId offered_session_ = 0;
-  std::vector<Report> offered_;
 };
 
 std::vector<std::string> fully_tested_commits(Store store, const Session& session);
-std::vector<TestPath> tests_seen_before(Store store, const StoredSession& stored, std::size_t depth);
+std::vector<TestPath> tests_seen_before(Store store, const SessionName& name, std::size_t depth);
 
 }  // namespace smart_tests

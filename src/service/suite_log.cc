@@ -7,9 +7,9 @@ namespace smart_tests {
 
 std::optional<SuiteLog> SuiteLog::open(Store store, const std::string& suite) {
   const RowId id = find_suite(store, suite).value_or(0);
-  auto altitudes = altitudes_of(store, id);
-  if (altitudes.empty()) return std::nullopt;
-  SuiteLog log(store, id, std::move(altitudes.front()));
+  auto granularities = granularities_of(store, id);
+  if (granularities.empty()) return std::nullopt;
+  SuiteLog log(store, id, std::move(granularities.front()));
   return log.latest() ? std::optional(std::move(log)) : std::nullopt;
 }
 
@@ -19,7 +19,7 @@ Catalog& SuiteLog::catalog() {
 }
 
 void SuiteLog::for_each(const RunFilter& filter, const std::function<void(const LoggedRun&)>& take) const {
-  for_each_run(store_, altitude_.id, filter, [&](const LoggedRun& run) {
+  for_each_run(store_, granularity_.id, filter, [&](const LoggedRun& run) {
     take(run);
     return true;
   });

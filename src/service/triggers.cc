@@ -8,7 +8,8 @@
 #include "base/sorted.h"
 #include "base/text.h"
 #include "domain/file_names.h"
-#include "predict/coverage.h"
+#include "predict/run_scope.h"
+#include "service/explanations.h"
 #include "service/lookup.h"
 #include "service/recording.h"
 #include "service/session_records.h"
@@ -29,7 +30,7 @@ Trigger require_trigger(Store store, PublicId id) {
   return std::move(*trigger);
 }
 
-// With the test files among the changed ones that have never run.
+// Returns `tests` together with the changed test files that have never run.
 std::vector<TestPath> candidates_for(std::vector<TestPath> tests, const Criteria& criteria) {
   std::set<std::pair<std::string, std::string>> kinds;
   std::set<std::string> files;
@@ -48,7 +49,7 @@ std::vector<TestPath> candidates_for(std::vector<TestPath> tests, const Criteria
   return tests;
 }
 
-// Nothing if the request is not about this suite. Takes the ids that it finds out of `unknown_ids`.
+// Returns nothing if the request is not about this suite. The ids that it finds are removed from `unknown_ids`.
 std::optional<Criteria> criteria_for(const TriggerRequest& request, const std::string& suite,
                                      std::span<const TestPath> tests, std::set<std::string>& unknown_ids) {
   Criteria criteria = request.criteria;
@@ -84,7 +85,7 @@ TriggerJob select_job(Store store, const Trigger& trigger, const std::string& su
                         .candidates = candidates_for(std::move(tests), criteria)};
   request.source_map = std::move(map);
   const Subset subset = answer_request(store, request).subset;
-  // The map may be of another commit, and an agent has the real one.
+  // The stored source map may be of another commit, while an agent has the real checkout.
   const bool agent_may_differ =
       (criteria.has(Strategy::changed) || criteria.has(Strategy::recent) || criteria.has(Strategy::tags)) &&
       has_agent(store, suite, now());
@@ -117,8 +118,8 @@ JobStatus status_of(Store store, const TriggerJob& job) {
                                  : require_subset(store, job.subset).subset};
   if (!judged) return status;
 
-  // The session is all that the trigger's build has of its suite.
-  status.verdict = judge({.sessions = {&record, 1}, .extent = Extent::build});
+  // The trigger's build has only this session of the suite, so the session is judged as a whole build.
+  status.verdict = judge({.sessions = {&record, 1}, .extent = LedgerScope::build});
   status.cases = cases_of(record);
   const Verdict& verdict = status.verdict;
   // An agent may know of trouble that left no trace in the session.
@@ -146,10 +147,7 @@ std::string case_id(std::string_view suite, const TestPath& test) {
 std::vector<TestPath> known_cases(Store store, const std::string& suite) {
   const RowId id = find_suite(store, suite).value_or(0);
   const auto head = source_map_head(store, id);
-  SuiteHistory keeper(store, id);
-  const auto altitude = keeper.last_altitude();
-  return altitude ? known_tests(keeper.at(*altitude), head ? head->branch : "main", std::nullopt)
-                  : std::vector<TestPath>();
+  return known_tests(SuiteHistory(store, id).latest(), head ? head->branch : "main", std::nullopt);
 }
 
 PublicId create_trigger(Store store, const TriggerRequest& request) {
@@ -191,9 +189,10 @@ TriggerStatus trigger_status(Store store, PublicId id) {
   states.reserve(status.trigger.jobs.size());
   for (const auto& job : status.trigger.jobs)
     states.push_back(status.jobs.emplace_back(status_of(store, job)).job.state);
-  // The first of these that any job has.
+  // The trigger's state is the first of these that any job has.
   constexpr std::array k_order{running, queued, failed, error, passed, empty};
   status.state = *std::ranges::find_first_of(k_order, states);
+  for (auto& job : status.jobs) job.subset.plan = std::make_shared<Plan>(with_reasons(store, *job.subset.plan));
   return status;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// The use cases of the trigger API. The server only selects tests and tracks the jobs; agents run the tests.
+
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,8 +12,6 @@
 #include "verdict/verdict.h"
 
 namespace smart_tests {
-
-// The use cases of the trigger API. The server only selects and keeps count: agents do the work.
 
 class NoAgent : public Error {
  public:
@@ -24,16 +24,16 @@ struct TriggerRequest {
   std::vector<std::string> case_ids;
   std::string commit;
   std::string ref;
-  bool wait = false;  // Throws NoAgent unless every job can be taken.
+  bool wait = false;  // If true, `create_trigger` throws NoAgent unless every job can be taken.
 };
 
 PublicId create_trigger(Store store, const TriggerRequest& request);
 
 struct JobStatus {
-  TriggerJob job;  // With the state that it has now.
+  TriggerJob job;  // Its state is brought up to date.
   Session session;
-  Subset subset;    // The agent's, once it has one.
-  Verdict verdict;  // These two only once it has finished.
+  Subset subset;    // The agent's subset once there is one, and until then the server's.
+  Verdict verdict;  // The verdict and the cases are set only once the job has finished.
   std::vector<TestOutcome> cases;
 };
 
@@ -43,7 +43,7 @@ struct TriggerStatus {
   JobState state = JobState::queued;
 };
 
-// Without the jobs' details: cheap enough to poll. Throws NoAgent if a job waits for one that is not there.
+// This skips the jobs' details, so it is cheap enough to poll. Throws NoAgent if a job waits and no agent is connected.
 bool has_trigger_finished(Store store, PublicId id);
 TriggerStatus trigger_status(Store store, PublicId id);
 

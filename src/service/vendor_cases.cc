@@ -4,8 +4,8 @@
 
 #include "base/error.h"
 #include "base/sorted.h"
-#include "domain/altitude.h"
 #include "domain/file_finder.h"
+#include "domain/granularity.h"
 #include "predict/features.h"
 #include "service/change_from_commits.h"
 #include "service/lookup.h"
@@ -82,12 +82,11 @@ std::vector<TestPath> tests_named_like(Store store, std::vector<std::string> fil
   for (const auto& suite : suite_names(store)) {
     const auto id = latest_plan(store, ensure_suite(store, suite));
     const auto plan = id ? PlanCache(store).get(*id) : std::make_shared<Plan>();
-    std::vector<std::string> subjects;
-    for (const auto& test : plan->tests) subjects.push_back(subject_of(test.path, ""));
-    const auto signals = name_signals(subjects, change);
-    for (std::size_t n = 0; n < signals.size(); ++n) {
-      if (!signals[n].namesake.empty() || signals[n].name_overlap > 0.5) found.push_back(plan->tests[n].path);
-    }
+    Subjects subjects(plan->tests.size());
+    for (const auto& test : plan->tests) subjects.add(test.path);
+    for_each_name_signals(subjects.all(), change, [&](std::size_t n, const NameSignals& signals) {
+      if (!signals.namesake.empty() || signals.name_overlap > 0.5) found.push_back(plan->tests[n].path);
+    });
   }
   sort_unique(found);
   return found;

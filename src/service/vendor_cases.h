@@ -1,5 +1,7 @@
 #pragma once
 
+// Recorded commits of the latest builds. A client leaves out these and their ancestors.
+
 #include <map>
 
 #include "service/service.h"
@@ -8,7 +10,6 @@
 // Use cases that only the vendor's clients have. They run inside the caller's transaction.
 namespace smart_tests {
 
-// Recorded commits of the latest builds. A client leaves out these and their ancestors.
 std::vector<std::string> latest_commits(Store store);
 
 void name_session(Store store, const SessionName& session, const std::string& name);
@@ -20,7 +21,7 @@ Change change_for_vendor(Store store, const SubsetRequest& request);
 
 PublicId previous_subset(Store store, PublicId id);
 
-// Tests of the latest rankings that are named like one of these files.
+// The tests in each suite's latest ranking that are named like one of these files.
 std::vector<TestPath> tests_named_like(Store store, std::vector<std::string> files);
 
 // The --group that each candidate of a subset was last recorded with.

@@ -1,7 +1,6 @@
 #pragma once
 
-// Pages of sessions and builds with their verdicts. Rows that have none yet are judged first, a few at a time, so that
-// uploads need not wait for long.
+// Gives the dashboard its pages of sessions and builds, with their verdicts.
 
 #include <vector>
 
@@ -10,6 +9,7 @@
 
 namespace smart_tests {
 
+// Rows that have no verdict yet are judged first, a few in each transaction, so that uploads need not wait for long.
 std::vector<SessionLine> browse_sessions(StoreService& service, const ListFilter& filter);
 std::vector<BuildLine> browse_builds(StoreService& service, const ListFilter& filter);
 

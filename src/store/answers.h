@@ -3,12 +3,12 @@
 #include "base/time.h"
 #include "store/store.h"
 
-// What was answered to requests with an idempotency key, for a client that did not hear it.
+// Keeps the answers to requests that have an idempotency key, so that a client which retries gets the same answer.
 namespace smart_tests {
 
 std::optional<std::string> earlier_answer(Store store, std::string_view request);
 
-// Also drops those of over an hour ago.
+// Also drops the answers that are more than an hour old.
 void save_answer(Store store, std::string_view request, const std::string& answer, Instant now);
 
 }  // namespace smart_tests

@@ -75,7 +75,7 @@ std::vector<Build> latest_builds(Store store, std::int64_t count, const std::opt
   return builds;
 }
 
-std::vector<RowId> builds_up_to(Store store, std::int64_t position, std::int64_t count) {
+std::vector<RowId> latest_builds_before(Store store, std::int64_t position, std::int64_t count) {
   std::vector<RowId> ids;
   store.database.query("SELECT id FROM builds WHERE workspace_id = ? AND position < ? ORDER BY position DESC LIMIT ?",
                        {store.workspace, position, count}, [&](const Row& row) { ids.push_back(row.integer(0)); });

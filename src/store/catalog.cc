@@ -1,32 +1,68 @@
 #include "store/catalog.h"
 
+#include <algorithm>
+#include <bitset>
 #include <deque>
 
-#include "base/digest.h"
 #include "base/error.h"
-#include "base/hash_index.h"
 #include "base/packing.h"
+#include "domain/path_index.h"
 
 namespace smart_tests {
 namespace {
 
-// Paths are stored, and held, in pieces of about this size.
-constexpr std::size_t k_piece = 256 << 10;
+// A piece has about this many bytes of paths.
+constexpr std::size_t k_piece_size = 256 << 10;
+
+struct Piece {
+  Catalog::Number first = 0;
+  std::string packed;
+  std::vector<TestPath> paths;  // Empty until a path of this piece is asked for.
+
+  void for_each_text(const auto& take) const {
+    const std::string bytes = decompress(packed);
+    Unpacker unpacker(bytes);
+    std::vector<std::string_view> texts;
+    unpacker(texts);
+    for (Catalog::Number n = 0; n < texts.size(); ++n) take(first + n, texts[n]);
+  }
+};
 
 }  // namespace
 
 struct Catalog::Content {
-  std::deque<std::string> pieces;
-  std::vector<std::string_view> texts{""};
-  std::size_t saved = 0;
-  HashIndex numbers;  // Filled on first use.
-  Number last_found = 0;
+  std::vector<Piece> pieces;  // The pieces that were stored before this transaction.
+  Number first_added = 1;
+  std::deque<TestPath> added;
+  std::size_t saved = 0;  // How many paths of `added` have been written.
 
-  void add(std::string_view text) {
-    if (pieces.empty() || pieces.back().size() + text.size() > pieces.back().capacity())
-      pieces.emplace_back().reserve(std::max(k_piece, text.size()));
-    std::string& piece = pieces.back().append(text);
-    texts.push_back(std::string_view(piece).substr(piece.size() - text.size()));
+  PathIndex numbers;
+  std::vector<TestPath> found;  // Keeps alive the paths in `numbers` that come from pieces which are still packed.
+  bool has_searched = false;
+  bool knows_all = false;
+
+  Number add(const TestPath& path) {
+    const auto number = static_cast<Number>(first_added + added.size());
+    numbers.add(added.emplace_back(path), number);
+    return number;
+  }
+
+  void search_for(std::span<const TestPath> paths) {
+    // Most unwanted paths can be ruled out by their length, which costs far less than looking them up.
+    std::bitset<1024> lengths;
+    for (const auto& path : paths) lengths.set(path.text().size() % lengths.size());
+    PathIndex wanted;
+    auto missing =
+        std::ranges::count_if(paths, [&](const TestPath& path) { return !path.empty() && wanted.add(path); });
+    for (auto piece = pieces.begin(); piece != pieces.end() && missing > 0; ++piece) {
+      piece->for_each_text([&](Number number, std::string_view text) {
+        if (!lengths[text.size() % lengths.size()]) return;
+        TestPath path = TestPath::if_known(text);
+        if (path.empty() || !wanted.contains(path) || !numbers.add(path, number)) return;
+        found.push_back(std::move(path));
+        --missing;
+      });
+    }
   }
 };
 
@@ -36,56 +72,80 @@ Catalog::Catalog(Store store, RowId suite, Kind kind) : store_(store), suite_(su
   content_ = std::static_pointer_cast<Content>(kept);
   if (content_) return;
   content_ = std::make_shared<Content>();
-  store.database.query("SELECT paths FROM tests WHERE suite_id = ? AND kind = ? ORDER BY first_number",
-                       {suite, static_cast<std::int64_t>(kind)}, [&](const Row& row) {
-                         for (const auto& text : unpack<std::vector<std::string>>(row.bytes(0))) content_->add(text);
-                       });
-  content_->saved = content_->texts.size();
+  auto& pieces = content_->pieces;
+  store.database.query(
+      "SELECT first_number, paths FROM tests WHERE suite_id = ? AND kind = ? ORDER BY first_number",
+      {suite, static_cast<std::int64_t>(kind)}, [&](const Row& row) {
+        pieces.push_back({.first = static_cast<Number>(row.integer(0)), .packed = std::string(row.bytes(1))});
+      });
+  if (!pieces.empty())
+    pieces.back().for_each_text([&](Number number, std::string_view /*text*/) { content_->first_added = number + 1; });
   kept = content_;
+}
+
+void Catalog::add_all(std::span<const TestPath> paths) {
+  // Only the first call searches the packed pieces. A transaction that calls twice, such as an import, will call many
+  // times, and is better off loading every path.
+  const bool is_first = !content_->knows_all && !std::exchange(content_->has_searched, true);
+  if (is_first) content_->search_for(paths);
+  for (const auto& path : paths) {
+    if (path.empty() || content_->numbers.contains(path)) continue;
+    static_cast<void>(is_first ? content_->add(path) : number_of(path));
+  }
 }
 
 Catalog::Number Catalog::number_of(const TestPath& path) {
   if (path.empty()) return 0;
-  const auto& texts = content_->texts;
-  // Reports mostly name their tests in the same order each time.
-  Number& last = content_->last_found;
-  if (last + 1 < texts.size() && texts[last + 1] == path.text()) return ++last;
-  HashIndex& numbers = content_->numbers;
-  numbers.reserve(texts.size());
-  for (auto number = static_cast<Number>(numbers.size()); number < texts.size(); ++number)
-    numbers.add(stable_hash(texts[number]), number);
-  if (const auto known =
-          numbers.find(stable_hash(path.text()), [&](Number number) { return texts[number] == path.text(); }))
-    return last = *known;
-  content_->add(path.text());
-  return size() - 1;
+  PathIndex& numbers = content_->numbers;
+  if (!numbers.contains(path) && !std::exchange(content_->knows_all, true)) {
+    for (Number number = 1; number < content_->first_added; ++number) numbers.add(this->path(number), number);
+  }
+  const auto known = numbers.find(path);
+  return known ? *known : content_->add(path);
 }
 
 void Catalog::save() {
-  for (std::size_t& saved = content_->saved; saved < size();) {
-    std::vector<std::string> piece;
-    for (std::size_t bytes = 0; bytes < k_piece && saved + piece.size() < size();)
-      bytes += piece.emplace_back(content_->texts[saved + piece.size()]).size();
-    store_.database.execute(
-        "INSERT INTO tests (suite_id, kind, first_number, paths) VALUES (?, ?, ?, ?)",
-        {suite_, static_cast<std::int64_t>(kind_), static_cast<std::int64_t>(saved), Blob{pack(piece)}});
+  const auto& added = content_->added;
+  for (std::size_t& saved = content_->saved; saved < added.size();) {
+    std::vector<TestPath> piece;
+    for (std::size_t bytes = 0; bytes < k_piece_size && saved + piece.size() < added.size();)
+      bytes += piece.emplace_back(added[saved + piece.size()]).text().size();
+    store_.database.execute("INSERT INTO tests (suite_id, kind, first_number, paths) VALUES (?, ?, ?, ?)",
+                            {suite_, static_cast<std::int64_t>(kind_),
+                             static_cast<std::int64_t>(content_->first_added + saved), Blob{pack(piece)}});
     saved += piece.size();
   }
 }
 
 Catalog::Number Catalog::size() const {
-  return static_cast<Number>(content_->texts.size());
+  return static_cast<Number>(content_->first_added + content_->added.size());
 }
 
-std::string_view Catalog::text(Number number) const {
+const TestPath& Catalog::path(Number number) const {
+  static const TestPath k_empty;
+  if (number == 0) return k_empty;
   if (number >= size()) throw StoreError("the store holds a result of an unknown test");
-  return content_->texts[number];
+  if (number >= content_->first_added) return content_->added[number - content_->first_added];
+  const auto after = std::ranges::upper_bound(content_->pieces, number, {}, &Piece::first);
+  if (after == content_->pieces.begin()) throw_damaged_value();
+  Piece& piece = *(after - 1);
+  if (piece.paths.empty()) piece.paths = unpack<std::vector<TestPath>>(piece.packed);
+  if (number - piece.first >= piece.paths.size()) throw_damaged_value();
+  return piece.paths[number - piece.first];
 }
 
 std::vector<TestPath> Catalog::paths() const {
   std::vector<TestPath> all(size());
-  std::ranges::transform(content_->texts, all.begin(), TestPath::from_canonical);
+  for (Number number = 0; number < size(); ++number) all[number] = path(number);
   return all;
+}
+
+std::vector<bool> Catalog::numbers_where(const std::function<bool(std::string_view)>& condition) const {
+  std::vector<bool> met(size());
+  for (const auto& piece : content_->pieces)
+    piece.for_each_text([&](Number number, std::string_view text) { met.at(number) = condition(text); });
+  for (Number number = content_->first_added; number < size(); ++number) met[number] = condition(path(number).text());
+  return met;
 }
 
 }  // namespace smart_tests

@@ -1,52 +1,58 @@
 #pragma once
 
-// Learned histories, kept so that they need not be learned again. They are derived data: any may be dropped,
-// but for a *settled* one, which stands for builds whose results have been pruned.
+// Stores checkpoints: learned histories that are kept so that they need not be learned again. They are derived data, so
+// any may be dropped, except a *settled* one, which stands for builds whose results have been pruned.
 
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "domain/altitude.h"
+#include "domain/granularity.h"
 #include "store/builds.h"
 
 namespace smart_tests {
 
-struct StoredAltitude {
+struct StoredGranularity {
   RowId id = 0;
-  Altitude altitude;
+  Granularity granularity;
 };
 
-// The history of a suite at one altitude, after its first `builds` builds.
+// The history of a suite at one granularity, after its first `builds` builds.
 struct Checkpoint {
   std::int64_t builds = 0;
   BuildOrder last;
-  std::string history;
-  std::int64_t version = 0;  // As it is loaded. Only a settled one can be of another than was asked for.
+  std::int64_t version = 0;  // The version of the learning code and prior that made it.
 };
 
-// The one used last comes first.
-std::vector<StoredAltitude> altitudes_of(Store store, RowId suite);
+// The suite's granularities, most recently used first.
+std::vector<StoredGranularity> granularities_of(Store store, RowId suite);
 
-// Makes it the one used last. Beyond a few, the one unused longest is dropped with its checkpoints.
-// A new one starts from what was settled at its depth.
-StoredAltitude use_altitude(Store store, RowId suite, const Altitude& altitude);
+// Marks the granularity as the most recently used, and adds it if it is new. A new one starts from the settled
+// checkpoint of a granularity with the same path depth. Only a few are kept: the least recently used is dropped with
+// its checkpoints.
+StoredGranularity use_granularity(Store store, RowId suite, const Granularity& granularity);
 
-std::optional<Checkpoint> latest_checkpoint(Store store, RowId altitude, std::int64_t version);
-std::vector<std::int64_t> checkpoint_numbers(Store store, RowId altitude);
-void save_checkpoint(Store store, RowId altitude, std::int64_t version, const Checkpoint& checkpoint);
-void drop_checkpoint(Store store, RowId altitude, std::int64_t builds);
+// The latest checkpoint that has this version or is settled. If there is none, the result has 0 builds.
+Checkpoint latest_checkpoint(Store store, RowId granularity, std::int64_t version);
+// Calls `read` with the packed history. Returns false if there is no such checkpoint.
+bool read_history(Store store, RowId granularity, const Checkpoint& checkpoint,
+                  const std::function<void(std::string_view)>& read);
+std::vector<std::int64_t> checkpoint_numbers(Store store, RowId granularity);
+void save_checkpoint(Store store, RowId granularity, const Checkpoint& checkpoint, std::string_view history);
+void drop_checkpoint(Store store, RowId granularity, std::int64_t builds);
 
-// Drops those of the suite that have learned a build at or after this position.
+// Drops the suite's checkpoints that have learned a build at or after this position.
 void drop_checkpoints_from(Store store, RowId suite, std::int64_t position);
 
-// Sets the latest aside as checkpoint 0, where `drop_checkpoints_from` leaves it, if that would drop it and none is
-// set aside yet. It serves readers until the history has been learned again.
-void set_aside_latest(Store store, RowId altitude, std::int64_t position);
-std::optional<std::string> history_set_aside(Store store, RowId altitude, std::int64_t version);
+// A checkpoint that is set aside is stored with this value as its number of builds.
+constexpr std::int64_t k_set_aside = 0;
+// Sets the latest checkpoint aside if `drop_checkpoints_from` would drop it at this position, and none is set aside
+// yet. It then survives the drop, and serves readers until the history has been learned again.
+void set_aside_latest(Store store, RowId granularity, std::int64_t position);
 
-// Drops all others, and puts this one before every build, so that whatever is in the store is learned after it.
-void settle_checkpoint(Store store, RowId altitude, std::int64_t builds);
+// Makes this checkpoint the settled one, and drops all others. It is placed before every build, so that all builds that
+// remain in the store are learned after it.
+void settle_checkpoint(Store store, RowId granularity, std::int64_t builds);
 
 }  // namespace smart_tests

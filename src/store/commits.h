@@ -1,5 +1,7 @@
 #pragma once
 
+// Stores the recorded commits, with their parents and changed files.
+
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,10 +12,11 @@
 
 namespace smart_tests {
 
-// A commit from the edge of a shallow clone counts as missing: a deeper clone can tell more.
+// Returns the hashes that are not stored. A commit from the edge of a shallow clone counts as missing, since a fuller
+// clone can tell more about it.
 std::vector<std::string> commits_missing(Store store, std::span<const std::string> hashes);
 
-// Gives how many were new, or completed a shallow one.
+// Returns how many commits were new, or replaced a shallow record.
 std::size_t save_commits(Store store, std::span<const Commit> commits);
 
 // The hash may be abbreviated.

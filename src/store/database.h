@@ -1,5 +1,7 @@
 #pragma once
 
+// The interface between the store and its two databases, SQLite and PostgreSQL.
+
 #include <cstdint>
 #include <functional>
 #include <initializer_list>
@@ -23,7 +25,7 @@ struct Blob {
 using Parameter = std::variant<std::int64_t, std::string_view, Blob>;
 using Parameters = std::initializer_list<Parameter>;
 
-// Valid only during the call that receives it.
+// One row of a query's result. It is valid only during the call that receives it.
 class Row {
  public:
   Row() = default;
@@ -37,7 +39,7 @@ class Row {
 
 enum class Access : std::uint8_t { read, write };
 
-// The little that the store asks of a database. Values reach SQL only as `?` parameters. Failures are StoreErrors.
+// A connection to a database. Values reach SQL only as `?` parameters. Failures are thrown as StoreError.
 class Database {
  public:
   using RowVisitor = std::function<void(const Row&)>;
@@ -50,26 +52,26 @@ class Database {
   // Runs the statement with each list of parameters, in one round trip. `visit` also gets the list's index.
   virtual void query_each(const char* sql, std::span<const std::vector<Parameter>> lists,
                           const std::function<void(std::size_t, const Row&)>& visit) = 0;
-  // In SQLite's dialect.
+  // Runs a script that is written in SQLite's dialect.
   virtual void run_script(const char* sql) = 0;
   virtual bool has_table(std::string_view name) = 0;
 
-  // All or nothing. Readers see one moment; writers of one workspace take turns, and wait for theirs. A transaction
-  // inside another is part of it.
+  // Runs `work` in a transaction, so all of it takes effect or none. A reader sees one consistent snapshot. Writers of
+  // one workspace wait for each other. A transaction inside another is part of the outer one.
   void transact(Access access, RowId workspace, const std::function<void()>& work);
 
   // `visit` may run other statements, but not this one.
   void query(const char* sql, Parameters parameters, const RowVisitor& visit);
   void execute(const char* sql, Parameters parameters);
 
-  // The first column of the first row.
+  // These two return the first column of the first row, if there is a row.
   std::optional<std::int64_t> integer(const char* sql, Parameters parameters);
   std::optional<std::string> bytes(const char* sql, Parameters parameters);
 
-  // For a statement that ends in `RETURNING id`.
+  // Runs a statement that ends in `RETURNING id`, and returns that id.
   RowId insert(const char* sql, Parameters parameters);
 
-  // A place for what has been loaded, which is emptied when the transaction ends.
+  // A named slot for caching loaded data. It is emptied when the transaction ends.
   std::shared_ptr<void>& kept_for_transaction(const std::string& name) { return kept_[name]; }
 
  private:
@@ -83,8 +85,5 @@ class Database {
 
 // Creates the file if need be. ":memory:" gives a database that is gone on close.
 std::unique_ptr<Database> open_sqlite(const std::string& path);
-
-// `url` is as libpq takes it. A connection that was lost is made again at the next transaction.
-std::unique_ptr<Database> open_postgres(const std::string& url);
 
 }  // namespace smart_tests

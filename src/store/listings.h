@@ -1,5 +1,7 @@
 #pragma once
 
+// Lists sessions and builds a page at a time, newest first, and caches their verdicts.
+
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -10,11 +12,9 @@
 
 namespace smart_tests {
 
-// Pages of sessions and builds, newest first.
-
-// A verdict as lists show it. Stored by value: append only.
+// A verdict as lists show it. The values are stored, so add new ones only at the end.
 enum class ListStatus : std::uint8_t {
-  unjudged,  // As a filter, it takes all.
+  unjudged,  // In a filter, this matches every status.
   passed,
   failed,
   flaky,       // It passed, with a retry.
@@ -23,7 +23,7 @@ enum class ListStatus : std::uint8_t {
   empty,  // It passed, since no test was selected.
 };
 
-// An empty text takes all.
+// An empty string matches everything.
 struct ListFilter {
   std::string suite;
   std::string branch;
@@ -58,15 +58,16 @@ struct BuildLine {
   Micros test_time = 0;
 };
 
-// Both also give the rows that are unjudged, whatever status the filter asks for.
+// Both lists also include the unjudged rows, whatever status the filter asks for.
 std::vector<SessionLine> list_sessions(Store store, const ListFilter& filter);
 std::vector<BuildLine> list_builds(Store store, const ListFilter& filter);
 std::vector<std::string> flavor_labels(Store store);
 
-// Verdicts are kept for lists, since judging reads every report. They are made when a list first needs them.
+// Verdicts are cached for lists, since judging reads every report. A verdict is made when a list first needs it.
 void save_session_verdict(Store store, RowId session, const SessionLine& line);
 void save_build_verdict(Store store, const BuildLine& line);
-// To be called when anything is added to a session. It takes in the builds of the same name, which are judged together.
+// Call this when anything is added to a session. It drops the cached verdicts of the session and of all builds with
+// this name, since they are judged together.
 void forget_verdicts(Store store, RowId session, const std::string& build_name);
 
 }  // namespace smart_tests

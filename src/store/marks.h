@@ -1,5 +1,7 @@
 #pragma once
 
+// Stores marks: the tags, quarantine among them, that commands and rules have put on tests.
+
 #include <vector>
 
 #include "domain/mark.h"
@@ -7,9 +9,9 @@
 
 namespace smart_tests {
 
-// Unless the same tag on the same tests has been changed later.
+// Does nothing if the stored mark with the same tag, suite and test was changed later.
 void save_mark(Store store, const Mark& mark);
-// With those that were taken off.
+// Includes the marks that have been removed.
 std::vector<Mark> all_marks(Store store);
 
 }  // namespace smart_tests

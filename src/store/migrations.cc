@@ -3,12 +3,18 @@
 #include <array>
 
 #include "base/error.h"
+#include "store/migration_to_sections.h"
 
 namespace smart_tests {
 namespace {
 
+struct Migration {
+  const char* sql;
+  void (*convert)(Database&) = nullptr;  // It runs after the SQL, for what SQL cannot do.
+};
+
 // Migration n takes format n - 1 to format n. A released one is never edited. docs/data.md describes the columns.
-constexpr std::array k_migrations{R"sql(
+constexpr std::array k_migrations{Migration{R"sql(
 CREATE TABLE migrations (version INTEGER PRIMARY KEY);
 
 CREATE TABLE workspaces (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, settings TEXT NOT NULL DEFAULT '{}');
@@ -228,8 +234,8 @@ CREATE TABLE agents (
   name TEXT NOT NULL,
   suite TEXT NOT NULL,
   connected_until BIGINT NOT NULL);
-)sql",
-                                  R"sql(
+)sql"},
+                                  Migration{R"sql(
 ALTER TABLE reports ADD COLUMN origin TEXT NOT NULL DEFAULT '{}';
 
 DROP TABLE session_counts;
@@ -251,7 +257,28 @@ CREATE TABLE build_verdicts (
 
 DELETE FROM runs;
 DELETE FROM checkpoints WHERE settled = 0;
-)sql"};
+)sql"},
+                                  Migration{R"sql(
+DELETE FROM runs;
+DELETE FROM checkpoints WHERE settled = 0;
+ALTER TABLE altitudes RENAME TO granularities;
+ALTER TABLE granularities RENAME COLUMN altitude TO granularity;
+ALTER TABLE checkpoints RENAME COLUMN altitude_id TO granularity_id;
+ALTER TABLE runs RENAME COLUMN altitude_id TO granularity_id;
+ALTER TABLE plans ADD COLUMN evidence_uid TEXT NOT NULL DEFAULT '';
+CREATE TABLE models (
+  suite_id BIGINT NOT NULL REFERENCES suites,
+  digest TEXT NOT NULL,
+  trees BLOB NOT NULL,
+  PRIMARY KEY (suite_id, digest));
+CREATE TABLE evidence (
+  suite_id BIGINT NOT NULL REFERENCES suites,
+  uid TEXT NOT NULL,
+  model_digest TEXT NOT NULL,
+  clues BLOB NOT NULL,
+  PRIMARY KEY (suite_id, uid));
+)sql",
+                                            convert_blobs_to_sections}};
 
 constexpr auto k_format = static_cast<std::int64_t>(k_migrations.size());
 
@@ -271,7 +298,9 @@ void migrate(Database& database, std::string_view name) {
   database.transact(Access::write, 0, [&] {
     // Read again: another process may have come first.
     for (auto format = format_of(database, name); format < k_format; ++format) {
-      database.run_script(k_migrations.at(format));
+      const Migration& migration = k_migrations.at(format);
+      database.run_script(migration.sql);
+      if (migration.convert != nullptr) migration.convert(database);
       database.execute("INSERT INTO migrations (version) VALUES (?)", {format + 1});
     }
   });

@@ -1,5 +1,7 @@
 #pragma once
 
+// Creates the store's tables, and upgrades a database that an older version wrote.
+
 #include <string_view>
 
 #include "store/database.h"

@@ -3,29 +3,14 @@
 #include <unordered_map>
 #include <utility>
 
-#include "base/packing.h"
+#include "base/sections.h"
 #include "base/string_map.h"
 
 namespace smart_tests {
 namespace {
 
-// Neighbours in a ranking are alike, so each of these is a column of its own.
-struct Columns {
-  std::vector<Catalog::Number> tests;
-  std::vector<float> probabilities;
-  // Among tests of one probability the quicker come first, so each `time_code` is a step from the last such test's.
-  std::vector<std::uint64_t> time_steps;
-  std::vector<std::uint32_t> depth_steps;  // From the bits of the depth before, modulo 2^32.
-  std::vector<std::uint32_t> reasons;      // Indexes into `texts`.
-  std::vector<std::string> texts;
-  std::vector<Catalog::Number> sources;
-
-  static void fields(auto& self, auto& visit) {
-    visit(self.tests, self.probabilities, self.time_steps, self.depth_steps, self.reasons, self.texts, self.sources);
-  }
-};
-
-// Its leading digits, times 8, and the number of zeros after them. Times of three digits then lie close together.
+// Encodes a time as its leading digits times 8, plus the number of zeros after them. Times with three significant
+// digits then have small codes that lie close together.
 std::uint64_t time_code(Micros time) {
   std::uint64_t zeros = 0;
   for (; time >= 1000 && time % 10 == 0 && zeros < 7; ++zeros) time /= 10;
@@ -47,57 +32,80 @@ std::uint64_t after_step(std::uint64_t from, std::uint64_t step) {
   return step % 2 == 0 ? from + (step / 2) : from - ((step + 1) / 2);
 }
 
-// The others are the same for most tests.
-void visit_rest(auto& test, auto& visit) {
-  visit(test.priority, test.is_new, test.has_results, test.relevance, test.flakiness, test.failed_at, test.idle_builds,
-        test.tags);
+// The fields that are stored as they are, each in a section of its own.
+void for_each_plain_column(const auto& visit) {
+  visit("priorities", &RankedTest::priority);
+  visit("are_new", &RankedTest::is_new);
+  visit("have_results", &RankedTest::has_results);
+  visit("probabilities", &RankedTest::probability);
+  visit("relevances", &RankedTest::relevance);
+  visit("clues", &RankedTest::clue);
+  visit("flakiness", &RankedTest::flakiness);
+  visit("idle_builds", &RankedTest::idle_builds);
+  visit("failed_at", &RankedTest::failed_at);
+  visit("tags", &RankedTest::tags);
 }
 
 }  // namespace
 
 std::string pack_ranking(std::span<const RankedTest> tests, Catalog& catalog) {
-  Columns columns;
-  StringMap<std::uint32_t> reasons;
-  std::unordered_map<float, std::uint64_t> times;
-  std::uint32_t depth = 0;
-  for (const auto& test : tests) {
-    columns.tests.push_back(catalog.number_of(test.path));
-    const auto code = time_code(test.expected);
-    columns.time_steps.push_back(step_between(std::exchange(times[test.probability], code), code));
-    columns.probabilities.push_back(test.probability);
-    const auto bits = std::bit_cast<std::uint32_t>(test.depth);
-    columns.depth_steps.push_back(bits - std::exchange(depth, bits));
-    const auto [reason, added] = reasons.try_emplace(test.reason, columns.texts.size());
-    if (added) columns.texts.push_back(test.reason);
-    columns.reasons.push_back(reason->second);
-    columns.sources.push_back(catalog.number_of(TestPath::of_file(test.source)));
-  }
+  SectionWriter writer;
+  for_each_plain_column([&](const char* name, auto field) { writer.put_list(name, tests, field); });
+  writer.put_list("tests", tests, [&](const RankedTest& test) { return catalog.number_of(test.path); });
+  writer.put_list("sources", tests, [&](const RankedTest& test) { return catalog.number_of(test.source); });
   catalog.save();
-  Packer packer;
-  packer(columns);
-  for (const auto& test : tests) visit_rest(test, packer);
-  return packer.compressed();
+
+  // Tests with equal probability are ranked quickest first, so each time is stored as the difference from the previous
+  // test with that probability.
+  std::unordered_map<float, std::uint64_t> times;
+  writer.put_list("time_steps", tests, [&](const RankedTest& test) {
+    const auto code = time_code(test.expected);
+    return step_between(std::exchange(times[test.probability], code), code);
+  });
+  std::uint32_t score = 0;
+  writer.put_list("score_steps", tests, [&](const RankedTest& test) {
+    const auto bits = std::bit_cast<std::uint32_t>(test.score);
+    return bits - std::exchange(score, bits);
+  });
+  std::vector<std::string> texts{""};
+  StringMap<std::size_t> numbers;
+  writer.put_list("reasons", tests, [&](const RankedTest& test) -> std::size_t {
+    if (test.reason.empty()) return 0;
+    const auto [entry, is_new] = numbers.try_emplace(test.reason.value(), texts.size());
+    if (is_new) texts.push_back(entry->first);
+    return entry->second;
+  });
+  writer.put("reason_texts", texts);
+  return writer.blob();
+}
+
+std::vector<Catalog::Number> numbers_in_ranking(std::string_view packed) {
+  return SectionReader(packed).get<std::vector<Catalog::Number>>("tests");
 }
 
 std::vector<RankedTest> unpack_ranking(std::string_view packed, const Catalog& catalog) {
-  Unpacker unpacker(packed);
-  Columns columns;
-  unpacker(columns);
-  std::vector<RankedTest> tests(columns.tests.size());
+  SectionReader reader(packed);
+  std::vector<RankedTest> tests(reader.get<std::vector<Catalog::Number>>("tests").size());
+  for_each_plain_column([&](const char* name, auto field) {
+    using Value = std::remove_cvref_t<decltype(tests.front().*field)>;
+    reader.get_list<Value>(name, tests, [&](RankedTest& test, Value value) { test.*field = std::move(value); });
+  });
+  reader.get_list<Catalog::Number>("tests", tests,
+                                   [&](RankedTest& test, auto number) { test.path = catalog.path(number); });
+  reader.get_list<Catalog::Number>("sources", tests,
+                                   [&](RankedTest& test, auto number) { test.source = catalog.path(number); });
   std::unordered_map<float, std::uint64_t> times;
-  std::uint32_t depth = 0;
-  for (std::size_t n = 0; n < tests.size(); ++n) {
-    RankedTest& test = tests[n];
-    test.path = catalog.path(columns.tests[n]);
-    test.probability = columns.probabilities.at(n);
+  reader.get_list<std::uint64_t>("time_steps", tests, [&](RankedTest& test, auto step) {
     std::uint64_t& code = times[test.probability];
-    code = after_step(code, columns.time_steps.at(n));
-    test.expected = time_of(code);
-    test.depth = std::bit_cast<float>(depth += columns.depth_steps.at(n));
-    test.reason = columns.texts.at(columns.reasons.at(n));
-    test.source = catalog.path(columns.sources.at(n)).file();
-    visit_rest(test, unpacker);
-  }
+    test.expected = time_of(code = after_step(code, step));
+  });
+  std::uint32_t score = 0;
+  reader.get_list<std::uint32_t>(
+      "score_steps", tests, [&](RankedTest& test, auto step) { test.score = std::bit_cast<float>(score += step); });
+  const auto texts = reader.get<std::vector<std::string>>("reason_texts");
+  reader.get_list<std::size_t>("reasons", tests, [&](RankedTest& test, auto number) {
+    if (!texts.at(number).empty()) test.reason = texts[number];
+  });
   return tests;
 }
 

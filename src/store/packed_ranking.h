@@ -1,5 +1,7 @@
 #pragma once
 
+// Packs the tests of a plan into a blob, with one section for each field, and unpacks them again.
+
 #include <span>
 #include <string>
 #include <string_view>
@@ -10,8 +12,10 @@
 
 namespace smart_tests {
 
-// A ranking's tests as they are stored. `catalog` is of the suite's candidates.
+// `catalog` must be the suite's catalog of candidates. New paths are added to it.
 std::string pack_ranking(std::span<const RankedTest> tests, Catalog& catalog);
+// Unpacks only the catalog numbers of the tests' paths, best first.
+std::vector<Catalog::Number> numbers_in_ranking(std::string_view packed);
 std::vector<RankedTest> unpack_ranking(std::string_view packed, const Catalog& catalog);
 
 }  // namespace smart_tests

@@ -1,111 +1,78 @@
-#include <endian.h>
-#include <libpq-fe.h>
+#include "store/postgres_database.h"
 
-#include <deque>
-#include <unordered_map>
+#include <condition_variable>
+#include <mutex>
+#include <thread>
 
-#include "base/error.h"
-#include "base/late_library.h"
 #include "base/text.h"
-#include "base/unicode.h"
-#include "store/database.h"
+#include "store/postgres_connection.h"
 
 namespace smart_tests {
 namespace {
 
-constexpr const char* k_library = "libpq.so.5";
+using Clock = std::chrono::steady_clock;
+using std::chrono::milliseconds;
 
-constexpr Oid k_bytea = 17;
-constexpr Oid k_int8 = 20;
-constexpr Oid k_text = 25;
+// An advisory lock has two keys. With this first key, the second is the id of the workspace that is being written.
+constexpr int k_workspace_lock = 1936548980;
 
-using Result = std::unique_ptr<PGresult, void (*)(PGresult*)>;
+// Every transaction holds a shared lock with this first key, which blocks nobody. It marks the transaction as one that
+// sends heartbeats, and its second key tells other processes the transaction's stall timeout, in milliseconds.
+constexpr int k_heartbeat_lock = 1936548981;
 
-class PostgresRow final : public Row {
- public:
-  PostgresRow(const PGresult* result, int row) : result_(result), row_(row) {}
+// Several heartbeats fit into one stall timeout, so that a late one does no harm.
+constexpr int k_heartbeats_per_timeout = 4;
 
-  // Big-endian, of any width. NULL is 0, as in SQLite.
-  [[nodiscard]] std::int64_t integer(int column) const override {
-    const auto value = bytes(column);
-    std::uint64_t number = !value.empty() && (value.front() & 0x80) != 0 ? ~std::uint64_t{0} : 0;
-    for (const unsigned char byte : value) number = number << 8 | byte;
-    return static_cast<std::int64_t>(number);
-  }
+// `state_change` moves with every statement, and the wait event shows that the delay is the client's, not a slow query.
+// PostgreSQL lets a role terminate only the sessions of roles whose privileges it has.
+std::string terminate_stalled_sql() {
+  return fmt::format(
+      "SELECT pg_terminate_backend(pid) FROM pg_stat_activity JOIN pg_locks USING (pid) "
+      "WHERE locktype = 'advisory' AND classid = {} AND objsubid = 2 AND datname = current_database() "
+      "AND pg_has_role(usesysid, 'USAGE') AND state <> 'idle' AND wait_event_type = 'Client' "
+      "AND state_change < statement_timestamp() - objid::bigint * interval '1 millisecond'",
+      k_heartbeat_lock);
+}
 
-  [[nodiscard]] std::string_view bytes(int column) const override {
-    return {LATE(PQgetvalue)(result_, row_, column),
-            static_cast<std::size_t>(LATE(PQgetlength)(result_, row_, column))};
-  }
+std::string begin_sql(const char* isolation, milliseconds stall_timeout) {
+  return fmt::format(
+      "BEGIN ISOLATION LEVEL {0}; SET LOCAL idle_in_transaction_session_timeout = {1}; "
+      "SET LOCAL tcp_user_timeout = {1}; SELECT pg_advisory_xact_lock_shared({2}, {1})",
+      isolation, stall_timeout.count(), k_heartbeat_lock);
+}
 
- private:
-  const PGresult* result_;
-  int row_;
-};
-
-// In the binary format.
-class Values {
- public:
-  std::vector<Oid> types;
-  std::vector<const char*> starts;
-  std::vector<int> lengths;
-
-  void operator()(std::int64_t number) {
-    const std::uint64_t ordered = htobe64(static_cast<std::uint64_t>(number));
-    add(k_int8, kept_.emplace_back(reinterpret_cast<const char*>(&ordered), sizeof ordered));
-  }
-
-  // PostgreSQL's text holds neither NUL nor bytes that are not UTF-8, and a file's name may have the latter.
-  void operator()(std::string_view text) {
-    add(k_text, kept_.emplace_back(replace_all(valid_utf8(text), std::string_view("\0", 1), "\uFFFD")));
-  }
-
-  void operator()(Blob blob) { add(k_bytea, blob.bytes); }
-
- private:
-  void add(Oid type, std::string_view bytes) {
-    types.push_back(type);
-    starts.push_back(bytes.empty() ? "" : bytes.data());
-    lengths.push_back(static_cast<int>(bytes.size()));
-  }
-
-  std::deque<std::string> kept_;
-};
-
-std::string with_numbered_parameters(std::string_view sql) {
-  std::string numbered;
-  int count = 0;
-  for (const char letter : sql) numbered += letter == '?' ? fmt::format("${}", ++count) : std::string(1, letter);
-  return numbered;
+// The wait is always limited. Otherwise each waiting connection of a frozen process would get the lock in turn, and
+// keep it for a whole stall timeout.
+std::string lock_sql(RowId workspace, milliseconds wait) {
+  return fmt::format(
+      "SET LOCAL lock_timeout = {}; SELECT pg_advisory_xact_lock({}, {}); SET LOCAL lock_timeout = DEFAULT",
+      wait.count(), k_workspace_lock, workspace);
 }
 
 class PostgresDatabase final : public Database {
  public:
-  explicit PostgresDatabase(std::string url) : url_(std::move(url)) {
-    // libpq's own message would quote the URL, password and all.
-    const std::unique_ptr<PQconninfoOption, void (*)(PQconninfoOption*)> parsed(
-        LATE(PQconninfoParse)(url_.c_str(), nullptr), LATE(PQconninfoFree));
-    if (!parsed)
-      throw Error("the database's URL is not one that PostgreSQL takes, such as postgresql://user@host/name");
-    connect();
-  }
+  PostgresDatabase(const std::string& url, PostgresOptions options)
+      : options_(std::move(options)),
+        heartbeat_interval_(options_.stall_timeout / k_heartbeats_per_timeout),
+        connection_(url),
+        heartbeat_([this](const std::stop_token& stop) { send_heartbeats(stop); }) {}
 
   void query_each(const char* sql, std::span<const std::vector<Parameter>> lists,
                   const std::function<void(std::size_t, const Row&)>& visit) override {
-    if (lists.empty()) return;
-    const auto results = run_pipeline(prepared(sql, lists.front()), lists);
-    for (std::size_t list = 0; list < results.size(); ++list) {
-      for (int row = 0; row < LATE(PQntuples)(results[list].get()); ++row)
-        visit(list, PostgresRow(results[list].get(), row));
-    }
+    std::unique_lock lock(mutex_);
+    const auto results = connection_.run_each(sql, lists);
+    lock.unlock();  // `visit` may take long, or run other statements.
+    for (std::size_t list = 0; list < results.size(); ++list)
+      PostgresConnection::for_each_row(results[list], [&](const Row& row) { visit(list, row); });
   }
 
   void run_script(const char* sql) override {
     std::string script =
         replace_all(sql, "id INTEGER PRIMARY KEY", "id BIGINT GENERATED BY DEFAULT AS IDENTITY PRIMARY KEY");
-    // Text sorts by its bytes, as in SQLite.
+    // The "C" collation sorts text by its bytes, as SQLite does.
     script = replace_all(replace_all(script, " BLOB ", " BYTEA "), " TEXT ", " TEXT COLLATE \"C\" ");
-    checked(LATE(PQexec)(connection_.get(), script.c_str()));
+    const std::scoped_lock lock(mutex_);
+    connection_.run(script);
   }
 
   bool has_table(std::string_view name) override {
@@ -113,100 +80,88 @@ class PostgresDatabase final : public Database {
   }
 
  private:
-  void connect() {
-    const std::array<const char*, 6> names{"connect_timeout", "fallback_application_name", "tcp_user_timeout",
-                                           "dbname",          "client_encoding",           nullptr};
-    const std::array<const char*, 6> values{"5", "smart-tests", "30000", url_.c_str(), "UTF8", nullptr};
-    statements_.clear();
-    connection_.reset(LATE(PQconnectdbParams)(names.data(), values.data(), 1));
-    if (LATE(PQstatus)(connection_.get()) != CONNECTION_OK) fail(LATE(PQerrorMessage)(connection_.get()));
-    LATE(PQsetNoticeProcessor)(connection_.get(), [](void* /*context*/, const char* /*notice*/) {}, nullptr);
-  }
-
-  // The lock is the database's, so it holds across replicas.
   void begin(Access access, RowId workspace) override {
-    const std::string start =
-        access == Access::read
-            ? "BEGIN ISOLATION LEVEL REPEATABLE READ"
-            : fmt::format("BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(1936548980, {})",
-                          workspace);
-    try {
-      run_script(start.c_str());
-    } catch (const StoreError&) {
-      connect();
-      run_script(start.c_str());
+    if (access == Access::read) {
+      start_transaction(begin_sql("REPEATABLE READ", options_.stall_timeout));
+    } else if (options_.lock_wait) {
+      const milliseconds wait = options_.lock_wait(workspace);
+      if (wait == milliseconds::zero() || !try_begin_write(workspace, wait)) throw WorkspaceBusy(workspace);
+    } else {
+      while (!try_begin_write(workspace, heartbeat_interval_)) roll_back();
     }
   }
 
   void commit() override {
-    // PostgreSQL answers so for a transaction in which a statement has failed.
-    if (std::string_view(LATE(PQcmdStatus)(checked(LATE(PQexec)(connection_.get(), "COMMIT")).get())) != "COMMIT")
-      fail("the transaction was rolled back");
+    const std::scoped_lock lock(mutex_);
+    // If a statement has failed, COMMIT reports no error: it rolls back, and answers with the tag ROLLBACK.
+    if (connection_.run("COMMIT") != "COMMIT") throw StoreError("PostgreSQL: the transaction was rolled back");
   }
 
-  void roll_back() noexcept override { LATE(PQclear)(LATE(PQexec)(connection_.get(), "ROLLBACK")); }
-
-  [[noreturn]] static void fail(std::string_view message) {
-    throw StoreError("PostgreSQL: {}", trim(before_first(message, "\n")));
+  void roll_back() noexcept override {
+    const std::scoped_lock lock(mutex_);
+    connection_.roll_back();
   }
 
-  Result checked(PGresult* raw) {
-    Result result(raw, LATE(PQclear));
-    const auto status = LATE(PQresultStatus)(raw);
-    // These classes of error are the value's fault, as with a name too long for an index. No retry would help.
-    const char* state = LATE(PQresultErrorField)(raw, PG_DIAG_SQLSTATE);
-    if (state != nullptr && (std::string_view(state).starts_with("22") || std::string_view(state).starts_with("54")))
-      throw Error("PostgreSQL cannot keep this: {}", before_first(LATE(PQresultErrorMessage)(raw), "\n"));
-    if (status != PGRES_COMMAND_OK && status != PGRES_TUPLES_OK)
-      fail(raw != nullptr ? LATE(PQresultErrorMessage)(raw) : LATE(PQerrorMessage)(connection_.get()));
-    return result;
-  }
-
-  static Values values_of(const std::vector<Parameter>& list) {
-    Values values;
-    for (const auto& parameter : list) std::visit(values, parameter);
-    return values;
-  }
-
-  std::string prepared(const char* sql, const std::vector<Parameter>& list) {
-    if (const auto known = statements_.find(sql); known != statements_.end()) return known->second;
-    const std::string name = fmt::format("s{}", statements_.size());
-    checked(LATE(PQprepare)(connection_.get(), name.c_str(), with_numbered_parameters(sql).c_str(),
-                            static_cast<int>(list.size()), values_of(list).types.data()));
-    return statements_[sql] = name;
-  }
-
-  // Every result is taken before any is judged, so that the connection is fit for the rollback.
-  std::vector<Result> run_pipeline(const std::string& name, std::span<const std::vector<Parameter>> lists) {
-    PGconn* connection = connection_.get();
-    bool sent = LATE(PQenterPipelineMode)(connection) == 1;
-    for (const auto& list : lists) {
-      const Values values = values_of(list);
-      const std::vector<int> binary(list.size(), 1);
-      sent = sent && LATE(PQsendQueryPrepared)(connection, name.c_str(), static_cast<int>(list.size()),
-                                               values.starts.data(), values.lengths.data(), binary.data(), 1) == 1;
+  // READ COMMITTED lets the statements after the wait see what the lock's previous holder has committed.
+  bool try_begin_write(RowId workspace, milliseconds wait) {
+    try {
+      start_transaction(begin_sql("READ COMMITTED", options_.stall_timeout) + "; " + lock_sql(workspace, wait));
+      return true;
+    } catch (const LockTimeout&) {
+      return false;
     }
-    if (!sent || LATE(PQpipelineSync)(connection) != 1) fail(LATE(PQerrorMessage)(connection));
-    std::vector<Result> results;
-    for (std::size_t n = 0; n < lists.size(); ++n) {
-      results.emplace_back(LATE(PQgetResult)(connection), LATE(PQclear));
-      LATE(PQclear)(LATE(PQgetResult)(connection));
-    }
-    LATE(PQclear)(LATE(PQgetResult)(connection));
-    LATE(PQexitPipelineMode)(connection);
-    for (auto& result : results) result = checked(result.release());
-    return results;
   }
 
-  std::string url_;
-  std::unique_ptr<PGconn, void (*)(PGconn*)> connection_{nullptr, LATE(PQfinish)};
-  std::unordered_map<const char*, std::string> statements_;  // SQL is always a literal, so its address names it.
+  // A lost connection shows only when it is next used. Nothing has been written yet, so it is safe to start again.
+  void start_transaction(const std::string& sql) {
+    const std::scoped_lock lock(mutex_);
+    terminate_stalled_if_due();
+    try {
+      connection_.run(sql);
+    } catch (const LockTimeout&) {
+      throw;
+    } catch (const StoreError&) {
+      connection_.reconnect();
+      connection_.run(sql);
+    }
+  }
+
+  void terminate_stalled_if_due() {
+    if (Clock::now() - stalls_checked_at_ < heartbeat_interval_) return;
+    stalls_checked_at_ = Clock::now();
+    try {
+      connection_.run(terminate_stalled_sql());
+    } catch (const StoreError&) {
+      // A role that may not do this can still do its own work, and PostgreSQL's timeouts still apply.
+      connection_.roll_back();
+    }
+  }
+
+  void send_heartbeats(const std::stop_token& stop) {
+    std::condition_variable_any timer;
+    std::unique_lock lock(mutex_);
+    while (!timer.wait_for(lock, stop, heartbeat_interval_, [&] { return stop.stop_requested(); })) {
+      try {
+        if (connection_.in_transaction()) connection_.run("SELECT 1");
+      } catch (const Error&) {
+        // The transaction has failed with it, which its owner finds out at the next statement or at the commit.
+        continue;
+      }
+    }
+  }
+
+  const PostgresOptions options_;
+  const milliseconds heartbeat_interval_;
+  Clock::time_point stalls_checked_at_ = Clock::now();
+  std::mutex mutex_;  // Guards `connection_`, which the heartbeat thread shares.
+  PostgresConnection connection_;
+  std::jthread heartbeat_;
 };
 
 }  // namespace
 
-std::unique_ptr<Database> open_postgres(const std::string& url) {
-  return std::make_unique<PostgresDatabase>(url);
+std::unique_ptr<Database> open_postgres(const std::string& url, PostgresOptions options) {
+  return std::make_unique<PostgresDatabase>(url, std::move(options));
 }
 
 }  // namespace smart_tests

@@ -39,11 +39,21 @@ void delete_builds(Store store, std::span<const RowId> builds) {
 
 void delete_leftovers(Store store, Instant time) {
   Database& database = store.database;
-  // Workers of a recent build may still need the ranking that a narrowed one came from.
+  // A recent plan stays even if no subset uses it, since workers may still need the ranking that a steered plan came
+  // from.
   database.execute(
       "DELETE FROM plans WHERE made_at < ? AND suite_id IN (SELECT id FROM suites WHERE workspace_id = ?) AND NOT "
       "EXISTS (SELECT 1 FROM subsets WHERE plan_id = plans.id)",
       {time, store.workspace});
+  database.execute(
+      "DELETE FROM evidence WHERE suite_id IN (SELECT id FROM suites WHERE workspace_id = ?) AND uid NOT IN "
+      "(SELECT evidence_uid FROM plans)",
+      {store.workspace});
+  database.execute(
+      "DELETE FROM models WHERE suite_id IN (SELECT id FROM suites WHERE workspace_id = ?) AND (suite_id, digest) NOT "
+      "IN "
+      "(SELECT suite_id, model_digest FROM evidence)",
+      {store.workspace});
   database.execute("DELETE FROM triggers WHERE workspace_id = ? AND created_at < ?", {store.workspace, time});
   std::vector<std::string> old;
   database.query("SELECT hash, details FROM commits WHERE workspace_id = ?", {store.workspace}, [&](const Row& row) {

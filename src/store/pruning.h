@@ -1,5 +1,7 @@
 #pragma once
 
+// Deletes old data from the store. service/pruning.h first saves what was learned from it.
+
 #include <span>
 #include <vector>
 
@@ -8,16 +10,16 @@
 
 namespace smart_tests {
 
-// The builds from before then, none of whose sessions is newer.
+// The builds from before `time` that have no session from that time or later.
 std::vector<RowId> builds_before(Store store, Instant time);
 
-// With all that they hold. A build that has an alias keeps its own row.
+// Deletes the builds with everything that they hold. A build that has an alias keeps its own row.
 void delete_builds(Store store, std::span<const RowId> builds);
 
-// Commits and triggers from before then, and the rankings that no subset uses any more.
+// Deletes the commits and triggers from before `time`, and the old rankings that no subset uses any more.
 void delete_leftovers(Store store, Instant time);
 
-// What it taught is in the model, so it must not be imported again.
+// Whether this session was pruned. The history has already learned from it, so it must not be imported again.
 bool was_pruned(Store store, std::string_view session_uid);
 
 }  // namespace smart_tests

@@ -1,8 +1,9 @@
 #include "store/reports.h"
 
+#include <numeric>
 #include <utility>
 
-#include "base/packing.h"
+#include "base/sections.h"
 #include "base/sorted.h"
 #include "store/stored_json.h"
 
@@ -12,78 +13,69 @@ namespace {
 // Output is compressed in pieces of about this size.
 constexpr std::size_t k_output_piece = std::size_t{1} << 20;
 
-// A report's results, a column at a time, which compresses best.
-struct Results {
-  std::vector<Catalog::Number> test_steps;  // From the test before, modulo 2^32: mostly 1.
-  std::vector<Status> statuses;
-  std::vector<Micros> durations;  // Plus 1; 0 if unknown.
-  std::vector<Catalog::Number> sources;
-  std::vector<std::string> variants;
-  std::vector<std::vector<std::string>> tags;
-
-  static void fields(auto& self, auto& visit) {
-    visit(self.test_steps, self.statuses, self.durations, self.sources, self.variants, self.tags);
-  }
-};
-
+// A piece of output is a plain list of these, without sections. Outputs are the bulk of a store, so no migration should
+// have to rewrite them.
 struct CaseOutput {
   std::size_t result = 0;
   std::string output;
   std::string errors;
-
-  static void fields(auto& self, auto& visit) { visit(self.result, self.output, self.errors); }
 };
+DESCRIBE_FIELDS(CaseOutput, result, output, errors);
 
-std::string packed_results(const Report& report, Catalog& catalog) {
-  // As `Results` is read, without a second copy of it all.
-  Packer packer;
-  const auto column = [&](const auto& value_of) {
-    packer(report.cases.size());
-    for (const auto& result : report.cases) packer(value_of(result));
-  };
+std::string packed_results(std::span<const CaseResult> cases, Catalog& catalog) {
+  SectionWriter writer;
+  // Each test's number is stored as the step from the one before, modulo 2^32, which is mostly 1.
   Catalog::Number previous = 0;
-  column([&](const CaseResult& result) -> Catalog::Number {
+  writer.put_list("test_steps", cases, [&](const CaseResult& result) -> Catalog::Number {
     const auto number = catalog.number_of(result.path);
     return number - std::exchange(previous, number);
   });
-  column([](const CaseResult& result) { return result.status; });
-  column([](const CaseResult& result) { return result.duration ? *result.duration + 1 : 0; });
-  column([&](const CaseResult& result) { return catalog.number_of(TestPath::of_file(result.source.text())); });
-  column([](const CaseResult& result) { return result.variant.text(); });
-  column([](const CaseResult& result) { return result.tags; });
-  column([](const CaseResult& result) { return result.cause; });
-  column([](const CaseResult& result) { return result.quarantined; });
+  writer.put_list("statuses", cases, &CaseResult::status);
+  writer.put_list("durations", cases,
+                  [](const CaseResult& result) { return result.duration ? *result.duration + 1 : 0; });
+  // Most reports do not use the following fields, and then the field's section is left out.
+  const auto put_if_any = [&](const char* name, const auto& value_of) {
+    const auto usual = value_of(CaseResult());
+    const auto is_set = [&](const CaseResult& result) { return value_of(result) != usual; };
+    if (std::ranges::any_of(cases, is_set)) writer.put_list(name, cases, value_of);
+  };
+  put_if_any("sources",
+             [&](const CaseResult& result) { return catalog.number_of(TestPath::of_file(result.source.value())); });
+  put_if_any("variants", [](const CaseResult& result) { return result.variant.value(); });
+  put_if_any("tags", [](const CaseResult& result) { return result.tags; });
+  put_if_any("causes", [](const CaseResult& result) { return result.cause; });
+  put_if_any("quarantined", [](const CaseResult& result) { return result.quarantined; });
   catalog.save();
-  return packer.compressed();
+  return writer.blob();
 }
 
-// `places` gets the index that each had in its report.
+// `places` receives the index that each returned case has in its report.
 std::vector<CaseResult> unpacked_results(std::string_view packed, const Catalog& catalog, const std::vector<bool>* only,
                                          std::vector<std::size_t>& places) {
-  Unpacker unpacker(packed);
-  Results results;
-  unpacker(results);
-  // Store format 1 has no such columns.
-  std::vector<Cause> causes(results.statuses.size());
-  std::vector<std::uint8_t> quarantined(results.statuses.size());
-  if (!unpacker.at_end()) unpacker(causes, quarantined);
-  std::vector<CaseResult> cases;
-  if (only == nullptr) cases.reserve(results.test_steps.size());
-  Catalog::Number number = 0;
-  for (std::size_t n = 0; n < results.test_steps.size(); ++n) {
-    number += results.test_steps[n];
-    if (only != nullptr && !only->at(number)) continue;
-    places.push_back(n);
-    CaseResult& result = cases.emplace_back();
-    result.path = catalog.path(number);
-    result.status = results.statuses.at(n);
-    result.cause = causes.at(n);
-    result.quarantined = quarantined.at(n) != 0;
-    if (results.durations.at(n) != 0) result.duration = results.durations[n] - 1;
-    if (results.sources.at(n) != 0) result.source = catalog.path(results.sources[n]).file();
-    result.variant = std::move(results.variants.at(n));
-    result.tags = std::move(results.tags.at(n));
+  SectionReader reader(packed);
+  auto numbers = reader.get<std::vector<Catalog::Number>>("test_steps");
+  std::partial_sum(numbers.begin(), numbers.end(), numbers.begin());
+  for (std::size_t n = 0; n < numbers.size(); ++n) {
+    if (only == nullptr || only->at(numbers[n])) places.push_back(n);
   }
+  std::vector<CaseResult> cases(places.size());
+  if (cases.empty()) return cases;
+  for (std::size_t n = 0; n < cases.size(); ++n) cases[n].path = catalog.path(numbers[places[n]]);
+  const auto fill = [&]<typename Value>(const char* name, Value /*type*/, const auto& take) {
+    auto values = reader.get<std::vector<Value>>(name);
+    if (!values.empty() && values.size() != numbers.size()) throw_damaged_value();
+    for (std::size_t n = 0; n < cases.size() && !values.empty(); ++n) take(cases[n], std::move(values[places[n]]));
+  };
+  fill("statuses", Status(), [](CaseResult& result, Status status) { result.status = status; });
+  fill("durations", Micros(), [](CaseResult& result, Micros code) {
+    if (code != 0) result.duration = code - 1;
+  });
+  fill("sources", Catalog::Number(),
+       [&](CaseResult& result, auto number) { result.source = catalog.path(number).file(); });
+  fill("variants", std::string(), [](CaseResult& result, std::string variant) { result.variant = std::move(variant); });
+  fill("tags", std::vector<std::string>(), [](CaseResult& result, auto tags) { result.tags = std::move(tags); });
+  fill("causes", Cause(), [](CaseResult& result, Cause cause) { result.cause = cause; });
+  fill("quarantined", std::uint8_t(), [](CaseResult& result, auto flag) { result.quarantined = flag != 0; });
   return cases;
 }
 
@@ -129,6 +121,17 @@ void load_outputs(Store store, RowId id, Outputs outputs, std::span<const std::s
 
 }  // namespace
 
+void number_tests_of(std::span<const Report> reports, Catalog& catalog) {
+  std::vector<TestPath> paths;
+  for (const auto& report : reports) {
+    for (const auto& result : report.cases) paths.push_back(result.path);
+    for (const auto& result : report.cases) {
+      if (!result.source.empty()) paths.push_back(TestPath::of_file(result.source.value()));
+    }
+  }
+  catalog.add_all(paths);
+}
+
 bool save_report(Store store, RowId session, const Report& report, Catalog& catalog) {
   if (store.database.integer("SELECT 1 FROM reports WHERE session_id = ? AND digest = ?", {session, report.digest}))
     return false;
@@ -138,7 +141,7 @@ bool save_report(Store store, RowId session, const Report& report, Catalog& cata
       "INSERT INTO reports (session_id, digest, name, runner, group_name, error, ran_at, micros, origin, results) "
       "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
       {session, report.digest, report.name, report.runner, report.group, report.error, report.time, counts.duration,
-       to_json_text(report.origin), Blob{packed_results(report, catalog)}});
+       to_json_text(report.origin), Blob{packed_results(report.cases, catalog)}});
   save_outputs(store, id, report);
   return true;
 }

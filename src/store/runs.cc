@@ -2,21 +2,21 @@
 
 #include <numeric>
 
-#include "base/packing.h"
+#include "base/sections.h"
 
 namespace smart_tests {
 namespace {
 
-// Each number as the step from the one before: mostly 1.
+// Each test number is stored as the difference from the one before, which is mostly 1.
 std::string packed(RunResults results) {
   std::adjacent_difference(results.tests.begin(), results.tests.end(), results.tests.begin());
-  return pack(results);
+  return pack_sections(results);
 }
 
 RunResults results_of(Store store, RowId id) {
   RunResults results;
   store.database.query("SELECT results FROM runs WHERE id = ?", {id},
-                       [&](const Row& row) { results = unpack<RunResults>(row.bytes(0)); });
+                       [&](const Row& row) { results = unpack_sections<RunResults>(row.bytes(0)); });
   std::partial_sum(results.tests.begin(), results.tests.end(), results.tests.begin());
   return results;
 }
@@ -27,27 +27,27 @@ LoggedRun run_from(const Row& row) {
           .line = std::string(row.bytes(3)),
           .flavor = std::string(row.bytes(4)),
           .code = std::string(row.bytes(5)),
-          .summary = unpack<RunSummary>(row.bytes(6))};
+          .summary = unpack_sections<RunSummary>(row.bytes(6))};
 }
 
 }  // namespace
 
-void save_run(Store store, RowId altitude, const LoggedRun& run) {
+void save_run(Store store, RowId granularity, const LoggedRun& run) {
   store.database.execute(
-      "INSERT INTO runs (altitude_id, build_id, position, line, flavor, code, summary, results) "
-      "VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (altitude_id, build_id, flavor) DO UPDATE SET "
+      "INSERT INTO runs (granularity_id, build_id, position, line, flavor, code, summary, results) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (granularity_id, build_id, flavor) DO UPDATE SET "
       "position = excluded.position, summary = excluded.summary, results = excluded.results",
-      {altitude, run.build, run.position, run.line, run.flavor, run.code, Blob{pack(run.summary)},
+      {granularity, run.build, run.position, run.line, run.flavor, run.code, Blob{pack_sections(run.summary)},
        Blob{packed(run.results)}});
 }
 
-void for_each_run(Store store, RowId altitude, const RunFilter& filter,
+void for_each_run(Store store, RowId granularity, const RunFilter& filter,
                   const std::function<bool(const LoggedRun&)>& take) {
   std::vector<RowId> ids;
   store.database.query(
-      "SELECT id, line FROM runs WHERE altitude_id = ? AND position >= ? AND position < ? "
+      "SELECT id, line FROM runs WHERE granularity_id = ? AND position >= ? AND position < ? "
       "ORDER BY position DESC, build_id DESC, flavor",
-      {altitude, filter.from, filter.before}, [&](const Row& row) {
+      {granularity, filter.from, filter.before}, [&](const Row& row) {
         if (!filter.line || row.bytes(1) == *filter.line) ids.push_back(row.integer(0));
       });
   for (const RowId id : ids) {
@@ -59,18 +59,18 @@ void for_each_run(Store store, RowId altitude, const RunFilter& filter,
   }
 }
 
-std::vector<LoggedRun> runs_of_code(Store store, RowId altitude, std::string_view code) {
+std::vector<LoggedRun> runs_of_code(Store store, RowId granularity, std::string_view code) {
   std::vector<LoggedRun> runs;
   store.database.query(
-      "SELECT id, build_id, position, line, flavor, code, summary FROM runs WHERE altitude_id = ? AND code = ?",
-      {altitude, code},
+      "SELECT id, build_id, position, line, flavor, code, summary FROM runs WHERE granularity_id = ? AND code = ?",
+      {granularity, code},
       [&](const Row& row) { runs.emplace_back(run_from(row)).results = results_of(store, row.integer(0)); });
   return runs;
 }
 
-std::optional<Instant> latest_run_position(Store store, RowId altitude) {
-  return store.database.integer("SELECT position FROM runs WHERE altitude_id = ? ORDER BY position DESC LIMIT 1",
-                                {altitude});
+std::optional<Instant> latest_run_position(Store store, RowId granularity) {
+  return store.database.integer("SELECT position FROM runs WHERE granularity_id = ? ORDER BY position DESC LIMIT 1",
+                                {granularity});
 }
 
 }  // namespace smart_tests

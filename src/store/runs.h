@@ -1,5 +1,7 @@
 #pragma once
 
+// The log of a suite's runs at one granularity. It is written as builds are learned.
+
 #include <functional>
 #include <limits>
 #include <optional>
@@ -12,10 +14,8 @@
 
 namespace smart_tests {
 
-// The log of a suite's runs at one altitude. It is written as builds are learned.
-
-// Replaces the one of its build and flavor.
-void save_run(Store store, RowId altitude, const LoggedRun& run);
+// Replaces any logged run with the same build and flavor.
+void save_run(Store store, RowId granularity, const LoggedRun& run);
 
 struct RunFilter {
   Instant from = std::numeric_limits<Instant>::min();
@@ -24,10 +24,10 @@ struct RunFilter {
   bool results = true;
 };
 
-// Newest first, until `take` returns false.
-void for_each_run(Store store, RowId altitude, const RunFilter& filter,
+// Calls `take` with each run, newest first, until it returns false.
+void for_each_run(Store store, RowId granularity, const RunFilter& filter,
                   const std::function<bool(const LoggedRun&)>& take);
-std::vector<LoggedRun> runs_of_code(Store store, RowId altitude, std::string_view code);
-std::optional<Instant> latest_run_position(Store store, RowId altitude);
+std::vector<LoggedRun> runs_of_code(Store store, RowId granularity, std::string_view code);
+std::optional<Instant> latest_run_position(Store store, RowId granularity);
 
 }  // namespace smart_tests

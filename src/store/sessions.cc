@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "base/packing.h"
+#include "base/sections.h"
 #include "store/builds.h"
 #include "store/stored_json.h"
 
@@ -10,12 +10,10 @@ namespace smart_tests {
 namespace {
 
 StoredSession session_from(const Row& row) {
-  StoredSession stored{.id = row.integer(0),
-                       .suite = row.integer(1),
-                       .build = row.integer(2),
-                       .session = from_stored_json<Session>(row.bytes(3))};
-  stored.session.change.relevance = unpack<std::vector<Relevance>>(row.bytes(4));
-  return stored;
+  return {.id = row.integer(0),
+          .suite = row.integer(1),
+          .build = row.integer(2),
+          .session = from_stored_json<Session>(row.bytes(3))};
 }
 
 }  // namespace
@@ -45,16 +43,22 @@ StoredSession save_session(Store store, RowId build, Session session) {
       "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (workspace_id, uid) "
       "DO UPDATE SET details = excluded.details, relevance = excluded.relevance RETURNING id",
       {store.workspace, session.id, session.uid, build, suite, session.started_at, flavor_label(session.flavors),
-       to_json_text(session), Blob{pack(relevance)}});
+       to_json_text(session), Blob{pack_section("relevance", relevance)}});
   session.change.relevance = std::move(relevance);
   return {.id = id, .suite = suite, .build = build, .session = std::move(session)};
 }
 
+std::vector<Relevance> relevance_of(Store store, RowId session) {
+  const auto packed = store.database.bytes("SELECT relevance FROM sessions WHERE id = ?", {session});
+  return packed ? SectionReader(*packed).get<std::vector<Relevance>>("relevance") : std::vector<Relevance>();
+}
+
 StoredSession load_session(Store store, RowId id) {
   StoredSession stored;
-  store.database.query("SELECT id, suite_id, build_id, details, relevance FROM sessions WHERE id = ?", {id},
+  store.database.query("SELECT id, suite_id, build_id, details FROM sessions WHERE id = ?", {id},
                        [&](const Row& row) { stored = session_from(row); });
   stored.session.build = load_build(store, stored.build);
+  stored.session.change.relevance = relevance_of(store, id);
   return stored;
 }
 
@@ -71,8 +75,8 @@ std::vector<StoredSession> sessions_of(Store store, RowId build) {
   std::vector<StoredSession> sessions;
   const Build details = load_build(store, build);
   store.database.query(
-      "SELECT id, suite_id, build_id, details, relevance FROM sessions WHERE build_id = ? ORDER BY started_at, uid",
-      {build}, [&](const Row& row) { sessions.emplace_back(session_from(row)).session.build = details; });
+      "SELECT id, suite_id, build_id, details FROM sessions WHERE build_id = ? ORDER BY started_at, uid", {build},
+      [&](const Row& row) { sessions.emplace_back(session_from(row)).session.build = details; });
   return sessions;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// Stores test suites and their sessions.
+
 #include <optional>
 #include <string>
 #include <string_view>
@@ -29,17 +31,20 @@ StoredSession load_session(Store store, RowId id);
 std::optional<RowId> session_with_id(Store store, PublicId id);
 std::optional<RowId> session_with_uid(Store store, std::string_view uid);
 
-// Oldest first, of every suite.
+// The build's sessions of every suite, oldest first. A build may have hundreds, so they are loaded without the
+// relevance of their changes; `relevance_of` loads that.
 std::vector<StoredSession> sessions_of(Store store, RowId build);
-// By suite and flavor label.
+std::vector<Relevance> relevance_of(Store store, RowId session);
+// Counts the build's sessions for each pair of suite name and flavor label.
 std::map<std::pair<std::string, std::string>, std::size_t> count_sessions_by_run(Store store, RowId build);
 std::optional<Instant> latest_session_start(Store store, RowId build);
 
 std::size_t session_count(Store store, RowId suite);
-// The one whose results came last.
+// The session whose results were uploaded last.
 std::optional<PublicId> last_reported_session(Store store, RowId suite);
 
-// Each session since then that has results, without its build or relevance, and the time that its tests took.
+// Calls `take` for each session with results that started at or after `since`, with the time that its tests took. The
+// session comes without its build or relevance.
 void for_each_timed_session(Store store, Instant since, const std::function<void(const Session&, Micros)>& take);
 
 }  // namespace smart_tests

@@ -1,5 +1,7 @@
 #pragma once
 
+// Stores each suite's map of the source, which lets a server apply strategies without a checkout.
+
 #include <optional>
 
 #include "domain/source_map.h"
@@ -7,10 +9,10 @@
 
 namespace smart_tests {
 
-// A suite has one: the latest.
+// Replaces the suite's map, since only the latest is kept.
 void save_source_map(Store store, RowId suite, const SourceMap& map);
 std::optional<SourceMap> load_source_map(Store store, RowId suite);
-// Without its files.
+// Loads the map without its files.
 std::optional<SourceMap> source_map_head(Store store, RowId suite);
 
 }  // namespace smart_tests

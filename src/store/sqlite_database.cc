@@ -1,3 +1,5 @@
+// The store's driver for SQLite. The file is in WAL mode, so readers never wait, and there is one writer at a time.
+
 #include <sqlite3.h>
 
 #include <mutex>
@@ -9,8 +11,8 @@
 namespace smart_tests {
 namespace {
 
-// Long enough for a queue of large uploads, or one large import.
-constexpr int k_wait_milliseconds = 10 * 60 * 1000;
+// A writer waits this long for another process, which is enough for a queue of large uploads or one large import.
+constexpr int k_busy_timeout_ms = 10 * 60 * 1000;
 
 class SqliteRow final : public Row {
  public:
@@ -27,8 +29,8 @@ class SqliteRow final : public Row {
   sqlite3_stmt* statement_;
 };
 
-// SQLite reads a null pointer as NULL, not as the empty string.
-const char* start_of(std::string_view bytes) {
+// An empty view may hold a null pointer, which SQLite would bind as NULL instead of an empty value.
+const char* non_null_data(std::string_view bytes) {
   return bytes.empty() ? "" : bytes.data();
 }
 
@@ -37,11 +39,11 @@ int bind(sqlite3_stmt* statement, int index, std::int64_t number) {
 }
 
 int bind(sqlite3_stmt* statement, int index, std::string_view text) {
-  return sqlite3_bind_text64(statement, index, start_of(text), text.size(), SQLITE_STATIC, SQLITE_UTF8);
+  return sqlite3_bind_text64(statement, index, non_null_data(text), text.size(), SQLITE_STATIC, SQLITE_UTF8);
 }
 
 int bind(sqlite3_stmt* statement, int index, Blob blob) {
-  return sqlite3_bind_blob64(statement, index, start_of(blob.bytes), blob.bytes.size(), SQLITE_STATIC);
+  return sqlite3_bind_blob64(statement, index, non_null_data(blob.bytes), blob.bytes.size(), SQLITE_STATIC);
 }
 
 class SqliteDatabase final : public Database {
@@ -51,28 +53,29 @@ class SqliteDatabase final : public Database {
     const int status = sqlite3_open(path_.c_str(), &opened);
     connection_.reset(opened);
     check(status);
-    sqlite3_busy_timeout(opened, k_wait_milliseconds);
-    // Turning a new file to WAL does not wait for other processes that are doing the same.
+    sqlite3_busy_timeout(opened, k_busy_timeout_ms);
+    // The busy timeout does not apply while several processes switch a new file to WAL mode, so this retries by itself.
     int switched = SQLITE_BUSY;
-    for (int waited = 0; switched == SQLITE_BUSY && waited < k_wait_milliseconds;) {
+    for (int waited = 0; switched == SQLITE_BUSY && waited < k_busy_timeout_ms;) {
       switched = sqlite3_exec(opened, "PRAGMA journal_mode = WAL", nullptr, nullptr, nullptr);
       if (switched == SQLITE_BUSY) waited += sqlite3_sleep(5);
     }
     check(switched);
-    run_script("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON");
+    // The cache has 512 KiB. Most of what is read is large blobs, once each, and the system caches the file anyway.
+    run_script("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA cache_size = -512");
   }
 
   void query_each(const char* sql, std::span<const std::vector<Parameter>> lists,
                   const std::function<void(std::size_t, const Row&)>& visit) override {
     for (std::size_t list = 0; list < lists.size(); ++list) {
-      const Statement borrowed(prepared(sql), sqlite3_reset);
+      const Statement statement(prepared(sql), sqlite3_reset);
       int index = 0;
       for (const auto& parameter : lists[list]) {
-        check(std::visit([&](auto value) { return bind(borrowed.get(), ++index, value); }, parameter));
+        check(std::visit([&](auto value) { return bind(statement.get(), ++index, value); }, parameter));
       }
-      const SqliteRow row(borrowed.get());
-      int status = sqlite3_step(borrowed.get());
-      for (; status == SQLITE_ROW; status = sqlite3_step(borrowed.get())) visit(list, row);
+      const SqliteRow row(statement.get());
+      int status = sqlite3_step(statement.get());
+      for (; status == SQLITE_ROW; status = sqlite3_step(statement.get())) visit(list, row);
       if (status != SQLITE_DONE) check(status);
     }
   }
@@ -85,20 +88,20 @@ class SqliteDatabase final : public Database {
 
  private:
   void begin(Access access, RowId /*workspace*/) override {
-    // SQLite makes a writer poll. Those of one process can do better.
+    // SQLite makes a waiting writer sleep and poll. Threads of one process queue on a mutex, which wakes them at once.
     static std::mutex writers;
-    if (access == Access::write && path_ != ":memory:") turn_ = std::unique_lock(writers);
+    if (access == Access::write && path_ != ":memory:") write_lock_ = std::unique_lock(writers);
     run_script(access == Access::write ? "BEGIN IMMEDIATE" : "BEGIN");
   }
 
   void commit() override {
     run_script("COMMIT");
-    turn_ = {};
+    write_lock_ = {};
   }
 
   void roll_back() noexcept override {
     sqlite3_exec(connection_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
-    turn_ = {};
+    write_lock_ = {};
   }
 
   using Statement = std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>;
@@ -116,9 +119,10 @@ class SqliteDatabase final : public Database {
   }
 
   std::string path_;
-  std::unique_lock<std::mutex> turn_;
+  std::unique_lock<std::mutex> write_lock_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_{nullptr, sqlite3_close};
-  std::unordered_map<const char*, Statement> statements_;  // SQL is always a literal, so its address names it.
+  // The SQL is always a string literal, so its address identifies the statement.
+  std::unordered_map<const char*, Statement> statements_;
 };
 
 }  // namespace

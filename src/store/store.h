@@ -1,5 +1,7 @@
 #pragma once
 
+// The handle that the functions of store/ take. The folder has one file for each kind of thing that is stored.
+
 #include "store/database.h"
 
 namespace smart_tests {
@@ -10,9 +12,10 @@ constexpr RowId k_embedded_workspace = 1;
 struct Store {
   Database& database;
   RowId workspace = k_embedded_workspace;
-  // Something calls `learn_more` after uploads, so they need not learn, and a reader need not wait for much of it.
+  // A server's learner calls `learn_more` after uploads. Uploads then need not learn, and a reader may use a slightly
+  // older history rather than wait.
   bool has_learner = false;
-  bool read_only = false;  // What is learned on the way is not saved.
+  bool read_only = false;  // If true, whatever has to be learned to answer a call is not saved.
 };
 
 }  // namespace smart_tests

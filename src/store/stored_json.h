@@ -1,5 +1,7 @@
 #pragma once
 
+// Reads the values that the store keeps as JSON text.
+
 #include <string_view>
 
 #include "base/error.h"
@@ -7,7 +9,7 @@
 
 namespace smart_tests {
 
-// What the store wrote can be read, unless the store is damaged.
+// The store wrote the text itself, so a failure to parse it means damage, and is thrown as StoreError.
 template <typename Value>
 Value from_stored_json(std::string_view text) {
   try {

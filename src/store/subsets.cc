@@ -2,20 +2,20 @@
 
 #include <numeric>
 
-#include "base/packing.h"
+#include "base/sections.h"
+#include "base/sorted.h"
 #include "store/packed_ranking.h"
 #include "store/stored_json.h"
 
 namespace smart_tests {
 namespace {
 
-// Each rank as the step from the one before: mostly 1.
+// Each rank is stored as the difference from the one before, which is mostly 1.
 struct RankSteps {
   Ranks chosen;
   Ranks handed;
-
-  static void fields(auto& self, auto& visit) { visit(self.chosen, self.handed); }
 };
+DESCRIBE_FIELDS(RankSteps, chosen, handed);
 
 Ranks steps_of(Ranks ranks) {
   std::adjacent_difference(ranks.begin(), ranks.end(), ranks.begin());
@@ -27,11 +27,26 @@ Ranks ranks_of(Ranks steps) {
   return steps;
 }
 
+// Appends the plan's tests at `ranks`, or all of its tests if `ranks` is null.
+void add_tests_of(Store store, RowId plan, const Ranks* ranks, std::vector<TestPath>& tests) {
+  store.database.query("SELECT suite_id, tests FROM plans WHERE id = ?", {plan}, [&](const Row& row) {
+    const Catalog catalog(store, row.integer(0), Catalog::Kind::candidates);
+    const auto numbers = numbers_in_ranking(row.bytes(1));
+    // Numbers are mostly in the order of the paths, which leaves little to sort.
+    std::vector<bool> is_wanted(catalog.size());
+    for (std::size_t n = 0; n < (ranks != nullptr ? ranks->size() : numbers.size()); ++n)
+      is_wanted.at(numbers.at(ranks != nullptr ? (*ranks)[n] : n)) = true;
+    for (Catalog::Number number = 0; number < is_wanted.size(); ++number) {
+      if (is_wanted[number]) tests.push_back(catalog.path(number));
+    }
+  });
+}
+
 StoredSubset subset_from(const Row& row, PlanCache& plans) {
   StoredSubset stored{
       .session = row.integer(0), .plan = row.integer(1), .subset = from_stored_json<Subset>(row.bytes(2))};
-  auto steps = unpack<RankSteps>(row.bytes(3));
-  stored.subset.selection.chosen = ranks_of(std::move(steps.chosen));
+  auto steps = unpack_sections<RankSteps>(row.bytes(3));
+  stored.subset.selection.chosen = plans.share(stored.plan, ranks_of(std::move(steps.chosen)));
   stored.subset.handed = ranks_of(std::move(steps.handed));
   stored.subset.plan = plans.get(stored.plan);
   return stored;
@@ -42,13 +57,21 @@ StoredSubset subset_from(const Row& row, PlanCache& plans) {
 std::shared_ptr<const Plan> PlanCache::get(RowId id) {
   auto& cached = plans_[id];
   if (cached) return cached;
-  store_.database.query("SELECT details, tests, breaks, suite_id FROM plans WHERE id = ?", {id}, [&](const Row& row) {
-    auto plan = from_stored_json<Plan>(row.bytes(0));
-    plan.tests = unpack_ranking(row.bytes(1), Catalog(store_, row.integer(3), Catalog::Kind::candidates));
-    plan.breaks = unpack<std::vector<PastBreak>>(row.bytes(2));
-    cached = std::make_shared<Plan>(std::move(plan));
-  });
+  store_.database.query(
+      "SELECT details, tests, breaks, suite_id, evidence_uid FROM plans WHERE id = ?", {id}, [&](const Row& row) {
+        auto plan = from_stored_json<Plan>(row.bytes(0));
+        plan.tests = unpack_ranking(row.bytes(1), Catalog(store_, row.integer(3), Catalog::Kind::candidates));
+        plan.breaks = SectionReader(row.bytes(2)).get<std::vector<PastBreak>>("breaks");
+        plan.evidence_uid = row.bytes(4);
+        cached = std::make_shared<Plan>(std::move(plan));
+      });
   return cached;
+}
+
+SharedRanks PlanCache::share(RowId plan, Ranks chosen) {
+  auto& known = selections_[plan];
+  const auto same = std::ranges::find(known, chosen, &SharedRanks::list);
+  return same != known.end() ? *same : known.emplace_back(std::move(chosen));
 }
 
 RowId save_plan(Store store, RowId suite, const Plan& plan) {
@@ -56,11 +79,10 @@ RowId save_plan(Store store, RowId suite, const Plan& plan) {
     return *id;
   Catalog catalog(store, suite, Catalog::Kind::candidates);
   return store.database.insert(
-      "INSERT INTO plans (suite_id, uid, question, shared, made_at, details, tests, breaks) VALUES (?, ?, ?, 0, ?, ?, "
-      "?, ?) "
-      "RETURNING id",
+      "INSERT INTO plans (suite_id, uid, question, shared, made_at, details, tests, breaks, evidence_uid) "
+      "VALUES (?, ?, ?, 0, ?, ?, ?, ?, ?) RETURNING id",
       {suite, plan.uid, plan.key, plan.time, to_json_text(plan), Blob{pack_ranking(plan.tests, catalog)},
-       Blob{pack(plan.breaks)}});
+       Blob{pack_section("breaks", plan.breaks)}, plan.evidence_uid});
 }
 
 void share_plan(Store store, RowId plan) {
@@ -91,11 +113,11 @@ std::optional<RowId> latest_plan(Store store, RowId suite) {
 }
 
 void save_subset(Store store, RowId session, RowId plan, const Subset& subset) {
-  const RankSteps steps{.chosen = steps_of(subset.selection.chosen), .handed = steps_of(subset.handed)};
+  const RankSteps steps{.chosen = steps_of(subset.selection.chosen.list()), .handed = steps_of(subset.handed)};
   store.database.execute(
       "INSERT INTO subsets (workspace_id, public_id, uid, session_id, plan_id, details, ranks) VALUES (?, ?, ?, ?, ?, "
       "?, ?)",
-      {store.workspace, subset.id, subset.uid, session, plan, to_json_text(subset), Blob{pack(steps)}});
+      {store.workspace, subset.id, subset.uid, session, plan, to_json_text(subset), Blob{pack_sections(steps)}});
 }
 
 bool has_subset_id(Store store, PublicId id) {
@@ -122,6 +144,31 @@ std::vector<Subset> subsets_of(Store store, RowId session, PlanCache& plans) {
   store.database.query("SELECT session_id, plan_id, details, ranks FROM subsets WHERE session_id = ? ORDER BY id",
                        {session}, [&](const Row& row) { subsets.push_back(subset_from(row, plans).subset); });
   return subsets;
+}
+
+std::vector<RowId> plans_of(Store store, RowId session) {
+  std::vector<RowId> plans;
+  store.database.query("SELECT DISTINCT plan_id FROM subsets WHERE session_id = ? ORDER BY plan_id", {session},
+                       [&](const Row& row) { plans.push_back(row.integer(0)); });
+  return plans;
+}
+
+std::vector<TestPath> tests_of_plans(Store store, std::span<const RowId> plans) {
+  std::vector<TestPath> tests;
+  for (const RowId plan : plans) add_tests_of(store, plan, nullptr, tests);
+  sort_unique(tests);
+  return tests;
+}
+
+std::vector<TestPath> tests_handed_to(Store store, RowId session) {
+  std::map<RowId, Ranks> handed;
+  store.database.query("SELECT plan_id, ranks FROM subsets WHERE session_id = ?", {session}, [&](const Row& row) {
+    append(handed[row.integer(0)], ranks_of(SectionReader(row.bytes(1)).get<Ranks>("handed")));
+  });
+  std::vector<TestPath> tests;
+  for (const auto& [plan, ranks] : handed) add_tests_of(store, plan, &ranks, tests);
+  sort_unique(tests);
+  return tests;
 }
 
 std::optional<PublicId> subset_before(Store store, PublicId id) {

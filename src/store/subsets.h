@@ -1,5 +1,7 @@
 #pragma once
 
+// Stores plans, which are rankings of candidates, and the subsets that were selected from them.
+
 #include <map>
 #include <memory>
 #include <optional>
@@ -17,24 +19,27 @@ struct StoredSubset {
   Subset subset;
 };
 
-// Loads each plan once.
+// Loads each plan once. Subsets that chose the same tests of a plan also share one list of ranks.
 class PlanCache {
  public:
   explicit PlanCache(Store store) : store_(store) {}
   std::shared_ptr<const Plan> get(RowId id);
+  SharedRanks share(RowId plan, Ranks chosen);
 
  private:
   Store store_;
   std::map<RowId, std::shared_ptr<const Plan>> plans_;
+  std::map<RowId, std::vector<SharedRanks>> selections_;
 };
 
-// Does nothing to a plan that is there already.
+// Returns the plan's row. A plan that is stored already is left as it is.
 RowId save_plan(Store store, RowId suite, const Plan& plan);
 
-// A shared plan is one that parallel workers rely on. It answers their question for good.
+// Marks a plan as shared, which means that parallel workers rely on it. From then on, every worker that asks with its
+// key gets this plan.
 void share_plan(Store store, RowId plan);
 std::optional<RowId> shared_plan(Store store, RowId suite, std::string_view key);
-// Those whose keys start alike, oldest first.
+// The shared plans whose keys begin with `key_start`, oldest first.
 std::vector<RowId> shared_plans_from(Store store, RowId suite, const std::string& key_start);
 std::optional<RowId> latest_plan(Store store, RowId suite, std::string_view key);
 std::optional<RowId> latest_plan(Store store, RowId suite);
@@ -47,7 +52,12 @@ std::optional<StoredSubset> find_subset(Store store, PublicId id);
 // Oldest first.
 std::vector<Subset> subsets_of(Store store, RowId session, PlanCache& plans);
 
-// The one that its suite had before it.
+// These read only the paths of a plan, which is far quicker than loading it. The lists are sorted.
+std::vector<RowId> plans_of(Store store, RowId session);
+std::vector<TestPath> tests_of_plans(Store store, std::span<const RowId> plans);
+std::vector<TestPath> tests_handed_to(Store store, RowId session);
+
+// The subset of the same suite that was made just before this one.
 std::optional<PublicId> subset_before(Store store, PublicId id);
 
 }  // namespace smart_tests

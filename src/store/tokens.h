@@ -1,5 +1,7 @@
 #pragma once
 
+// Stores API tokens and browser sign-ins. Both are kept only as digests of their secrets.
+
 #include "domain/token.h"
 #include "store/store.h"
 
@@ -17,7 +19,7 @@ struct Grant {
   std::string holder;  // The token's label, or its id.
 };
 
-// Nothing for a token that is unknown or revoked.
+// Returns nothing for a token that is unknown or revoked.
 std::optional<Grant> grant_of(Database& database, std::string_view digest);
 
 // A browser's sign-in lasts as long as its token, and at most until `ends_at`. Saving one drops those that have ended.

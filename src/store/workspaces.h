@@ -1,5 +1,7 @@
 #pragma once
 
+// Stores workspaces and their settings.
+
 #include <optional>
 #include <string>
 #include <vector>

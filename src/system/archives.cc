@@ -36,7 +36,7 @@ std::string content_of(archive* reader, const std::string& path, const std::stri
 
 bool read_archive(const std::string& path, std::size_t largest, const std::function<bool(const std::string&)>& wanted,
                   const std::function<void(const std::string&, std::string_view)>& take) {
-  // libarchive gives names in the locale's encoding, and none that it cannot spell.
+  // libarchive gives names in the locale's encoding, and gives no name at all if that encoding cannot represent it.
   static_cast<void>(std::setlocale(LC_CTYPE, "C.UTF-8"));
   const std::unique_ptr<archive, int (*)(archive*)> reader(LATE(archive_read_new)(), LATE(archive_read_free));
   for (const auto support : {LATE(archive_read_support_format_zip), LATE(archive_read_support_format_tar),

@@ -25,10 +25,10 @@ std::atomic<int> received;
 std::atomic<int> first_signal;
 std::atomic<pid_t> target;  // Below 0 for a process group.
 
-extern "C" void pass_on(int number, siginfo_t* info, void* /*context*/) {
+extern "C" void forward_signal(int number, siginfo_t* info, void* /*context*/) {
   const int saved = errno;
   const bool first = received.exchange(number) == 0;
-  // A terminal signals the whole group itself.
+  // A signal from the terminal has already reached the whole process group.
   if (target != 0 && info->si_code != SI_KERNEL) kill(target, first ? first_signal.load() : number);
   errno = saved;
 }
@@ -37,14 +37,14 @@ void restore_signals() {
   for (const int number : k_stops) static_cast<void>(std::signal(number, SIG_DFL));
 }
 
-// A program needs our group to read from the terminal. Elsewhere it gets its own, so that a signal also reaches what
-// a wrapper such as npx has started.
+// To read from a terminal, the child must stay in our process group. Without a terminal it gets a group of its own, so
+// that a signal also reaches the processes that a wrapper such as npx has started.
 bool has_terminal() {
   return File(std::fopen("/dev/tty", "re")) != nullptr;
 }
 
-[[noreturn]] void become(std::vector<std::string>& command, std::vector<std::string>& variables, int output,
-                         bool own_group) {
+[[noreturn]] void exec_child(std::vector<std::string>& command, std::vector<std::string>& variables, int output,
+                             bool own_group) {
   if (own_group) setpgid(0, 0);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   restore_signals();
@@ -64,7 +64,8 @@ bool has_exited(pid_t child) {
   return waitid(P_PID, child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
 }
 
-// It ends with the child and what that has written, since a server that a test has left behind may keep the pipe open.
+// Reads until the child has exited and its output is consumed. Waiting for the pipe to close could hang, because a
+// server that a test has left running may keep it open.
 void read_lines(int input, pid_t child, const std::function<void(std::string_view)>& take_line) {
   std::string pending;
   std::array<char, 65536> chunk{};
@@ -92,7 +93,7 @@ void read_lines(int input, pid_t child, const std::function<void(std::string_vie
 Supervisor::Supervisor(int stop_signal) {
   first_signal = stop_signal;
   struct sigaction action{};
-  action.sa_sigaction = pass_on;
+  action.sa_sigaction = forward_signal;
   action.sa_flags = SA_SIGINFO | SA_RESTART;
   for (const int number : k_stops) sigaction(number, &action, nullptr);
 }
@@ -115,7 +116,7 @@ int Supervisor::run(std::vector<std::string> command, std::vector<std::string> v
   const bool own_group = !has_terminal();
   const pid_t child = take_line && pipe2(ends.data(), O_CLOEXEC) != 0 ? -1 : fork();
   if (child < 0) throw Error("cannot run {}: {}", command[0], std::strerror(errno));
-  if (child == 0) become(command, variables, ends[1], own_group);
+  if (child == 0) exec_child(command, variables, ends[1], own_group);
   if (own_group) setpgid(child, child);
   target = own_group ? -child : child;
   if (received != 0) kill(target, first_signal);

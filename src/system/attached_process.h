@@ -1,5 +1,8 @@
 #pragma once
 
+// Runs a test runner as a child that shares this process's standard streams, and forwards signals to it. To run a
+// helper program and capture its output, use system/process.h.
+
 #include <functional>
 #include <string>
 #include <string_view>
@@ -7,23 +10,23 @@
 
 namespace smart_tests {
 
-// While it lives, SIGTERM, SIGINT and SIGHUP do not end this process. They are noted, and passed on to the program
-// that `run` is running, so that its results can still be recorded.
+// While a Supervisor exists, SIGTERM, SIGINT and SIGHUP do not end this process. They are noted, and passed on to the
+// program that `run` is running, so that its results can still be recorded.
 class Supervisor {
  public:
-  // The program gets `stop_signal` in place of the first one: the signal at which it writes its report.
+  // The first signal is passed on as `stop_signal`, which should be the one that makes the program write its report.
   explicit Supervisor(int stop_signal);
   Supervisor(const Supervisor&) = delete;
   Supervisor& operator=(const Supervisor&) = delete;
   ~Supervisor();
 
-  // 0 if none has come.
+  // The latest signal that was received, or 0 if there was none.
   [[nodiscard]] static int signal_received();
   // Stops the program that is running, as a signal would, from any thread.
   static void interrupt();
 
-  // Runs a program on this process's streams, and gives its exit code as a shell would. If there is `take_line`, that
-  // gets its standard output. `variables` are NAME=VALUE.
+  // Runs a program with this process's standard streams, and gives its exit code as a shell would. If `take_line` is
+  // given, it receives the program's standard output instead, line by line. `variables` have the form NAME=VALUE.
   static int run(std::vector<std::string> command, std::vector<std::string> variables,
                  const std::function<void(std::string_view)>& take_line = {});
 };

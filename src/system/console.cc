@@ -19,7 +19,7 @@ void print(std::string_view text) {
 }
 
 void say(std::string_view line) {
-  static_cast<void>(std::fputs((inert(line) + "\n").c_str(), stderr));
+  static_cast<void>(std::fputs((safe_for_ci_log(line) + "\n").c_str(), stderr));
 }
 
 void warn(std::string_view line) {

@@ -1,5 +1,7 @@
 #pragma once
 
+// Writes to standard output and standard error.
+
 // Standard output carries only what a script reads. Everything for people goes to standard error, one line at a time,
 // with control characters spelled out.
 
@@ -7,7 +9,7 @@
 
 namespace smart_tests {
 
-// Throws Error if it cannot be written: a list that is cut short must not pass for a whole one.
+// Throws Error if the text cannot be written, because a truncated list must not be mistaken for a complete one.
 void print(std::string_view text);
 
 void say(std::string_view line);

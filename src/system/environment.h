@@ -1,5 +1,8 @@
 #pragma once
 
+// What the process can learn from its surroundings: environment variables, the machine's identity, the time and random
+// numbers.
+
 #include <cstdint>
 #include <string>
 
@@ -13,7 +16,7 @@ std::string environment(const char* name);
 // Set to something other than "", "0", "false", "no" or "off".
 bool environment_flag(const char* name);
 
-// Equal for processes that share a host name and a clock, and for no others.
+// Identifies this machine and boot. Two processes get the same name only if they share a host name and a clock.
 std::string machine_name();
 
 Instant now();

@@ -79,6 +79,9 @@ File open_for_reading(const std::string& path) {
 
 std::string read_bytes(std::FILE* stream, std::string_view name) {
   std::string bytes;
+  // Growing the string step by step would copy a large file several times.
+  if (struct stat status{}; fstat(fileno(stream), &status) == 0 && S_ISREG(status.st_mode))
+    bytes.reserve(std::min(static_cast<std::size_t>(status.st_size), k_largest_text));
   std::array<char, 65536> chunk{};
   while (std::feof(stream) == 0) {
     bytes.append(chunk.data(), std::fread(chunk.data(), 1, chunk.size(), stream));

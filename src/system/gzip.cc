@@ -39,7 +39,7 @@ std::optional<std::string> gunzip(std::string_view bytes, std::size_t largest) {
   std::string plain;
   std::array<char, 65536> piece{};
   for (int status = Z_OK; status != Z_STREAM_END || stream.avail_in > 0;) {
-    // Several members may follow each other.
+    // A gzip file may consist of several compressed streams in a row.
     if (status == Z_STREAM_END) inflateReset(&stream);
     stream.next_out = reinterpret_cast<Bytef*>(piece.data());
     stream.avail_out = piece.size();

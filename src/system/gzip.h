@@ -1,5 +1,7 @@
 #pragma once
 
+// Compresses and decompresses gzip data in memory.
+
 #include <optional>
 #include <string>
 #include <string_view>
@@ -8,7 +10,7 @@ namespace smart_tests {
 
 std::string gzip(std::string_view bytes);
 
-// Nothing if it comes to more than `largest` bytes. Throws Error if it is broken.
+// Gives nothing if the result would be larger than `largest` bytes. Throws Error if the data is damaged.
 std::optional<std::string> gunzip(std::string_view bytes, std::size_t largest);
 
 }  // namespace smart_tests

@@ -51,7 +51,8 @@ bool LineReader::refill() {
 
 bool LineReader::next(std::string& line) {
   if (!std::exchange(started_, true) && refill() && static_cast<unsigned char>(buffer_[0]) > 0x7f) {
-    // JSON lines start in ASCII, so this is a byte order mark, and a newline may not be one byte.
+    // A JSON line starts with an ASCII character, so this must be a byte order mark. In the encoding that it names a
+    // newline may take several bytes, so the whole file is decoded at once.
     while (refill()) {
     }
     buffer_ = about(path_, [&] { return decode_text(buffer_); });

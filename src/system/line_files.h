@@ -1,5 +1,7 @@
 #pragma once
 
+// Reads and writes files a line at a time, with or without gzip, so that a large history need not fit in memory.
+
 #include <memory>
 #include <string>
 #include <string_view>
@@ -17,10 +19,10 @@ class LineReader {
  public:
   explicit LineReader(std::string path);
 
-  // False at the end. Refuses a line of more than 1 GiB.
+  // Returns false at the end of the file. Throws Error for a line of more than 1 GiB.
   bool next(std::string& line);
 
-  // From 0 to 1; 0 for a pipe.
+  // How much of the file has been read, from 0 to 1. It is always 0 for a pipe.
   [[nodiscard]] double share_read() const;
 
  private:

@@ -16,7 +16,7 @@
 namespace smart_tests {
 namespace {
 
-// Unlike a pipe it never fills, so neither side can block the other.
+// Unlike a pipe, a file in memory never fills up, so neither process can block the other.
 File memory_file(std::string_view content = {}) {
   File file(fdopen(memfd_create("smart-tests", MFD_CLOEXEC), "w+"));
   if (!file || (!content.empty() && std::fwrite(content.data(), content.size(), 1, file.get()) != 1) ||

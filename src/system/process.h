@@ -1,5 +1,7 @@
 #pragma once
 
+// Runs a helper program, such as Git, to its end and captures its output.
+
 #include <string>
 #include <string_view>
 #include <vector>

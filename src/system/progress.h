@@ -1,5 +1,7 @@
 #pragma once
 
+// Shows people how far a long command has got.
+
 #include <string>
 
 namespace smart_tests {
@@ -12,7 +14,7 @@ class Progress {
   Progress& operator=(const Progress&) = delete;
   ~Progress();
 
-  // From 0 to 1.
+  // `done` is the share of the work that is finished, from 0 to 1.
   void show(double done);
 
  private:

@@ -1,5 +1,7 @@
 #pragma once
 
+// Temporary files that clean up after themselves.
+
 #include <string>
 #include <string_view>
 

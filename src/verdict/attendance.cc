@@ -4,40 +4,28 @@
 #include <map>
 #include <set>
 #include <string>
-#include <unordered_set>
 
-#include "base/digest.h"
-#include "base/hash_index.h"
 #include "domain/file_names.h"
 
 namespace smart_tests {
 namespace {
 
-// The results that hold none of the tests are given back as strays.
-std::vector<bool> tick_off(std::span<const TestPath* const> tests, std::span<const Report* const> reports,
-                           bool skips_count, std::vector<const CaseResult*>& strays) {
-  HashIndex index;
-  index.reserve(tests.size());
-  std::set<std::size_t> depths;
-  for (std::uint32_t n = 0; n < tests.size(); ++n) {
-    index.add(stable_hash(tests[n]->text()), n);
-    depths.insert(tests[n]->depth());
-  }
+// Says for each test whether it has a result. Results that belong to none of the tests are added to `strays`.
+std::vector<bool> find_present(std::span<const TestPath* const> tests, std::span<const Report* const> reports,
+                               bool skips_count, std::vector<const CaseResult*>& strays) {
+  PathIndex index;
+  for (std::uint32_t n = 0; n < tests.size(); ++n) index.add(*tests[n], n);
   std::vector<bool> present(tests.size());
   for (const Report* report : reports) {
     for (const auto& result : report->cases) {
       if (result.status == Status::skipped && !skips_count) continue;
       bool placed = false;
-      for (const std::size_t depth : depths) {
-        const std::string_view holder = result.path.prefix(depth);
-        const auto n =
-            index.find(stable_hash(holder), [&](std::uint32_t each) { return tests[each]->text() == holder; });
-        if (n) present[*n] = true;
-        placed |= n.has_value();
-      }
+      index.for_each_holder(result.path, [&](std::uint32_t n) { present[n] = placed = true; });
       if (!placed) strays.push_back(&result);
     }
   }
+  // A job that asked for tests twice may have been handed one twice.
+  for (std::size_t n = 0; n < tests.size(); ++n) present[n] = present[index.find(*tests[n]).value_or(n)];
   return present;
 }
 
@@ -57,20 +45,19 @@ bool must_have_a_result(const Subset& subset, Rank rank) {
 }
 
 std::vector<std::size_t> absent_among(std::span<const TestPath* const> tests, std::span<const Report* const> reports,
-                                      std::span<const TestPath* const> listed, bool skips_count) {
+                                      const std::function<PathIndex()>& listed, bool skips_count) {
   if (tests.empty()) return {};
   std::vector<const CaseResult*> strays;
-  const std::vector<bool> present = tick_off(tests, reports, skips_count, strays);
+  const std::vector<bool> present = find_present(tests, reports, skips_count, strays);
   if (std::ranges::find(present, false) == present.end()) return {};
 
-  std::unordered_set<std::string_view> known;
-  for (const TestPath* test : strays.empty() ? listed.first(0) : listed) known.insert(test->text());
+  PathIndex known = strays.empty() ? PathIndex() : listed();
   std::set<std::string_view> skipped_whole;
   std::map<std::string, std::size_t> stand_ins;
   for (const CaseResult* stray : strays) {
     const TestPath& path = stray->path;
     if (!path.is_single_case() && stray->status == Status::skipped) skipped_whole.insert(path.text());
-    if (path.is_single_case() && known.insert(path.text()).second) ++stand_ins[path.stable_part()];
+    if (path.is_single_case() && known.add(path)) ++stand_ins[path.stable_part()];
   }
   std::vector<std::size_t> absent;
   for (std::size_t n = 0; n < tests.size(); ++n) {

@@ -18,7 +18,7 @@ class EndingCheck {
  public:
   EndingCheck(const Workers& workers, std::size_t batch, std::vector<Problem>& problems)
       : workers_(workers),
-        number_(batch),
+        batch_index_(batch),
         batch_(workers.batches()[batch]),
         record_(workers.session_of(workers.all()[batch_.worker])),
         problems_(problems) {}
@@ -41,12 +41,12 @@ class EndingCheck {
         calls[ending->call].reports.push_back(report);
     }
     for (const auto& [number, call] : calls) {
-      if (!is_done_again()) check_exit_code(call, call.origin().ending.value_or(Ending()));
+      if (!is_fully_retried()) check_exit_code(call, call.origin().ending.value_or(RunnerExit()));
     }
   }
 
  private:
-  void check_exit_code(const Batch& call, const Ending& ending) {
+  void check_exit_code(const Batch& call, const RunnerExit& ending) {
     const int signal = ending.exit_code - k_signal_base;
     if (ending.exit_code >= k_first_shell_code && signal <= k_last_signal) {
       add(Problem::Kind::loss, signal > 0 ? fmt::format("had its runner killed by signal {}", signal)
@@ -69,7 +69,8 @@ class EndingCheck {
     });
   }
 
-  // A broken report is made good by a sound one of the same name, which may be the same file once it is complete.
+  // A broken report no longer counts if a readable one of the same name was recorded too. That may be the same file,
+  // read again once it was complete.
   [[nodiscard]] bool is_read_later(const Report& broken) const {
     return std::ranges::any_of(record_.reports, [&](const Report& sound) {
       return sound.error.empty() && sound.name == broken.name && sound.origin.job == broken.origin.job &&
@@ -77,7 +78,8 @@ class EndingCheck {
     });
   }
 
-  // Then each case that a stop kept from running is missed by name, and a stop at the last one has lost nothing.
+  // Whether the runner was handed only single cases. If so, an early stop needs no problem of its own: each case that
+  // it kept from running is reported as missing, and a stop at the last case has lost nothing.
   [[nodiscard]] bool lists_every_case() const {
     return was_handed_tests() && std::ranges::all_of(record_.subsets, [](const Subset& subset) {
              return std::ranges::all_of(subset.handed,
@@ -89,23 +91,23 @@ class EndingCheck {
     return std::ranges::any_of(record_.subsets, [](const Subset& subset) { return !subset.handed.empty(); });
   }
 
-  // Whether a retry ran all these tests again. How that retry ended is checked in its own turn.
+  // Whether a retry ran all these tests again. How that retry ended is checked separately.
   [[nodiscard]] bool has_retry_of(const std::vector<CaseId>& tests) const {
     const auto& ending = batch_.origin().ending;
     if (tests.empty() || (ending && ending->repeat)) return false;
-    return std::ranges::any_of(workers_.retries_of(number_), [&](std::size_t retry) {
+    return std::ranges::any_of(workers_.retries_of(batch_index_), [&](std::size_t retry) {
       return std::ranges::includes(workers_.batches()[retry].tests_run(), tests);
     });
   }
 
-  [[nodiscard]] bool is_done_again() const { return has_retry_of(batch_.tests_run()); }
+  [[nodiscard]] bool is_fully_retried() const { return has_retry_of(batch_.tests_run()); }
 
-  // They may have run in the same job, in a retry, or in another shard. Another leg of a matrix is none of these, and
-  // is known by the tests that it has in common with this one.
+  // Whether the cases with these stable parts ran in the same job, in a retry, or in another shard. Another leg of a
+  // matrix does not count. It is recognised by having tests in common with this batch.
   [[nodiscard]] bool have_run_elsewhere(const std::vector<std::string>& stable_parts) const {
     std::set<std::string> due(stable_parts.begin(), stable_parts.end());
     const auto own = batch_.tests_run();
-    const auto retries = workers_.retries_of(number_);
+    const auto retries = workers_.retries_of(batch_index_);
     for (std::size_t n = 0; n < workers_.batches().size() && !due.empty(); ++n) {
       const Batch& other = workers_.batches()[n];
       const auto is_own = [&](CaseId id) { return sorted_contains(own, id); };
@@ -113,7 +115,7 @@ class EndingCheck {
         continue;
       for (const Report* report : other.reports) {
         for (const auto& result : report->cases) {
-          if (result.status != Status::skipped || (result.cause == Cause::test && n != number_))
+          if (result.status != Status::skipped || (result.cause == Cause::test && n != batch_index_))
             due.erase(result.path.stable_part());
         }
       }
@@ -121,14 +123,15 @@ class EndingCheck {
     return due.empty();
   }
 
-  // `run` retries whole files: those with a failure, and those that the stop left unfinished or untouched.
+  // Whether the tests that an early stop cut off were run later. `run` retries whole files: the files with a failure,
+  // and the files that the stop left unfinished or did not start.
   [[nodiscard]] bool is_resumed(const Report& stopped) const {
-    // An inferred stop matters only once something makes up for the failure, which until then fails the run anyway.
+    // An inferred stop matters only if its failure is excused or retried. Otherwise that failure fails the run anyway.
     if (!stopped.origin.lacks.empty()) {
-      return (!are_all_failures_excused(batch_) && workers_.retries_of(number_).empty()) ||
+      return (!are_all_failures_excused(batch_) && workers_.retries_of(batch_index_).empty()) ||
              have_run_elsewhere(stopped.origin.lacks);
     }
-    if (!batch_.origin().ending || !was_handed_tests()) return is_done_again();
+    if (!batch_.origin().ending || !was_handed_tests()) return is_fully_retried();
     std::vector<CaseId> failed;
     for (const Report* report : batch_.reports) {
       for (const auto& result : report->cases) {
@@ -136,7 +139,7 @@ class EndingCheck {
       }
     }
     sort_unique(failed);
-    return has_retry_of(failed) || is_done_again();
+    return has_retry_of(failed) || is_fully_retried();
   }
 
   void add(Problem::Kind kind, const std::string& what) {
@@ -146,7 +149,7 @@ class EndingCheck {
   }
 
   const Workers& workers_;
-  std::size_t number_;
+  std::size_t batch_index_;
   const Batch& batch_;
   const SessionRecord& record_;
   std::vector<Problem>& problems_;
@@ -157,7 +160,7 @@ class EndingCheck {
 std::vector<Problem> ending_problems(const Workers& workers) {
   std::vector<Problem> problems;
   for (const auto& worker : workers.all()) {
-    // A job that was run again answers for itself.
+    // If CI ran the job again, only the later attempt is checked.
     if (worker.rerun) continue;
     for (const std::size_t batch : worker.batches) {
       EndingCheck check(workers, batch, problems);

@@ -1,5 +1,7 @@
 #pragma once
 
+// Checks how each call of a runner ended.
+
 #include <vector>
 
 #include "verdict/verdict.h"
@@ -7,8 +9,8 @@
 
 namespace smart_tests {
 
-// What is wrong with the way in which runners ended, and that no retry has made good: a report that cannot be read, a
-// stop before the last test, or an exit code that excused failures do not wholly explain.
+// Gives the problems that no retry has resolved: a report that cannot be read, a stop before the last test, or an exit
+// code that excused failures do not wholly explain.
 std::vector<Problem> ending_problems(const Workers& workers);
 
 }  // namespace smart_tests

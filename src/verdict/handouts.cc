@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <map>
 #include <set>
-#include <unordered_map>
-#include <unordered_set>
 
 #include "base/error.h"
 #include "base/sorted.h"
@@ -17,15 +15,28 @@ namespace {
 using Reports = std::vector<const Report*>;
 using Paths = std::vector<const TestPath*>;
 
-// A candidate, and whether it is known to hold a test.
-struct Due {
-  const TestPath* path = nullptr;
-  bool required = false;
-};
+// The tests that should have a result, each once.
+class DueTests {
+ public:
+  void add(const Subset& subset, Rank rank) {
+    const TestPath& path = subset.plan->tests[rank].path;
+    if (index_.add(path, static_cast<std::uint32_t>(paths.size()))) {
+      paths.push_back(&path);
+      required.push_back(false);
+    }
+    if (must_have_a_result(subset, rank)) required[index_.find(path).value_or(0)] = true;
+  }
 
-Due due_of(const Subset& subset, Rank rank) {
-  return {.path = &subset.plan->tests[rank].path, .required = must_have_a_result(subset, rank)};
-}
+  void add_handed(const Subset& subset) {
+    for (const Rank rank : subset.handed) add(subset, rank);
+  }
+
+  Paths paths;
+  std::vector<bool> required;  // For each path, whether it is known to hold a test.
+
+ private:
+  PathIndex index_;
+};
 
 void add_reports(const SessionRecord& record, Reports& reports) {
   for (const auto& report : record.reports) reports.push_back(&report);
@@ -37,38 +48,44 @@ Reports all_reports(const Sessions& sessions) {
   return reports;
 }
 
-Paths listed_in(const Sessions& sessions) {
+std::set<const Plan*> plans_of(const Sessions& sessions) {
   std::set<const Plan*> plans;
-  Paths listed;
   for (const SessionRecord* record : sessions) {
-    for (const auto& subset : record->subsets) {
-      if (!plans.insert(subset.plan.get()).second) continue;
-      for (const auto& test : subset.plan->tests) listed.push_back(&test.path);
+    for (const auto& subset : record->subsets) plans.insert(subset.plan.get());
+  }
+  return plans;
+}
+
+// The candidates of any of the sessions' plans, up to this priority.
+PathIndex listed_in(const Sessions& sessions, Priority lowest = Priority::excluded) {
+  PathIndex listed;
+  for (const Plan* plan : plans_of(sessions)) {
+    for (const auto& test : plan->tests) {
+      if (test.priority <= lowest) listed.add(test.path);
     }
   }
   return listed;
 }
 
-// The candidates that every worker lists. Any other result may be one worker's id for a case that another calls
-// otherwise.
-Paths listed_by_all(const Sessions& sessions) {
-  std::set<const Plan*> plans;
-  for (const SessionRecord* record : sessions) {
-    for (const auto& subset : record->subsets) plans.insert(subset.plan.get());
+// The candidates that every worker lists. A result outside this set may be a case to which different workers give
+// different ids.
+PathIndex listed_by_all(const Sessions& sessions) {
+  std::optional<PathIndex> so_far;
+  for (const Plan* plan : plans_of(sessions)) {
+    PathIndex common;
+    for (const auto& test : plan->tests) {
+      if (!so_far || so_far->contains(test.path)) common.add(test.path);
+    }
+    so_far = std::move(common);
   }
-  Paths listed = listed_in(sessions);
-  if (plans.size() < 2) return listed;
-  std::unordered_map<std::string_view, std::size_t> counts;
-  for (const TestPath* path : listed) ++counts[path->text()];
-  std::erase_if(listed, [&](const TestPath* path) { return counts[path->text()] < plans.size(); });
-  return listed;
+  return std::move(so_far).value_or(PathIndex());
 }
 
-std::unordered_set<std::string_view> handed_in(const Sessions& sessions) {
-  std::unordered_set<std::string_view> handed;
+PathIndex handed_in(const Sessions& sessions) {
+  PathIndex handed;
   for (const SessionRecord* record : sessions) {
     for (const auto& subset : record->subsets) {
-      for (const Rank rank : subset.handed) handed.insert(subset.plan->tests[rank].path.text());
+      for (const Rank rank : subset.handed) handed.add(subset.plan->tests[rank].path);
     }
   }
   return handed;
@@ -76,7 +93,7 @@ std::unordered_set<std::string_view> handed_in(const Sessions& sessions) {
 
 class Checker {
  public:
-  Checker(const Workers& workers, Extent extent, const std::string& label)
+  Checker(const Workers& workers, LedgerScope extent, const std::string& label)
       : workers_(workers), extent_(extent), label_(label) {
     for (std::size_t session = 0; session < workers.sessions().size(); ++session) {
       if (!workers.is_replaced(session)) current_.push_back(workers.sessions()[session]);
@@ -87,17 +104,18 @@ class Checker {
     for (std::size_t session = 0; session < workers_.sessions().size(); ++session) {
       if (!workers_.is_replaced(session)) check_session(session);
     }
-    if (answers_for_all_bins()) {
-      const bool all_ran = check_cover();
-      if (extent_ != Extent::reported) check_bins(all_ran);
+    if (must_check_all_bins()) {
+      const bool all_ran = check_bins_cover_selection();
+      if (extent_ != LedgerScope::reported) check_bins(all_ran);
     }
     sort_unique(found_.missing);
-    sort_unique(found_.unheard);
+    sort_unique(found_.never_reported);
     return std::move(found_);
   }
 
  private:
-  // Only its own results count, and those of its retries. Another matrix job may have run the same tests.
+  // A session counts only its own reports and those of its retries, since another matrix job may have run the same
+  // tests.
   [[nodiscard]] Reports reports_for(std::size_t session) const {
     const SessionRecord& record = *workers_.sessions()[session];
     Reports reports;
@@ -111,18 +129,11 @@ class Checker {
       append(reports, workers_.batches()[retry].reports);
   }
 
-  static void add_due(const Subset& subset, std::map<std::string_view, Due>& due) {
-    for (const Rank rank : subset.handed) {
-      const Due test = due_of(subset, rank);
-      due.try_emplace(due.end(), test.path->text(), test)->second.required |= test.required;
-    }
-  }
-
-  // For a job that shares its session with others which ask for tests too.
+  // Checks one job of a session in which several jobs each ask for their own tests.
   void check_worker(const Worker& worker) {
     const SessionRecord& record = workers_.session_of(worker);
-    std::map<std::string_view, Due> due;
-    for (const Subset* subset : worker.subsets) add_due(*subset, due);
+    DueTests due;
+    for (const Subset* subset : worker.subsets) due.add_handed(*subset);
     Reports reports;
     for (const Worker& each : workers_.in_session(worker.session)) {
       // A job may call `run` with several commands.
@@ -130,8 +141,8 @@ class Checker {
         append(reports, workers_.batches()[batch].reports);
     }
     add_retries(worker, reports);
-    note_absent(due, reports, listed_in({&record}));
-    if (reports.empty() && !due.empty()) {
+    note_absent(due, reports, [&] { return listed_in({&record}); });
+    if (reports.empty() && !due.paths.empty()) {
       add_absence(
           fmt::format("job '{}' of {} recorded no results in session {}", worker.job.name, label_, record.session.id));
     }
@@ -145,35 +156,30 @@ class Checker {
       }
       return;
     }
-    std::map<std::string_view, Due> due;
-    for (const auto& subset : record.subsets) add_due(subset, due);
-    const std::size_t absent = note_absent(due, reports_for(session), listed_in({&record}));
+    DueTests due;
+    for (const auto& subset : record.subsets) due.add_handed(subset);
+    const std::size_t absent = note_absent(due, reports_for(session), [&] { return listed_in({&record}); });
     const bool has_results =
         std::ranges::any_of(record.reports, [](const Report& report) { return !report.cases.empty(); });
     // A trigger's selection is the server's guess, so it does not prove that there is nothing to run.
-    const bool had_tests = record.subsets.empty() || !due.empty() || record.subsets.front().runner == "trigger";
-    if (!has_results && had_tests && absent == due.size()) {
+    const bool had_tests = record.subsets.empty() || !due.paths.empty() || record.subsets.front().runner == "trigger";
+    if (!has_results && had_tests && absent == due.paths.size()) {
       add_absence(record.session.id == 0
                       ? "the runner reports no test"
                       : fmt::format("session {} of {} recorded no results", record.session.id, label_));
     }
   }
 
-  // Gives how many have no result.
-  std::size_t note_absent(const std::map<std::string_view, Due>& due, const Reports& reports, const Paths& listed) {
-    Paths paths;
-    std::vector<bool> required;
-    for (const auto& [name, test] : due) {
-      paths.push_back(test.path);
-      required.push_back(test.required);
-    }
-    const auto absent = absent_among(paths, reports, listed);
-    for (const std::size_t n : absent) (required[n] ? found_.missing : found_.unheard).push_back(*paths[n]);
+  // Records the due tests that have no result, and returns how many there are.
+  std::size_t note_absent(const DueTests& due, const Reports& reports, const std::function<PathIndex()>& listed) {
+    const auto absent = absent_among(due.paths, reports, listed);
+    for (const std::size_t n : absent)
+      (due.required[n] ? found_.missing : found_.never_reported).push_back(*due.paths[n]);
     return absent.size();
   }
 
-  [[nodiscard]] bool answers_for_all_bins() const {
-    if (extent_ != Extent::session) return true;
+  [[nodiscard]] bool must_check_all_bins() const {
+    if (extent_ != LedgerScope::session) return true;
     const auto& subsets = workers_.sessions().front()->subsets;
     const auto first = std::ranges::find_if(subsets, [](const Subset& subset) { return subset.bin.has_value(); });
     return std::ranges::any_of(subsets, [&](const Subset& subset) {
@@ -181,8 +187,9 @@ class Checker {
     });
   }
 
-  // Finds the tests that were selected and are in no bin. Gives whether there are none.
-  bool check_cover() {
+  // Records as missing the tests that were selected, but are in no bin and have no result. Returns true if there are
+  // none.
+  bool check_bins_cover_selection() {
     std::vector<const Subset*> bins;
     for (const SessionRecord* record : current_) {
       for (const auto& subset : record->subsets) {
@@ -193,44 +200,30 @@ class Checker {
       }
     }
     if (bins.empty()) return true;
-    auto settled = handed_in(current_);
+    PathIndex settled = handed_in(current_);
     // Workers with stores of their own may select differently, and then each decides on the tests of its own bin.
     for (const Subset* subset : bins) {
       for (const Rank rank : subset->plan->all_but(subset->selection.chosen))
-        settled.insert(subset->plan->tests[rank].path.text());
+        settled.add(subset->plan->tests[rank].path);
     }
+    // A plan may have been frozen by an earlier build. A worker that no longer lists one of the plan's tests marks that
+    // test as excluded.
+    const PathIndex still_listed = listed_in(current_, Priority::dropped);
     const std::size_t missing_before = found_.missing.size();
-    // One plan at a time, since each may have its own id for a case that ran once.
+    // The plans are checked one at a time, since each may have its own id for a case that ran only once.
     for (const Subset* subset : bins) {
-      std::map<std::string_view, Due> due;
+      DueTests due;
       for (const Rank rank : subset->selection.chosen) {
-        const Due test = due_of(*subset, rank);
-        if (settled.insert(test.path->text()).second) due.emplace(test.path->text(), test);
+        const TestPath& path = subset->plan->tests[rank].path;
+        if (settled.add(path) && still_listed.contains(path)) due.add(*subset, rank);
       }
-      if (due.empty()) continue;
-      keep_what_this_run_lists(due);
-      note_absent(due, all_reports(workers_.sessions()), listed_by_all(current_));
+      note_absent(due, all_reports(workers_.sessions()), [&] { return listed_by_all(current_); });
     }
     return found_.missing.size() == missing_before;
   }
 
-  // A plan may have been frozen by an earlier build. A worker that does not list one of its tests has it excluded.
-  void keep_what_this_run_lists(std::map<std::string_view, Due>& due) const {
-    std::map<std::string_view, Due> kept;
-    std::set<const Plan*> plans;
-    for (const SessionRecord* record : current_) {
-      for (const auto& subset : record->subsets) {
-        if (!plans.insert(subset.plan.get()).second) continue;
-        for (const auto& test : subset.plan->tests) {
-          if (test.priority != Priority::excluded) kept.insert(due.extract(test.path.text()));
-        }
-      }
-    }
-    due = std::move(kept);
-  }
-
   // When `subset` gets no answer it prints every test, so such a worker has done the work of some bin. Gives how many
-  // there may be, and whether they are known to be workers of the split, by their names.
+  // such workers there may be, and whether their job names show that they all belong to the split.
   [[nodiscard]] std::pair<std::size_t, bool> workers_without_answer() const {
     const auto family_of = [](const SessionRecord* record) {
       std::string name = record->session.job.name;
@@ -292,15 +285,15 @@ class Checker {
   }
 
   const Workers& workers_;
-  Extent extent_;
+  LedgerScope extent_;
   const std::string& label_;
-  Sessions current_;  // Those whose jobs CI has not run again.
+  Sessions current_;  // The sessions whose jobs CI has not run again.
   HandoutCheck found_;
 };
 
 }  // namespace
 
-HandoutCheck check_handouts(const Workers& workers, Extent extent, const std::string& label) {
+HandoutCheck check_handouts(const Workers& workers, LedgerScope extent, const std::string& label) {
   HandoutCheck found = Checker(workers, extent, label).check();
   const auto only_plans = [](const SessionRecord* record) {
     return record->reports.empty() && !record->subsets.empty() &&
@@ -323,13 +316,14 @@ bool leaves_tests_out(const Workers& workers) {
   return std::ranges::any_of(plans, [&](const Plan* plan) {
     Paths others;
     for (const auto& test : plan->tests) {
-      if (test.priority != Priority::hollow && test.priority != Priority::excluded &&
-          seen.insert(test.path.text()).second)
+      if (test.priority != Priority::no_tests && test.priority != Priority::excluded && seen.add(test.path))
         others.push_back(&test.path);
     }
     // Some runners report what a filter left out as skipped.
     return !others.empty() &&
-           !absent_among(others, all_reports(workers.sessions()), listed_by_all(workers.sessions()), false).empty();
+           !absent_among(
+                others, all_reports(workers.sessions()), [&] { return listed_by_all(workers.sessions()); }, false)
+                .empty();
   });
 }
 

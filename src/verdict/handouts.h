@@ -1,5 +1,7 @@
 #pragma once
 
+// Compares the tests that a run's subsets selected and handed to workers with the results that came back.
+
 #include <string>
 #include <vector>
 
@@ -8,15 +10,15 @@
 
 namespace smart_tests {
 
-// What a run's subsets promised, held against its results.
 struct HandoutCheck {
-  std::vector<TestPath> missing;  // Sorted, as is the next.
-  std::vector<TestPath> unheard;  // Files of a loose list with no result, now or ever. They may hold no tests.
+  std::vector<TestPath> missing;  // Sorted. Tests that had to run, and have no result.
+  // Sorted. Files of a loose list that have never had a result. They may hold no tests.
+  std::vector<TestPath> never_reported;
   std::vector<Problem> problems;  // Sessions that have not reported, and bins that have not asked for their tests.
 };
 
 // `label` names the run in messages.
-HandoutCheck check_handouts(const Workers& workers, Extent extent, const std::string& label);
+HandoutCheck check_handouts(const Workers& workers, LedgerScope extent, const std::string& label);
 
 // Whether a candidate was neither handed out nor run anyway, so that the run is only a part of the suite.
 bool leaves_tests_out(const Workers& workers);

@@ -7,8 +7,8 @@
 namespace smart_tests {
 namespace {
 
-// Go fails a test whenever one of its subtests fails. If the test has printed nothing but that, and all its failed
-// subtests are in quarantine, it has no failure of its own.
+// Go fails a test whenever one of its subtests fails. If the test has printed nothing else, and all its failed subtests
+// are in quarantine, it has no failure of its own and is excused too.
 void excuse_parents(Report& report) {
   std::map<std::string, CaseResult*> failed;  // By the name that Go gives them, such as TestA/b/c.
   for (auto& result : report.cases) {

@@ -1,5 +1,7 @@
 #pragma once
 
+// Decides which tests are in quarantine, and which failures a quarantine can excuse.
+
 #include <span>
 #include <string_view>
 
@@ -9,19 +11,20 @@
 
 namespace smart_tests {
 
-// The quarantines that hold in a suite.
+// The quarantines that are in force in one suite.
 class Quarantine {
  public:
   Quarantine() = default;
   Quarantine(std::span<const Mark> marks, std::string_view suite);
-  // Those that held at an earlier time, for results that were recorded without a word on their quarantine.
+  // Takes the quarantines that were in force at `time`. This is for results that were recorded without saying whether
+  // they were in quarantine.
   Quarantine(std::span<const Mark> marks, std::string_view suite, Instant time);
 
   [[nodiscard]] bool empty() const { return patterns_.empty(); }
   // The quarantined tests, as their users named them.
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
   [[nodiscard]] bool covers(const TestPath& test) const { return !empty() && !patterns_.covering(test).empty(); }
-  // It covers the test, or a part of it such as one case of a file.
+  // Whether a quarantine covers the test or a part of it, such as one case of a file.
   [[nodiscard]] bool touches(const TestPath& test) const { return !empty() && !patterns_.touching(test).empty(); }
 
   // Notes in each result whether it is covered, so that the run keeps its verdict when the quarantine changes.

@@ -12,21 +12,21 @@
 namespace smart_tests {
 namespace {
 
-// What tells a worker from the others of its name.
+// What a worker did. This tells it apart from other workers with the same job name.
 struct Work {
   std::size_t worker = 0;
   std::optional<Bin> bin;
   std::vector<CaseId> tests;  // Sorted.
   std::set<std::string> stable_parts;
-  bool troubled = false;  // Something went wrong, so it is the likeliest to have been run again.
+  bool had_problem = false;  // Something went wrong in it, so it is among the likeliest to have been run again.
 };
 
-bool is_troubled(const Batch& batch) {
+bool has_problem(const Batch& batch) {
   return std::ranges::any_of(batch.reports, [&](const Report* report) {
     const auto is_bad = [&](const CaseResult& result) {
       return (result.status == Status::failed && !is_excused(result, *report)) || result.cause == Cause::stop;
     };
-    const Ending ending = report->origin.ending.value_or(Ending());
+    const RunnerExit ending = report->origin.ending.value_or(RunnerExit());
     return !report->error.empty() || !report->origin.stopped_early.empty() || !ending.doubt.empty() ||
            (ending.exit_code != 0 && (ending.exit_code >= k_first_shell_code || !batch.has_failure())) ||
            std::ranges::any_of(report->cases, is_bad);
@@ -51,7 +51,12 @@ bool lacks_results(const Worker& worker, const SessionRecord& record) {
   for (const auto& report : record.reports) {
     if (worker.subsets.empty() || report.origin.job == worker.job) reports.push_back(&report);
   }
-  return !absent_among(due, reports, due).empty();
+  const auto listed = [&] {
+    PathIndex index;
+    for (const TestPath* test : due) index.add(*test);
+    return index;
+  };
+  return !absent_among(due, reports, listed).empty();
 }
 
 Work work_of(std::size_t number, const Worker& worker, const SessionRecord& record, const std::vector<Batch>& batches) {
@@ -67,15 +72,15 @@ Work work_of(std::size_t number, const Worker& worker, const SessionRecord& reco
     }
   }
   sort_unique(work.tests);
-  work.troubled =
-      worker.batches.empty() || is_troubled(batches[worker.batches.back()]) || lacks_results(worker, record);
+  work.had_problem =
+      worker.batches.empty() || has_problem(batches[worker.batches.back()]) || lacks_results(worker, record);
   const auto subsets = subsets_of(worker, record);
   const auto has_other_bin = [&](const Subset* subset) { return subset->bin != subsets.front()->bin; };
   if (!subsets.empty() && std::ranges::none_of(subsets, has_other_bin)) work.bin = subsets.front()->bin;
   return work;
 }
 
-// The first may have had other ids for all the cases that the second got to.
+// Cases may get new ids in each attempt. So it also counts if `one` has the stable part of every case that `other` ran.
 bool share_a_test(const Work& one, const Work& other) {
   return std::ranges::any_of(one.tests, [&](CaseId id) { return sorted_contains(other.tests, id); }) ||
          std::ranges::includes(one.stable_parts, other.stable_parts);
@@ -85,7 +90,8 @@ bool may_be_rerun_of(const Work& later, const Work& earlier, std::span<const Wor
   if (later.bin && earlier.bin) return later.bin == earlier.bin;
   if (later.tests.empty()) return true;
   if (!earlier.tests.empty()) return share_a_test(later, earlier);
-  // The earlier worker ran nothing. Each leg of a matrix has the same shards, so it had one that is short of a worker.
+  // The earlier worker ran nothing, so its shard is unknown. Every leg of a matrix has the same shards, so it must have
+  // had a shard for which fewer workers reported.
   std::map<std::string_view, std::size_t> workers_by_shard;
   std::size_t alike = 0;
   for (const Work& other : all_earlier) {
@@ -100,11 +106,11 @@ bool may_be_rerun_of(const Work& later, const Work& earlier, std::span<const Wor
   return a_whole_leg_may_be_silent || std::ranges::any_of(workers_by_shard, has_more);
 }
 
-// For each of `earlier`, in their order, the index in `later` of its rerun.
+// For each worker in `earlier`, gives the index of its rerun in `later`, if it has one.
 std::vector<std::optional<std::size_t>> paired(std::span<const Work> earlier, std::span<const Work> later) {
   std::vector<std::optional<std::size_t>> reruns(earlier.size());
   std::vector<bool> taken(later.size());
-  // A bin says more than the tests do, so workers that know theirs choose first.
+  // A bin identifies a worker better than its tests do, so workers with known bins are paired first.
   for (const bool by_bin : {true, false}) {
     for (std::size_t n = 0; n < earlier.size(); ++n) {
       for (std::size_t m = 0; m < later.size() && !reruns[n]; ++m) {
@@ -118,13 +124,15 @@ std::vector<std::optional<std::size_t>> paired(std::span<const Work> earlier, st
   return reruns;
 }
 
-// Leaves in `open` the workers that nothing has replaced, of this attempt and of those before it.
+// Pairs the workers of one attempt with the earlier ones in `open`. Afterwards `open` holds every worker, of this
+// attempt or an earlier one, that has not been replaced.
 void match_attempt(std::vector<Work>& open, const std::vector<Work>& attempt, std::vector<Worker>& workers) {
-  std::ranges::stable_sort(open, {}, [](const Work& work) { return std::pair(!work.troubled, work.tests.size()); });
+  std::ranges::stable_sort(open, {}, [](const Work& work) { return std::pair(!work.had_problem, work.tests.size()); });
   auto reruns = paired(open, attempt);
   bool replaced_a_good_one = false;
-  for (std::size_t n = 0; n < open.size(); ++n) replaced_a_good_one |= reruns[n] && !open[n].troubled;
-  // More than the failed jobs were run again, but not all have come back. The absent one may be one that had failed.
+  for (std::size_t n = 0; n < open.size(); ++n) replaced_a_good_one |= reruns[n] && !open[n].had_problem;
+  // CI ran more than just the failed jobs again, but not all reruns have reported. The absent one may be the rerun of a
+  // failed job, so the pairing is redone with the failed jobs last.
   if (replaced_a_good_one && contains(reruns, std::nullopt)) {
     std::ranges::reverse(open);
     reruns = paired(open, attempt);
@@ -140,8 +148,8 @@ CiJob in_any_attempt(const CiJob& job) {
   return {.pipeline = job.pipeline, .name = job.name, .platform = job.platform, .command = job.command};
 }
 
-// A set-up job may record the session for others. If none of them reported, the session is known only by that job, and
-// the one that it records in a later attempt takes its place.
+// A set-up job may record a session for other jobs. If none of them reported, only the set-up job identifies the
+// session. The session that this job records in a later attempt then takes its place.
 void match_silent_sessions(const Sessions& sessions, std::vector<Worker>& workers) {
   std::set<std::size_t> taken;
   for (Worker& silent : workers) {

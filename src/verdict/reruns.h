@@ -1,5 +1,7 @@
 #pragma once
 
+// Works out which job of a later CI attempt replaces which job of an earlier one.
+
 #include <vector>
 
 #include "verdict/workers.h"

@@ -34,12 +34,12 @@ void add_cases(const SettledCases& cases, const std::string& suite, RunVerdict& 
   }
 }
 
-// A build has not tested a suite that it skipped whole. One session may have done its part so, if `run` saw it end
-// well.
-void check_something_ran(const Workers& workers, Extent extent, const std::string& label, Verdict& verdict) {
+// A build has not tested a suite if every test of it was skipped. For a single session that is acceptable, and only
+// noted, if `run` saw how its runner ended.
+void check_something_ran(const Workers& workers, LedgerScope extent, const std::string& label, Verdict& verdict) {
   if (verdict.counts.cases == 0 || verdict.counts.cases != verdict.counts.skipped) return;
   std::string text = fmt::format("every test of {} was skipped", label);
-  if (extent == Extent::session &&
+  if (extent == LedgerScope::session &&
       std::ranges::all_of(workers.batches(), [](const Batch& batch) { return batch.origin().ending.has_value(); })) {
     verdict.notes.push_back(std::move(text));
   } else {
@@ -49,24 +49,24 @@ void check_something_ran(const Workers& workers, Extent extent, const std::strin
 
 }  // namespace
 
-RunVerdict judge_run(const Workers& workers, const SettledCases& cases, Extent extent) {
+RunVerdict judge_run(const Workers& workers, const SettledCases& cases, LedgerScope extent) {
   const Session& first = workers.sessions().front()->session;
   const std::string label = run_label(first.suite, first.flavors);
   HandoutCheck handouts = check_handouts(workers, extent, label);
   RunVerdict run{.verdict = {.missing = std::move(handouts.missing),
                              .problems = ending_problems(workers),
                              .counts = cases.counts()},
-                 .unheard = std::move(handouts.unheard)};
+                 .never_reported = std::move(handouts.never_reported)};
   Verdict& verdict = run.verdict;
   append(verdict.problems, handouts.problems);
   add_cases(cases, first.suite, run);
   sort_unique(verdict.missing);
   check_something_ran(workers, extent, label, verdict);
-  const auto like_a_test = std::ranges::find_if_not(run.unheard, &TestPath::may_be_helper);
-  if (!run.unheard.empty() && verdict.counts.cases > 0) {
-    verdict.notes.push_back(
-        fmt::format("there has never been a result of {} of {}, such as {}", counted(run.unheard.size(), "listed file"),
-                    label, runner_spelling(like_a_test != run.unheard.end() ? *like_a_test : run.unheard[0])));
+  const auto like_a_test = std::ranges::find_if_not(run.never_reported, &TestPath::may_be_helper);
+  if (!run.never_reported.empty() && verdict.counts.cases > 0) {
+    verdict.notes.push_back(fmt::format(
+        "there has never been a result of {} of {}, such as {}", counted(run.never_reported.size(), "listed file"),
+        label, runner_spelling(like_a_test != run.never_reported.end() ? *like_a_test : run.never_reported[0])));
   }
   return run;
 }

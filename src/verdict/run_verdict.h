@@ -1,5 +1,7 @@
 #pragma once
 
+// The verdict on one run, which is one suite in one flavor. `judge` adds these up for a build.
+
 #include <string>
 #include <vector>
 
@@ -9,14 +11,13 @@
 
 namespace smart_tests {
 
-// The verdict on one suite in one flavor, which `judge` adds up for a build.
 struct RunVerdict {
   Verdict verdict;
-  std::vector<TestPath> unheard;    // Sorted. Files of a loose list that have no result, and have never had one.
-  std::vector<TestPath> excusable;  // Failures that a quarantine would have excused, had there been one.
+  std::vector<TestPath> never_reported;  // Sorted. Files of a loose list that have no result, and have never had one.
+  std::vector<TestPath> excusable;       // Failures that a quarantine would have excused, had there been one.
 };
 
-RunVerdict judge_run(const Workers& workers, const SettledCases& cases, Extent extent);
+RunVerdict judge_run(const Workers& workers, const SettledCases& cases, LedgerScope extent);
 
 // "unit", or "unit (os=linux)".
 std::string run_label(const std::string& suite, const Flavors& flavors);

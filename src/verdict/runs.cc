@@ -20,46 +20,53 @@ Tags tags_of(const CaseResult& result) {
   return tags;
 }
 
-void add_case(const SettledCase& settled, TestOutcome& test) {
+void add_case(const SettledCase& settled, bool is_first, TestOutcome& test) {
+  const CaseResult& result = *settled.result;
   if (settled.outcome == Outcome::failed) {
     test.excused = settled.excused && (test.excused || test.failed_cases.empty());
-    test.failed_cases.push_back(settled.id);
+    test.failed_cases.edit().push_back(settled.id);
   }
   test.outcome = std::max(test.outcome, settled.outcome);
-  if (const std::string& source = settled.result->source.text(); source > test.source) test.source = source;
+  if (!result.source.empty()) test.source = std::max(test.source, TestPath::of_file(result.source.value()));
   if (settled.duration) test.duration = test.duration.value_or(0) + *settled.duration;
+  if (result.tags.empty() && test.tags.empty()) return;
+  if (is_first) test.tags = tags_of(result);
+  test.tags.edit().merge(tags_of(result));
 }
 
-std::vector<TestOutcome> rolled_up(const SettledCases& cases, const Altitude& altitude) {
-  std::vector<std::pair<std::string_view, const SettledCase*>> by_test;
-  by_test.reserve(cases.all().size());
-  for (const auto& settled : cases.all()) by_test.emplace_back(altitude.test_of(settled.result->path), &settled);
-  // Reports mostly come in order.
-  if (!std::ranges::is_sorted(by_test)) std::ranges::sort(by_test);
-  std::vector<TestOutcome> tests;
-  // Room that stays untouched costs nothing, and growing would.
-  tests.reserve(by_test.size());
-  for (const auto& [name, settled] : by_test) {
-    if (tests.empty() || tests.back().path.text() != name) {
-      tests.push_back({.path = TestPath::from_canonical(name), .tags = tags_of(*settled->result)});
-    } else {
-      tests.back().tags.merge(tags_of(*settled->result));
-    }
-    add_case(*settled, tests.back());
+// Rolls the cases up to tests, sorted by path, and fills `index` with the position of each test.
+std::vector<TestOutcome> rolled_up(const SettledCases& cases, const Granularity& granularity, PathIndex& index) {
+  std::vector<TestPath> test_of_case;
+  test_of_case.reserve(cases.all().size());
+  std::vector<TestPath> paths;
+  for (const auto& settled : cases.all()) {
+    const TestPath& test = test_of_case.emplace_back(granularity.test_of(settled.result->path));
+    if (!settled.result->stands_for_no_tests() && (paths.empty() || paths.back() != test)) paths.push_back(test);
   }
-  for (auto& test : tests) sort_unique(test.failed_cases);
+  sort_unique(paths);
+  index = PathIndex(paths);
+  std::vector<TestOutcome> tests(paths.size());
+  for (std::size_t n = 0; n < test_of_case.size(); ++n) {
+    const auto position = index.find(test_of_case[n]);
+    if (!position) continue;
+    TestOutcome& test = tests[*position];
+    add_case(cases.all()[n], test.path.empty(), test);
+    test.path = std::move(test_of_case[n]);
+  }
+  for (auto& test : tests) {
+    if (!test.failed_cases.empty()) sort_unique(test.failed_cases.edit());
+  }
   return tests;
 }
 
-Run run_of(const std::string& flavor, const Sessions& sessions, const Altitude& altitude) {
+Run run_of(const std::string& flavor, const Sessions& sessions, const Granularity& granularity) {
   const Workers workers(sessions);
   const SettledCases cases(workers);
-  RunVerdict judged = judge_run(workers, cases, Extent::reported);
+  RunVerdict judged = judge_run(workers, cases, LedgerScope::reported);
   Run run{.flavor = flavor,
-          .tests = rolled_up(cases, altitude),
           .verdict = judged.verdict.state(),
           .complete = judged.verdict.is_complete(),
-          .unheard = std::move(judged.unheard),
+          .never_reported = std::move(judged.never_reported),
           .left_out = leaves_tests_out(workers),
           .cases = judged.verdict.counts};
   for (const SessionRecord* record : sessions) {
@@ -73,29 +80,28 @@ Run run_of(const std::string& flavor, const Sessions& sessions, const Altitude& 
     if (settled.outcome == Outcome::passed || settled.outcome == Outcome::flaky) run.passed_cases.push_back(settled.id);
   }
   sort_unique(run.passed_cases);
-  run.index.reserve(run.tests.size());
-  for (const auto& test : run.tests)
-    run.index.add(stable_hash(test.path.text()), static_cast<std::uint32_t>(run.index.size()));
+  run.tests = rolled_up(cases, granularity, run.index);
   return run;
 }
 
 }  // namespace
 
-std::vector<Run> runs_of(std::span<const SessionRecord> sessions, const Altitude& altitude) {
+std::vector<Run> runs_of(std::span<const SessionRecord> sessions, const Granularity& granularity) {
   std::map<std::string, Sessions> by_flavor;
   for (const auto& record : sessions) {
     if (!record.reports.empty()) by_flavor[flavor_label(record.session.flavors)].push_back(&record);
   }
   std::vector<Run> runs;
   for (const auto& [flavor, records] : by_flavor) {
-    Run run = run_of(flavor, records, altitude);
+    Run run = run_of(flavor, records, granularity);
     if (!run.tests.empty()) runs.push_back(std::move(run));
   }
   return runs;
 }
 
-std::vector<TestOutcome> outcomes_of(const SessionRecord& record, const Altitude& altitude) {
-  return rolled_up(SettledCases(Workers({&record})), altitude);
+std::vector<TestOutcome> outcomes_of(const SessionRecord& record, const Granularity& granularity) {
+  PathIndex index;
+  return rolled_up(SettledCases(Workers({&record})), granularity, index);
 }
 
 std::vector<TestOutcome> cases_of(const SessionRecord& record) {

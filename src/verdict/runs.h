@@ -1,5 +1,7 @@
 #pragma once
 
+// Turns session records into runs: it settles retries, judges the results, and rolls cases up to selectable tests.
+
 #include <span>
 #include <vector>
 
@@ -8,12 +10,12 @@
 namespace smart_tests {
 
 // The runs of one build, by flavor, each with its verdict. `sessions` are those of one suite, oldest first.
-std::vector<Run> runs_of(std::span<const SessionRecord> sessions, const Altitude& altitude);
+std::vector<Run> runs_of(std::span<const SessionRecord> sessions, const Granularity& granularity);
 
 // How the tests of one session did, sorted by path.
-std::vector<TestOutcome> outcomes_of(const SessionRecord& record, const Altitude& altitude);
+std::vector<TestOutcome> outcomes_of(const SessionRecord& record, const Granularity& granularity);
 
-// The same for each single case.
+// Like `outcomes_of`, but for each single case.
 std::vector<TestOutcome> cases_of(const SessionRecord& record);
 
 }  // namespace smart_tests

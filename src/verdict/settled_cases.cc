@@ -23,7 +23,8 @@ bool is_plain(const CaseResult& result) {
   return result.status == Status::passed || (result.status == Status::skipped && result.cause == Cause::test);
 }
 
-// Nearly all cases just pass, so they are counted in one pass over the reports, and only the others are looked into.
+// Nearly all cases simply pass. They are settled in one pass over the reports, and only the others are examined
+// further.
 class Tally {
  public:
   explicit Tally(std::vector<SettledCase>& cases) : cases_(cases) {}
@@ -33,7 +34,7 @@ class Tally {
     for (const auto& result : report.cases) {
       const std::uint32_t number = number_of(result);
       SettledCase& settled = cases_[number];
-      if (result.source.text() > settled.result->source.text()) settled.result = &result;
+      if (result.source.value() > settled.result->source.value()) settled.result = &result;
       if (result.status == Status::passed) settled.outcome = Outcome::passed;
       if (!is_plain(result)) unusual_[number];
       // A Go test's time includes that of its subtests.
@@ -71,7 +72,8 @@ class Tally {
   std::vector<SettledCase>& cases_;
   HashIndex index_;
   std::size_t reports_ = 0;
-  std::vector<std::pair<std::size_t, Micros>> times_;  // For each case, its last report and its time in that.
+  // For each case, the last report that had it and its time in that report.
+  std::vector<std::pair<std::size_t, Micros>> times_;
   std::map<std::uint32_t, std::vector<Mention>> unusual_;
 };
 
@@ -89,7 +91,8 @@ class Settler {
       settled.unreached |= is_unreached(mention) && !is_reached_later(mention, mentions);
       if (result.status == Status::passed || result.status == Status::skipped) continue;
       const bool stands = !is_cleared(mention, mentions);
-      // The runs of --repeat must all pass, but the model learns from a mix that the test is flaky.
+      // The runs of --repeat must all pass. But from a mix of passes and failures the model learns that the test is
+      // flaky.
       const auto& ending = mention.report->origin.ending;
       const bool flaked = !stands || (ending && ending->repeat && has_pass);
       settled.outcome = std::max(settled.outcome, flaked ? Outcome::flaky : Outcome::failed);
@@ -113,7 +116,8 @@ class Settler {
     const Cause cause = mention.result->cause;
     if (mention.result->status != Status::skipped || cause == Cause::test) return false;
     if (cause == Cause::stop || has_failure_[mention.batch]) return true;
-    // With nothing failed, a dependency was either skipped in any case, or parted from the test by our selection.
+    // Nothing failed. So the test's dependency was either skipped for its own reasons, or our selection separated it
+    // from the test. The latter is possible only if the runner was handed just a part of the plan.
     return cause == Cause::dependency &&
            std::ranges::any_of(workers_.session_of(worker_of(mention)).subsets, [](const Subset& subset) {
              return !subset.handed.empty() && subset.handed.size() < subset.plan->tests.size();
@@ -121,7 +125,7 @@ class Settler {
   }
 
   [[nodiscard]] bool is_reached_later(const Mention& skip, std::span<const Mention> mentions) const {
-    // A job that was run again answers for itself.
+    // If CI ran the job again, only the later attempt has to reach the test.
     if (worker_of(skip).rerun) return true;
     return std::ranges::any_of(mentions, [&](const Mention& other) {
       const bool same_worker = other.batch != skip.batch && &worker_of(other) == &worker_of(skip);
@@ -133,7 +137,8 @@ class Settler {
   bool is_cleared(const Mention& failure, std::span<const Mention> mentions) {
     const auto& ending = failure.report->origin.ending;
     const bool marked = failure.result->status == Status::retried;
-    // Reports without an origin may each count as the other's retry, so there only a clean pass will do.
+    // Two reports without an origin may each count as a retry of the other. So such a report clears a failure only if
+    // the case did not fail in it too.
     const auto also_failed = [&](const Report* report) {
       return std::ranges::any_of(mentions, [&](const Mention& each) {
         return each.report == report && each.result->status == Status::failed;
@@ -144,7 +149,7 @@ class Settler {
       if (status != Status::passed && status != Status::failed) return false;
       if (other.report == failure.report) return marked;
       if (ending && ending->repeat && &worker_of(other) == &worker_of(failure)) return false;
-      // A retry that fails takes the place of the first failure, and stands or falls by itself.
+      // A retry that fails also clears the first failure, because the retry's own failure is then judged in its place.
       return workers_.is_retried_by(failure.batch, *failure.report, other.batch, *other.report) &&
              (other.report->origin.upload != 0 || !also_failed(other.report));
     };
@@ -170,7 +175,8 @@ class Settler {
     });
   }
 
-  // An error outside tests has no pass of its own. It is cleared when a retry runs all the tests around it without it.
+  // An error outside tests never has a passing result. It is cleared when a retry runs all the tests around it and the
+  // error does not come back.
   bool is_gone_on_a_retry(const Mention& error) {
     const std::string_view holder = error.result->path.prefix(1);
     const bool is_global = holder.starts_with("testsuite=") || holder.starts_with("testcase=");
@@ -210,7 +216,7 @@ class Settler {
 }  // namespace
 
 SettledCases::SettledCases(const Workers& workers) {
-  // Room that stays untouched costs nothing, and growing would.
+  // Reserved memory costs nothing until it is touched, whereas growing the vector would copy it.
   std::size_t most = 0;
   for (const SessionRecord* record : workers.sessions()) {
     for (const auto& report : record->reports) most += report.cases.size();

@@ -1,5 +1,7 @@
 #pragma once
 
+// Settles the final outcome of each test case from all its results, and decides which failures a retry has cleared.
+
 #include <cstdint>
 #include <vector>
 
@@ -13,14 +15,14 @@ struct SettledCase {
   CaseId id = 0;
   Outcome outcome = Outcome::skipped;
   bool unreached = false;  // Some worker's runner did not get to it.
-  bool stands = false;     // It has a failure that nothing has cleared. Under --repeat a flake has that too.
-  bool excusable = false;  // All such failures are the test's own,
-  bool excused = false;    // and a quarantine covers them.
+  bool stands = false;     // It has a failure that nothing has cleared. Under --repeat this holds for a flaky case too.
+  bool excusable = false;  // All its uncleared failures are the test's own, so a quarantine could excuse them.
+  bool excused = false;    // It is excusable, and a quarantine covers those failures.
   std::optional<Micros> duration;
-  const CaseResult* failure = nullptr;  // The last that stands, or else the last of all.
+  const CaseResult* failure = nullptr;  // Its last uncleared failure, or else its last failure.
 };
 
-// It points into the workers' reports.
+// The cases point into the workers' reports, which must outlive this object.
 class SettledCases {
  public:
   explicit SettledCases(const Workers& workers);

@@ -9,14 +9,15 @@
 #include <string_view>
 #include <vector>
 
+#include "base/describe.h"
 #include "domain/run.h"
 #include "domain/session_record.h"
 
 namespace smart_tests {
 
 // How much of a build a ledger holds, which decides what may be missing from it.
-enum class Extent : std::uint8_t {
-  session,   // One session. It answers for other bins only if their workers share it.
+enum class LedgerScope : std::uint8_t {
+  session,   // One session. Other bins are checked only if their workers share this session.
   reported,  // The sessions of a build that have results so far.
   build,     // Every session that was started.
 };
@@ -25,27 +26,29 @@ enum class Extent : std::uint8_t {
 struct UsualSuite {
   std::string suite;
   Flavors flavors;
-  std::size_t sessions = 0;  // The fewest that any of them had.
+  std::size_t sessions = 0;  // The fewest sessions that it had in any of those builds.
 };
 
 // What was listed, selected, handed out and reported, and how each runner ended.
 struct Ledger {
   std::span<const SessionRecord> sessions;  // Oldest first.
-  Extent extent = Extent::session;
+  LedgerScope extent = LedgerScope::session;
   std::vector<std::string> required_suites;
   std::vector<UsualSuite> usual_suites;
-  std::span<const Mark> marks;  // As they are now. They only add notes, since each result knows its own quarantine.
+  // The marks as they are now. They only add notes, since each result records whether it was in quarantine.
+  std::span<const Mark> marks;
 };
 
-// A case that failed, for good or before it passed on a retry.
+// A case that failed, whether or not it then passed on a retry.
 struct JudgedCase {
   TestPath path;
   std::string suite;
   Outcome outcome = Outcome::passed;
-  std::string errors;  // These two are of its last failure.
+  std::string errors;  // `errors` and `output` come from the case's last failure.
   std::string output;
   bool quarantined = false;  // Its failure is excused.
 };
+DESCRIBE_FIELDS(JudgedCase, path, suite, outcome, errors, output, quarantined);
 
 // A reason not to pass, other than a failed case or a test with no result.
 struct Problem {
@@ -60,7 +63,7 @@ struct Problem {
 };
 
 struct Verdict {
-  std::vector<JudgedCase> failures;  // With those that are excused.
+  std::vector<JudgedCase> failures;  // Includes the excused failures.
   std::vector<JudgedCase> flakes;
   std::vector<TestPath> missing;  // Sorted. Tests that had to run, and have no result.
   std::vector<Problem> problems;
@@ -69,11 +72,11 @@ struct Verdict {
 
   [[nodiscard]] VerdictState state() const;
   [[nodiscard]] bool passed() const { return state() == VerdictState::passed; }
-  // It passes, but only because it was given no tests.
+  // Whether it passes only because there were no tests to run.
   [[nodiscard]] bool is_empty() const { return passed() && counts.cases == 0; }
   // Every result is in, whether good or bad.
   [[nodiscard]] bool is_complete() const;
-  // The failures that are not excused.
+  // The number of failures that are not excused.
   [[nodiscard]] std::size_t actionable() const;
   [[nodiscard]] std::vector<std::string> problem_texts() const;
   // Why it does not pass, a phrase for each reason.

@@ -13,8 +13,9 @@
 namespace smart_tests {
 namespace {
 
-// A request of the vendor's client is taken for a chunk if it has a round size. Unless that is the usual size, the next
-// one is a retry after all if it is of a later time and has nothing but cases of the first.
+// An upload from the vendor's client is taken for a chunk of a larger one if it has a round number of cases. That guess
+// can be wrong when the number is not the usual chunk size. The next upload is then a retry after all, if it has a
+// later time and only repeats cases of the first.
 bool only_repeats(const Report& later, const Report& chunk) {
   constexpr std::size_t k_usual_chunk = 1000;
   if (!chunk.origin.is_continued || chunk.cases.size() % k_usual_chunk == 0 || later.time <= chunk.time) return false;
@@ -24,8 +25,8 @@ bool only_repeats(const Report& later, const Report& chunk) {
   return std::ranges::all_of(later.cases, [&](const CaseResult& result) { return sorted_contains(ids, result.id()); });
 }
 
-// Both reports are of one worker, so their times are on one clock. A report that was uploaded later need not be from a
-// later run: a script may loop over the reports of several packages, whose tests can share a name.
+// Both reports come from one worker, so their times are on the same clock. A report that was uploaded later need not be
+// from a later run: a script may loop over the reports of several packages, whose tests can share a name.
 bool is_from_a_later_run(const Report& later, const Report& report) {
   if (later.origin.upload == report.origin.upload) return only_repeats(later, report);
   if (later.origin.upload < report.origin.upload) return false;
@@ -37,9 +38,7 @@ bool is_from_a_later_run(const Report& later, const Report& report) {
 }  // namespace
 
 bool Batch::has_failure() const {
-  return std::ranges::any_of(reports, [](const Report* report) {
-    return std::ranges::find(report->cases, Status::failed, &CaseResult::status) != report->cases.end();
-  });
+  return std::ranges::any_of(reports, &Report::has_failure);
 }
 
 std::vector<CaseId> Batch::tests_run() const {
@@ -76,8 +75,9 @@ void Workers::add_workers_of(std::size_t session) {
   }
 }
 
-// One job may ask for tests that others run, or record what others ran. But if several have asked, and each job that
-// reports is one of them, then each answers for its own tests, and one that has not reported is a worker too.
+// One job may ask for tests that other jobs run, or record what others ran, so normally a session is checked as a
+// whole. But if several jobs have asked, and every job that reports is one of them, each job is responsible for its own
+// tests. A job that asked and has not reported then becomes a worker too.
 void Workers::give_subsets_to_their_jobs(std::size_t session, std::size_t first_worker) {
   std::map<CiJob, std::vector<const Subset*>> asked;
   for (const auto& subset : sessions_[session]->subsets) {
@@ -137,8 +137,9 @@ bool Workers::is_replaced(std::size_t session) const {
   return std::ranges::all_of(in_session(session), [](const Worker& worker) { return worker.rerun.has_value(); });
 }
 
-// The strategy takes the failures of every job. A job that has run the suite itself is one leg of a matrix, and retries
-// only its own. A job that does nothing else retries those of all jobs on its platform.
+// Whether `later` retries the failures of `worker` through the strategy failed-last-run, which selects the failures of
+// every job. A job that has also run the suite itself is one leg of a matrix, and retries only its own failures. A job
+// that only retries does so for all jobs on its platform.
 bool Workers::retries_failures_of(const Worker& later, const Worker& worker) const {
   const auto is_retry = [&](const Worker& each) {
     return std::ranges::any_of(session_of(each).subsets, &Subset::retries_failures);

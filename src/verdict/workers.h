@@ -1,7 +1,7 @@
 #pragma once
 
-// Who did the work of a run, and whose work is a retry of whose. Only a known retry can clear a failure, since a pass
-// in another matrix job, another package or another chunk of a report says nothing about it.
+// Works out which CI jobs did the work of a run, and which reports are retries of which. Only a known retry can clear a
+// failure, since a pass in another matrix job, another package or another chunk of a report says nothing about it.
 
 #include <cstddef>
 #include <optional>
@@ -23,16 +23,17 @@ struct Batch {
 
   [[nodiscard]] const Origin& origin() const { return reports.front()->origin; }
   [[nodiscard]] bool has_failure() const;
-  // The tests that it has a result of, sorted.
+  // The ids of the cases that ran in this batch, sorted. Skipped cases are left out.
   [[nodiscard]] std::vector<CaseId> tests_run() const;
 };
 
-// One job's part in one session. A session has several if jobs share it, and one with no batches if none has reported.
+// One job's part in one session. A session that several jobs share has several workers. A session without reports has a
+// worker with no batches.
 struct Worker {
   std::size_t session = 0;
   CiJob job;
   std::vector<std::size_t> batches;
-  std::vector<const Subset*> subsets;  // Those that it asked for, if the session's jobs each ask for their own.
+  std::vector<const Subset*> subsets;  // The subsets that it asked for, if each job of the session asks for its own.
   std::optional<std::size_t> rerun;    // The worker that took its place when CI ran its job again.
 };
 
@@ -47,13 +48,13 @@ class Workers {
 
   [[nodiscard]] std::span<const Worker> in_session(std::size_t session) const;
 
-  // Whether the second report, of the second batch, is known to be a retry of the first.
+  // Whether `later`, which is in `later_batch`, is known to be a retry of `report`, which is in `batch`.
   [[nodiscard]] bool is_retried_by(std::size_t batch, const Report& report, std::size_t later_batch,
                                    const Report& later) const;
   // The batches that are known to be retries of this one.
   [[nodiscard]] std::vector<std::size_t> retries_of(std::size_t batch) const;
 
-  // Whether CI ran the first worker's job again as the second, at once or after other attempts.
+  // Whether `later` is a CI rerun of the job of `worker`, directly or after other attempts.
   [[nodiscard]] bool is_rerun_as(std::size_t worker, std::size_t later) const;
   // Whether CI has run the job again for every worker of the session.
   [[nodiscard]] bool is_replaced(std::size_t session) const;

@@ -17,13 +17,14 @@ namespace smart_tests {
 constexpr const char* k_export_key = "smart_tests";
 constexpr int k_export_format = 1;
 
-// A file's own name where that cannot be mistaken for a test path string, else the string.
+// A test's name in a history file: the plain file name if that cannot be mistaken for a test path string, and otherwise
+// the test path string.
 std::string history_name(const TestPath& test);
 TestPath history_path(const std::string& name);
 
 class HistoryReader {
  public:
-  // `suite` is for plain lines, which name none.
+  // `suite` is used for plain lines, which do not name their suite.
   HistoryReader(const std::string& path, std::optional<std::string> suite);
 
   // Throws an Error that names the file and the line.
@@ -44,7 +45,7 @@ class HistoryReader {
   std::size_t line_number_ = 0;
   Spellings spellings_;
   Session previous_;
-  std::string previous_build_;  // As the last line names it. Its plans are written once.
+  std::string previous_build_;  // The build that the last line named. A build's plans are written only once.
   std::map<std::string, int> times_seen_;
   std::map<std::string, std::shared_ptr<const Plan>> plans_;
 };
@@ -61,8 +62,8 @@ class HistoryWriter {
 
   LineWriter lines_;
   std::map<std::string, std::vector<std::string>> builds_by_name_;
-  std::string build_;            // The identity of the last line's.
-  std::set<std::string> plans_;  // Written for that build.
+  std::string build_;            // The identity of the last line's build.
+  std::set<std::string> plans_;  // The uids of the plans that have been written for that build.
 };
 
 }  // namespace smart_tests

@@ -90,7 +90,7 @@ SessionRecord exported_record(const Json& json, std::map<std::string, std::share
   return record;
 }
 
-// `type=name`, or the `&key=value` of a component without them.
+// Whether the name starts with `type=`, or with the `&key=` of a component that has no type and name.
 bool looks_like_path_string(std::string_view name) {
   const auto type = before_first(name.substr(name.starts_with('&') ? 1 : 0), "=");
   const auto in_word = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_' || letter == '-'; };

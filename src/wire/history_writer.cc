@@ -16,7 +16,8 @@ Json text_or_null(const std::string& text) {
   return text.empty() ? Json() : Json(text);
 }
 
-// What came from a plain line goes back as it was. Reports are rolled up, since only then is a repeated name a retry.
+// Results that were imported from a plain line are written back as they were. Real reports are rolled up into tests,
+// since only then does a repeated name mean a retry.
 Json plain_tests(const SessionRecord& record) {
   Json tests = Json::array();
   if (record.reports.size() == 1 && record.reports.front().runner.empty()) {

@@ -24,7 +24,12 @@ std::tuple<Values...> arguments_from(std::string_view text) {
   std::tuple<Values...> values;
   try {
     std::size_t index = 0;
-    std::apply([&](auto&... value) { (read(list.at(index++), value), ...); }, values);
+    // An older client may lack the last arguments, but never the first.
+    const auto read_next = [&](auto& value) {
+      if (index == 0 || index < list.size()) read(list.at(index), value);
+      ++index;
+    };
+    std::apply([&](auto&... value) { (read_next(value), ...); }, values);
   } catch (const Json::exception& error) {
     throw Error("the arguments are not those of this call: {}", error.what());
   }
@@ -32,64 +37,34 @@ std::tuple<Values...> arguments_from(std::string_view text) {
 }
 
 template <typename Result, typename... Parameters>
-NativeCall native(const char* name, Scope scope, Result (Service::*method)(Parameters...)) {
-  return {.name = name, .scope = scope, .answer = [method](Service& service, std::string_view text) -> std::string {
-            auto arguments = arguments_from<typename Owned<std::remove_cvref_t<Parameters>>::Type...>(text);
-            const auto call = [&](auto&... values) { return (service.*method)(std::move(values)...); };
-            if constexpr (std::is_void_v<Result>) {
-              std::apply(call, arguments);
-              return "null";
-            } else {
-              return json_text(write(std::apply(call, arguments)));
-            }
-          }};
+std::string answer_of(const ServiceCall<Result(Parameters...)>& call, std::string_view text) {
+  auto arguments = arguments_from<typename Owned<std::remove_cvref_t<Parameters>>::Type...>(text);
+  if constexpr (std::is_void_v<Result>) {
+    std::apply(call, std::move(arguments));
+    return "null";
+  } else {
+    return json_text(write(std::apply(call, std::move(arguments))));
+  }
+}
+
+std::vector<NativeCall> list_calls() {
+  Service table;
+  std::vector<NativeCall> calls;
+  for_each_call([&](auto call_in) {
+    const auto& row = call_in(table);
+    calls.push_back(
+        {.name = row.name,
+         .scope = row.scope,
+         .is_upload = row.scope == Scope::write && row.timeout == Timeout::bulk,
+         .answer = [call_in](Service& service, std::string_view text) { return answer_of(call_in(service), text); }});
+  });
+  return calls;
 }
 
 }  // namespace
 
 const std::vector<NativeCall>& native_calls() {
-  using enum Scope;
-  static const std::vector<NativeCall> k_calls{native("verify", read, &Service::verify),
-                                               native("missing-commits", read, &Service::missing_commits),
-                                               native("commits", write, &Service::record_commits),
-                                               native("builds", write, &Service::record_build),
-                                               native("find-build", read, &Service::find_build),
-                                               native("alias", write, &Service::set_alias),
-                                               native("find-aliases", read, &Service::aliases),
-                                               native("full-run-commits", read, &Service::full_run_commits),
-                                               native("test_sessions", write, &Service::record_session),
-                                               native("find-session", read, &Service::find_session),
-                                               native("previous-tests", read, &Service::previous_tests),
-                                               native("candidates", read, &Service::candidates_of),
-                                               native("subset", write, &Service::subset),
-                                               native("slice", write, &Service::split_subset),
-                                               native("find-subset", read, &Service::find_subset),
-                                               native("events", write, &Service::record_tests),
-                                               native("attachments", write, &Service::record_attachments),
-                                               native("stats", read, &Service::session_stats),
-                                               native("suites", read, &Service::suites),
-                                               native("count-sessions", read, &Service::count_sessions),
-                                               native("models", read, &Service::inspect_models),
-                                               native("marks", read, &Service::marks),
-                                               native("put-marks", write, &Service::put_marks),
-                                               native("remove-marks", write, &Service::remove_marks),
-                                               native("reported-tags", read, &Service::reported_tags),
-                                               native("find-source-map", read, &Service::stored_source_map),
-                                               native("source-map", write, &Service::record_source_map),
-                                               native("take-job", write, &Service::take_job),
-                                               native("report-job", write, &Service::report_job),
-                                               native("gate", read, &Service::gate),
-                                               native("report", read, &Service::session_report),
-                                               native("flake-suspects", read, &Service::flake_suspects),
-                                               native("health", read, &Service::test_health),
-                                               native("results", read, &Service::test_results),
-                                               native("trends", read, &Service::trends),
-                                               native("settings", admin, &Service::settings),
-                                               native("configure", admin, &Service::configure),
-                                               native("prune", admin, &Service::prune),
-                                               native("create-token", admin, &Service::create_token),
-                                               native("tokens", admin, &Service::tokens),
-                                               native("revoke-token", admin, &Service::revoke_token)};
+  static const std::vector<NativeCall> k_calls = list_calls();
   return k_calls;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// The server's side of the table of calls: it decodes a call's arguments, runs the call, and encodes the result.
+
 #include "service/service.h"
 
 namespace smart_tests {
@@ -8,10 +10,11 @@ namespace smart_tests {
 struct NativeCall {
   std::string name;
   Scope scope = Scope::read;
+  bool is_upload = false;
   std::function<std::string(Service&, std::string_view arguments)> answer;
 };
 
-// All but `export` and `import`, which carry history files.
+// Every call except `export` and `import`, which carry history files.
 const std::vector<NativeCall>& native_calls();
 
 ExportFilter export_filter_from(std::string_view arguments);

@@ -8,7 +8,7 @@ namespace smart_tests {
 
 namespace {
 
-// A list for each field: several times as quick as an object for each item.
+// Writes one list for each field, which is several times as quick as one object for each item.
 template <typename Item>
 Json columns_of(const std::vector<Item>& items) {
   std::vector<std::pair<const char*, Json>> columns;
@@ -20,7 +20,14 @@ Json columns_of(const std::vector<Item>& items) {
     });
   }
   Json json = Json::object();
-  for (auto& [key, values] : columns) json[key] = std::move(values);
+  // The first column tells how many items there are. Any other column is left out if it holds only default values.
+  const Item usual;
+  auto column = columns.begin();
+  fields(usual, [&](const char* key, const auto& value) {
+    if (column == columns.end()) return;
+    Json& values = column++->second;
+    if (json.empty() || std::ranges::count(values, write(value)) < std::ssize(items)) json[key] = std::move(values);
+  });
   return json;
 }
 

@@ -10,7 +10,7 @@
 namespace smart_tests {
 namespace {
 
-// In the order of Cause.
+// The names are in the order of Cause.
 constexpr std::array<std::string_view, 7> k_causes{"test", "setup",           "teardown",  "no-test",
                                                    "stop", "another-failure", "dependency"};
 
@@ -53,7 +53,7 @@ const Json& optional_at(const Json& object, const char* key) {
   return object.contains(key) ? object[key] : k_null;
 }
 
-// Null is the empty list.
+// Iterating over JSON null gives no items, so null serves as the empty list.
 const Json& list_at(const Json& object, const char* key) {
   const Json& list = optional_at(object, key);
   if (!list.is_array() && !list.is_null()) throw Error("\"{}\" must be a list", key);
@@ -70,7 +70,7 @@ std::string text_at(const Json& object, const char* key) {
   return text_of(optional_at(object, key), key);
 }
 
-// [name, seconds, verdict]; an export goes on with source, output, errors, variant and tags.
+// An entry is [name, seconds, verdict]. In an export it goes on with source, output, errors, variant and tags.
 CaseResult result_of(const Json& entry, TestPath (*path_of)(const std::string&)) {
   if (!entry.is_array() || entry.size() < 3)
     throw Error("a test must be [name, seconds, verdict], not {:.80}", json_text(entry));
@@ -102,7 +102,7 @@ Json report_json(const Report& report) {
   for (const auto& result : report.cases) {
     Json entry = entry_of(result.path.text(), result.duration,
                           std::string_view("PFSR")[static_cast<std::size_t>(result.status)]);
-    for (const std::string* text : {&result.source.text(), &result.output, &result.errors, &result.variant.text()})
+    for (const std::string* text : {&result.source.value(), &result.output, &result.errors, &result.variant.value()})
       entry.push_back(*text);
     for (const auto& tag : result.tags) entry.push_back(tag);
     while (entry.size() > 3 && entry.back().get<std::string>().empty()) entry.erase(entry.size() - 1);
@@ -149,7 +149,7 @@ std::shared_ptr<const Plan> plan_from(const Json& json) {
 Json subset_json(const Subset& subset) {
   Json json = to_json_value(subset);
   json["plan"] = subset.plan->uid;
-  json["chosen"] = subset.selection.chosen;
+  json["chosen"] = subset.selection.chosen.list();
   json["handed"] = subset.handed;
   return json;
 }

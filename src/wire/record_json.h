@@ -3,10 +3,10 @@
 #include "domain/json.h"
 #include "domain/session_record.h"
 
-// Reports, plans and subsets, whole, as history files and the client have them. The readers throw Error.
+// The JSON of whole reports, plans and subsets, as history files and our own client use it. The readers throw Error.
 namespace smart_tests {
 
-// Null, the empty list and "" for a key that is missing or null.
+// For a key that is missing or null, these three return null, an empty list and "".
 const Json& optional_at(const Json& object, const char* key);
 const Json& list_at(const Json& object, const char* key);
 std::string text_at(const Json& object, const char* key);
@@ -21,7 +21,7 @@ Report report_from(const Json& json);
 Json plan_json(const Plan& plan);
 std::shared_ptr<const Plan> plan_from(const Json& json);
 
-// It names its plan by uid.
+// The JSON of a subset names its plan by uid, and does not contain it.
 Json subset_json(const Subset& subset);
 Subset subset_from(const Json& json, std::shared_ptr<const Plan> plan);
 

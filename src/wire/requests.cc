@@ -84,7 +84,7 @@ Json event_json(const CaseResult& result, Instant now) {
           {"stdout", result.output},
           {"stderr", result.errors},
           {"createdAt", format_timestamp(result.started_at.value_or(now))},
-          {"data", result.data.empty() ? Json() : parse_json(result.data.text())}};
+          {"data", result.data.empty() ? Json() : parse_json(result.data.value())}};
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #pragma once
 
-// The requests of the CloudBees Smart Tests protocol that each use case stands for.
+// Builds the requests of the CloudBees Smart Tests protocol that correspond to each use case.
 
 #include <span>
 #include <string>

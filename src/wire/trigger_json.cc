@@ -16,7 +16,7 @@
 namespace smart_tests {
 namespace {
 
-// A list, or one text with spaces or commas between its items.
+// Reads a JSON list, or one string with spaces or commas between its items.
 std::vector<std::string> texts_at(const Json& object, const char* key) {
   const Json& value = optional_at(object, key);
   std::vector<std::string> texts;
@@ -64,7 +64,7 @@ void add_selection(const TriggerStatus& status, Json& json) {
     total += plan.tests.size();
     if (!contains(strategies, plan.strategy)) strategies.push_back(plan.strategy);
     const std::string label = status.jobs.size() > 1 ? job.suite + ": " : "";
-    // Only a run with no tests at all may say the words that CI looks for.
+    // CI scripts look for the words "0 tests selected", so only a run with no tests at all may say them.
     const std::string explanation =
         status.state == JobState::empty ? "" : replace_all(subset.selection.explanation, "0 tests selected: ", "");
     for (const auto& message : {job.message, explanation, join(plan.notes, "; ")}) {
@@ -75,7 +75,7 @@ void add_selection(const TriggerStatus& status, Json& json) {
     std::erase_if(*unmapped, [&](const std::string& file) { return !sorted_contains(plan.unmapped, file); });
     for (const Rank rank : subset.handed) {
       json["tests"].push_back(case_json(job.suite, plan.tests[rank].path));
-      json["tests"].back()["reason"] = plan.tests[rank].reason;
+      json["tests"].back()["reason"] = plan.tests[rank].reason.value();
       json["targetIds"].push_back(case_id(job.suite, plan.tests[rank].path));
     }
     json["sessions"].push_back({{"suiteName", job.suite},
@@ -84,7 +84,7 @@ void add_selection(const TriggerStatus& status, Json& json) {
                                 {"status", state_name(job.state)}});
   }
   const std::size_t selected = json["tests"].size();
-  // "10 tests selected" would hold those words too.
+  // The count goes after "selected", because "10 tests selected" would contain "0 tests selected".
   messages.insert(messages.begin(), selected == 0 ? "0 tests selected"
                                                   : fmt::format("selected {} of {}", selected, counted(total, "test")));
   json.update(

@@ -1,11 +1,13 @@
 #pragma once
 
+// The JSON of the trigger API's requests and answers.
+
 #include "domain/json.h"
 #include "service/triggers.h"
 
 namespace smart_tests {
 
-// Throws Error for a body that is not as docs/triggers.md has it.
+// Throws Error for a body that does not follow docs/triggers.md.
 TriggerRequest trigger_request_from(const Json& body);
 
 Json case_json(const std::string& suite, const TestPath& test);

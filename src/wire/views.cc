@@ -50,7 +50,7 @@ std::size_t number_of(const ViewParameters& parameter, const std::string& name, 
   return number;
 }
 
-// A bare date is a whole day in UTC, and `to` is the first moment after the period.
+// Reads a time parameter. A bare date is a whole day in UTC. For `to` it returns the first moment after the period.
 std::optional<Instant> time_of(const ViewParameters& parameter, const std::string& name) {
   const std::string text = parameter(name);
   if (text.empty()) return std::nullopt;
@@ -65,10 +65,10 @@ std::optional<std::string> text_of(const ViewParameters& parameter, const std::s
   return parameter(name).empty() ? std::nullopt : std::optional(parameter(name));
 }
 
-Json row_json(const HealthRow& row, Ailment ailment, const TestHealth& week_before) {
+Json row_json(const HealthRow& row, HealthIssue issue, const TestHealth& week_before) {
   const TestHealth& test = row.health;
   Json json{{"testPath", row.path.text()}, {"testSuite", row.suite}, {"executionCount", test.runs}};
-  if (ailment == Ailment::flaky) {
+  if (issue == HealthIssue::flaky) {
     json.update({{"score", test.flakiness()},
                  {"weeklyScoreDelta", test.flakiness() - week_before.flakiness()},
                  {"runtimeDuration", test.total / 1000},
@@ -77,31 +77,31 @@ Json row_json(const HealthRow& row, Ailment ailment, const TestHealth& week_befo
     return json;
   }
   json.update({{"totalDurationMs", test.total / 1000}, {"averageDurationMs", test.mean() / 1000}});
-  if (ailment == Ailment::longest)
+  if (issue == HealthIssue::longest)
     json.update({{"minimumDurationMs", test.shortest / 1000}, {"maximumDurationMs", test.longest / 1000}});
   return json;
 }
 
 Json week_json(Service& service, HealthQuestion question, Instant monday) {
   question.period = {.from = monday, .before = monday + k_week};
-  const HealthList list = service.test_health(question);
-  const bool flaky = question.ailment == Ailment::flaky;
+  const HealthList list = service.health.test_health(question);
+  const bool flaky = question.issue == HealthIssue::flaky;
   std::map<std::pair<std::string, TestPath>, TestHealth> before;
   if (flaky && !list.rows.empty()) {
     const HealthQuestion all{.suite = question.suite,
-                             .ailment = Ailment::longest,
+                             .issue = HealthIssue::longest,
                              .period = {.from = monday - k_week, .before = monday},
                              .test = question.test,
                              .limit = INT32_MAX};
-    for (const auto& row : service.test_health(all).rows) before[{row.suite, row.path}] = row.health;
+    for (const auto& row : service.health.test_health(all).rows) before[{row.suite, row.path}] = row.health;
   }
   Json rows = Json::array();
-  for (const auto& row : list.rows) rows.push_back(row_json(row, question.ailment, before[{row.suite, row.path}]));
-  const char* others = question.ailment == Ailment::longest ? "longestTests" : "neverFailingTests";
+  for (const auto& row : list.rows) rows.push_back(row_json(row, question.issue, before[{row.suite, row.path}]));
+  const char* others = question.issue == HealthIssue::longest ? "longestTests" : "neverFailingTests";
   return {{"weekDate", week_name(monday)},
           {"calculationStatus", "CALCULATED"},
           {"calculationTime", format_timestamp(now())},
-          {flaky ? "flakyTestCount" : "testCount", list.counts.at(static_cast<std::size_t>(question.ailment))},
+          {flaky ? "flakyTestCount" : "testCount", list.counts.at(static_cast<std::size_t>(question.issue))},
           {flaky ? "flakyTests" : others, std::move(rows)}};
 }
 
@@ -144,15 +144,16 @@ Json result_json(const SessionResult& result, const ResultQuestion& question) {
 
 }  // namespace
 
-Json weekly_view(Service& service, Ailment ailment, const ViewParameters& parameter) {
+Json weekly_view(Service& service, HealthIssue issue, const ViewParameters& parameter) {
   const HealthQuestion question{.suite = text_of(parameter, "test-suite"),
-                                .ailment = ailment,
+                                .issue = issue,
                                 .test = parameter("test-path"),
                                 .limit = number_of(parameter, "limit", 50, 1, 500)};
   const auto from = time_of(parameter, "from");
   const auto to = time_of(parameter, "to");
   auto count = static_cast<Instant>(number_of(parameter, "weeks", 1, 1, 12));
-  const auto latest = service.test_health({.suite = question.suite, .period = {.from = 0, .before = 0}}).latest_run;
+  const auto latest =
+      service.health.test_health({.suite = question.suite, .period = {.from = 0, .before = 0}}).latest_run;
   if (!latest) throw NotFound("no results have been recorded yet");
   Instant last = monday_of(to ? *to - 1 : *latest);
   if (!parameter("year-week").empty()) last = parse_week(parameter("year-week"));
@@ -182,7 +183,7 @@ Json results_view(Service& service, const ViewParameters& parameter) {
       throw Error("status: '{}' is not one of success, failure, skip and flake", status);
     question.outcome = static_cast<Outcome>(index);
   }
-  const ResultList list = service.test_results(question);
+  const ResultList list = service.health.test_results(question);
   Json results = Json::array();
   for (const auto& result : list.results) results.push_back(result_json(result, question));
   const std::size_t next = question.offset + list.results.size();
@@ -196,11 +197,11 @@ Json results_view(Service& service, const ViewParameters& parameter) {
 }
 
 Json subsets_view(Service& service, PublicId session) {
-  const SessionReport report = service.session_report(session);
+  const SessionReport report = service.health.session_report(session);
   Json list = Json::array();
   for (const auto& subset : report.subsets) {
     const Plan& plan = *subset.plan;
-    const Ranks& chosen = subset.selection.chosen;
+    const Ranks& chosen = subset.selection.chosen.list();
     list.push_back(
         {{"subsetId", subset.id},
          {"testSessionId", session},

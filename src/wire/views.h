@@ -1,5 +1,7 @@
 #pragma once
 
+// The vendor's `view` queries, which the command and the server answer alike. The parameters are those of the URL.
+
 #include <functional>
 #include <string>
 
@@ -8,11 +10,10 @@
 
 namespace smart_tests {
 
-// The vendor's `view` queries, which the command and the server answer alike. The parameters are those of the URL.
 using ViewParameters = std::function<std::string(const std::string& name)>;
 
 // These throw Error for a wrong parameter.
-Json weekly_view(Service& service, Ailment ailment, const ViewParameters& parameter);
+Json weekly_view(Service& service, HealthIssue issue, const ViewParameters& parameter);
 Json results_view(Service& service, const ViewParameters& parameter);
 Json subsets_view(Service& service, PublicId session);
 

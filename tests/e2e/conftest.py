@@ -55,8 +55,8 @@ def serve(tmp_path):
     host.root.mkdir()
     servers = []
 
-    def start(database=tmp_path / "team.sqlite3", *options):
-        servers.append(Server(host, database, *options))
+    def start(database=tmp_path / "team.sqlite3", *options, env=None):
+        servers.append(Server(host, database, *options, env=env))
         return servers[-1]
 
     yield start

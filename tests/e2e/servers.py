@@ -1,4 +1,4 @@
-"""Real servers and a real PostgreSQL, each on a free port of this machine."""
+"""Real servers, PostgreSQL and PgBouncer, each on a free port of this machine."""
 
 import gzip
 import http.client
@@ -72,10 +72,36 @@ class Postgres:
         self.call("createdb", name)
         return f"postgresql://test@127.0.0.1:{self.port}/{name}"
 
+    def query(self, database, sql):
+        return self.call("psql", "--no-align", "--tuples-only", "--command", sql, database).stdout.decode().strip()
+
+
+class PgBouncer:
+    """Pools in transaction mode, and hands out its sessions in rotation, so that a client rarely gets one twice."""
+
+    def __init__(self, cluster, pool_size):
+        self.cluster, self.port = cluster, free_port()
+        settings = cluster.folder / f"pgbouncer{self.port}.ini"
+        settings.write_text(
+            f"[databases]\n* = host=127.0.0.1 port={cluster.port} user=test\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {self.port}\nunix_socket_dir =\nauth_type = any\n"
+            f"pool_mode = transaction\ndefault_pool_size = {pool_size}\nserver_round_robin = 1\n"
+        )
+        self.process = subprocess.Popen(["/usr/sbin/pgbouncer", "--quiet", settings], user=cluster.user)
+        wait_until(lambda: cluster.call("pg_isready", "--port", str(self.port), check=False).returncode == 0)
+
+    def url(self, database):
+        return database.replace(f":{self.cluster.port}/", f":{self.port}/")
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
+
 
 class Server:
-    def __init__(self, project, database, *options):
+    def __init__(self, project, database, *options, env=None):
         self.project, self.database, self.options = project, str(database), options
+        self.own_env = env or {}
         self.port = 0
         self.start()
         self.key = self.token("acme/ws")
@@ -84,7 +110,7 @@ class Server:
         self.log = self.project.file("", ".log")
         command = [BINARY, "serve", "--listen", f"127.0.0.1:{self.port}", "--database", self.database, *self.options]
         with self.log.open("w") as log:
-            self.process = subprocess.Popen(command, env=self.project.env, stderr=log)
+            self.process = subprocess.Popen(command, env=self.project.env | self.own_env, stderr=log)
         wait_until(lambda: "\n" in self.log.read_text() or self.process.poll() is not None)
         self.url = self.events()[0]["url"]
         self.port = int(self.url.rsplit(":", 1)[1])

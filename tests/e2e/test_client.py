@@ -82,11 +82,13 @@ def test_a_proxy_that_loses_every_first_answer_repeats_nothing(project, server):
             connection = http.client.HTTPConnection("127.0.0.1", server.port)
             body = self.rfile.read(int(self.headers["Content-Length"]))
             connection.request("POST", urlsplit(self.path).path, body, dict(self.headers))
-            content = connection.getresponse().read()
+            answer = connection.getresponse()
             self.send_response(200 if self.headers["Idempotency-Key"] in seen else 502)
             seen.add(self.headers["Idempotency-Key"])
+            for header in answer.getheaders():
+                self.send_header(*header)
             self.end_headers()
-            self.wfile.write(content)
+            self.wfile.write(answer.read())
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Lossy) as proxy:
         threading.Thread(target=proxy.serve_forever, daemon=True).start()

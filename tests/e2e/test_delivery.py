@@ -30,7 +30,7 @@ def proxy(project, serve):
                 connection = http.client.HTTPConnection("127.0.0.1", server.port)
                 connection.request("POST", self.path, body, dict(self.headers))
                 answer = connection.getresponse()
-                status, content = answer.status, answer.read()
+                status, headers, content = answer.status, dict(answer.getheaders()), answer.read()
             self.send_response(status)
             for header in headers.items():
                 self.send_header(*header)

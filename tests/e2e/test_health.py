@@ -83,6 +83,17 @@ def test_flake_detection_grows_with_its_threshold(suite):
     assert found == [[flaky], ["test_new.py", flaky, fresh], ["test_new.py", flaky, fresh, edited, shaky]]
 
 
+@pytest.mark.parametrize("profile", ["jest", "vitest", "playwright"])
+def test_flake_detection_prints_names_as_subset_does(project, profile):
+    tests = ["a.test.js", "lib/a.test.js"]
+    project.commit(dict.fromkeys(tests, ""))
+    session = project.start()
+    project.record(session, tests, failed=tests[:1])
+    project.record(session, tests[:1])
+    printed = project.run("detect-flakes", profile, "--session", session, "--retry-threshold", "low").stdout
+    assert "test" in printed and "lib/" not in printed
+
+
 def test_a_webhook_hears_once_of_a_failed_session(project, serve):
     posts = []
 
@@ -108,8 +119,8 @@ def test_a_webhook_hears_once_of_a_failed_session(project, serve):
     project.record(session, ["slow.py"], failed=["slow.py"])
     project.record(project.start(build="last"), TESTS, failed=["slow.py"])
     wait_until(lambda: "`last`" in posts[-1])
-    project.commit({"test_a.py": "def test_a(): pass"})
-    project.run("run", "pytest", "--", "pytest", "--collect-only", code=1)
+    project.commit({"test_a.py": "import pytest\ndef test_a(): pytest.exit('gone', 0)\ndef test_b(): pass"})
+    project.run("run", "pytest", "--", "pytest", code=1)
     wait_until(lambda: "is incomplete" in posts[-1])
     hook.shutdown()
     assert len(posts) == 3 and "&lt;b&gt;bold" in posts[0] and "<" not in posts[0]

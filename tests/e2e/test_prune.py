@@ -97,6 +97,7 @@ def test_candidates_of_another_shape_keep_what_was_learned(project):
 
 
 def test_a_damaged_model_is_not_traded_for_the_results(suite):
+    suite.run("verify")
     with closing(sqlite3.connect(suite.root / ".git/smart-tests/store.sqlite3", isolation_level=None)) as database:
         database.execute("UPDATE checkpoints SET history = x'00'")
     exported = suite.exported()

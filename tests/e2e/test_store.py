@@ -24,7 +24,7 @@ def test_an_upload_that_fails_halfway_leaves_nothing(suite):
     session = suite.start()
     before = suite.exported()
     with sqlite3.connect(store_file(suite)) as database:
-        database.execute("CREATE TRIGGER full BEFORE INSERT ON checkpoints BEGIN SELECT RAISE(ABORT, 'disk full'); END")
+        database.execute("CREATE TRIGGER full BEFORE INSERT ON reports BEGIN SELECT RAISE(ABORT, 'disk full'); END")
     assert "disk full" in suite.refusal("record", "tests", "file", "--session", session, suite.file(junit(["a.py"])))
     assert suite.exported() == before
 

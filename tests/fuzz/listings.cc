@@ -1,6 +1,6 @@
 #include "base/unicode.h"
 #include "fuzz.h"
-#include "runners/jvm_classes.h"
+#include "runners/jvm/classes.h"
 #include "runners/profile.h"
 #include "system/scratch_folder.h"
 

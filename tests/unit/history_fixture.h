@@ -4,6 +4,7 @@
 #include "predict/learning.h"
 #include "predict/model.h"
 #include "predict/ranking.h"
+#include "predict/reasons.h"
 #include "support.h"
 #include "verdict/runs.h"
 
@@ -12,7 +13,8 @@ namespace smart_tests {
 // A suite's history, written a build at a time.
 class HistoryFixture : public testing::Test {
  protected:
-  // A letter for each test: P, F or S; a space for one that did not run.
+  // Learns one build. `letters` has a letter for each test: P (passed), F (failed), S (skipped), or a space for a test
+  // that did not run.
   RunFindings run(const std::string& commit, std::string_view letters, SessionRecord record = {}) {
     Build& build = record.session.build;
     build.name = std::to_string(history.builds);
@@ -42,9 +44,12 @@ class HistoryFixture : public testing::Test {
 
   Plan plan(std::span<const TestPath> tests, const Change& change = {}, std::string branch = "",
             std::string flavor = "") {
-    const Question question{
+    const RankingInput question{
         .candidates = tests, .change = change, .line = std::move(branch), .flavor = std::move(flavor)};
-    return make_plan(history, question, {}, {.prior = built_in_prior(), .rules = {}});
+    Ranking ranking = make_ranking(history, question, {}, {.prior = built_in_prior(), .rules = {}});
+    Explainer explainer(ranking.plan, ranking.clues, built_in_prior(), history.model.forest);
+    for (auto& test : ranking.plan.tests) test.reason = explainer.reason_of(test);
+    return std::move(ranking.plan);
   }
 
   RankedTest ranked(const TestPath& test, const Change& change = {}, std::string branch = "") {

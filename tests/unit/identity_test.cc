@@ -1,5 +1,5 @@
-#include "domain/altitude.h"
 #include "domain/file_finder.h"
+#include "domain/granularity.h"
 #include "domain/run.h"
 #include "domain/test_patterns.h"
 #include "support.h"
@@ -43,12 +43,12 @@ TEST(TestPath, ItsStablePartHasNoParametersOrGeneratedIds) {
   EXPECT_EQ(TestPath::of_file("t[1767225600123]").stable_part(), "file=t[1767225600123]");
 }
 
-TEST(Altitude, AWholeFileAmongCasesHoldsItsOwnResults) {
+TEST(Granularity, AWholeFileAmongCasesHoldsItsOwnResults) {
   const std::vector candidates{TestPath::parse("file=a#testcase=x"), TestPath::parse("file=b")};
   const std::vector results{TestPath::parse("file=a#testcase=x#step=1"), TestPath::parse("file=b#testcase=y")};
-  const Altitude altitude{.depth = 2, .groups = groups_among(candidates, 2, results)};
-  EXPECT_EQ(altitude.test_of(results[0]), "file=a#testcase=x");
-  EXPECT_EQ(altitude.test_of(results[1]), "file=b");
+  const Granularity granularity{.depth = 2, .groups = groups_among(candidates, 2, results)};
+  EXPECT_EQ(granularity.test_of(results[0]).text(), "file=a#testcase=x");
+  EXPECT_EQ(granularity.test_of(results[1]).text(), "file=b");
 }
 
 FileFinder finder(std::string folder, const Names& checkout, const Names& candidates = {}) {
@@ -89,7 +89,8 @@ TEST(FileFinder, TheLongestModuleWinsWhereverItLies) {
   EXPECT_EQ(class_in(finder("", {"tests.py", "api/tests/test_a.py"}), "tests.test_a"), "api/tests/test_a.py ");
 }
 
-// Sessions of a history file, which does not say who ran what. Each report is a letter for every mention of one case.
+// Returns the outcome of one case from sessions of a history file, which does not say who ran what. Each string is a
+// report, with a letter for the status of each mention of the case.
 Outcome outcome_of(const std::vector<Names>& sessions) {
   std::vector<SessionRecord> records;
   for (const auto& reports : sessions) {

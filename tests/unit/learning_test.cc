@@ -21,7 +21,7 @@ TEST_F(Learned, ATestStaysRedOnItsBranchWhileOthersPassIt) {
   run("a", "PP", on("main"));
   run("b", "FP", on("topic"));
   run("c", "PP", on("main"));
-  EXPECT_THAT(ranked(file_number(0), {}, "topic").reason, testing::StartsWith("failed last time on this branch"));
+  EXPECT_THAT(ranked(file_number(0), {}, "topic").reason.value(), testing::StartsWith("failed last time on this branch"));
   EXPECT_EQ(ranked(file_number(0), {}, "main").priority, Priority::normal);
   EXPECT_TRUE(run("d", "FP", on("topic")).new_failures.empty());
 }
@@ -86,7 +86,7 @@ TEST_F(Learned, ACandidateWithoutTestsStopsBeingNewOnceItHasRun) {
   run("a", "PP");
   EXPECT_TRUE(ranked(file_number(2)).is_new);
   EXPECT_TRUE(run("b", "PP", with_subset(3, {0, 1, 2})).full);
-  EXPECT_EQ(ranked(file_number(2)).priority, Priority::hollow);
+  EXPECT_EQ(ranked(file_number(2)).priority, Priority::no_tests);
   EXPECT_TRUE(ranked(file_number(2), {.known = true, .paths = {"tests/t002.py"}}).is_new);
 }
 

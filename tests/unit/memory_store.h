@@ -23,13 +23,9 @@ class MemoryStore {
     add_upload(store(), {.session = session, .depth = 1, .reports = {std::move(report)}});
   }
 
-  // With the results out of reach, so that this fails unless the history was kept up to date.
-  [[nodiscard]] std::string history() const {
-    database_->run_script("BEGIN; UPDATE reports SET results = x'00'");
-    std::string packed = SuiteHistory(store(), ensure_suite(store(), "unit")).at({}).packed();
-    database_->run_script("ROLLBACK");
-    return packed;
-  }
+  [[nodiscard]] std::string history() const { return SuiteHistory(store(), ensure_suite(store(), "unit")).at({}).packed(); }
+
+  void spoil_results() const { database_->run_script("UPDATE reports SET results = x'00'"); }
 
   [[nodiscard]] std::vector<SessionRecord> exported() const {
     std::vector<SessionRecord> records;

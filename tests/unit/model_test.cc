@@ -27,9 +27,9 @@ std::vector<TestPath> first_files(int count) {
 TEST_F(Labels, AFlakeTeachesNothing) {
   run("a", "PPP");
   run("b", "FPP", changing("src/cart.py"));
-  EXPECT_EQ(history.model.lessons.size(), 1);
+  EXPECT_EQ(history.model.training_runs.size(), 1);
   run("b", "PPP", changing("src/cart.py"));
-  EXPECT_TRUE(history.model.lessons.empty());
+  EXPECT_TRUE(history.model.training_runs.empty());
   EXPECT_TRUE(history.episodes.at(1).failures.empty());
 }
 
@@ -47,7 +47,7 @@ TEST_F(Labels, AFailureOfTheBaseIsNotBlamedOnTheBranch) {
 TEST_F(Labels, ARunInWhichNearlyAllFailedBlamesNoTest) {
   run("a", std::string(20, 'P'));
   run("b", std::string(19, 'F') + "P", changing("src/cart.py"));
-  EXPECT_TRUE(history.model.lessons.empty());
+  EXPECT_TRUE(history.model.training_runs.empty());
   EXPECT_TRUE(breaks().empty());
   EXPECT_EQ(stats(0).failures, 0);
   EXPECT_EQ(ranked(file_number(0)).priority, Priority::urgent);
@@ -73,11 +73,11 @@ TEST_F(Calibration, TellsSingleChangesFromBatchesAndUnknownOnes) {
   run("c", "PFP", nightly);
   run("d", "PPF");
   const auto likenesses = [&](const Change& change) {
-    std::vector<Likeness> all;
+    std::vector<ChangeSimilarity> all;
     std::ranges::transform(breaks(change), std::back_inserter(all), &PastBreak::likeness);
     return all;
   };
-  using enum Likeness;
+  using enum ChangeSimilarity;
   EXPECT_EQ(likenesses({.known = true}), (std::vector{same_kind, known_change, any}));
   EXPECT_EQ(likenesses({}), (std::vector{any, any, same_kind}));
 }
@@ -121,37 +121,51 @@ TEST_F(Model, LearnsWhichTestAFileBreaksAndSaysSo) {
   for (int file = 0; file < 4; ++file) {
     const RankedTest best = plan(first_files(30), changing(files.at(file)).session.change).tests.front();
     EXPECT_EQ(best.path, file_number(file));
-    EXPECT_THAT(best.reason, testing::HasSubstr("earlier changes to " + files.at(file)));
+    EXPECT_THAT(best.reason.value(), testing::HasSubstr("earlier changes to " + files.at(file)));
   }
 }
 
-// Of ten tests, the one that stands out by `feature` fails, or another does.
-Lesson lesson_where(Feature feature, bool it_fails) {
-  Lesson lesson{.examples = std::vector<Lesson::Example>(10)};
-  lesson.examples[0].row.set(feature, 1);
-  lesson.examples[it_fails ? 0 : 1].blame = 1;
-  return lesson;
+// Makes a run of ten tests, of which one stands out by `feature`. That test fails if `it_fails`, and else another does.
+TrainingRun run_where(Feature feature, bool it_fails) {
+  TrainingRun training_run{.examples = std::vector<TrainingRun::Example>(10)};
+  training_run.examples[0].row.set(feature, 1);
+  training_run.examples[it_fails ? 0 : 1].blame = 1;
+  return training_run;
 }
 
 TEST(Refit, IsRareAndKeepsTheOldModelIfTheNewOneDoesWorse) {
   ProjectModel model;
   const Forest no_prior;
-  for (int lesson = 0; lesson < 100; ++lesson) remember_lesson(model, lesson_where(Feature::flips, lesson < 85));
+  for (int training_run = 0; training_run < 100; ++training_run)
+    remember_training_run(model, run_where(Feature::flips, training_run < 85));
   EXPECT_TRUE(refit_if_due(model, no_prior));
   EXPECT_EQ(model.fits_rejected, 1);
   EXPECT_TRUE(model.forest.trees.empty());
-  for (int lesson = 0; lesson < 30; ++lesson) {
+  for (int training_run = 0; training_run < 30; ++training_run) {
     EXPECT_FALSE(refit_if_due(model, no_prior));
-    remember_lesson(model, lesson_where(Feature::flips, true));
+    remember_training_run(model, run_where(Feature::flips, true));
   }
   EXPECT_TRUE(refit_if_due(model, no_prior));
   EXPECT_EQ(model.fits_adopted, 1);
-  EXPECT_GT(model.forest.margin(model.lessons[0].examples[0].row), model.forest.margin({}) + 1);
+  EXPECT_GT(model.forest.margin(model.training_runs[0].examples[0].row), model.forest.margin({}) + 1);
 }
 
 TEST(Prior, ReadsBackAsItIsWrittenAndRefusesTreesThatLoop) {
   EXPECT_EQ(built_in_prior().text(), built_in_prior_text());
   EXPECT_EQ(error_of([] { Forest::parse("smart-tests prior 1\n0:1:1:0 1 2"); }), "line 2: '0:1:1:0' is out of range");
+}
+
+TEST(Forest, GivesManyRowsTheMarginsThatItGivesEach) {
+  Dice dice(1);
+  std::vector<FeatureRow> rows(200);
+  std::vector<const FeatureRow*> pointers;
+  std::vector<double> one_by_one;
+  for (auto& row : rows) {
+    for (auto& level : row.levels) level = static_cast<std::uint8_t>(dice.one_in(2) ? 0 : dice.between(90, 170));
+    pointers.push_back(&row);
+    one_by_one.push_back(built_in_prior().margin(row));
+  }
+  EXPECT_EQ(built_in_prior().margins(pointers), one_by_one);
 }
 
 TEST(PortableMath, AgreesWithTheLibrary) {

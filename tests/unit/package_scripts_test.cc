@@ -1,4 +1,4 @@
-#include "drivers/package_scripts.h"
+#include "runners/javascript/package_scripts.h"
 
 #include <gtest/gtest.h>
 

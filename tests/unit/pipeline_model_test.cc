@@ -15,7 +15,7 @@
 namespace smart_tests {
 namespace {
 
-// What befalls one attempt of one job.
+// What can happen to one attempt of one job.
 enum class Mishap : std::uint8_t {
   none,
   never_starts,
@@ -26,7 +26,7 @@ enum class Mishap : std::uint8_t {
   report_broken,
   error_outside_tests,
   misses_threshold,  // The runner exits with 1 for something that its report does not show.
-  // Nothing goes wrong with these.
+  // The remaining mishaps do no harm to the results.
   upload_late,
   upload_repeated,
   gets_no_answer,
@@ -40,7 +40,7 @@ struct Job {
   int leg = 0;
   int bin = 0;
   bool failed_in_ci = false;
-  bool ended_well = true;  // Its last attempt to start, if any, got through with nothing wrong outside tests.
+  bool ended_well = true;  // Its last attempt that started, if any, finished with nothing wrong outside tests.
   bool delivered = true;   // All the results of that attempt arrive.
 };
 
@@ -64,8 +64,8 @@ class Pipeline {
     const bool reruns_all = dice_.one_in(4);
     for (int attempt = 1, attempts = dice_.between(1, 3); attempt <= attempts; ++attempt) {
       dice_.shuffle(jobs_);
-      // A leg of which no bin starts leaves no trace, so one job at most stays away, and only from a split run.
-      // And if only a job that had passed comes back in a later attempt, it must have a name or a bin to show for it.
+      // A leg of which no bin starts leaves no trace, so at most one job fails to start, and only in a split run. If
+      // only a job that had passed comes back in a later attempt, the store needs its name or its bin to recognise it.
       const bool is_told_apart = names_legs_ || (legs_ == 1 && uses_run_);
       bool may_stay_away = attempt == 1 ? bins_ > 1 && selects_ : is_told_apart || !reruns_all;
       for (Job& job : jobs_) {
@@ -82,7 +82,7 @@ class Pipeline {
            gate_verdict(store(), {.build = "b"}).passed();
   }
 
-  // Every test has run in every leg, and its last run there passed or is excused.
+  // Whether every test has run in every leg, and its last run there passed or is excused.
   [[nodiscard]] bool is_good() const {
     const auto is_fine = [&](const auto& entry) {
       const auto [leg, test] = entry.first;
@@ -102,7 +102,7 @@ class Pipeline {
 
   [[nodiscard]] bool is_delivered() const { return std::ranges::all_of(jobs_, &Job::delivered); }
 
-  // It is good, and nothing keeps the store from knowing so.
+  // Whether the pipeline is good, and nothing keeps the store from knowing so.
   [[nodiscard]] bool went_well() const { return is_good() && is_delivered() && !in_doubt_; }
 
  private:
@@ -130,7 +130,8 @@ class Pipeline {
             .worker = std::to_string(clock_)};
   }
 
-  // One machine may have a test that the others lack. It is due once that machine has listed it.
+  // Returns how many tests a job lists. One machine may have a test that the others lack, which must have a result once
+  // that machine has listed it.
   int tests_listed_by(const Job& job) {
     if (!has_extra_test_ || job.leg != 0 || job.bin != 0) return tests_;
     natures_.try_emplace({0, tests_}, Nature::sound);
@@ -143,7 +144,7 @@ class Pipeline {
                           .split = Split{.bin = bin_of(job), .division = division_},
                           .listed_by_runner = true};
     ++clock_;
-    // Another question gets another plan, as a worker with a store of its own does.
+    // A different request gets a different plan, which imitates a worker that has a store of its own.
     if (has_own_plans_) request.since = std::to_string(clock_);
     for (int test = 0; test < tests_listed_by(job); ++test) request.candidates.push_back(path_of(test, clock_));
     const Subset subset = answer_request(store(), request).subset;
@@ -168,7 +169,7 @@ class Pipeline {
     return tests;
   }
 
-  // Leaves in `tests` those that failed, or that it did not get to.
+  // Runs `tests`, and leaves in that list the tests that failed or that the runner did not reach.
   Report call_runner(const Job& job, std::vector<int>& tests, std::size_t crash_after) {
     Report report{.name = "report.xml", .runner = "pytest", .time = ++clock_};
     std::vector<int> again;
@@ -190,7 +191,7 @@ class Pipeline {
       }
       if (result.status != Status::passed) again.push_back(test);
       if (result.status != Status::skipped || lists_unreached_) report.cases.push_back(result);
-      // A report without a list of tests has to say so itself.
+      // A report that leaves out the unreached tests has to say that the runner stopped early.
       if (result.status == Status::skipped && !lists_unreached_) report.origin.stopped_early = "it failed fast";
     }
     tests = again;
@@ -201,7 +202,8 @@ class Pipeline {
     story_ += fmt::format("attempt {} of leg {}, bin {}/{}: mishap {}\n", attempt, job.leg, job.bin + 1, bins_,
                           static_cast<int>(mishap));
     if (mishap == Mishap::never_starts) {
-      // In a matrix whose legs have one name, it cannot be told whom a newcomer replaces, or who is missing.
+      // If all legs of a matrix have the same name, the store cannot tell which job a later one replaces, or which is
+      // missing.
       in_doubt_ |= !names_legs_;
       job.failed_in_ci |= attempt == 1;
       return;
@@ -230,7 +232,7 @@ class Pipeline {
     }
   }
 
-  // Gives whether a retry may follow.
+  // Calls the runner and uploads its report. Returns whether a retry may follow.
   bool run_once(Job& job, const SessionName& session, const CiJob& identity, std::vector<int>& tests, Mishap mishap) {
     const int count = static_cast<int>(tests.size());
     const int crash_after = mishap == Mishap::crashes ? dice_.between(0, uses_run_ ? count : count - 1) : count;
@@ -254,7 +256,7 @@ class Pipeline {
     in_doubt_ |= was_stopped && std::ranges::any_of(tests, is_excused);
     // A case whose id changes may run in several bins, and a retry in the same job cannot ask for it.
     in_doubt_ |= (retries_ > 0 || (selects_ && bins_ > 1)) && contains(tests, unstable_);
-    // Without `run`, a stop is made good only by running all the report's tests again.
+    // Without `run`, only running all the report's tests again makes up for an early stop.
     in_doubt_ |= !uses_run_ && !selects_ && !report.origin.stopped_early.empty();
 
     report.origin.job = identity;
@@ -269,7 +271,7 @@ class Pipeline {
     return !is_bad && mishap != Mishap::report_broken && mishap != Mishap::upload_lost && job.failed_in_ci;
   }
 
-  // The last case was in a report of its own, which cannot be read.
+  // Moves the last case to a report of its own that cannot be read.
   static void cut_off_last_case(std::vector<Report>& reports) {
     reports.push_back({.name = "last.xml", .error = "it is cut off", .origin = reports[0].origin});
     reports[0].cases.pop_back();
@@ -277,7 +279,7 @@ class Pipeline {
 
   void deliver(Job& job, const SessionName& session, Report report, Mishap mishap) {
     job.delivered &= mishap != Mishap::upload_lost && mishap != Mishap::report_broken;
-    // CI sees no cause to run this job again, so the store cannot tell which of its namesakes it ran again.
+    // CI sees no reason to run this job again, so the store cannot tell which of the jobs with this name was run again.
     in_doubt_ |= mishap == Mishap::upload_lost && !names_legs_;
     for (const auto& result : report.cases) {
       story_ += fmt::format("  {} {}{}", result.path.name_of("testcase"), "PFSR"[static_cast<int>(result.status)],
@@ -303,8 +305,8 @@ class Pipeline {
   int retries_ = dice_.between(0, 1);
   int unstable_ = dice_.one_in(3) ? dice_.between(0, tests_ - 1) : -1;
   bool uses_run_ = dice_.one_in(2);
-  bool selects_ = uses_run_ || dice_.one_in(2);  // Else the runner does its own sharding.
-  bool names_legs_ = dice_.one_in(2);            // As GitLab does, and GitHub does not.
+  bool selects_ = uses_run_ || dice_.one_in(2);  // If false, the runner does its own sharding.
+  bool names_legs_ = dice_.one_in(2);            // Each leg's job has its own name, as in GitLab but not in GitHub.
   bool has_threshold_ = uses_run_ && dice_.one_in(12);
   bool fails_fast_ = dice_.one_in(3);
   bool lists_unreached_ = dice_.one_in(2);
@@ -313,8 +315,8 @@ class Pipeline {
   bool has_extra_test_ = selects_ && dice_.one_in(5);
 
   std::vector<Job> jobs_;
-  std::map<std::pair<int, int>, Nature> natures_;     // By leg and test, as is the next.
-  std::map<std::pair<int, int>, bool> last_results_;  // Whether it passed.
+  std::map<std::pair<int, int>, Nature> natures_;     // Keyed by leg and test.
+  std::map<std::pair<int, int>, bool> last_results_;  // Whether the last run passed, by leg and test.
   std::set<int> quarantined_;
   std::vector<Upload> late_uploads_;
   bool in_doubt_ = false;  // The ledger cannot prove the pipeline good, even if it is.
@@ -342,7 +344,7 @@ TEST(RandomPipelines, PassOnlyIfGoodAndAlwaysIfNothingWentWrong) {
     bad += pipeline.is_good() ? 0 : 1;
     went_well += pipeline.went_well() ? 1 : 0;
   });
-  // Neither half of the property may hold for want of examples.
+  // Both kinds of pipeline must be common, or the checks above could pass for lack of examples.
   EXPECT_GT(bad, k_pipelines / 5);
   EXPECT_GT(went_well, k_pipelines / 3);
 }

@@ -14,7 +14,7 @@ Plan plan_of(const std::vector<int>& milliseconds) {
     const auto rank = static_cast<int>(plan.tests.size());
     plan.tests.push_back({.path = file_number(rank),
                           .expected = Micros{length} * 1000,
-                          .depth = static_cast<float>(rank) / static_cast<float>(milliseconds.size())});
+                          .score = static_cast<float>(rank) / static_cast<float>(milliseconds.size())});
   }
   return plan;
 }
@@ -38,18 +38,18 @@ std::vector<SubsetAnswer> bins_of(const Plan& plan, const Policy& policy, Split 
 }
 
 TEST(Budget, IsOfTimeAndPassesOverWhatDoesNotFit) {
-  EXPECT_EQ(select_tests(plan_of({100, 700, 50, 50, 100}), target(0.2)).chosen, (Ranks{0, 2, 3}));
+  EXPECT_EQ(select_tests(plan_of({100, 700, 50, 50, 100}), target(0.2)).chosen.list(), (Ranks{0, 2, 3}));
 }
 
 TEST(Budget, GivesAtLeastOneTest) {
-  EXPECT_EQ(select_tests(plan_of({100, 50}), target(0)).chosen, Ranks{0});
+  EXPECT_EQ(select_tests(plan_of({100, 50}), target(0)).chosen.list(), Ranks{0});
 }
 
 TEST(Budget, YieldsToRequiredTestsOnly) {
   Plan plan = plan_of({500, 400, 100});
   plan.tests[0].priority = Priority::required;
   plan.tests[1].priority = Priority::urgent;
-  EXPECT_EQ(select_tests(plan, target(0.1)).chosen, Ranks{0});
+  EXPECT_EQ(select_tests(plan, target(0.1)).chosen.list(), Ranks{0});
 }
 
 TEST(Confidence, NeedsNineBreaksForNinetyPercent) {
@@ -57,14 +57,14 @@ TEST(Confidence, NeedsNineBreaksForNinetyPercent) {
   EXPECT_EQ(breaks_needed(0.95), 19);
   EXPECT_EQ(breaks_needed(0.99), 99);
   Plan plan = plan_of({1, 1, 1, 1});
-  plan.breaks.assign(8, {.depth = 0.25});
+  plan.breaks.assign(8, {.score = 0.25});
   EXPECT_EQ(select_tests(plan, {}).basis, Basis::untrained);
-  EXPECT_EQ(select_tests(plan, {}).chosen, plan.all());
-  plan.breaks.push_back({.depth = 0});
-  EXPECT_EQ(select_tests(plan, {}).chosen, (Ranks{0, 1}));
+  EXPECT_EQ(select_tests(plan, {}).chosen.list(), plan.all());
+  plan.breaks.push_back({.score = 0});
+  EXPECT_EQ(select_tests(plan, {}).chosen.list(), (Ranks{0, 1}));
 }
 
-float any_depth(Dice& dice) {
+float any_score(Dice& dice) {
   return static_cast<float>(dice.between(1, 9999)) / 10'000;
 }
 
@@ -73,8 +73,8 @@ TEST(Confidence, CatchesThePromisedShareOfBreaksLikeThePast) {
   int caught = 0;
   for (int trial = 0; trial < 3000; ++trial) {
     std::vector<PastBreak> past(dice.between(9, 150));
-    for (auto& each : past) each.depth = any_depth(dice);
-    if (any_depth(dice) <= confidence_cut(past, 0.9).value_or(Cut()).depth) ++caught;
+    for (auto& each : past) each.score = any_score(dice);
+    if (any_score(dice) <= confidence_cut(past, 0.9).value_or(Cut()).threshold) ++caught;
   }
   EXPECT_NEAR(caught / 3000.0, 0.9, 0.025);
 }
@@ -82,13 +82,13 @@ TEST(Confidence, CatchesThePromisedShareOfBreaksLikeThePast) {
 TEST(Confidence, WidensWhenAProjectGetsHarderToPredict) {
   for_seeds(20, [](Dice& dice) {
     std::vector<PastBreak> past(200);
-    for (auto& each : past) each.depth = any_depth(dice) / 10;
+    for (auto& each : past) each.score = any_score(dice) / 10;
     int misses = 0;
     double widest = 0;
     for (int later = 0; later < 100; ++later) {
       const Cut cut = confidence_cut(past, 0.9).value_or(Cut());
       widest = std::max(widest, cut.aim);
-      if (past.emplace_back(any_depth(dice)).depth > cut.depth) ++misses;
+      if (past.emplace_back(any_score(dice)).score > cut.threshold) ++misses;
     }
     // A plain quantile of the last 200 misses about half of these.
     EXPECT_LE(misses, 30);
@@ -97,17 +97,17 @@ TEST(Confidence, WidensWhenAProjectGetsHarderToPredict) {
 }
 
 TEST(Confidence, RestsOnBreaksOfTheSameKindOnceThereAreEnough) {
-  std::vector<PastBreak> past(50, {.depth = 0.8F, .likeness = Likeness::any});
-  past.insert(past.end(), 19, {.depth = 0.2F, .likeness = Likeness::same_kind});
-  EXPECT_EQ(confidence_cut(past, 0.9).value_or(Cut()).depth, 0.8F);
+  std::vector<PastBreak> past(50, {.score = 0.8F, .likeness = ChangeSimilarity::any});
+  past.insert(past.end(), 19, {.score = 0.2F, .likeness = ChangeSimilarity::same_kind});
+  EXPECT_EQ(confidence_cut(past, 0.9).value_or(Cut()).threshold, 0.8F);
   past.push_back(past.back());
-  EXPECT_EQ(confidence_cut(past, 0.9).value_or(Cut()).depth, 0.2F);
+  EXPECT_EQ(confidence_cut(past, 0.9).value_or(Cut()).threshold, 0.2F);
 }
 
 TEST(LearningRuns, BecomeRarerWithEvidenceAndReturnAfterMisses) {
   EXPECT_DOUBLE_EQ(learning_share({}, {.aim = 0.9, .breaks = 9}, 0.9), 0.1);
   EXPECT_DOUBLE_EQ(learning_share({}, {.aim = 0.9, .breaks = 200}, 0.9), 0.04);
-  EXPECT_DOUBLE_EQ(learning_share({.supplied = 0.5}, {.aim = 0.9, .breaks = 9}, 0.9), 0.04);
+  EXPECT_DOUBLE_EQ(learning_share({.full_run_share = 0.5}, {.aim = 0.9, .breaks = 9}, 0.9), 0.04);
   EXPECT_DOUBLE_EQ(learning_share({}, {.aim = 0.93, .breaks = 200}, 0.9), 0.1);
   EXPECT_DOUBLE_EQ(learning_share({.fixed_share = 0.5}, {.aim = 0.9, .breaks = 200}, 0.9), 0.5);
 }
@@ -117,7 +117,7 @@ TEST(Similarity, TakesOnlyScoresAboveTheOneGiven) {
   plan.source_read = true;
   plan.tests[1].relevance = 0.2F;
   plan.tests[2].relevance = 0.201F;
-  EXPECT_EQ(select_tests(plan, {.goal = {.kind = Goal::Kind::similarity, .share = 0.2}}).chosen, Ranks{2});
+  EXPECT_EQ(select_tests(plan, {.goal = {.kind = Goal::Kind::similarity, .share = 0.2}}).chosen.list(), Ranks{2});
 }
 
 TEST(Bins, AreDisjointCoverTheSubsetAndAreBalanced) {
@@ -126,7 +126,7 @@ TEST(Bins, AreDisjointCoverTheSubsetAndAreBalanced) {
     const Policy policy = target(dice.between(0, 100) / 100.0);
     const auto count = static_cast<std::size_t>(dice.between(1, 9));
     const auto bins = bins_of(plan, policy, {.bin = {.count = count}});
-    const Ranks& chosen = bins[0].subset.selection.chosen;
+    const Ranks& chosen = bins[0].subset.selection.chosen.list();
     EXPECT_TRUE(std::ranges::includes(chosen, select_tests(plan, policy).chosen));
     Micros longest = 0;
     for (const Rank rank : chosen) longest = std::max(longest, plan.tests[rank].expected);

@@ -1,8 +1,11 @@
+#include <gmock/gmock.h>
+
 #include "base/sorted.h"
 #include "memory_store.h"
 #include "predict/learning.h"
 #include "predict/model.h"
 #include "predict/refit.h"
+#include "service/explanations.h"
 #include "service/lookup.h"
 #include "service/subsetting.h"
 #include "support.h"
@@ -33,7 +36,7 @@ Build numbered_build(int number, int commit) {
           .position = time};
 }
 
-// Builds on two branches and in two flavors, with retried jobs, reruns, and runs that were cut short.
+// Makes random builds on two branches and in two flavors, with retried jobs, reruns, and runs that were cut short.
 std::vector<std::vector<SessionRecord>> random_builds(Dice& dice) {
   std::vector<std::vector<SessionRecord>> builds(dice.between(1, 30));
   int number = 0;
@@ -62,7 +65,7 @@ std::string recounted(const std::vector<std::vector<SessionRecord>>& builds) {
   return history.packed();
 }
 
-// Each report in pieces, some of them twice, and all in any order.
+// Uploads each report in pieces, some of them twice, and all in random order.
 void upload_piecemeal(Dice& dice, const std::vector<std::vector<SessionRecord>>& builds,
                       std::span<const MemoryStore> stores) {
   std::vector<std::function<void()>> uploads;
@@ -75,6 +78,9 @@ void upload_piecemeal(Dice& dice, const std::vector<std::vector<SessionRecord>>&
         pieces[dice.between(0, static_cast<int>(pieces.size()) - 1)].cases.push_back(result);
       pieces.push_back(pieces[0]);
       for (const auto& piece : pieces) uploads.emplace_back([&store, name, piece] { store.upload(name, piece); });
+      // Uploads only append, so the history is read between them to leave a checkpoint that a later upload makes out of
+      // date.
+      uploads.emplace_back([&store] { static_cast<void>(store.history()); });
     }
   }
   dice.shuffle(uploads);
@@ -99,6 +105,74 @@ TEST(StoredHistory, EqualsAFullRecountAfterMergingStoresInAnyOrder) {
     dice.shuffle(order);
     for (const int source : order) stores[0].import(stores[source].exported());
     EXPECT_TRUE(stores[0].history() == recounted(builds));
+  });
+}
+
+TEST(StoredHistory, IsLearnedOnceAndNotForTheBuildThatIsStillUploading) {
+  Dice dice(1);
+  const MemoryStore memory;
+  const auto session_of = [&](int number) { return Session{.suite = "unit", .build = numbered_build(number, number)}; };
+  for (const int number : {1, 2}) memory.upload(memory.start({.session = session_of(number)}), random_report(dice, 4));
+  SuiteHistory history(memory.store(), ensure_suite(memory.store(), "unit"));
+  EXPECT_EQ(fully_tested_commits(memory.store(), session_of(2)), Names{"1"});
+  EXPECT_TRUE(history.is_behind());
+  EXPECT_EQ(fully_tested_commits(memory.store(), session_of(3)), (Names{"1", "2"}));
+  memory.spoil_results();
+  EXPECT_EQ(history.latest().builds, 2);
+}
+
+TEST(StoredHistory, LearnsNothingFromARunnerThatRightlyHadNoTests) {
+  const MemoryStore memory;
+  const CaseResult note{.path = TestPath().add("testsuite", "no tests to run"), .cause = Cause::no_test};
+  memory.upload(memory.start({.session = {.suite = "unit", .build = numbered_build(1, 1)}}), {.cases = {note}});
+  EXPECT_EQ(memory.history(), History().packed());
+}
+
+TEST(Reasons, StayAsTheyWereWhateverIsLearnedLater) {
+  Dice dice(1);
+  const MemoryStore memory;
+  int builds = 0;
+  const auto new_session = [&] {
+    ++builds;
+    return memory.start({.session = {.suite = "unit", .build = numbered_build(builds, builds)}});
+  };
+  for (int build = 0; build < 5; ++build) memory.upload(new_session(), random_report(dice, 20));
+  SubsetRequest request{.session = new_session()};
+  for (int test = 0; test < 21; ++test) request.candidates.push_back(file_number(test));
+  const auto plan = answer_request(memory.store(), request).subset.plan;
+  const auto reasons = reasons_for(memory.store(), *plan, plan->all());
+  EXPECT_TRUE(plan->tests.front().reason.empty());
+  EXPECT_THAT(reasons, testing::Contains(testing::StartsWith("new: it has no recorded result")));
+  EXPECT_THAT(reasons, testing::Contains(testing::HasSubstr("of its last 5 runs")));
+
+  for (int build = 0; build < 40; ++build) memory.upload(new_session(), random_report(dice, 21));
+  const History later = History::unpacked(memory.history());
+  EXPECT_GT(later.model.fits_adopted + later.model.fits_rejected, 0);
+  EXPECT_EQ(reasons_for(memory.store(), *plan, plan->all()), reasons);
+}
+
+TEST(Catalog, GivesEachPathOneNumberWhicheverWayItIsAsked) {
+  for_seeds(20, [](Dice& dice) {
+    const MemoryStore memory;
+    const Store store = memory.store();
+    std::map<TestPath, Catalog::Number> numbers;
+    for (int upload = 0; upload < 10; ++upload) {
+      store.database.transact(Access::write, store.workspace, [&] {
+        Catalog catalog(store, ensure_suite(store, "unit"));
+        for (int report = dice.between(1, 3); report > 0; --report) {
+          std::vector<TestPath> paths(dice.between(0, 20));
+          for (auto& path : paths) path = file_number(dice.between(0, 60));
+          if (dice.one_in(2)) catalog.add_all(paths);
+          for (const auto& path : paths) {
+            const auto number = catalog.number_of(path);
+            EXPECT_EQ(numbers.try_emplace(path, number).first->second, number);
+            EXPECT_EQ(catalog.path(number), path);
+          }
+          catalog.save();
+        }
+        EXPECT_EQ(catalog.size(), numbers.size() + 1);
+      });
+    }
   });
 }
 

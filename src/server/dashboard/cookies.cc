@@ -8,7 +8,7 @@
 namespace smart_tests {
 namespace {
 
-// Cookies do not tell ports apart.
+// Browsers share cookies between all ports of a host, so the name depends on the port to keep two servers apart.
 std::string cookie_name(const Request& request) {
   return fmt::format("smart_tests_{:.8}", digest_of({request.header("host")}));
 }
@@ -33,7 +33,7 @@ Response with_cookie(const Request& request, const std::string& secret, const st
   return response;
 }
 
-// Another site can neither read the cookie nor work this out.
+// The token is derived from the cookie, which another site cannot read, so nothing more has to be stored.
 std::string form_key(const Request& request) {
   return sha256_hex("form " + cookie_of(request));
 }

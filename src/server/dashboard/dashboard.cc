@@ -24,7 +24,7 @@ struct PageRoute {
   std::string_view method;
   std::string_view path;
   Page (*make)(Visit&);
-  std::string_view section;  // Of the navigation.
+  std::string_view section;  // The navigation entry that is highlighted on this page.
   Scope scope = Scope::read;
 };
 
@@ -53,7 +53,7 @@ const PageRoute* page_route(const Request& request) {
   return found != k_pages.end() ? found : nullptr;
 }
 
-bool is_at(const Request& request, std::string_view first_segment) {
+bool path_starts_with(const Request& request, std::string_view first_segment) {
   return !request.segments.empty() && request.segments.front() == first_segment;
 }
 
@@ -66,7 +66,7 @@ Response message_page(unsigned status, std::string_view title, std::string_view 
   return render_page(status, "message", values);
 }
 
-Json frame_for(const Visit& visit, std::string_view section) {
+Json layout_values(const Visit& visit, std::string_view section) {
   const std::string suite = visit.request.parameter("suite");
   Json sections = Json::array();
   for (const std::string name :
@@ -83,7 +83,7 @@ Json frame_for(const Visit& visit, std::string_view section) {
           {"is_admin", visit.grant.scope == Scope::admin}};
 }
 
-Json choices_for(const Visit& visit, const Page& page) {
+Json filter_values(const Visit& visit, const Page& page) {
   Json choices{{"suites", Json::array()}, {"periods", Json::array()}, {"kept", Json::array()}};
   for (const auto& suite : page.by_suite ? visit.suites : std::vector<std::string>())
     choices["suites"].push_back({{"name", suite}, {"current", suite == visit.suite()}});
@@ -105,13 +105,14 @@ std::string Dashboard::new_secret() {
 }
 
 bool Dashboard::owns(const Request& request) {
-  return !is_at(request, "intake") && !is_at(request, "api") && !is_at(request, "metrics") &&
+  return !path_starts_with(request, "intake") && !path_starts_with(request, "api") &&
+         !path_starts_with(request, "metrics") &&
          (request.header("authorization").empty() || page_route(request) != nullptr);
 }
 
 std::string Dashboard::route_of(const Request& request) {
   for (const char* name : {"assets", "sign-in", "sign-out"}) {
-    if (is_at(request, name)) return fmt::format("/{}", name);
+    if (path_starts_with(request, name)) return fmt::format("/{}", name);
   }
   const PageRoute* page = page_route(request);
   return std::string(page != nullptr ? page->path : "unknown");
@@ -130,13 +131,15 @@ std::optional<Grant> Dashboard::visitor(const Request& request, Database& databa
 
 Response Dashboard::sign_in(const Request& request, Database& database) {
   if (local_) {
-    const bool fits = request.method == "GET" && sha256_hex(request.parameter("code")) == sha256_hex(local_->code);
-    return fits && !code_used_.exchange(true) ? with_cookie(request, local_cookie_, "/")
-                                              : sign_in_form(401, "", "", true);
+    const bool code_matches =
+        request.method == "GET" && sha256_hex(request.parameter("code")) == sha256_hex(local_->code);
+    return code_matches && !code_used_.exchange(true) ? with_cookie(request, local_cookie_, "/")
+                                                      : sign_in_form(401, "", "", true);
   }
   if (request.method != "POST") return sign_in_form(200, "/", "", false);
-  static const RE2 k_own_page(R"(/(\w[\w/]*)?(\?[\w%&=.~+-]*)?)");
-  const std::string next = RE2::FullMatch(request.form("next"), k_own_page) ? request.form("next") : "/";
+  // Only a path on this server may follow the sign-in, so that a crafted link cannot redirect to another site.
+  static const RE2 k_local_path(R"(/(\w[\w/]*)?(\?[\w%&=.~+-]*)?)");
+  const std::string next = RE2::FullMatch(request.form("next"), k_local_path) ? request.form("next") : "/";
   const std::string secret = new_secret();
   return begin_sign_in(database, request.form("token"), secret)
              ? with_cookie(request, secret, next)
@@ -147,7 +150,7 @@ Response Dashboard::show(const Request& request, Database& database, const Grant
   StoreService service({.database = database, .workspace = grant.workspace, .has_learner = !local_});
   Visit visit{.request = request, .service = service, .grant = grant, .simulations = simulations_};
   const PageRoute* route = page_route(request);
-  Json values = frame_for(visit, route != nullptr ? route->section : "");
+  Json values = layout_values(visit, route != nullptr ? route->section : "");
   values["local"] = local_.has_value();
   if (route == nullptr) return message_page(404, "Not found", "There is no such page.", values);
   if (grant.scope < route->scope)
@@ -155,10 +158,10 @@ Response Dashboard::show(const Request& request, Database& database, const Grant
                         fmt::format("This needs a token with the scope {}.", scope_name(route->scope)), values);
   try {
     visit.names = match_path(route->path, request.segments).value_or(visit.names);
-    visit.suites = service.learned(suites_by_recency);
+    visit.suites = service.read_after_learning(suites_by_recency);
     Page page = route->make(visit);
     if (page.response) return std::move(*page.response);
-    values.update({{"title", page.title}, {"choices", choices_for(visit, page)}});
+    values.update({{"title", page.title}, {"choices", filter_values(visit, page)}});
     values.update(page.values);
     return render_page(200, page.name, values);
   } catch (const StoreError&) {
@@ -171,17 +174,18 @@ Response Dashboard::show(const Request& request, Database& database, const Grant
 }
 
 Response Dashboard::answer(const Request& request, Database& database) {
-  if (auto file = is_at(request, "assets") ? asset(request.segments.back()) : std::nullopt) return std::move(*file);
+  if (auto file = path_starts_with(request, "assets") ? asset(request.segments.back()) : std::nullopt)
+    return std::move(*file);
   Response response = [&] {
     const bool posts = request.method == "POST";
     if (posts && comes_from_another_site(request))
       return message_page(403, "Not allowed", "This form was sent from another site.");
-    if (is_at(request, "sign-in")) return sign_in(request, database);
+    if (path_starts_with(request, "sign-in")) return sign_in(request, database);
     const auto grant = visitor(request, database);
     if (!grant) return sign_in_form(401, posts ? "/" : request.link_with({}), "", local_.has_value());
     if (posts && sha256_hex(request.form("form_key")) != sha256_hex(form_key(request)))
       return message_page(403, "Not allowed", "This form is out of date. Go back, and load it again.");
-    if (!posts || !is_at(request, "sign-out")) return show(request, database, *grant);
+    if (!posts || !path_starts_with(request, "sign-out")) return show(request, database, *grant);
     end_sign_in(database, cookie_of(request));
     return with_cookie(request, "", "/");
   }();

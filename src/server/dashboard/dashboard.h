@@ -1,5 +1,7 @@
 #pragma once
 
+// The dashboard's entry point: it signs visitors in, checks their scope, and routes each request to its page.
+
 #include <atomic>
 #include <optional>
 #include <string>
@@ -10,22 +12,22 @@
 
 namespace smart_tests {
 
-// For `ui`, which has no tokens: the first browser to bring the code gets the workspace.
+// `ui` has no tokens. It prints a link with a one-time code, and the first browser to open that link is signed in.
 struct LocalAccess {
   std::string workspace;
   RowId workspace_id = 0;
   std::string code;
 };
 
-// The pages, and who may see them.
 class Dashboard {
  public:
   Dashboard(const std::string& database, std::optional<LocalAccess> local)
       : local_(std::move(local)), simulations_(database) {}
 
-  // All that is not below /intake, /api or /metrics.
+  // True for a request that is meant for the dashboard, which is any outside /intake, /api and /metrics. One with an
+  // Authorization header must also name a page.
   static bool owns(const Request& request);
-  // For the log and the metrics: the page's route, with no name or secret in it.
+  // Returns the pattern of the page's path. It holds no ids or secrets, so it is safe as a label in the metrics.
   static std::string route_of(const Request& request);
 
   Response answer(const Request& request, Database& database);

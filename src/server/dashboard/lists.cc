@@ -12,11 +12,11 @@
 namespace smart_tests {
 namespace {
 
-// In the order of ListStatus.
+// A ListStatus is an index into this array.
 constexpr std::array<std::string_view, 7> k_statuses{"",           "passed",     "failed",          "flaky",
                                                      "no results", "incomplete", "0 tests selected"};
 
-// One more than a page, to learn whether another follows.
+// It asks for one row more than a page holds, to find out whether there is a next page.
 ListFilter filter_of(const Visit& visit) {
   const Request& request = visit.request;
   const auto* status = std::ranges::find(k_statuses, request.parameter("status"));
@@ -39,7 +39,7 @@ Json filter_form(Visit& visit) {
   };
   return {{"branch", visit.request.parameter("branch")},
           {"menus",
-           {menu("suite", "Suite", visit.service.suites()),
+           {menu("suite", "Suite", visit.service.health.suites()),
             menu("flavor", "Flavor", visit.service.in(Access::read, known_flavors)),
             menu("status", "Status", {k_statuses.begin() + 1, k_statuses.end()})}}};
 }

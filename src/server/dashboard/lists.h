@@ -1,5 +1,7 @@
 #pragma once
 
+// Parts of the session and build lists that other pages show too.
+
 #include <span>
 
 #include "domain/json.h"

@@ -13,8 +13,8 @@
 namespace smart_tests {
 namespace {
 
-// A confidence is only as good as its latest full runs.
-constexpr std::size_t k_long_without_full_run = 50;
+// Only full runs show what subsets miss, so the page warns when this many builds have passed without one.
+constexpr std::size_t k_max_builds_without_full_run = 50;
 
 Json promises_of(const ModelReport& model) {
   Json rows = Json::array();
@@ -44,7 +44,7 @@ std::vector<std::string> needs_of(const ModelReport& model) {
                                 counted(untrained->breaks_needed - model.breaks, "more full run"),
                                 format_percent(untrained->confidence)));
   }
-  if (model.builds_since_full_run >= k_long_without_full_run)
+  if (model.builds_since_full_run >= k_max_builds_without_full_run)
     needs.push_back(fmt::format("A full run: the last was {} ago.", counted(model.builds_since_full_run, "build")));
   if (model.fitted_on == 0 && model.next_fit_at > model.failing_runs)
     needs.push_back(counted(model.next_fit_at - model.failing_runs, "more failing run") +
@@ -56,12 +56,13 @@ std::vector<std::string> needs_of(const ModelReport& model) {
 
 Page overview_page(Visit& visit) {
   const std::string suite = visit.suite();
-  const auto trends = suite.empty() ? std::vector<Trends>() : visit.service.trends(suite, {.days = visit.days()});
+  const auto trends =
+      suite.empty() ? std::vector<Trends>() : visit.service.health.trends(suite, {.days = visit.days()});
   if (trends.empty()) return {.name = "start", .title = "Overview", .values = {{"origin", visit.request.origin}}};
   const RunTotals& total = trends.front().total;
   const ModelReport model =
       visit.service
-          .learned([&](Store store) {
+          .read_after_learning([&](Store store) {
             return model_reports(store, {.suite = suite, .rules = stored_rules(store, suite), .weights = false});
           })
           .front();

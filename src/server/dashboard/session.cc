@@ -4,13 +4,14 @@
 #include "base/error.h"
 #include "base/sorted.h"
 #include "base/text.h"
-#include "domain/altitude.h"
+#include "domain/granularity.h"
 #include "health/failure_groups.h"
-#include "health/selection_story.h"
+#include "health/selection_summary.h"
 #include "server/dashboard/lists.h"
 #include "server/dashboard/page.h"
 #include "server/dashboard/values.h"
 #include "service/browsing.h"
+#include "service/explanations.h"
 #include "service/triggers.h"
 #include "service/verdict_lists.h"
 
@@ -19,7 +20,7 @@ namespace {
 
 constexpr std::size_t k_most_listed = 200;
 constexpr std::size_t k_groups_on_a_page = 20;
-constexpr std::size_t k_most_outputs = 3;  // In a group.
+constexpr std::size_t k_max_outputs_per_group = 3;
 
 Json more_than(std::size_t count, std::size_t shown) {
   return count > shown ? Json(count - shown) : Json();
@@ -42,7 +43,7 @@ void add_failures(const Visit& visit, const SessionReport& report, Json& values)
   for (const auto& group : groups | std::views::drop(first) | std::views::take(k_groups_on_a_page)) {
     Json cases = Json::array();
     for (const JudgedCase* each : group.cases | std::views::take(k_page_size))
-      cases.push_back(case_row(report, *each, cases.size() < k_most_outputs));
+      cases.push_back(case_row(report, *each, cases.size() < k_max_outputs_per_group));
     values["groups"].push_back({{"message", group.message},
                                 {"count", counted(group.cases.size(), "case")},
                                 {"cases", std::move(cases)},
@@ -67,30 +68,31 @@ Json selection_of(Visit& visit, const SessionReport& report) {
       std::ranges::find(report.subsets, parse_integer(visit.request.parameter("subset")).value_or(0), &Subset::id);
   const Subset& subset = asked != report.subsets.end() ? *asked : report.subsets.back();
   const Plan& plan = *subset.plan;
-  const SelectionStory story = story_of(subset);
+  const SelectionSummary summary = summary_of(subset);
   const bool skipped = visit.request.parameter("skipped") == "1";
-  const Ranks listed = skipped ? plan.all_but(subset.selection.chosen) : subset.selection.chosen;
+  const Ranks listed = skipped ? plan.all_but(subset.selection.chosen) : subset.selection.chosen.list();
   const auto shown = std::span(listed).subspan(std::min(visit.offset(), listed.size()));
   const auto page = shown.first(std::min(shown.size(), k_page_size));
-  Json values{{"goal", story.goal},
-              {"fallback", story.fallback},
-              {"remark", story.remark},
-              {"selected", story.selected},
-              {"total", story.total},
-              {"share", fmt::format("{:.1f}%", story.percent())},
-              {"skipped", story.total - story.selected},
+  Json values{{"goal", summary.goal},
+              {"fallback", summary.fallback},
+              {"remark", summary.remark},
+              {"selected", summary.selected},
+              {"total", summary.total},
+              {"share", fmt::format("{:.1f}%", summary.percent())},
+              {"skipped", summary.total - summary.selected},
               {"showing_skipped", skipped},
               {"toggle", visit.request.link_with({{"skipped", skipped ? "" : "1"}, {"page", ""}})},
               {"any", !page.empty()},
               {"pager", visit.pager(shown.size() > page.size())},
               {"tabs", Json::array()}};
-  const auto outcomes =
-      visit.service.learned([&](Store store) { return outcomes_in_run(store, report.session.id, plan.paths(page)); });
-  for (const Rank rank : page) {
+  const auto outcomes = visit.service.read_after_learning(
+      [&](Store store) { return outcomes_in_run(store, report.session.id, plan.paths(page)); });
+  const auto reasons = visit.service.in(Access::read, [&](Store store) { return reasons_for(store, plan, page); });
+  for (const Rank& rank : page) {
     const RankedTest& test = plan.tests[rank];
     Json row = test_link(report.session.suite, test.path);
     row.update({{"rank", rank + 1},
-                {"reason", test.reason},
+                {"reason", reasons[&rank - page.data()]},
                 {"expected", test.has_results ? format_duration(test.expected) : "–"},
                 {"badge", outcomes.contains(test.path) ? badge(outcomes.at(test.path)) : badge("quiet", "Not run")}});
     values["tests"].push_back(std::move(row));
@@ -109,7 +111,7 @@ Json verdict_badge(const Verdict& verdict) {
   return badge_of(status == ListStatus::flaky ? ListStatus::passed : status);
 }
 
-// One bin may pass while the run has not, and a page must not open under a green badge then.
+// One bin may pass while the whole run does not. The page then shows the run's verdict, since green would mislead.
 void add_verdict_of_all_bins(const SessionReport& report, Json& values) {
   if (!report.of_all_bins || report.of_all_bins->passed() || !report.verdict.passed()) return;
   values["status"] = verdict_badge(*report.of_all_bins);
@@ -118,7 +120,7 @@ void add_verdict_of_all_bins(const SessionReport& report, Json& values) {
 }
 
 Page page_of_session(Visit& visit, PublicId id) {
-  const SessionReport report = visit.service.session_report(id);
+  const SessionReport report = visit.service.health.session_report(id);
   const Session& session = report.session;
   const CaseCounts& counts = report.verdict.counts;
   auto links = session.links;
@@ -177,7 +179,7 @@ Page trigger_page(Visit& visit) {
       visit.service.in(Access::read, [&](Store store) { return trigger_status(store, visit.number("run")); });
   const auto asked = std::ranges::find(status.jobs, visit.request.parameter("suite"),
                                        [](const JobStatus& each) { return each.job.suite; });
-  // It opens at the suite that decides the verdict.
+  // Unless the query names a suite, the page shows the one that decides the run's verdict.
   const auto deciding =
       std::ranges::find(status.jobs, status.state, [](const JobStatus& each) { return each.job.state; });
   const TriggerJob& job = (asked != status.jobs.end() ? asked : deciding)->job;

@@ -45,16 +45,17 @@ void Simulations::work(const std::stop_token& stop) {
   }
 }
 
-// As `evaluate` does it, with more goals.
+// This is the replay that `evaluate` runs, with extra confidence levels for the page to choose from.
 Simulation Simulations::replay(const Key& key, const std::stop_token& stop) {
-  constexpr std::array k_more{0.55, 0.6, 0.65, 0.75, 0.85, 0.98};
+  constexpr std::array k_extra_confidences{0.55, 0.6, 0.65, 0.75, 0.85, 0.98};
   StoreService service(open_database(database_), key.first);
-  const auto sessions = static_cast<double>(service.count_sessions(key.second));
+  const auto sessions = static_cast<double>(service.health.count_sessions(key.second));
   Replay replay({}, service.in(Access::read, [&](Store store) { return stored_rules(store, key.second); }),
-                Feedback::full, built_in_prior(), k_more);
-  BuildFeed feed([&](std::vector<SessionRecord>& build, const Altitude& altitude) { replay.play(build, altitude); });
+                Feedback::full, built_in_prior(), k_extra_confidences);
+  BuildFeed feed(
+      [&](std::vector<SessionRecord>& build, const Granularity& granularity) { replay.play(build, granularity); });
   double done = 0;
-  service.export_sessions({.suite = key.second, .details = false}, [&](SessionRecord record) {
+  service.admin.export_sessions({.suite = key.second, .details = false}, [&](SessionRecord record) {
     if (stop.stop_requested()) throw Error("the server is stopping");
     feed.add(std::move(record));
     const std::scoped_lock lock(mutex_);

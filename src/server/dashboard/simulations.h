@@ -1,5 +1,8 @@
 #pragma once
 
+// Replays a suite's history for the Simulate page, to show what each goal would have saved and missed. A replay takes
+// too long for a request, so replays run on a background thread, and each suite's latest result is cached.
+
 #include <array>
 #include <condition_variable>
 #include <cstdint>
@@ -22,23 +25,23 @@ struct Simulation {
   std::size_t full_runs = 0;
   std::size_t breaks = 0;
   double total_seconds = 0;
-  std::vector<GoalScore> goals;  // By confidence.
+  std::vector<GoalScore> goals;  // Sorted by confidence.
   std::array<std::vector<double>, k_rankers> time_to_catch;
   std::string error;
 };
 
-// Replays take too long for a page, so they run on a thread of their own, and the last of each suite is kept.
 class Simulations {
  public:
   struct State {
-    std::shared_ptr<const Simulation> last;  // Null before the first has finished.
+    std::shared_ptr<const Simulation> last;  // It is null until the first replay has finished.
     bool replaying = false;
-    double done = 0;
+    double done = 0;  // The progress of the running replay, from 0 to 1.
   };
 
   explicit Simulations(std::string database);
 
-  // Starts a replay if `version` has changed, and waits a moment for it.
+  // Returns the suite's state. If `version` shows that its results have changed, this starts a replay, and waits
+  // briefly so that a short one is ready for the same page.
   State look(RowId workspace, const std::string& suite, std::int64_t version);
 
  private:

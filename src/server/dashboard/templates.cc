@@ -12,7 +12,7 @@ namespace {
 
 namespace mustache = kainjow::mustache;
 
-// Null and the empty text are false, so that a section can depend on them.
+// Null and the empty string become false, so that a template can leave a section out when its value is missing.
 mustache::data data_of(const Json& json) {
   if (json.is_boolean() || json.is_null()) return {json == true};
   if (json.is_number()) return {json_text(json)};

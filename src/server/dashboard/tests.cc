@@ -65,23 +65,24 @@ Page unhealthy_page(Visit& visit) {
   Page page{.name = "tests", .title = "Unhealthy tests", .by_suite = true, .by_days = true};
   if (visit.suite().empty()) return page;
   const std::string kind = visit.request.parameter("list");
-  const Ailment ailment = kind.empty() ? Ailment::flaky : ailment_named(kind);
-  const auto index = static_cast<std::size_t>(ailment);
-  const HealthList list = visit.service.test_health({.suite = visit.suite(),
-                                                     .ailment = ailment,
-                                                     .period = {.days = visit.days()},
-                                                     .limit = k_page_size,
-                                                     .offset = visit.offset()});
+  const HealthIssue issue = kind.empty() ? HealthIssue::flaky : health_issue_named(kind);
+  const auto index = static_cast<std::size_t>(issue);
+  const HealthList list = visit.service.health.test_health({.suite = visit.suite(),
+                                                            .issue = issue,
+                                                            .period = {.days = visit.days()},
+                                                            .limit = k_page_size,
+                                                            .offset = visit.offset()});
   page.values = {{"period", fmt::format("{} to {}", date_of(list.from), date_of(list.before - 1))},
                  {"meaning", k_meanings.at(index)},
                  {"any", !list.rows.empty()},
                  {"pager", visit.pager(list.counts.at(index) > visit.offset() + k_page_size)}};
   for (std::size_t n = 0; n < k_labels.size(); ++n)
-    page.values["tabs"].push_back({{"name", k_labels.at(n)},
-                                   {"count", list.counts.at(n)},
-                                   {"current", n == index},
-                                   {"href", visit.request.link_with({{"list", k_ailment_names.at(n)}, {"page", ""}})}});
-  const Quarantine quarantine(visit.service.marks(), visit.suite());
+    page.values["tabs"].push_back(
+        {{"name", k_labels.at(n)},
+         {"count", list.counts.at(n)},
+         {"current", n == index},
+         {"href", visit.request.link_with({{"list", k_health_issue_names.at(n)}, {"page", ""}})}});
+  const Quarantine quarantine(visit.service.health.marks(), visit.suite());
   for (const auto& row : list.rows) {
     Json values = figures_of(row.health);
     values.update(test_link(row.suite, row.path));
@@ -95,22 +96,24 @@ Page test_page(Visit& visit) {
   const std::string suite = visit.suite();
   const TestPath asked = TestPath::parse(visit.request.parameter("path"));
   if (asked.empty()) throw NotFound("no test is named");
-  const TestStory story =
-      visit.service.learned([&](Store store) { return story_of_test(store, suite, asked, {.days = visit.days()}); });
-  Page page{.name = "test", .title = runner_spelling(story.path), .values = figures_of(story.health), .by_days = true};
-  page.values.update({{"suite_name", suite},
-                      {"pattern", asked.text()},
-                      {"asked", runner_spelling(asked)},
-                      {"tags", story.tags},
-                      {"any", !story.runs.empty()},
-                      {"back", visit.request.link_with({})},
-                      {"period", fmt::format("{} to {}", date_of(story.period.from), date_of(story.period.before - 1))},
-                      {"is_quarantined", Quarantine(story.quarantines, suite).covers(asked)},
-                      {"has_quarantines", !story.quarantines.empty()},
-                      {"pager", visit.pager(story.runs.size() > visit.offset() + k_page_size)}});
-  for (const auto& mark : story.quarantines) page.values["quarantines"].push_back(quarantine_row(mark));
-  if (!story.runs.empty()) page.values["chart"] = duration_chart(story.runs);
-  for (const auto& run : story.runs | std::views::drop(visit.offset()) | std::views::take(k_page_size))
+  const TestOverview overview = visit.service.read_after_learning(
+      [&](Store store) { return overview_of_test(store, suite, asked, {.days = visit.days()}); });
+  Page page{
+      .name = "test", .title = runner_spelling(overview.path), .values = figures_of(overview.health), .by_days = true};
+  page.values.update(
+      {{"suite_name", suite},
+       {"pattern", asked.text()},
+       {"asked", runner_spelling(asked)},
+       {"tags", overview.tags},
+       {"any", !overview.runs.empty()},
+       {"back", visit.request.link_with({})},
+       {"period", fmt::format("{} to {}", date_of(overview.period.from), date_of(overview.period.before - 1))},
+       {"is_quarantined", Quarantine(overview.quarantines, suite).covers(asked)},
+       {"has_quarantines", !overview.quarantines.empty()},
+       {"pager", visit.pager(overview.runs.size() > visit.offset() + k_page_size)}});
+  for (const auto& mark : overview.quarantines) page.values["quarantines"].push_back(quarantine_row(mark));
+  if (!overview.runs.empty()) page.values["chart"] = duration_chart(overview.runs);
+  for (const auto& run : overview.runs | std::views::drop(visit.offset()) | std::views::take(k_page_size))
     page.values["history"].push_back({{"id", run.session},
                                       {"when", when(run.time)},
                                       {"branch", run.branch},
@@ -121,10 +124,10 @@ Page test_page(Visit& visit) {
 }
 
 Page quarantine_page(Visit& visit) {
-  auto marks = visit.service.marks();
+  auto marks = visit.service.health.marks();
   std::erase_if(marks, [](const Mark& mark) { return mark.tag != k_quarantine_tag; });
   std::ranges::sort(marks, {}, [](const Mark& mark) { return std::pair(mark.removed_at != 0, -mark.since); });
-  const WorkspaceSettings settings = visit.service.settings();
+  const WorkspaceSettings settings = visit.service.admin.settings();
   Page page{.name = "quarantine",
             .title = "Quarantine",
             .values = {{"has_quarantines", !marks.empty()},
@@ -144,10 +147,10 @@ Page change_quarantine(Visit& visit) {
                   .by = visit.grant.holder,
                   .why = visit.request.form("reason")};
   if (visit.request.form("action") == "release") {
-    visit.service.remove_marks({&mark, 1});
+    visit.service.health.remove_marks({&mark, 1});
   } else {
     if (mark.test.empty() || mark.why.empty()) throw Error("a quarantine needs a test and a reason");
-    visit.service.put_marks({&mark, 1});
+    visit.service.health.put_marks({&mark, 1});
   }
   return redirect_to(visit.request.form("back").starts_with("/test?") ? visit.request.form("back") : "/quarantine");
 }

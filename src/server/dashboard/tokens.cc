@@ -9,7 +9,7 @@ namespace smart_tests {
 
 Page tokens_page(Visit& visit) {
   Page page{.name = "tokens", .title = "Tokens"};
-  const auto tokens = visit.grant.scope == Scope::admin ? visit.service.tokens() : std::vector<TokenInfo>();
+  const auto tokens = visit.grant.scope == Scope::admin ? visit.service.admin.tokens() : std::vector<TokenInfo>();
   page.values = {{"any", !tokens.empty()}, {"pager", visit.pager(tokens.size() > visit.offset() + k_page_size)}};
   for (const auto& token :
        tokens | std::views::reverse | std::views::drop(visit.offset()) | std::views::take(k_page_size)) {
@@ -24,11 +24,11 @@ Page tokens_page(Visit& visit) {
 
 Page change_tokens(Visit& visit) {
   if (visit.request.form("action") == "revoke") {
-    visit.service.revoke_token(visit.request.form("id"));
+    visit.service.admin.revoke_token(visit.request.form("id"));
     return redirect_to("/tokens");
   }
   const std::string key =
-      visit.service.create_token(scope_named(visit.request.form("scope")), visit.request.form("label"));
+      visit.service.admin.create_token(scope_named(visit.request.form("scope")), visit.request.form("label"));
   Page page = tokens_page(visit);
   page.values["key"] = key;
   return page;

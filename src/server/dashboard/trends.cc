@@ -21,7 +21,8 @@ Json dates_of(const Trends& trends) {
 }
 
 std::vector<Trends> trends_for(Visit& visit) {
-  return visit.suite().empty() ? std::vector<Trends>() : visit.service.trends(visit.suite(), {.days = visit.days()});
+  return visit.suite().empty() ? std::vector<Trends>()
+                               : visit.service.health.trends(visit.suite(), {.days = visit.days()});
 }
 
 Micros mean_time(const RunTotals& day) {

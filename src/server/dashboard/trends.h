@@ -1,5 +1,7 @@
 #pragma once
 
+// Parts of the trends page that the overview shows too.
+
 #include <string>
 
 #include "domain/json.h"

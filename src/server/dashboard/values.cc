@@ -10,7 +10,7 @@ std::string date_of(Instant time) {
   return format_timestamp(time).substr(0, 10);
 }
 
-// A history without times has only an order.
+// An imported history without times has small numbers in their place, which would otherwise show as dates in 1970.
 std::string when(Instant time) {
   return time < k_day ? "undated" : date_of(time) + " " + format_timestamp(time).substr(11, 5);
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+// Formats the values that several pages show: times, percentages, links, badges and charts.
+
 #include <nlohmann/json.hpp>
 #include <span>
 #include <string>
@@ -12,15 +14,13 @@
 
 namespace smart_tests {
 
-// How pages show common values.
-
-// In UTC, to the minute.
+// Both use UTC. `when` gives the date and the time to the minute.
 std::string when(Instant time);
 std::string date_of(Instant time);
-// "–" if `whole` is 0.
+// Returns "–" if `whole` is 0.
 std::string percent(double part, double whole);
 Json test_link(const std::string& suite, const TestPath& test);
-// A URL that is not http or https is shown, but is no link.
+// Only http and https URLs become links. Others are shown as text, since a javascript: URL would run when clicked.
 Json links_of(std::span<const Link> links);
 Json badge(std::string_view tone, std::string_view text);
 Json badge(Outcome outcome);
@@ -31,11 +31,11 @@ struct Series {
   Json values;
 };
 
-// For the script that draws it. `kind` is "bar", "line", or "curve" for values that are points.
+// Describes a chart for the script that draws it. `kind` is "bar", "line", or "curve" if the values are (x, y) points.
 Json chart(std::string_view kind, std::string_view title, std::string_view x_title, std::string_view y_title,
            const Json& labels, const std::vector<Series>& series);
 
-// A unit in which the longest of some times is a handy number.
+// Chooses the time unit for a chart's axis, so that its longest duration is a small number.
 std::pair<std::string, double> unit_for(Micros longest);
 
 }  // namespace smart_tests

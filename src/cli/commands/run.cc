@@ -1,0 +1,132 @@
+#include <cstdlib>
+
+#include "base/error.h"
+#include "base/sorted.h"
+#include "base/text.h"
+#include "checkout/job_identity.h"
+#include "cli/command.h"
+#include "cli/commands/record_build.h"
+#include "cli/commands/record_session.h"
+#include "cli/output/subset_summary.h"
+#include "cli/steering_options.h"
+#include "cli/subset_request.h"
+#include "cli/values.h"
+#include "execute/report_loader.h"
+#include "execute/run_setup.h"
+#include "execute/subset_query.h"
+#include "execute/test_run.h"
+#include "runners/javascript/package_scripts.h"
+#include "system/console.h"
+#include "system/environment.h"
+
+namespace smart_tests {
+namespace {
+
+SessionName session_for(Context& context, const TestRun& run) {
+  const Arguments& arguments = context.arguments();
+  arguments.forbid_with("--session", {"--build", "--branch", "--test-suite", "--flavor", "--observation", "--link"});
+  if (arguments.has("--session")) return session_of(arguments);
+  Session session{.suite = run.suite, .bin = arguments.parsed("--bin", parse_bin), .job = run.ci_job};
+  if (!context.workspace().in_git) return start_session(context, std::move(session));
+  Build build = describe_build(context);
+  build.name = arguments.value("--build").value_or(build_name_for(context, build));
+  about("--build", [&] { check_build_name(build.name); });
+  context.audit([&] { return build_requests(build); });
+  if (!context.dry_run()) context.service().recording.record_build(build);
+  session.build.name = build.name;
+  return start_session(context, std::move(session));
+}
+
+int run(Context& context) {
+  const Arguments& arguments = context.arguments();
+  const Profile& profile = profile_named(arguments.command.back());
+  // The context has already read the token, so it can be hidden from the tests, which do not need it.
+  for (const char* name : {"SMART_TESTS_TOKEN", "LAUNCHABLE_TOKEN"}) unsetenv(name);
+  ScratchFolder scratch;
+  const bool is_readable = open_checkout(context, scratch);
+  // An agent passes --commands-from, so that the commands come from its own settings and not from the commit under
+  // test.
+  const auto templates =
+      (arguments.has("--commands-from") ? load_settings(arguments.required("--commands-from")) : context.settings())
+          .runs;
+  const RunTemplate settings = templates.contains(profile.name) ? templates.at(profile.name) : RunTemplate();
+  Spelling spelling(context.workspace(), std::nullopt, false);
+  SubsetContext names{.arguments = arguments, .spelling = spelling};
+  Job job{.command = arguments.positionals.empty() ? settings.command : arguments.positionals,
+          .profile = profile,
+          .names = names,
+          .scratch = scratch};
+  if (job.command.empty()) throw Error("name the command that runs all the tests, after --");
+  Driver driver = driver_for(profile, job.command, settings);
+  if (!driver.name.empty()) append(job.command, settings.arguments);
+  job.command = ready_for_options(std::move(job.command));
+  TestRun run{.driver = driver,
+              .job = job,
+              .ci_job = context.ci().job,
+              .suite = arguments.value("--test-suite").value_or(settings.suite.empty() ? profile.name : settings.suite),
+              .retries = arguments.parsed("--retries", parse_count).value_or(0),
+              .repeats = arguments.parsed("--repeat", parse_positive).value_or(1)};
+  run.ci_job.command = command_digest(job.command, context.workspace());
+  job.has_retries = run.retries > 0;
+  arguments.forbid_with("--repeat", {"--retries"});
+  Goal goal = goal_of(arguments);
+  Steering checked;
+  read_steering(context, goal, checked);
+  try {
+    run.session = session_for(context, run);
+  } catch (const StoreError& error) {
+    if (arguments.has("--print-input-snapshot-id")) throw;
+    warn(fmt::format("nothing is recorded: {}", error.what()));
+  }
+  const Listing listing = listing_of(driver, job, settings);
+  run.candidates = listing.candidates;
+  if (run.candidates.empty()) return context.dry_run() ? 0 : run_tests(context, run);
+
+  SubsetRequest request = request_of(context, profile, names, listing);
+  request.session = run.session;
+  request.policy.force_all |= !is_readable;
+  if (!request.policy.goal.stated && request.steering.criteria.strategies.empty() && request.steering.spec.empty())
+    request.policy.goal = Goal::everything();
+  Session session;
+  auto answer = obtain_subset(context, profile, std::move(request), session);
+  if (!answer) return 0;
+  if (arguments.has("--print-input-snapshot-id")) {
+    print_snapshot(*answer);
+    return 0;
+  }
+  summarise(*answer, session, context);
+  add_other_candidates(*answer, run.candidates);
+  run.subset = answer->subset;
+  names.plan = answer->subset.plan;
+  if (!session.suite.empty()) run.suite = session.suite;
+  if (!answer->subset.handed.empty()) return run_tests(context, run);
+  warn(
+      fmt::format("0 tests selected{}, so the runner is not started", answer->subset.bin ? ": this bin is empty" : ""));
+  say("Verdict: passed");
+  return 0;
+}
+
+}  // namespace
+
+Command run_command() {
+  Command command{
+      .name = "run",
+      .help = "List, select, run and record. With no goal or strategy, every test runs.",
+      .options = {{"--retries", "COUNT", "Run failed tests again, up to so many times (0)"},
+                  {"--repeat", "COUNT", "Run the selection so many times, and fail if any run does (1)"},
+                  namesakes_option(),
+                  {"--commands-from", "DIR", ""},
+                  {"--test-suite", "NAME", "History is kept for each suite (the profile's name)"},
+                  {"--build", "NAME", "A name for the code (the CI run's)"},
+                  {"--branch", "NAME", "Its branch (from the CI system, else from Git)"},
+                  {"--session", "SESSION", "Use this session, in place of recording a build and a session"}},
+      .run = run};
+  append(command.options, session_options());
+  append(command.options, selection_options());
+  for (const auto& profile : all_profiles())
+    command.children.push_back(
+        {.name = profile.name, .help = "Run with `subset " + profile.name + "`", .positionals = "-- COMMAND..."});
+  return command;
+}
+
+}  // namespace smart_tests

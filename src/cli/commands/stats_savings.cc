@@ -1,0 +1,69 @@
+#include <nlohmann/json.hpp>
+
+#include "cli/command.h"
+#include "cli/output/table.h"
+#include "domain/json.h"
+#include "execute/context.h"
+#include "system/console.h"
+
+namespace smart_tests {
+namespace {
+
+Json totals_json(const RunTotals& totals) {
+  return {{"from", format_timestamp(totals.start).substr(0, 10)},
+          {"runs", totals.runs},
+          {"failing_runs", totals.failing_runs},
+          {"incomplete_runs", totals.incomplete_runs},
+          {"flaky_runs", totals.flaky_runs},
+          {"test_seconds", seconds_of(totals.time)},
+          {"saved_seconds", seconds_of(totals.saved)}};
+}
+
+Json trends_json(const Trends& trends) {
+  const ObservationTotals& seen = trends.observation;
+  Json json{{"suite", trends.suite}};
+  json.update(totals_json(trends.total));
+  json["observation"] = {{"runs", seen.runs},
+                         {"failing_runs", seen.failing_runs},
+                         {"caught", seen.caught},
+                         {"test_seconds", seconds_of(seen.time)},
+                         {"selected_seconds", seconds_of(seen.selected_time)},
+                         {"misses", Json::array()}};
+  for (const auto& failure : trends.observed_failures) {
+    if (failure.caught) continue;
+    for (const auto& test : failure.missed)
+      json["observation"]["misses"].push_back({{"session", failure.session}, {"test", runner_spelling(test)}});
+  }
+  for (const auto& day : trends.days) json["days"].push_back(totals_json(day));
+  return json;
+}
+
+int run(Context& context) {
+  const Arguments& arguments = context.arguments();
+  Json json = Json::array();
+  TableRows rows{{"Suite", "Since", "Runs", "Failing", "Test time", "Time saved", "Observed failing runs", "Caught"}};
+  for (const auto& trends :
+       context.service().health.trends(arguments.value("--test-suite"),
+                                       {.days = arguments.parsed("--days", parse_positive).value_or(k_health_days)})) {
+    const RunTotals& total = trends.total;
+    json.push_back(trends_json(trends));
+    rows.push_back({trends.suite, format_timestamp(total.start).substr(0, 10), std::to_string(total.runs),
+                    std::to_string(total.failing_runs), format_duration(total.time), format_duration(total.saved),
+                    std::to_string(trends.observation.failing_runs), std::to_string(trends.observation.caught)});
+  }
+  print(arguments.has("--json") ? json_text(json, 2) + "\n" : markdown_table(std::move(rows)));
+  return 0;
+}
+
+}  // namespace
+
+Command stats_savings_command() {
+  return {.name = "savings",
+          .help = "Show the time saved, and what observed subsets would have caught",
+          .options = {{"--test-suite", "NAME", "Only this suite"},
+                      {"--days", "DAYS", "How far back from the latest run (30)"},
+                      {"--json", "", "Print JSON, with each day and each miss"}},
+          .run = run};
+}
+
+}  // namespace smart_tests

@@ -1,0 +1,107 @@
+#include "execute/checkout_source.h"
+
+#include "base/digest.h"
+#include "base/error.h"
+#include "checkout/default_branch.h"
+#include "checkout/repositories.h"
+#include "execute/context.h"
+#include "system/console.h"
+
+namespace smart_tests {
+namespace {
+
+// These limit how much Git history is read for a stored map, because one is made for each commit of the default branch.
+constexpr std::int64_t k_stored_days = 366;
+constexpr std::size_t k_stored_commits = 2000;
+
+}  // namespace
+
+CheckoutSource::CheckoutSource(Context& context)
+    : context_(context), reader_(context.workspace().home + "/source-cache") {}
+
+Change CheckoutSource::with_relevance(ChangeUnderTest found, const std::string& suite,
+                                      std::span<const std::string> tests) {
+  if (!found.change.known) return std::move(found.change);
+  found.source.tests.assign(tests.begin(), tests.end());
+  found.source.routes = context_.settings().rules_for(suite).routes;
+  try {
+    reader_.add_relevance(found.source, found.change);
+  } catch (const Error& error) {
+    warn(fmt::format("tests are ranked without their source: {}", error.what()));
+  }
+  reader_.save_cache();
+  return std::move(found.change);
+}
+
+std::optional<SourceMap> CheckoutSource::map_of(const Build& build, const Rules& rules,
+                                                std::span<const std::string> tests, MapOptions options) {
+  const Workspace& workspace = context_.workspace();
+  SourceScope scope{.root = workspace.root,
+                    .edited = build.edits.paths,
+                    .tests = {tests.begin(), tests.end()},
+                    .routes = rules.routes};
+  for (const auto& repository : build.repositories) {
+    const std::string folder = repository.folder.value_or("");
+    if (repository.folder || &repository == build.repositories.data())
+      scope.ranges.push_back({.git = Git(workspace.absolute(folder)), .folder = folder, .tip = repository.commit});
+  }
+  options.time_of_uncommitted_edits = build.position;
+  std::optional<SourceMap> map;
+  try {
+    map = reader_.map(scope, options);
+    map->branch = build.branch;
+    map->rules = rules;
+  } catch (const Error& error) {
+    warn(fmt::format("the source cannot be mapped: {}", error.what()));
+  }
+  reader_.save_cache();
+  return map;
+}
+
+std::optional<SourceMap> CheckoutSource::map_for_request(const Build& build, const SubsetRequest& request,
+                                                         std::span<const std::string> tests) {
+  const Criteria& criteria = request.steering.criteria;
+  const auto head = criteria.strategies.empty() ? std::nullopt : Git(context_.workspace().root).commit("HEAD");
+  if (!head) return std::nullopt;
+  Build here = build;
+  if (here.repositories.empty()) {
+    here.repositories = {{.commit = *head, .folder = ""}};
+    here.edits = uncommitted_edits(context_.workspace(), here.repositories, context_.ci()).change;
+  }
+  MapOptions options{
+      .changed = criteria.diff_files.value_or(request.change ? request.change->paths : std::vector<std::string>())};
+  if (criteria.has(Strategy::recent))
+    options.edits = EditWindow{.since = build.position - (criteria.within_days * k_day)};
+  return map_of(here, request.rules, tests, std::move(options));
+}
+
+// A map of the default branch is replaced only by another of that branch.
+bool CheckoutSource::prefers_stored_branch(const std::string& stored, const std::string& own) {
+  if (stored == own) return false;
+  const std::string configured = configured_default_branch(context_.settings(), context_.ci());
+  Branches branches{Git(context_.workspace().root)};
+  return is_default_branch(configured, branches, stored) && !is_default_branch(configured, branches, own);
+}
+
+void CheckoutSource::refresh_stored_map(const Session& session) {
+  const Build& build = session.build;
+  if (build.repositories.empty() || !build.repositories.front().folder) return;
+  const Rules& rules = context_.settings().rules_for(session.suite);
+  const std::string version = digest_of({build.code(), rules.digest()});
+  if (const auto stored = context_.service().selection.stored_source_map(session.suite)) {
+    if (stored->version == version || build.pull_request || (context_.is_client() && !build.edits.paths.empty()) ||
+        prefers_stored_branch(stored->branch, build.branch))
+      return;
+  }
+  const Repository& main = build.repositories.front();
+  if (!reader_.has_read(main.commit) &&
+      !Git(context_.workspace().absolute(main.folder.value_or(""))).commit(main.commit))
+    return;
+  const EditWindow window{.since = build.position - (k_stored_days * k_day), .most_commits = k_stored_commits};
+  auto map = map_of(build, rules, {}, {.edits = window});
+  if (!map) return;
+  map->version = version;
+  context_.service().selection.record_source_map(session.suite, *map);
+}
+
+}  // namespace smart_tests

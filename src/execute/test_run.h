@@ -1,0 +1,26 @@
+#pragma once
+
+// The main loop of `run`, which starts once the tests are chosen: attempts, retries, recording and the verdict.
+
+#include "execute/context.h"
+#include "runners/driver.h"
+
+namespace smart_tests {
+
+struct TestRun {
+  const Driver& driver;
+  Job& job;
+  CiJob ci_job;
+  SessionName session;  // Its id is 0 if there is nowhere to record.
+  std::string suite;
+  std::vector<TestPath> candidates;  // Sorted.
+  std::optional<Subset> subset;      // None if the tests could not be listed, and then the command runs as it is.
+  std::int64_t retries = 0;
+  std::int64_t repeats = 1;
+};
+
+// Runs the tests, retries or repeats them as asked, and records every attempt. Returns 0 if the verdict is "passed".
+// Otherwise it returns the runner's exit code, or 1 if the runner claims success.
+int run_and_record(Context& context, const TestRun& run);
+
+}  // namespace smart_tests

@@ -1,0 +1,48 @@
+#include "runners/jvm/roots.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/sorted.h"
+#include "base/text.h"
+#include "domain/file_names.h"
+#include "runners/command_lines.h"
+#include "system/files.h"
+
+namespace smart_tests {
+
+Listing list_jvm_sources(Job& job) {
+  const std::string here = job.names.spelling.folder().empty() ? "" : job.names.spelling.folder() + "/";
+  const std::string chosen =
+      option_value(job.command, "-pl").value_or(option_value(job.command, "--projects").value_or(""));
+  std::set<std::string> roots;
+  for (const auto& file : job.names.spelling.workspace().files()) {
+    const std::string path = "/" + file.substr(std::min(file.size(), here.size()));
+    const auto at = path.find("/src/test/");
+    if (!file.starts_with(here) || at == std::string::npos) continue;
+    const auto language = before_first(std::string_view(path).substr(at + 10), "/");
+    const auto named = [&](std::string_view module) {
+      return !is_directory(std::string(module)) || path.starts_with("/" + normal_path(module) + "/src/");
+    };
+    if (contains(std::array{"java", "kotlin", "groovy", "scala"}, language) &&
+        std::ranges::any_of(split(chosen, ","), named))
+      roots.insert(path.substr(1, at + 9 + language.size()));
+  }
+  job.names.inputs.assign(roots.begin(), roots.end());
+  return job.profile.list(job.names);
+}
+
+bool filters_by_tag(const Job& job) {
+  static const RE2 k_filter("-Dgroups|<groups>|excludedGroups|(in|ex)clude(Tags|Categories|Groups|TestsMatching)");
+  const Workspace& workspace = job.names.spelling.workspace();
+  const auto filters = [&](const std::string& file) {
+    const std::string path = workspace.absolute(file);
+    const bool builds = base_name(file) == "pom.xml" || base_name(file).contains(".gradle");
+    return builds && is_file(path) && RE2::PartialMatch(read_bytes(open_for_reading(path).get(), path), k_filter);
+  };
+  return RE2::PartialMatch(join(job.command, " "), k_filter) || std::ranges::any_of(workspace.files(), filters);
+}
+
+}  // namespace smart_tests

@@ -1,0 +1,82 @@
+#pragma once
+
+// The calls that rank and select tests, and those that supply what a selection is made from.
+
+#include <optional>
+
+#include "domain/rules.h"
+#include "domain/source_map.h"
+#include "select/answer.h"
+#include "select/steering.h"
+#include "service/calls/call.h"
+
+namespace smart_tests {
+
+enum class CandidateSource : std::uint8_t { given, previous_sessions, guess };
+
+struct SubsetRequest {
+  SessionName session;
+  std::string runner;
+  CiJob job;
+  Policy policy;
+  Rules rules;
+  std::optional<Split> split;
+  Steering steering;
+  bool id_only = false;  // Workers will ask again with the id, so nothing is handed out.
+  AnswerDetail wanted = AnswerDetail::whole_plan;
+
+  // A request names either a snapshot or the fields after it. With a snapshot, `candidates` is the worker's own list,
+  // if it has one.
+  std::optional<PublicId> snapshot;
+  CandidateSource source = CandidateSource::given;
+  std::vector<TestPath> candidates;
+  std::vector<TestPath> unloadable;  // The candidates that the runner failed to list.
+  std::vector<Dependency> dependencies;
+  bool listed_by_runner = false;
+  std::optional<Change> change;  // The change as the checkout shows it now. Without it, the session's change is used.
+  std::string use_case;
+  std::string since;
+  std::string working_tree;             // Names the checkout's state, where that is not what the build recorded.
+  std::optional<SourceMap> source_map;  // The strategies need it.
+};
+DESCRIBE_FIELDS(SubsetRequest, session, runner, policy, rules, split, steering, id_only, wanted, snapshot, source,
+                candidates, unloadable, dependencies, listed_by_runner, job, change, use_case, since, working_tree,
+                source_map);
+
+// A digest of the request's candidates and dependencies. The candidates must be sorted.
+std::string digest_of_list(const SubsetRequest& request);
+
+struct SubsetDetails {
+  Subset subset;
+  Session session;
+};
+DESCRIBE_FIELDS(SubsetDetails, subset, session);
+
+struct SelectionCalls {
+  // The commits of the latest full runs of the session's suite and flavors, but not those of its own build. Sorted.
+  ServiceCall<std::vector<std::string>(const Session&)> full_run_commits{"full-run-commits", Scope::read,
+                                                                         Timeout::slow};
+  // The tests that earlier sessions ran, rolled up to paths of `depth` components. 0 means the granularity that the
+  // suite used last.
+  ServiceCall<std::vector<TestPath>(const SessionName&, std::size_t depth)> previous_tests{"previous-tests",
+                                                                                           Scope::read, Timeout::slow};
+
+  ServiceCall<SubsetAnswer(const SubsetRequest&)> subset{"subset", Scope::write, Timeout::slow};
+  // Like `subset`, but the request has the digest of its candidates in place of the list. It returns nothing unless a
+  // plan of that list is frozen for workers. A client tries this first, so that only one worker has to send the list.
+  ServiceCall<std::optional<SubsetAnswer>(const SubsetRequest&, const std::string& digest)> subset_of_known_list{
+      "subset-of-known-list", Scope::write, Timeout::slow};
+  // Returns one bin of an earlier subset, under that subset's goal.
+  ServiceCall<SubsetAnswer(PublicId subset, const Split&, AnswerDetail)> split_subset{"slice", Scope::write};
+  // The tests have their reasons only if the whole plan is asked for.
+  ServiceCall<SubsetDetails(PublicId subset, AnswerDetail)> find_subset{"find-subset", Scope::read, Timeout::slow};
+
+  // The map comes without its files.
+  ServiceCall<std::optional<SourceMap>(const std::string& suite)> stored_source_map{"find-source-map"};
+  ServiceCall<void(const std::string& suite, const SourceMap&)> record_source_map{"source-map", Scope::write,
+                                                                                  Timeout::slow};
+};
+DESCRIBE_FIELDS(SelectionCalls, full_run_commits, previous_tests, subset, subset_of_known_list, split_subset,
+                find_subset, stored_source_map, record_source_map);
+
+}  // namespace smart_tests
