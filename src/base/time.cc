@@ -53,10 +53,11 @@ std::string format_timestamp(Instant instant) {
 }
 
 std::string format_duration(Micros length) {
-  const Micros seconds = (length + (k_second / 2)) / k_second;
+  const char* sign = length < 0 ? "-" : "";
+  const Micros seconds = (std::abs(length) + (k_second / 2)) / k_second;
   if (seconds < 60) return fmt::format("{:.{}f} s", seconds_of(length), seconds < 10 ? 2 : 1);
-  if (seconds < 3600) return fmt::format("{} min {} s", seconds / 60, seconds % 60);
-  return fmt::format("{} h {} min", seconds / 3600, seconds % 3600 / 60);
+  if (seconds < 3600) return fmt::format("{}{} min {} s", sign, seconds / 60, seconds % 60);
+  return fmt::format("{}{} h {} min", sign, seconds / 3600, seconds % 3600 / 60);
 }
 
 }  // namespace smart_tests

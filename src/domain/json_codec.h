@@ -72,6 +72,7 @@ void fields(Is<RankedTest> auto& self, auto field) {
   field("tags", tags.any);
   field("tags_of_all", tags.all);
   field("source", source);
+  field("load", self.load);
   if constexpr (!std::is_const_v<std::remove_reference_t<decltype(self)>>) {
     self.reason = std::move(reason);
     self.tags = std::move(tags);

@@ -1,8 +1,11 @@
 #include "domain/plan.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <ranges>
+
+#include "base/error.h"
 
 namespace smart_tests {
 
@@ -33,8 +36,25 @@ Ranks Plan::all_but(std::span<const Rank> sorted_ranks) const {
 
 Micros Plan::expected_time(std::span<const Rank> ranks) const {
   Micros total = 0;
-  for (const Rank rank : ranks) total += tests[rank].expected;
+  PaidLoads paid(loads);
+  for (const Rank rank : ranks) total += tests[rank].expected + paid.pay(tests[rank].load);
   return total;
+}
+
+Micros Plan::expected_elapsed(std::span<const Rank> ranks) const {
+  if (ranks.empty()) return 0;
+  // A parallel runner cannot be quicker than its longest test.
+  Micros longest = 0;
+  for (const Rank rank : ranks) longest = std::max(longest, tests[rank].expected);
+  const Micros shared = std::llround(static_cast<double>(expected_time(ranks)) / speed.parallelism);
+  return speed.start + std::max(longest, shared);
+}
+
+void Plan::check_costs() const {
+  bool is_sound = speed.parallelism >= 1;
+  for (std::size_t n = 0; n < loads.size(); ++n) is_sound &= loads[n].outer <= n;
+  for (const auto& test : tests) is_sound &= test.load <= loads.size();
+  if (!is_sound) throw Error("the costs of plan {} do not fit its tests", uid);
 }
 
 std::vector<TestPath> Plan::paths(std::span<const Rank> ranks) const {

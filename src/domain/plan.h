@@ -13,6 +13,7 @@
 #include "base/describe.h"
 #include "base/rare.h"
 #include "base/time.h"
+#include "domain/costs.h"
 #include "domain/goal.h"
 #include "domain/session.h"
 #include "domain/tags.h"
@@ -36,7 +37,7 @@ struct RankedTest {
   Priority priority = Priority::normal;
   bool is_new = false;
   bool has_results = false;
-  Micros expected = 0;
+  Micros expected = 0;    // Its own time, without the loads that it shares.
   float probability = 0;  // This test's share of the chance that something fails.
   // The test's time divided by its chance of finding a failure, on a logarithmic scale from 0 to 1 that is comparable
   // across changes. Lower is better, and an urgent test has 0. A confidence goal selects the tests up to a threshold.
@@ -50,7 +51,8 @@ struct RankedTest {
   std::uint32_t idle_builds = 0;  // The number of builds since it last ran.
   Instant failed_at = 0;          // The time of the latest build that it failed in, or 0.
   Rare<Tags> tags;
-  TestPath source;  // The file that defines it, where the path names none.
+  TestPath source;      // The file that defines it, where the path names none.
+  LoadNumber load = 0;  // The innermost load that it shares with other tests.
 };
 
 // How similar a past change was to the change under test, from most to least. The numeric values are stored.
@@ -117,6 +119,8 @@ struct Plan {
   std::vector<RankedTest> tests;  // Best first.
   std::vector<PastBreak> breaks;  // Oldest first.
   std::vector<Dependency> dependencies;
+  std::vector<SharedLoad> loads;
+  RunnerSpeed speed;
   std::string evidence_uid;  // The uid under which the clues of its tests are stored. Empty if they all have reasons.
   bool has_history = false;  // Some candidate has a recorded run.
   bool change_known = false;
@@ -134,14 +138,19 @@ struct Plan {
   std::vector<std::string> unmapped;  // Changed files that lead to no test.
   std::vector<std::string> notes;
 
-  // Copies the fields that the plan's JSON holds. That leaves out `tests`, `breaks` and `evidence_uid`.
+  // Copies the fields that the plan's JSON holds. That leaves out `tests`, `breaks`, `loads` and `evidence_uid`.
   [[nodiscard]] Plan without_tests() const;
   [[nodiscard]] Ranks all() const;
   [[nodiscard]] Ranks all_but(std::span<const Rank> sorted_ranks) const;
+  // The work of running these tests on one worker: their own times, and each of their loads once.
   [[nodiscard]] Micros expected_time(std::span<const Rank> ranks) const;
+  // How long that work takes on the clock, with the runner's start.
+  [[nodiscard]] Micros expected_elapsed(std::span<const Rank> ranks) const;
+  // Throws Error if the costs of a plan that was read from a file make no sense.
+  void check_costs() const;
   [[nodiscard]] std::vector<TestPath> paths(std::span<const Rank> ranks) const;
 };
-DESCRIBE_FIELDS(Plan, uid, key, suite, code, dependencies, has_history, change_known, source_read, change,
+DESCRIBE_FIELDS(Plan, uid, key, suite, code, dependencies, speed, has_history, change_known, source_read, change,
                 run_all_trigger, seed, time, learning, strategy, only_matches, matched, doubt, unmapped, notes);
 
 // Why a subset holds what it holds.

@@ -67,8 +67,9 @@ struct RunnerExit {
   int exit_code = 0;      // As a shell gives it: 128 plus the signal's number if the runner was killed.
   std::string doubt;      // A reason to think that failed tests do not fully explain a bad exit code, or empty.
   bool repeat = false;    // The call is one of the runs of --repeat, which must all pass.
+  Micros elapsed = 0;     // How long the runner took, without any time that it waited for us.
 };
-DESCRIBE_FIELDS(RunnerExit, call, exit_code, doubt, repeat);
+DESCRIBE_FIELDS(RunnerExit, call, exit_code, doubt, repeat, elapsed);
 
 // Where a report came from. This tells a retry from another run of a test with the same name.
 struct Origin {
@@ -84,8 +85,19 @@ struct Origin {
   // If the early stop is only inferred, these are the stable parts of some cases that the report lacks. The stop no
   // longer counts once those cases have run.
   std::vector<std::string> lacks;
+  // The time on the clock in which the runner loaded and ran the report's tests, without its own start. 0 if unknown.
+  Micros busy = 0;
+  Micros cached = 0;   // The part of the report's durations that the runner only replayed from its cache.
+  Micros elapsed = 0;  // How long `run` had taken at this upload, our own work included. 0 for any other command.
 };
-DESCRIBE_FIELDS(Origin, job, upload, written_at, is_continued, ending, stopped_early, lacks);
+DESCRIBE_FIELDS(Origin, job, upload, written_at, is_continued, ending, stopped_early, lacks, busy, cached, elapsed);
+
+// The time that it took to load a file, class or package, and to run the set-up that its cases share.
+struct LoadTime {
+  TestPath group;
+  Micros time = 0;
+};
+DESCRIBE_FIELDS(LoadTime, group, time);
 
 // One report file.
 struct Report {
@@ -97,6 +109,7 @@ struct Report {
   Instant time = 0;  // When its tests ran, or else when it was written. Never compared between machines.
   Origin origin;
   std::vector<CaseResult> cases;
+  std::vector<LoadTime> loads;  // No case's duration includes these.
 
   [[nodiscard]] bool has_failure() const;
 };

@@ -11,6 +11,7 @@
 
 #include "domain/granularity.h"
 #include "domain/path_index.h"
+#include "domain/report.h"
 #include "domain/session_record.h"
 
 namespace smart_tests {
@@ -32,6 +33,19 @@ struct TestOutcome {
   Rare<Tags> tags;
 };
 
+// Where the time of a run went. Each figure is the sum over its workers, and leaves out the retries of `run`.
+struct RunTiming {
+  // These three cover only the reports whose time on the clock is known.
+  Micros work = 0;  // The durations of their cases and loads.
+  Micros busy = 0;  // The time on the clock in which that work was done.
+  std::size_t cases = 0;
+  // The others are 0 unless `run` started every worker.
+  std::size_t workers = 0;
+  Micros elapsed = 0;         // With our own work.
+  Micros runner_elapsed = 0;  // Without it.
+  bool ran_once = false;      // No case ran twice, as it does in a job that CI has run again.
+};
+
 // What the sessions of one build, suite and flavor did together, rolled up to a granularity. verdict/runs.h makes it. A
 // run does not depend on the order of the reports, or on how the results were divided among them.
 struct Run {
@@ -47,7 +61,10 @@ struct Run {
   std::vector<TestPath> never_reported;  // Sorted. Files of a loose list that were run, and have never had a result.
   bool left_out = false;                 // A candidate was not selected, and did not run.
   CaseCounts cases;                      // Each case is counted once, by its final outcome.
-  PathIndex index;                       // The position of each path in `tests`.
+  // Sorted. The loads that several tests share. Any other is a part of its test's duration.
+  std::vector<LoadTime> loads;
+  RunTiming timing;
+  PathIndex index;  // The position of each path in `tests`.
 
   // Null if the run has no result of that test.
   [[nodiscard]] const TestOutcome* find(const TestPath& path) const {

@@ -35,10 +35,15 @@ struct RunSummary {
   std::uint32_t flaky = 0;
   std::vector<TestNumber> new_failures;  // Sorted.
   Micros time = 0;
-  Micros saved = 0;  // The expected time of the candidates that were left out.
+  Micros elapsed = 0;  // On the clock, summed over the workers, with our own work. 0 unless `run` started them all.
+  // If `is_measured`, this is what the runner took in recent full runs, less `elapsed`. It is then negative for a full
+  // run. Otherwise it is an estimate: the expected time of the tests that were left out.
+  Micros saved = 0;
+  bool is_measured = false;
   Observation observation;
 };
-DESCRIBE_FIELDS(RunSummary, session, verdict, full, tests, failed, flaky, new_failures, time, saved, observation);
+DESCRIBE_FIELDS(RunSummary, session, verdict, full, tests, failed, flaky, new_failures, time, elapsed, saved,
+                is_measured, observation);
 
 // The results as parallel columns, each with one entry for each test.
 struct RunResults {

@@ -14,8 +14,11 @@
 #include "execute/isolation.h"
 #include "reports/json_fields.h"
 #include "reports/report_values.h"
+#include "runners/command_lines.h"
+#include "select/likeliest_first.h"
 #include "system/attached_process.h"
 #include "system/console.h"
+#include "system/environment.h"
 #include "system/files.h"
 #include "system/line_files.h"
 #include "verdict/attendance.h"
@@ -53,6 +56,10 @@ void pardon_interrupted_tests(Report& report) {
 }
 
 int execute(const Call& call) {
+  if (!call.folder.empty()) {
+    give_task(call.folder, call.task);
+    return Supervisor::run(call.command, with(call.variables, call_variables(call.folder)));
+  }
   if (call.echo == nullptr) return Supervisor::run(call.command, call.variables);
   LineWriter log(call.reports.front());
   const int exit_code = Supervisor::run(call.command, call.variables, [&](std::string_view line) {
@@ -112,11 +119,14 @@ class Attempt {
     if (goes_on && count_failures(reports_, false) > 0) {
       say("The build does not go on, since a test outside quarantine has failed");
     } else if (apart.empty() || !rest.empty() || goes_on) {
-      run_tests(rest, false);
+      run_in_parts(rest);
     }
     add_filtered_tests(tests);
     add_choice_of_no_tests();
-    for (auto& report : reports_) report.digest = content_digest(report);
+    for (auto& report : reports_) {
+      report.origin.elapsed = stopwatch() - run_.started_at;
+      report.digest = content_digest(report);
+    }
     return std::move(reports_);
   }
 
@@ -142,11 +152,27 @@ class Attempt {
 
   void run_tests(Tests tests, bool is_quarantine) {
     const auto others = without(run_.candidates, tests);
-    for (const auto& call :
-         run_.driver.calls(run_.job, {.tests = tests, .others = others, .is_quarantine = is_quarantine})) {
-      auto reports = Supervisor::signal_received() == 0 ? make_call(call, is_quarantine) : std::vector<Report>();
-      std::ranges::move(reports, std::back_inserter(reports_));
+    const auto order =
+        run_.job.fails_fast && run_.subset ? likeliest_first(*run_.subset->plan, tests) : std::vector<TestPath>();
+    for (const auto& call : run_.driver.calls(
+             run_.job, {.tests = tests, .others = others, .is_quarantine = is_quarantine, .order = order})) {
+      if (has_failed_fast()) {
+        reports_.back().origin.stopped_early = "it stops at a failure, as --fail-fast says";
+      } else if (Supervisor::signal_received() == 0 || run_.job.waiting) {
+        std::ranges::move(make_call(call, is_quarantine), std::back_inserter(reports_));
+      }
     }
+  }
+
+  [[nodiscard]] bool has_failed_fast() const { return run_.job.fails_fast && count_failures(reports_, false) > 0; }
+
+  // Under --fail-fast, a runner that cannot be given an order gets the likeliest tests in a call before the others.
+  void run_in_parts(Tests tests) {
+    const bool may_divide = run_.job.fails_fast && run_.subset && run_.driver.can_run_in_parts != nullptr &&
+                            run_.driver.can_run_in_parts(run_.job);
+    const auto first = may_divide ? likeliest_part(*run_.subset->plan, tests) : std::vector<TestPath>();
+    if (!first.empty()) run_tests(first, false);
+    run_tests(without(tests, first), false);
   }
 
   ReportTimes reports_now(const Call& call) {
@@ -160,7 +186,14 @@ class Attempt {
   std::vector<Report> make_call(const Call& call, bool is_quarantine) {
     // Runners leave their old reports in place, so the files' times are noted to tell which reports are new.
     auto before = reports_now(call);
-    RunnerExit ending{.call = ++calls_, .exit_code = execute(call), .repeat = run_.repeats > 1};
+    const auto waiting = std::move(run_.job.waiting);
+    if (waiting) std::erase_if(before, [&](const auto& report) { return report.second >= waiting->started_at(); });
+    const Micros start = stopwatch() - (waiting ? waiting->elapsed() : 0);
+    RunnerExit ending{
+        .call = ++calls_,
+        .exit_code = waiting ? waiting->finish(Supervisor::signal_received() == 0 ? call.task : "") : execute(call),
+        .repeat = run_.repeats > 1,
+        .elapsed = stopwatch() - start};
     if (run_.driver.after_call != nullptr) run_.driver.after_call(run_.job);
     std::vector<Report> reports;
     auto after = reports_now(call);

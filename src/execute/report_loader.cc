@@ -124,6 +124,17 @@ class FilelessSuite {
   std::vector<std::string> names_;
 };
 
+// The file, class or package that holds all these cases, or the empty path.
+TestPath group_of(std::span<const CaseResult> cases) {
+  if (cases.empty()) return {};
+  const TestPath& first = cases.front().path;
+  std::size_t depth = first.depth() - (first.is_single_case() ? 1 : 0);
+  for (const auto& result : cases) {
+    while (depth > 0 && result.path.prefix(depth) != first.prefix(depth)) --depth;
+  }
+  return depth == 0 ? TestPath() : first.ancestor(depth);
+}
+
 }  // namespace
 
 ReportLoader::ReportLoader(Context& context, const Profile& profile, const SessionName& session,
@@ -172,27 +183,51 @@ std::vector<ReportFile> ReportLoader::find(const std::vector<std::string>& argum
   return files;
 }
 
+void ReportLoader::identify(ReportedCase& reported) {
+  TestPath& path = reported.result.path;
+  if (path.empty()) {
+    profile_.identify(reported, names_);
+  } else if (const std::string file = path.file(); !file.empty()) {
+    path = path.moved_to(stored_file(file, names_));
+  }
+}
+
 std::optional<Report> ReportLoader::load(const std::string& path, const ReadOptions& options, const Origin& origin) {
   Report report{.name = path, .runner = profile_.name, .origin = origin};
   names_.report = path;
   FilelessSuite fileless(report, names_);
   const bool was_within_budget = output_.shortened() == 0;
+  std::size_t suite = 0;
+  std::size_t suite_start = 0;  // The index of its first case.
+  const auto take_case = [&](ReportedCase reported) {
+    TestPath& test = reported.result.path;
+    const bool is_named = !test.empty();
+    identify(reported);
+    if (!is_named && profile_.selects_files && profile_.depth == 1 && !test.text().starts_with("file="))
+      fileless.add(reported);
+    // A case may have no name at all, and its failure still counts.
+    if (test.empty()) test.add("testcase", "(unnamed)");
+    if (std::exchange(suite, reported.suite_number) != suite) suite_start = report.cases.size();
+    report.time = std::max(report.time, reported.result.started_at.value_or(0));
+    output_.trim(reported.result);
+    make_room(report);
+    report.cases.push_back(std::move(reported.result));
+  };
+  const auto take_timing = [&](ReportedCase reported) {
+    report.origin.busy += reported.busy;
+    report.origin.cached += reported.cached;
+    if (!reported.load) return;
+    TestPath& group = reported.result.path;
+    if (!group.empty() || !reported.file.empty() || !reported.class_name.empty()) {
+      identify(reported);
+    } else if (reported.suite_number == suite) {
+      fileless.finish();
+      group = group_of(std::span(report.cases).subspan(suite_start));
+    }
+    if (!group.empty()) report.loads.push_back({.group = std::move(group), .time = *reported.load});
+  };
   try {
-    report.origin.stopped_early = read_report(path, options, [&](ReportedCase reported) {
-      TestPath& test = reported.result.path;
-      if (test.empty()) {
-        profile_.identify(reported, names_);
-        if (profile_.selects_files && profile_.depth == 1 && !test.text().starts_with("file=")) fileless.add(reported);
-      } else if (const std::string file = test.file(); !file.empty()) {
-        test = test.moved_to(stored_file(file, names_));
-      }
-      // A case may have no name at all, and its failure still counts.
-      if (test.empty()) test.add("testcase", "(unnamed)");
-      report.time = std::max(report.time, reported.result.started_at.value_or(0));
-      output_.trim(reported.result);
-      make_room(report);
-      report.cases.push_back(std::move(reported.result));
-    });
+    report.origin.stopped_early = read_report(path, options, take_case, take_timing);
     fileless.finish();
     if (namesakes_are_retries_) mark_namesakes_as_retries(report);
     accept_skips_after_skips(report);
@@ -204,6 +239,7 @@ std::optional<Report> ReportLoader::load(const std::string& path, const ReadOpti
       return std::nullopt;
     }
     report.cases.clear();
+    report.loads.clear();
     report.error = error.what();
   }
   if (was_within_budget && output_.shortened() > 0)

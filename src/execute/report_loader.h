@@ -30,6 +30,7 @@ class ReportLoader {
 
  private:
   std::vector<ReportFile> files_at(const std::string& path, bool is_named);
+  void identify(ReportedCase& reported);
 
   const Profile& profile_;
   bool namesakes_are_retries_;

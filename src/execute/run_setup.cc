@@ -1,9 +1,11 @@
 #include "execute/run_setup.h"
 
+#include "base/digest.h"
 #include "base/error.h"
 #include "base/sorted.h"
 #include "base/text.h"
 #include "checkout/git.h"
+#include "runners/runner_commands.h"
 #include "system/console.h"
 #include "system/environment.h"
 
@@ -44,6 +46,28 @@ bool open_checkout(Context& context, ScratchFolder& scratch) {
     context.do_without_git(scratch.new_path("store"));
     return false;
   }
+}
+
+void keep_notes_in_store(Context& context, TestRun& run) {
+  const Arguments& arguments = context.arguments();
+  const std::string command =
+      digest_of({run.ci_job.command, run.ci_job.platform, context.workspace().folder,
+                 file_of_program(run.job.command.front()).string(), join(arguments.all("--flavor"), ",")});
+  // Notes only save time, so any trouble with them is passed over. An older server has no place for them.
+  run.job.recall = [&context, &run, command] {
+    try {
+      return run.session.id == 0 ? "" : context.service().selection.driver_notes(run.suite, command);
+    } catch (const Error&) {
+      return std::string();
+    }
+  };
+  run.job.remember = [&context, &run, command](const std::string& notes) {
+    try {
+      if (run.session.id != 0) context.service().selection.record_driver_notes(run.suite, command, notes);
+    } catch (const Error&) {
+      return;
+    }
+  };
 }
 
 Listing listing_of(Driver& driver, Job& job, const RunTemplate& settings) {

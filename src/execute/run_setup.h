@@ -12,6 +12,9 @@ bool open_checkout(Context& context, ScratchFolder& scratch);
 // Makes up a name for a build that the user has not named. All workers of one run arrive at the same name.
 std::string build_name_for(Context& context, const Build& build);
 
+// Gives the job its `recall` and `remember`.
+void keep_notes_in_store(Context& context, TestRun& run);
+
 // Lists the tests. If that fails, as it does when the code does not compile or load, the listing is empty, so the whole
 // command runs and shows why. If the driver cannot work the command at all, `driver` is replaced by one that runs the
 // command as it is.

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "domain/granularity.h"
 #include "execute/attempt.h"
+#include "execute/closing_line.h"
 #include "execute/report_tally.h"
 #include "execute/retry_choice.h"
 #include "system/attached_process.h"
@@ -92,10 +93,29 @@ class Attempts {
   int exit_code_ = 0;
 };
 
+// The tests that hold the failed cases, sorted. A case that none holds stands for itself.
+std::vector<TestPath> failed_among(std::span<const Report> reports, Tests tests) {
+  std::vector<TestPath> failed;
+  for (const auto& report : reports) {
+    for (const auto& result : report.cases) {
+      if (result.status != Status::failed) continue;
+      const TestPath* test = candidate_of(tests, result.path);
+      failed.push_back(test != nullptr ? *test : result.path);
+    }
+  }
+  sort_unique(failed);
+  return failed;
+}
+
 void run_with_retries(Attempts& attempts, const TestRun& run, std::vector<TestPath> tests) {
   const auto dependencies = run.subset ? run.subset->plan->dependencies : std::span<const Dependency>();
-  for (std::int64_t number = 1;; ++number) {
+  std::map<TestPath, std::int64_t> failures;
+  for (std::int64_t attempt = 1;; ++attempt) {
     const auto reports = attempts.make(tests);
+    // Under --fail-fast a retry also runs the tests that were not reached, and each of those has its own retries.
+    std::int64_t number = run.job.fails_fast ? 1 : attempt;
+    for (const auto& test : run.job.fails_fast ? failed_among(reports, tests) : std::vector<TestPath>())
+      number = std::max(number, ++failures[test]);
     const bool may_retry = number <= run.retries && Supervisor::signal_received() == 0 && !attempts.verdict().passed();
     auto retry = may_retry ? retry_after(reports, tests, dependencies, run.driver.failure_code, run.driver.retry_depth)
                            : std::nullopt;
@@ -121,16 +141,9 @@ void run_repeatedly(Attempts& attempts, const TestRun& run, Tests tests) {
   std::map<TestPath, int> failures;
   while (done < run.repeats && Supervisor::signal_received() == 0) {
     say(fmt::format("Run {} of {}", ++done, run.repeats));
-    std::vector<TestPath> failed;
-    for (const auto& report : attempts.make(tests)) {
-      for (const auto& result : report.cases) {
-        const TestPath* test = candidate_of(tests, result.path);
-        if (result.status == Status::failed) failed.push_back(test != nullptr ? *test : result.path);
-      }
-    }
-    sort_unique(failed);
-    for (const auto& test : failed) ++failures[test];
+    for (const auto& test : failed_among(attempts.make(tests), tests)) ++failures[test];
     attempts.record(false);
+    if (run.job.fails_fast && !attempts.verdict().passed()) break;
   }
   for (const auto& [test, count] : failures)
     say(fmt::format("{} failed in {} of {}", runner_spelling(test), count, counted(done, "run")));
@@ -154,9 +167,6 @@ void tell(const Verdict& verdict, const TestRun& run) {
                      runner_spelling(verdict.flakes.front().path)));
   }
   for (const auto& note : verdict.notes) say("Note: " + note);
-  const auto reasons = verdict.reasons();
-  say(fmt::format("Verdict: {}{}{}", verdict_name(verdict.state()), reasons.empty() ? "" : ", because ",
-                  join(reasons, "; ")));
 }
 
 }  // namespace
@@ -181,6 +191,7 @@ int run_and_record(Context& context, const TestRun& run) {
     return 0;
   }
   tell(verdict, run);
+  say(closing_line(run, verdict));
   if (signal != 0 && attempts.bad_exit_code() == 1) return 128 + signal;
   return verdict.passed() ? 0 : attempts.bad_exit_code();
 }

@@ -17,6 +17,9 @@ struct TestRun {
   std::optional<Subset> subset;      // None if the tests could not be listed, and then the command runs as it is.
   std::int64_t retries = 0;
   std::int64_t repeats = 1;
+  std::string where_to_look;  // The page or the command that shows the session.
+  Micros expected_saving = 0;
+  Micros started_at = 0;  // When the command started, by `stopwatch`.
 };
 
 // Runs the tests, retries or repeats them as asked, and records every attempt. Returns 0 if the verdict is "passed".

@@ -8,7 +8,10 @@ void RunTotals::add(const RunSummary& run) {
   incomplete_runs += run.verdict == VerdictState::incomplete ? 1 : 0;
   flaky_runs += run.flaky > 0 ? 1 : 0;
   time += run.time;
+  elapsed += run.elapsed;
+  spent += run.elapsed != 0 ? run.elapsed : run.time;
   saved += run.saved;
+  estimated += run.is_measured ? 0 : run.saved;
 }
 
 void ObservationTotals::add(const RunSummary& run) {

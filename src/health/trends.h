@@ -17,11 +17,15 @@ struct RunTotals {
   std::size_t incomplete_runs = 0;
   std::size_t flaky_runs = 0;
   Micros time = 0;
-  Micros saved = 0;
+  Micros elapsed = 0;    // On the clock, for the runs that `run` has timed.
+  Micros spent = 0;      // That, and the test time of the other runs.
+  Micros saved = 0;      // See RunSummary.
+  Micros estimated = 0;  // The part of `saved` that was not measured.
 
   void add(const RunSummary& run);
 };
-DESCRIBE_FIELDS(RunTotals, start, runs, failing_runs, incomplete_runs, flaky_runs, time, saved);
+DESCRIBE_FIELDS(RunTotals, start, runs, failing_runs, incomplete_runs, flaky_runs, time, elapsed, spent, saved,
+                estimated);
 
 // Totals over the complete runs in observation mode whose subsets left tests out. A run counts as failing if its change
 // newly broke a test outside quarantine, and as caught if such a test was selected.

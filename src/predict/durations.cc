@@ -11,8 +11,10 @@
 namespace smart_tests {
 namespace {
 
-// Reports round durations to a millisecond, and no test takes no time at all.
+// Reports round durations to a millisecond, and no test takes no time at all. The lower limit is smaller where the
+// clock has shown what a test costs besides.
 constexpr Micros k_shortest = 1000;
+constexpr Micros k_shortest_by_the_clock = 20;
 constexpr std::size_t k_fewest_neighbours = 3;
 
 // Durations are the bulk of a history, so they are held in 32 bits. A duration of more than about half an hour is
@@ -28,11 +30,8 @@ Micros time_of(Micros code) {
   return code < k_first_coarse ? code : (code - k_first_coarse) * 1000;
 }
 
-Micros measured(const FlavorStats& stats) {
-  auto sorted = stats.durations.latest;
-  const std::size_t count = std::clamp<std::size_t>(stats.durations.count, 1, sorted.size());
-  std::ranges::sort(std::span(sorted).first(count));
-  return std::max(k_shortest, time_of(sorted.at((count - 1) / 2)));
+Micros measured(const FlavorStats& stats, Micros shortest = k_shortest) {
+  return std::max(shortest, usual_duration(stats.durations));
 }
 
 const FlavorStats* timed_in(const TestStats& test, std::optional<FlavorIndex> flavor) {
@@ -98,24 +97,32 @@ Micros median(std::vector<Micros> durations) {
   return *middle;
 }
 
-// A test that fails or is skipped often stops early, or hangs, so such times stand only until a pass has been timed.
-void learn_duration(FlavorStats& stats, const TestOutcome& result) {
-  const bool passed = result.outcome == Outcome::passed;
-  auto& [latest, count, are_of_passes] = stats.durations;
-  if (!result.duration || (are_of_passes && !passed)) return;
-  if (passed && !are_of_passes) stats.durations = {.are_of_passes = true};
+Micros usual_duration(const RecentDurations& durations) {
+  auto sorted = durations.latest;
+  const std::size_t count = std::clamp<std::size_t>(durations.count, 1, sorted.size());
+  std::ranges::sort(std::span(sorted).first(count));
+  return time_of(sorted.at((count - 1) / 2));
+}
+
+void learn_duration(RecentDurations& durations, Micros time, bool is_typical) {
+  auto& [latest, count, are_typical] = durations;
+  if (are_typical && !is_typical) return;
+  if (is_typical && !are_typical) durations = {.are_of_passes = true};
   if (count == latest.size()) std::shift_left(latest.begin(), latest.begin() + count--, 1);
-  latest.at(count++) = code_of(*result.duration);
+  latest.at(count++) = code_of(time);
 }
 
 std::vector<Micros> expected_durations(std::span<const TestStats* const> tests,
-                                       std::span<const std::string_view> subjects, std::optional<FlavorIndex> flavor) {
+                                       std::span<const std::string_view> subjects, std::optional<FlavorIndex> flavor,
+                                       const RecentDurations& per_test) {
+  const Micros shortest = per_test.count > 0 ? k_shortest_by_the_clock : k_shortest;
+  const Micros unreported = usual_duration(per_test);
   std::optional<std::map<FlavorIndex, Micros>> ratios;
   std::vector<Micros> known(tests.size());
   for (std::size_t n = 0; n < tests.size(); ++n) {
     if (tests[n] == nullptr) continue;
     if (const FlavorStats* own = timed_in(*tests[n], flavor)) {
-      known[n] = measured(*own);
+      known[n] = measured(*own, shortest) + unreported;
       continue;
     }
     if (!ratios) ratios = flavor_ratios(tests, flavor);

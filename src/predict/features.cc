@@ -162,7 +162,8 @@ FeatureTable::FeatureTable(const History& history, const RankingInput& input)
 
   std::vector<const TestStats*> pasts(size());
   std::ranges::transform(all_, pasts.begin(), &Features::past);
-  auto expected = expected_durations(pasts, subjects.all(), flavor_);
+  auto expected = expected_durations(pasts, subjects.all(), flavor_,
+                                     flavor_ ? history.flavors[*flavor_].runner.per_test : RecentDurations());
   for (std::size_t n = 0; n < size(); ++n) {
     const TestPath& path = input.candidates[n];
     all_[n].expected = expected[n];

@@ -26,6 +26,7 @@ void for_each_section(auto& history, auto& tests, const auto& visit) {
   visit("failed_runs", history.failed_runs);
   visit("breaks", history.breaks);
   visit("episodes", history.episodes);
+  visit("loads", history.loads);
   visit("model", history.model);
   visit("tests", tests);
 }

@@ -31,7 +31,7 @@ using FlavorIndex = std::uint32_t;
 struct RecentDurations {
   std::array<std::uint32_t, 5> latest{};  // Microseconds if below 2^31, and otherwise 2^31 plus the milliseconds.
   std::uint8_t count = 0;
-  bool are_of_passes = false;  // False until the test has passed; till then failures and skips are timed.
+  bool are_of_passes = false;  // False until there is a typical time, which for a test is that of a pass.
 };
 DESCRIBE_FIELDS(RecentDurations, latest, count, are_of_passes);
 
@@ -85,6 +85,24 @@ struct BranchFailures {
 };
 DESCRIBE_FIELDS(BranchFailures, line, tests);
 
+// What recent runs have shown of the runner. See RunnerSpeed.
+struct RunnerStats {
+  RecentDurations start;
+  RecentDurations per_test;         // What a test costs beyond the duration that is reported for it.
+  RecentDurations work_per_second;  // The parallelism, as the work that is done in a second on the clock.
+  RecentDurations full_run;
+  std::uint64_t tests_in_full_run = 0;  // In the latest of those.
+};
+DESCRIBE_FIELDS(RunnerStats, start, per_test, work_per_second, full_run, tests_in_full_run);
+
+// The record of a load that several tests share.
+struct LoadStats {
+  TestPath group;
+  FlavorIndex flavor = 0;
+  RecentDurations durations;
+};
+DESCRIBE_FIELDS(LoadStats, group, flavor, durations);
+
 struct FlavorHistory {
   std::string label;
   std::vector<FullRun> full_runs;  // Only the latest ones, oldest first.
@@ -93,10 +111,11 @@ struct FlavorHistory {
   // Bit n: the run n before the latest was full, though no subset asked for that.
   std::uint64_t full_by_themselves = 0;
   std::uint64_t cut_runs = 0;  // Bit n: the run n before the latest ran only a subset.
+  RunnerStats runner;
 
   [[nodiscard]] bool subsets_in_use() const { return std::popcount(cut_runs) >= 3; }
 };
-DESCRIBE_FIELDS(FlavorHistory, label, full_runs, red_lines, short_runs, full_by_themselves, cut_runs);
+DESCRIBE_FIELDS(FlavorHistory, label, full_runs, red_lines, short_runs, full_by_themselves, cut_runs, runner);
 
 // A failure that a later pass on the same code and flavor would turn into a flake.
 struct OpenFailure {
@@ -212,6 +231,7 @@ class History {
   std::vector<FailedRun> failed_runs;
   std::vector<Break> breaks;
   std::vector<Episode> episodes;
+  std::vector<LoadStats> loads;
   ProjectModel model;
 
   static History unpacked(std::string_view bytes);

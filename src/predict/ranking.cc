@@ -98,6 +98,15 @@ Order order_of(const History& history, const RankingInput& input, const FeatureT
     total_weight += weight_of(features[n], shares[n]);
   }
   const double overhead = k_overhead * seconds_of(total_time) / static_cast<double>(features.size());
+  std::vector<double> seconds(features.size());
+  std::vector<bool> is_urgent(features.size());
+  for (std::size_t n = 0; n < features.size(); ++n) {
+    seconds[n] = seconds_of(features[n].expected) + overhead;
+    is_urgent[n] = priority_of(features[n]) == Priority::urgent;
+  }
+  order.loads = expected_loads(history, input.candidates, input.flavor);
+  for (const auto& load : order.loads.loads) total_time += load.time;
+  const auto densities = chances_per_second(shares, std::move(seconds), order.loads, is_urgent);
 
   // Cutting every change at the same density (chance per second) spends time where it buys the most. Densities compare
   // best across changes when they are halfway between absolute, and relative to the suite's length and the total
@@ -105,7 +114,7 @@ Order order_of(const History& history, const RankingInput& input, const FeatureT
   const double scale = std::sqrt(seconds_of(total_time) / std::max(total_weight, 1e-9));
   std::vector<std::pair<double, std::uint32_t>> keys(features.size());
   for (std::uint32_t n = 0; n < features.size(); ++n) {
-    const double density = shares[n] / (seconds_of(features[n].expected) + overhead);
+    const double density = densities[n];
     order.shares[n] = to_seven_bits(shares[n]);
     keys[n] = {features[n].holds_no_tests ? 0 : density, n};
     if (priority_of(features[n]) == Priority::normal) order.scores[n] = score_of(density * scale);
@@ -134,6 +143,8 @@ Ranking make_ranking(const History& history, const RankingInput& input, const Bu
             .learning = learning_for(history, input, build, rules)};
   const FeatureTable features(history, input);
   Order order = order_of(history, input, features, planner.prior);
+  plan.loads = std::move(order.loads.loads);
+  plan.speed = runner_speed(history, input.flavor, input.candidates.size());
   const Tagger tagger(rules);
   plan.tests.resize(features.size());
   bool has_required = false;
@@ -148,6 +159,7 @@ Ranking make_ranking(const History& history, const RankingInput& input, const Bu
                                                      .score = order.scores[n],
                                                      .relevance = known.relevance(),
                                                      .clue = order.clue_numbers[n]};
+    if (!plan.loads.empty()) test.load = order.loads.of_candidates[n];
     if (known.holds_no_tests) test.reason = "holds no tests";
     if (known.past != nullptr) add_record(history, *known.past, test);
     test.tags = tagger.tags_of(test.path, reported_tags(known.past, input.change, rules));

@@ -9,6 +9,7 @@
 #include "domain/plan.h"
 #include "domain/rules.h"
 #include "predict/clues.h"
+#include "predict/costs.h"
 #include "predict/forest.h"
 
 namespace smart_tests {
@@ -20,6 +21,7 @@ struct Order {
   std::vector<float> scores;
   std::vector<std::uint32_t> clue_numbers;
   Clues clues;
+  ExpectedLoads loads;
 };
 
 Order order_of(const History& history, const RankingInput& input, const FeatureTable& features, const Forest& prior);

@@ -4,6 +4,7 @@
 
 #include "base/digest.h"
 #include "base/sorted.h"
+#include "predict/costs.h"
 #include "predict/durations.h"
 #include "predict/flakes.h"
 #include "predict/training_runs.h"
@@ -105,7 +106,7 @@ RedAndGreen record_run(History& history, const Build& build, const Run& run, con
     FlavorStats& stats = ensure_flavor(test, flavor);
     test.skipped = result.outcome == Outcome::skipped;
     if (!test.skipped && !mass_failure) count_outcome(test, stats, result.outcome, history.builds);
-    learn_duration(stats, result);
+    if (result.duration) learn_duration(stats.durations, *result.duration, result.outcome == Outcome::passed);
     if (scope.full) stats.in_full_runs |= 1;
     if (!scope.full) stats.last_line = line;
     if (result.outcome == Outcome::failed) {
@@ -122,6 +123,7 @@ RedAndGreen record_run(History& history, const Build& build, const Run& run, con
   for (const auto& path : scope.files_without_tests) {
     if (!history.index_of(path)) history.add({.path = path});
   }
+  learn_costs(history, flavor, run, scope.full);
   sort_unique(outcomes.green);
   update_red_tests(history.flavors[flavor], build.line(), outcomes);
   remember_failures(history, std::move(failed));

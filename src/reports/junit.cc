@@ -7,6 +7,7 @@
 #include "reports/causes.h"
 #include "reports/formats.h"
 #include "reports/report_values.h"
+#include "reports/suite_spans.h"
 
 namespace smart_tests {
 namespace {
@@ -76,6 +77,11 @@ class JUnitHandler final : public XmlHandler {
     bool counts_failures = false;  // Its attributes say that something failed.
     bool shows_failures = false;   // A case or a suite in it has failed.
     std::string errors;
+    std::optional<Micros> time;
+    Micros time_of_cases = 0;
+    bool has_cases = false;
+    bool has_suites = false;
+    bool names_its_cases = false;  // It is named after their class or file, so it is not just the whole run.
   };
 
   [[nodiscard]] std::string_view file_among(const XmlAttributes& attributes) const {
@@ -86,15 +92,16 @@ class JUnitHandler final : public XmlHandler {
   }
 
   void open_suite(const XmlAttributes& attributes) {
-    Suite suite{
-        .depth = depth_,
-        .number = ++suites_seen_,
-        .name = std::string(attributes["name"]),
-        .file = std::string(file_among(attributes)),
-        .class_name = std::string(attributes["classname"]),
-        .host = std::string(attributes["hostname"]),
-        .started_at = parse_timestamp(attributes["timestamp"]),
-        .counts_failures = parse_integer(attributes["failures"]) > 0 || parse_integer(attributes["errors"]) > 0};
+    Suite suite{.depth = depth_,
+                .number = ++suites_seen_,
+                .name = std::string(attributes["name"]),
+                .file = std::string(file_among(attributes)),
+                .class_name = std::string(attributes["classname"]),
+                .host = std::string(attributes["hostname"]),
+                .started_at = parse_timestamp(attributes["timestamp"]),
+                .counts_failures = parse_integer(attributes["failures"]) > 0 || parse_integer(attributes["errors"]) > 0,
+                .time = parse_seconds(attributes["time"])};
+    if (!suites_.empty()) suites_.back().has_suites = true;
     if (!suites_.empty() && suite.file.empty()) suite.file = suites_.back().file;
     if (!suites_.empty() && !suite.started_at) suite.started_at = suites_.back().started_at;
     if (!suite.file.empty()) earlier_file_ = suite.file;
@@ -107,6 +114,7 @@ class JUnitHandler final : public XmlHandler {
     suites_.pop_back();
     const bool failed = suite.failed || (suite.counts_failures && !suite.shows_failures);
     if (!suites_.empty()) suites_.back().shows_failures |= failed || suite.shows_failures;
+    note_times(suite);
     if (!failed) return;
     const std::string errors = suite.failed ? suite.errors : "The suite counts a failure that none of its cases shows";
     sink_({.suite_number = suite.number,
@@ -115,6 +123,22 @@ class JUnitHandler final : public XmlHandler {
            .class_name = suite.name,
            .result = {
                .status = Status::failed, .cause = Cause::no_test, .errors = errors, .started_at = suite.started_at}});
+  }
+
+  // What a suite takes beyond its cases is the time to load and set up their class or file. pytest has one suite for
+  // the whole run, whose time tells only how long the runner was busy.
+  void note_times(const Suite& suite) {
+    if (suite.time && suite.has_cases && !suite.has_suites) {
+      if (suite.names_its_cases || ++unnamed_suites_ > 1) {
+        if (*suite.time > suite.time_of_cases)
+          sink_({.suite_number = suite.number, .load = *suite.time - suite.time_of_cases});
+      } else {
+        whole_run_ = *suite.time;
+      }
+      spans_.add(suite.started_at, *suite.time);
+    }
+    if (!suites_.empty()) return;
+    if (const Micros busy = spans_.count() == 1 ? whole_run_ : spans_.covered(); busy > 0) sink_({.busy = busy});
   }
 
   void open_case(const XmlAttributes& attributes) {
@@ -131,6 +155,9 @@ class JUnitHandler final : public XmlHandler {
         .class_name = class_name.empty() ? suite.class_name : std::string(class_name),
         .name = std::string(attributes["name"]),
         .result = {.duration = parse_seconds(attributes["time"]), .started_at = suite.started_at, .tags = suite.tags}};
+    suite.has_cases = true;
+    suite.time_of_cases += case_.result.duration.value_or(0);
+    suite.names_its_cases |= !suite.file.empty() || suite.name == case_.class_name;
     const std::string status = lower(attributes["status"]);
     const auto result = attributes["result"];
     if (status == "notrun" || status == "disabled" || status == "skipped" || status == "untested" ||
@@ -200,6 +227,9 @@ class JUnitHandler final : public XmlHandler {
   const CaseSink& sink_;
   std::vector<Suite> suites_;
   std::size_t suites_seen_ = 0;
+  std::size_t unnamed_suites_ = 0;
+  Micros whole_run_ = 0;
+  SuiteSpans spans_;
   std::string earlier_file_;
   int depth_ = 0;
   int case_depth_ = 0;  // 0 outside a case.

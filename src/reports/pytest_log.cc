@@ -45,12 +45,43 @@ void add_phase(const Json& event, CaseResult& result) {
   result.tags = texts_in(event, "markers");
 }
 
+// Hands over a load, and returns its time. `id` is that of a file or a class.
+Micros report_load(std::string_view id, double seconds, const CaseSink& sink) {
+  const Micros time = micros_from_seconds(seconds).value_or(0);
+  const TestPath inside = pytest_path(before_first(id, "::"), std::string(id) + "::test");
+  if (!id.empty()) sink({.result = {.path = inside.ancestor(id.contains("::") ? 2 : 1)}, .load = time});
+  return time;
+}
+
+// Takes the shared fixtures out of the duration of the test that happened to need them first. Returns the time of those
+// that belong to no file.
+Micros report_fixtures(const Json& event, CaseResult& result, const CaseSink& sink) {
+  Micros of_no_file = 0;
+  for (const auto& load : list_in(event, "loads")) {
+    if (load.size() != 2 || !load.is_array() || !load[0].is_string() || !load[1].is_number()) continue;
+    const auto& id = load[0].get_ref<const std::string&>();
+    const Micros time = report_load(id, load[1], sink);
+    if (id.empty()) of_no_file += time;
+    result.duration = std::max<Micros>(0, result.duration.value_or(0) - time);
+  }
+  return of_no_file;
+}
+
+// The fixtures of a session count as a part of pytest's start. Each worker of xdist has its own.
+void report_busy_time(const Json& ending, Micros session_fixtures, const CaseSink& sink) {
+  const Json& count = field(ending, "workers");
+  const Micros workers = count.is_number_integer() ? std::max<Micros>(1, count) : 1;
+  const Micros busy = duration_in(ending, "busy", 1).value_or(0) - (session_fixtures / workers);
+  if (busy > 0) sink({.busy = busy});
+}
+
 }  // namespace
 
 // Reads the output of pytest-reportlog, and of the plugin of `smart-tests run`.
 bool read_pytest_log(const EventLog& log, const CaseSink& sink) {
   std::map<std::string, CaseResult> running;
   bool finished = false;
+  Micros session_fixtures = 0;
   const auto emit = [&](const std::string& id, CaseResult result) {
     result.path = pytest_path(before_first(id, "::"), id);
     sink({.result = std::move(result)});
@@ -71,6 +102,10 @@ bool read_pytest_log(const EventLog& log, const CaseSink& sink) {
     const std::string outcome = text_in(event, "outcome");
     if (type == "CollectReport" && outcome != "passed") {
       emit(std::string(before_first(id, "::")), {.status = status_named(outcome), .errors = errors_of(event)});
+    } else if (type == "Ending") {
+      report_busy_time(event, session_fixtures, sink);
+    } else if (type == "Load") {
+      report_load(id, seconds_of(duration_in(event, "duration", 1).value_or(0)), sink);
     } else if (type == "TestStart") {
       running.try_emplace(id);
     } else if (type == "TestReport" && outcome == "rerun") {
@@ -78,6 +113,7 @@ bool read_pytest_log(const EventLog& log, const CaseSink& sink) {
       emit(id, {.status = Status::retried, .duration = duration_in(event, "duration", 1), .errors = errors_of(event)});
     } else if (type == "TestReport") {
       add_phase(event, running[id]);
+      session_fixtures += report_fixtures(event, running[id], sink);
       if (text_in(event, "when") == "teardown") emit(id, std::move(running.extract(id).mapped()));
     }
   });

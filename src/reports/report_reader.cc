@@ -56,12 +56,17 @@ void read_json_file(const std::string& path, std::string_view start, std::FILE* 
 
 }  // namespace
 
-std::string read_report(const std::string& path, const ReadOptions& options, const CaseSink& take_case) {
+std::string read_report(const std::string& path, const ReadOptions& options, const CaseSink& take_case,
+                        const CaseSink& take_timing) {
   std::string stopped_early;
   const CaseSink sink = [&](ReportedCase reported) {
     CaseResult& result = reported.result;
     if (!reported.stopped_early.empty()) {
       stopped_early = before_first(trim(reported.stopped_early), "\n");
+      return;
+    }
+    if (reported.load || reported.busy != 0 || reported.cached != 0) {
+      if (take_timing) take_timing(std::move(reported));
       return;
     }
     if (result.status != Status::passed)

@@ -12,6 +12,7 @@
 namespace smart_tests {
 
 // A case in the report's own terms. The runner's profile makes a test path of it.
+// Besides cases, a reader hands over what the report says of the whole run, in the last fields of this struct.
 struct ReportedCase {
   std::size_t suite_number = 0;  // Equal for the cases of one suite.
   std::string suite;             // The name of the innermost suite.
@@ -22,6 +23,12 @@ struct ReportedCase {
   std::string name;
   CaseResult result;          // Its path is set only by a format that states paths.
   std::string stopped_early;  // If it is set, this is no case, but the reason why the runner did not finish.
+  // If it is set, this is no case, but the time to load the file, class or package that the other fields name. If they
+  // name none, it is the time to load the one that holds all cases of the suite `suite_number`. Several add up.
+  std::optional<Micros> load;
+  // If one of these is set, this is no case, but a figure for the report's Origin. Several add up.
+  Micros busy = 0;
+  Micros cached = 0;
 };
 
 using CaseSink = std::function<void(ReportedCase)>;
@@ -46,8 +53,9 @@ class NotAReport : public Error {
 
 // Detects the format from the content. Returns why the runner stopped early if the report shows that, or "". Throws an
 // Error that names the file, and the line where there is one; the caller must then drop the cases that it has been
-// given.
-std::string read_report(const std::string& path, const ReadOptions& options, const CaseSink& take_case);
+// given. `take_timing` gets the entries that have a `load`, `busy` or `cached`.
+std::string read_report(const std::string& path, const ReadOptions& options, const CaseSink& take_case,
+                        const CaseSink& take_timing = {});
 
 // Translates a reporter's word for an outcome. An unknown word counts as a failure, so that it cannot hide one.
 Status status_named(std::string_view word);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <filesystem>
 
 #include "base/error.h"
 #include "base/sorted.h"
@@ -46,6 +47,28 @@ std::string Job::output_of(const Words& program, const Words& more_variables) co
   if (result.exit_code == 0) return std::move(result.output);
   throw Error("{} exited with {}: {:.300}", program.front(), result.exit_code,
               after_last(trim(trim(result.errors).empty() ? result.output : result.errors), "\n"));
+}
+
+std::string Job::next_call_folder() const {
+  if (waiting) return waiting->folder();
+  std::string folder = scratch.new_path("call");
+  std::filesystem::create_directory(folder);
+  return folder;
+}
+
+std::optional<std::string> Job::start_and_list(const Call& call) {
+  if (only_lists) return list_only(call);
+  waiting = std::make_unique<WaitingRunner>(
+      call.command, with(with(variables, call.variables), call_variables(call.folder)), call.folder, stop_signal);
+  const std::string listing = call.folder + "/listing";
+  return is_file(listing) ? std::optional(read_text(listing)) : std::nullopt;
+}
+
+std::string Job::list_only(const Call& call) const {
+  // No process has the id 0, so the plugin does not wait for a task.
+  output_of(call.command, with(call.variables, {"SMART_TESTS_CALL=" + call.folder, "SMART_TESTS_PROCESS=0"}));
+  if (!is_file(call.folder + "/listing")) throw Error("{} has ended without listing them", call.command.front());
+  return read_text(call.folder + "/listing");
 }
 
 Listing Job::listed(std::string text) {

@@ -8,11 +8,13 @@
 // the same folder (see plugins.h).
 
 #include <csignal>
+#include <memory>
 
 #include "base/error.h"
 #include "checkout/settings.h"
 #include "driver_registry.h"
 #include "runners/profile.h"
+#include "runners/waiting_runner.h"
 #include "system/scratch_folder.h"
 #include "verdict/quarantine.h"
 
@@ -30,6 +32,8 @@ class UnsupportedCommand : public Error {
 // Throws UnsupportedCommand if `found` is an earlier version than `oldest`. A version that is not known ("") passes.
 void require_version(std::string_view runner, const std::string& found, const std::string& oldest);
 
+struct Call;
+
 // The user's command, which runs the whole suite, and what a driver needs to know about this run of it.
 struct Job {
   Words command;
@@ -38,6 +42,10 @@ struct Job {
   ScratchFolder& scratch;
   Quarantine quarantine;
   bool has_retries = false;
+  bool fails_fast = false;     // The runner is to stop at the first failure that no quarantine excuses.
+  bool may_leave_out = false;  // There is a goal, a strategy or a bin. Otherwise every test runs.
+  bool only_lists = false;     // No test is to run, as under --dry-run.
+  int stop_signal = SIGTERM;   // The driver's.
   // Set in a retry or a repeat, where a result from the runner's cache would prove nothing.
   bool must_execute = false;
   // The driver has turned off a coverage threshold, which a part of the tests cannot meet.
@@ -51,6 +59,22 @@ struct Job {
   // case.
   std::map<TestPath, std::string> listed_cases;
 
+  std::vector<TestPath> remembered;  // The candidates that come from a driver's notes, and not from the runner.
+
+  // The runner that `start_and_list` has started. The first call is not started, but goes to this runner.
+  std::unique_ptr<WaitingRunner> waiting;
+  // A driver may keep notes in the store from one run of a command to the next. `recall` gives "" if there are none.
+  // Other checkouts and other versions of smart-tests share the notes, so they must say what they depend on.
+  std::function<std::string()> recall;
+  std::function<void(const std::string&)> remember;
+
+  // The folder for the next call's plugin. See waiting_runner.h.
+  [[nodiscard]] std::string next_call_folder() const;
+  // Starts the runner for the first call, and returns the listing that its plugin writes. If there is none, the runner
+  // has ended, and that counts as the first call unless the driver resets `waiting`.
+  std::optional<std::string> start_and_list(const Call& call);
+  // The same, but the runner ends after its listing, and nothing of it is shown. Throws Error if it writes none.
+  std::string list_only(const Call& call) const;
   // Runs a program and returns its standard output. Throws Error, with the last line that it printed, if it fails.
   std::string output_of(const Words& program, const Words& more_variables = {}) const;
   // Parses a listing in the form that `subset` reads for this profile.
@@ -73,6 +97,8 @@ struct TestsToRun {
   Tests tests;
   Tests others;
   bool is_quarantine = false;  // These are quarantined tests in a call of their own. A later call runs the rest.
+  // Under --fail-fast, the `tests` by file, class or package, with the likeliest of those to fail first. Else empty.
+  Tests order;
 };
 
 // One start of the runner, and where its results are found.
@@ -80,6 +106,9 @@ struct Call {
   Words command;
   Words variables;
   Words reports;  // Files or globs. Only those that the call writes are read.
+  // For a plugin that follows waiting_runner.h: its folder, from `Job::next_call_folder`, and its task.
+  std::string folder;
+  std::string task;
   // Optional. If it is set, standard output is saved as the first report, and this turns each line into what the user
   // sees.
   std::string (*echo)(std::string_view line) = nullptr;
@@ -119,6 +148,9 @@ struct Driver {
   bool (*goes_on)(const Job&) = nullptr;
   // Optional. It is called after each call has ended, to merge files that the next call would overwrite.
   void (*after_call)(const Job&) = nullptr;
+  // Optional, for a runner that cannot follow `TestsToRun::order`. Whether --fail-fast may run the likeliest tests in a
+  // call before the others. That must not cost the user a report or a check that needs all tests in one call.
+  bool (*can_run_in_parts)(Job&) = nullptr;
   bool lists_exactly = true;  // The runner itself lists the tests, so each of them must have a result.
   // Optional. Whether the build has filters that the listing does not know, so that a listed test may rightly not run.
   bool (*has_own_filters)(const Job&) = nullptr;

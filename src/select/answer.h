@@ -25,9 +25,10 @@ enum class AnswerDetail : std::uint8_t { whole_plan, handed_and_rest, handed, no
 struct TestTotals {
   std::size_t tests = 0;
   std::size_t new_tests = 0;
-  Micros expected = 0;
+  Micros expected = 0;  // Their work, loads included.
+  Micros elapsed = 0;   // What that is expected to take on the clock.
 };
-DESCRIBE_FIELDS(TestTotals, tests, new_tests, expected);
+DESCRIBE_FIELDS(TestTotals, tests, new_tests, expected, elapsed);
 
 struct PlanTotals {
   TestTotals selected;

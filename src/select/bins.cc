@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <queue>
 #include <set>
 
 #include "base/digest.h"
@@ -10,6 +9,7 @@
 #include "base/sorted.h"
 #include "base/text.h"
 #include "domain/file_names.h"
+#include "select/balance.h"
 #include "select/dependencies.h"
 
 namespace smart_tests {
@@ -103,30 +103,19 @@ Ranks Binner::fill_empty_bins(Ranks chosen) const {
 }
 
 std::vector<bool> Binner::leaders_timed_into_this_bin(std::span<const Rank> ranks) const {
-  std::vector<Micros> weights(plan_.tests.size());
+  std::vector<Micros> times(plan_.tests.size());
   Ranks leaders;
   for (const Rank rank : ranks) {
-    weights[leaders_[rank]] += plan_.tests[rank].expected;
+    times[leaders_[rank]] += plan_.tests[rank].expected;
     leaders.push_back(leaders_[rank]);
   }
   sort_unique(leaders);
-  std::vector<std::pair<Micros, Rank>> longest_first;
-  longest_first.reserve(leaders.size());
-  for (const Rank leader : leaders) longest_first.emplace_back(-weights[leader], leader);
-  std::ranges::sort(longest_first);
-
-  using Load = std::pair<Micros, std::size_t>;
-  std::priority_queue<Load, std::vector<Load>, std::greater<>> lightest;
-  for (std::size_t number = 1; number <= bin_.count; ++number) lightest.emplace(0, number);
+  std::vector<BinItem> items;
+  items.reserve(leaders.size());
+  for (const Rank leader : leaders) items.push_back({.time = times[leader], .load = plan_.tests[leader].load});
+  const auto bins = balance(items, plan_.loads, bin_.count);
   std::vector<bool> here(plan_.tests.size());
-  for (const auto& [minus_weight, leader] : longest_first) {
-    const auto [load, number] = lightest.top();
-    // Files with no tests go to the first bin. If they had a bin to themselves, the runner would fail for finding no
-    // tests.
-    here[leader] = (minus_weight == 0 ? 1 : number) == bin_.number;
-    lightest.pop();
-    lightest.emplace(load - minus_weight, number);
-  }
+  for (std::size_t n = 0; n < leaders.size(); ++n) here[leaders[n]] = bins[n] == bin_.number - 1;
   return here;
 }
 

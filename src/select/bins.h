@@ -11,7 +11,7 @@
 namespace smart_tests {
 
 enum class Division : std::uint8_t {
-  by_time,  // The longest test goes first, into the bin with the least time. Every worker must have the same plan.
+  by_time,  // By expected time, as select/balance.h does it. Every worker must have the same plan.
   by_name,  // By a hash of the name's stable part. Bins are uneven, but no test is lost if the workers' plans differ.
 };
 

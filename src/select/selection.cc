@@ -23,23 +23,36 @@ Selection everything(const Plan& plan, Basis basis, std::string why) {
   return {.basis = basis, .explanation = std::move(why), .chosen = ranks_up_to(plan, Priority::dropped)};
 }
 
+// The work that fits a goal. A time is on the clock, so the runner's start comes off it. A share is of the work alone,
+// since no selection can shorten the start.
+Micros budget_for(const Goal& goal, const RunnerSpeed& speed, Micros total) {
+  if (goal.kind != Goal::Kind::time) return std::llround(static_cast<double>(total) * goal.share);
+  return std::llround(static_cast<double>(std::max<Micros>(0, goal.time - speed.start)) * speed.parallelism);
+}
+
 // A test that does not fit is passed over, so that one long test does not leave the budget unused.
 Selection within_budget(const Plan& plan, const Goal& goal) {
   Ranks eligible = ranks_up_to(plan, plan.only_matches ? Priority::normal : Priority::no_tests);
   const Micros total = plan.expected_time(eligible);
-  const Micros budget =
-      goal.kind == Goal::Kind::time ? goal.time : std::llround(static_cast<double>(total) * goal.share);
-  if (budget >= total && !eligible.empty()) return {.chosen = std::move(eligible)};
+  const Micros budget = budget_for(goal, plan.speed, total);
+  const bool is_time = goal.kind == Goal::Kind::time;
+  if (!eligible.empty() && (is_time ? plan.expected_elapsed(eligible) <= goal.time : budget >= total))
+    return {.chosen = std::move(eligible)};
+
+  // A parallel runner cannot share out a single test.
+  const Micros longest = is_time ? goal.time - plan.speed.start : budget;
+  PaidLoads paid(plan.loads);
   Ranks chosen;
   Micros spent = 0;
   std::size_t urgent_left_out = 0;
   std::ranges::stable_partition(eligible, [&](Rank rank) { return plan.tests[rank].priority <= Priority::urgent; });
   for (const Rank rank : eligible) {
     const RankedTest& test = plan.tests[rank];
-    const bool fits = test.priority != Priority::no_tests && spent + test.expected <= budget;
+    const bool fits = test.priority != Priority::no_tests && test.expected <= longest &&
+                      spent + test.expected + paid.due(test.load) <= budget;
     if (fits || test.priority == Priority::required) {
       chosen.push_back(rank);
-      spent += test.expected;
+      spent += test.expected + paid.pay(test.load);
     } else if (test.priority == Priority::urgent) {
       ++urgent_left_out;
     }

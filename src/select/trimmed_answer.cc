@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 
 #include "base/sorted.h"
 #include "domain/path_index.h"
@@ -18,13 +19,27 @@ Ranks renumbered(std::span<const Rank> ranks, const Ranks& kept) {
   return positions;
 }
 
+// Copies a load and those around it to `kept`, unless `numbers` has its new number already. Returns that number.
+LoadNumber keep_load(LoadNumber load, std::span<const SharedLoad> all, std::vector<LoadNumber>& numbers,
+                     std::vector<SharedLoad>& kept) {
+  std::vector<LoadNumber> lacking;
+  for (LoadNumber each = load; each != 0 && numbers[each - 1] == 0; each = all[each - 1].outer) lacking.push_back(each);
+  const auto renumber = [&](LoadNumber old) { return old == 0 ? 0 : numbers[old - 1]; };
+  for (const LoadNumber each : lacking | std::views::reverse) {
+    kept.push_back({.time = all[each - 1].time, .outer = renumber(all[each - 1].outer)});
+    numbers[each - 1] = static_cast<LoadNumber>(kept.size());
+  }
+  return renumber(load);
+}
+
 }  // namespace
 
 TestTotals totals_of(const Plan& plan, std::span<const Rank> ranks) {
   const auto is_new = [&](Rank rank) { return plan.tests[rank].is_new; };
   return {.tests = ranks.size(),
           .new_tests = static_cast<std::size_t>(std::ranges::count_if(ranks, is_new)),
-          .expected = plan.expected_time(ranks)};
+          .expected = plan.expected_time(ranks),
+          .elapsed = plan.expected_elapsed(ranks)};
 }
 
 PlanTotals SubsetAnswer::totals() const {
@@ -43,13 +58,15 @@ SubsetAnswer trimmed(SubsetAnswer answer, AnswerDetail wanted) {
 
   auto plan = std::make_shared<Plan>(subset.plan->without_tests());
   plan->tests.reserve(kept.size());
+  std::vector<LoadNumber> numbers(subset.plan->loads.size());
   for (const Rank rank : kept) {
     const RankedTest& test = subset.plan->tests[rank];
     plan->tests.push_back({.path = test.path,
                            .priority = test.priority,
                            .is_new = test.is_new,
                            .has_results = test.has_results,
-                           .expected = test.expected});
+                           .expected = test.expected,
+                           .load = keep_load(test.load, subset.plan->loads, numbers, plan->loads)});
   }
   subset.plan = std::move(plan);
   subset.selection.chosen = renumbered(subset.selection.chosen, kept);

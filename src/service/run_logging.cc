@@ -1,6 +1,7 @@
 #include "service/run_logging.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <set>
 
@@ -43,20 +44,35 @@ Observation observation_of(const Run& run, const RunFindings& findings, Catalog&
   return observation;
 }
 
-Micros time_saved(const Run& run, const Granularity& granularity) {
+// The expected time of the tests that were left out, with the loads that only they needed.
+Micros estimated_saving(const Run& run, const Granularity& granularity) {
   Micros saved = 0;
   PathIndex counted;
   std::set<const Plan*> seen;
   for (const auto& subset : run.subsets) {
-    if (!seen.insert(subset.plan.get()).second) continue;
-    for (const Rank rank : subset.plan->all_but(subset.selection.chosen)) {
-      const RankedTest& test = subset.plan->tests[rank];
+    const Plan& plan = *subset.plan;
+    if (!seen.insert(&plan).second) continue;
+    PaidLoads paid(plan.loads);
+    for (const Rank rank : subset.selection.chosen) paid.pay(plan.tests[rank].load);
+    Micros work = 0;
+    for (const Rank rank : plan.all_but(subset.selection.chosen)) {
+      const RankedTest& test = plan.tests[rank];
       const TestOutcome* result = run.find(granularity.test_of(test.path));
       if (test.has_results && (result == nullptr || result->outcome == Outcome::skipped) && counted.add(test.path))
-        saved += test.expected;
+        work += test.expected + paid.pay(test.load);
     }
+    saved += std::llround(static_cast<double>(work) / plan.speed.parallelism);
   }
   return saved;
+}
+
+// A run that broke off early has not saved the rest of its time, so only a complete one is measured.
+void add_saving(const Run& run, const Granularity& granularity, RunSummary& summary) {
+  const Micros full_run = run.subsets.empty() ? 0 : run.subsets.front().plan->speed.full_run;
+  summary.elapsed = run.timing.elapsed;
+  const Micros baseline = run.left_out ? full_run : run.timing.runner_elapsed;
+  summary.is_measured = run.complete && run.timing.ran_once && baseline != 0;
+  summary.saved = summary.is_measured ? baseline - summary.elapsed : estimated_saving(run, granularity);
 }
 
 void fill_in(LoggedRun& logged, const Run& run, const RunFindings& findings, Catalog& catalog) {
@@ -128,7 +144,7 @@ void learn_and_log(Store store, const StoredGranularity& granularity, const Buil
                      .flavor = runs[n].flavor,
                      .code = code};
     fill_in(logged, runs[n], findings[n], catalog);
-    logged.summary.saved = time_saved(runs[n], learner.granularity);
+    add_saving(runs[n], learner.granularity, logged.summary);
     logged.summary.session = build.last_sessions.at(logged.flavor);
     const auto open_now = open_failures(runs[n]);
     std::vector<TestNumber> cleared;

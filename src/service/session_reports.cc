@@ -78,7 +78,9 @@ SessionReport report_on(Store store, PublicId session) {
     report.of_all_bins = verdict_on_run(store, stored);
   }
   if (!log || !run) return report;
+  report.elapsed = run->summary.elapsed;
   report.saved = run->summary.saved;
+  report.is_measured = run->summary.is_measured;
   for (const TestNumber number : run->summary.new_failures) report.new_failures.push_back(log->catalog().path(number));
   sort_unique(report.new_failures);
   return report;

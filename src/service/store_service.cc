@@ -20,6 +20,7 @@
 #include "store/answers.h"
 #include "store/builds.h"
 #include "store/commits.h"
+#include "store/driver_notes.h"
 #include "store/marks.h"
 #include "store/source_maps.h"
 #include "store/tokens.h"
@@ -93,6 +94,13 @@ void StoreService::answer_selection_calls() {
   answer(selection.record_source_map, Use::write, [](Store store, const std::string& suite, const SourceMap& map) {
     save_source_map(store, ensure_suite(store, suite), map);
   });
+  answer(selection.driver_notes, Use::read, [](Store store, const std::string& suite, const std::string& command) {
+    return load_driver_notes(store, find_suite(store, suite).value_or(0), command);
+  });
+  answer(selection.record_driver_notes, Use::write,
+         [](Store store, const std::string& suite, const std::string& command, const std::string& notes) {
+           save_driver_notes(store, ensure_suite(store, suite), command, notes, now());
+         });
 }
 
 void StoreService::answer_health_calls() {

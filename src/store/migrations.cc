@@ -277,6 +277,12 @@ CREATE TABLE evidence (
   model_digest TEXT NOT NULL,
   clues BLOB NOT NULL,
   PRIMARY KEY (suite_id, uid));
+CREATE TABLE driver_notes (
+  suite_id BIGINT NOT NULL REFERENCES suites,
+  command TEXT NOT NULL,
+  saved_at BIGINT NOT NULL,
+  notes BLOB NOT NULL,
+  PRIMARY KEY (suite_id, command));
 )sql",
                                             convert_blobs_to_sections}};
 

@@ -44,6 +44,7 @@ void for_each_plain_column(const auto& visit) {
   visit("idle_builds", &RankedTest::idle_builds);
   visit("failed_at", &RankedTest::failed_at);
   visit("tags", &RankedTest::tags);
+  visit("loads", &RankedTest::load);
 }
 
 }  // namespace

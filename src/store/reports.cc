@@ -22,7 +22,8 @@ struct CaseOutput {
 };
 DESCRIBE_FIELDS(CaseOutput, result, output, errors);
 
-std::string packed_results(std::span<const CaseResult> cases, Catalog& catalog) {
+std::string packed_results(const Report& report, Catalog& catalog) {
+  const auto& cases = report.cases;
   SectionWriter writer;
   // Each test's number is stored as the step from the one before, modulo 2^32, which is mostly 1.
   Catalog::Number previous = 0;
@@ -45,6 +46,10 @@ std::string packed_results(std::span<const CaseResult> cases, Catalog& catalog) 
   put_if_any("tags", [](const CaseResult& result) { return result.tags; });
   put_if_any("causes", [](const CaseResult& result) { return result.cause; });
   put_if_any("quarantined", [](const CaseResult& result) { return result.quarantined; });
+  if (!report.loads.empty()) {
+    writer.put_list("loaded_groups", report.loads, [&](const LoadTime& load) { return catalog.number_of(load.group); });
+    writer.put_list("load_times", report.loads, &LoadTime::time);
+  }
   catalog.save();
   return writer.blob();
 }
@@ -77,6 +82,15 @@ std::vector<CaseResult> unpacked_results(std::string_view packed, const Catalog&
   fill("causes", Cause(), [](CaseResult& result, Cause cause) { result.cause = cause; });
   fill("quarantined", std::uint8_t(), [](CaseResult& result, auto flag) { result.quarantined = flag != 0; });
   return cases;
+}
+
+std::vector<LoadTime> unpacked_loads(std::string_view packed, const Catalog& catalog) {
+  SectionReader reader(packed);
+  std::vector<LoadTime> loads;
+  for (const auto number : reader.get<std::vector<Catalog::Number>>("loaded_groups"))
+    loads.push_back({.group = catalog.path(number)});
+  reader.get_list<Micros>("load_times", loads, [](LoadTime& load, Micros time) { load.time = time; });
+  return loads;
 }
 
 void save_outputs(Store store, RowId id, const Report& report) {
@@ -141,7 +155,7 @@ bool save_report(Store store, RowId session, const Report& report, Catalog& cata
       "INSERT INTO reports (session_id, digest, name, runner, group_name, error, ran_at, micros, origin, results) "
       "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
       {session, report.digest, report.name, report.runner, report.group, report.error, report.time, counts.duration,
-       to_json_text(report.origin), Blob{packed_results(report.cases, catalog)}});
+       to_json_text(report.origin), Blob{packed_results(report, catalog)}});
   save_outputs(store, id, report);
   return true;
 }
@@ -162,6 +176,7 @@ std::vector<Report> reports_of(Store store, RowId session, const Catalog& catalo
                            .time = row.integer(7),
                            .origin = from_stored_json<Origin>(row.bytes(8)),
                            .cases = unpacked_results(row.bytes(6), catalog, only, places)});
+        if (only == nullptr) reports.back().loads = unpacked_loads(row.bytes(6), catalog);
         if (outputs != Outputs::omit) load_outputs(store, row.integer(0), outputs, places, reports.back());
       });
   return reports;

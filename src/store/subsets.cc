@@ -61,7 +61,9 @@ std::shared_ptr<const Plan> PlanCache::get(RowId id) {
       "SELECT details, tests, breaks, suite_id, evidence_uid FROM plans WHERE id = ?", {id}, [&](const Row& row) {
         auto plan = from_stored_json<Plan>(row.bytes(0));
         plan.tests = unpack_ranking(row.bytes(1), Catalog(store_, row.integer(3), Catalog::Kind::candidates));
-        plan.breaks = SectionReader(row.bytes(2)).get<std::vector<PastBreak>>("breaks");
+        SectionReader lists(row.bytes(2));
+        lists.get("breaks", plan.breaks);
+        lists.get("loads", plan.loads);
         plan.evidence_uid = row.bytes(4);
         cached = std::make_shared<Plan>(std::move(plan));
       });
@@ -78,11 +80,14 @@ RowId save_plan(Store store, RowId suite, const Plan& plan) {
   if (const auto id = store.database.integer("SELECT id FROM plans WHERE suite_id = ? AND uid = ?", {suite, plan.uid}))
     return *id;
   Catalog catalog(store, suite, Catalog::Kind::candidates);
+  SectionWriter lists;
+  lists.put("breaks", plan.breaks);
+  lists.put("loads", plan.loads);
   return store.database.insert(
       "INSERT INTO plans (suite_id, uid, question, shared, made_at, details, tests, breaks, evidence_uid) "
       "VALUES (?, ?, ?, 0, ?, ?, ?, ?, ?) RETURNING id",
       {suite, plan.uid, plan.key, plan.time, to_json_text(plan), Blob{pack_ranking(plan.tests, catalog)},
-       Blob{pack_section("breaks", plan.breaks)}, plan.evidence_uid});
+       Blob{lists.blob()}, plan.evidence_uid});
 }
 
 void share_plan(Store store, RowId plan) {

@@ -59,18 +59,13 @@ bool has_terminal() {
   _exit(127);
 }
 
-bool has_exited(pid_t child) {
-  siginfo_t info{};
-  return waitid(P_PID, child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
-}
-
 // Reads until the child has exited and its output is consumed. Waiting for the pipe to close could hang, because a
 // server that a test has left running may keep it open.
 void read_lines(int input, pid_t child, const std::function<void(std::string_view)>& take_line) {
   std::string pending;
   std::array<char, 65536> chunk{};
   for (bool is_last = false; !is_last;) {
-    is_last = has_exited(child);
+    is_last = Supervisor::has_exited(child);
     pollfd waiting{.fd = input, .events = POLLIN};
     if (poll(&waiting, 1, is_last ? 0 : 100) <= 0) continue;
     // One read takes all that a pipe of the usual size holds.
@@ -113,21 +108,37 @@ void Supervisor::interrupt() {
 int Supervisor::run(std::vector<std::string> command, std::vector<std::string> variables,
                     const std::function<void(std::string_view)>& take_line) {
   std::array<int, 2> ends{-1, -1};
-  const bool own_group = !has_terminal();
-  const pid_t child = take_line && pipe2(ends.data(), O_CLOEXEC) != 0 ? -1 : fork();
-  if (child < 0) throw Error("cannot run {}: {}", command[0], std::strerror(errno));
-  if (child == 0) exec_child(command, variables, ends[1], own_group);
-  if (own_group) setpgid(child, child);
-  target = own_group ? -child : child;
-  if (received != 0) kill(target, first_signal);
+  if (take_line && pipe2(ends.data(), O_CLOEXEC) != 0)
+    throw Error("cannot run {}: {}", command[0], std::strerror(errno));
+  const pid_t child = start(std::move(command), std::move(variables), ends[1]);
   if (take_line) {
     close(ends[1]);
     read_lines(ends[0], child, take_line);
   }
+  return wait_for(child);
+}
+
+int Supervisor::start(std::vector<std::string> command, std::vector<std::string> variables, int output) {
+  const bool own_group = !has_terminal();
+  const pid_t child = fork();
+  if (child < 0) throw Error("cannot run {}: {}", command[0], std::strerror(errno));
+  if (child == 0) exec_child(command, variables, output, own_group);
+  if (own_group) setpgid(child, child);
+  target = own_group ? -child : child;
+  if (received != 0) kill(target, first_signal);
+  return child;
+}
+
+bool Supervisor::has_exited(int process) {
+  siginfo_t info{};
+  return waitid(P_PID, process, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+}
+
+int Supervisor::wait_for(int process) {
   int status = 0;
-  const bool waited = waitpid(child, &status, 0) == child;
+  const bool waited = waitpid(process, &status, 0) == process;
   target = 0;
-  if (!waited) throw Error("cannot wait for {}: {}", command[0], std::strerror(errno));
+  if (!waited) throw Error("cannot wait for the runner: {}", std::strerror(errno));
   return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 

@@ -29,6 +29,11 @@ class Supervisor {
   // given, it receives the program's standard output instead, line by line. `variables` have the form NAME=VALUE.
   static int run(std::vector<std::string> command, std::vector<std::string> variables,
                  const std::function<void(std::string_view)>& take_line = {});
+
+  // These do the same in steps, so that the caller can work while the program runs. `start` gives its process id.
+  static int start(std::vector<std::string> command, std::vector<std::string> variables, int output = -1);
+  [[nodiscard]] static bool has_exited(int process);
+  static int wait_for(int process);
 };
 
 }  // namespace smart_tests

@@ -33,6 +33,11 @@ Instant now() {
   return std::chrono::duration_cast<std::chrono::milliseconds>(since_epoch).count();
 }
 
+Micros stopwatch() {
+  using namespace std::chrono;
+  return duration_cast<microseconds>(steady_clock::now().time_since_epoch()).count();
+}
+
 std::uint64_t random_number() {
   static thread_local std::random_device device;
   return std::uniform_int_distribution<std::uint64_t>()(device);

@@ -20,6 +20,8 @@ bool environment_flag(const char* name);
 std::string machine_name();
 
 Instant now();
+// A reading of a clock that is never set, for measuring how long something takes.
+Micros stopwatch();
 
 std::uint64_t random_number();
 

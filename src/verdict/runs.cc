@@ -7,6 +7,7 @@
 #include "base/sorted.h"
 #include "base/text.h"
 #include "verdict/handouts.h"
+#include "verdict/run_timing.h"
 #include "verdict/run_verdict.h"
 
 namespace smart_tests {
@@ -81,6 +82,7 @@ Run run_of(const std::string& flavor, const Sessions& sessions, const Granularit
   }
   sort_unique(run.passed_cases);
   run.tests = rolled_up(cases, granularity, run.index);
+  add_timing(sessions, granularity, run);
   return run;
 }
 

@@ -68,6 +68,7 @@ Json to_whole_json(const Subset& subset) {
   json["plan"] = to_json_value(*subset.plan);
   json["tests"] = columns_of(subset.plan->tests);
   json["breaks"] = columns_of(subset.plan->breaks);
+  json["loads"] = columns_of(subset.plan->loads);
   return json;
 }
 
@@ -75,6 +76,7 @@ void from_whole_json(const Json& json, Subset& subset) {
   auto plan = std::make_shared<Plan>(from_json_value<Plan>(json.at("plan")));
   read_columns(json.at("tests"), plan->tests);
   read_columns(json.at("breaks"), plan->breaks);
+  read_columns(optional_at(json, "loads"), plan->loads);
   subset = subset_from(json, std::move(plan));
 }
 

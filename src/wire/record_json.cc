@@ -113,6 +113,7 @@ Json report_json(const Report& report) {
             {"digest", report.digest},   {"time", report.time},
             {"cases", std::move(cases)}, {"origin", to_json_value(report.origin)}};
   add_remarks(report, json);
+  for (const auto& load : report.loads) json["loads"].push_back(to_json_value(load));
   return json;
 }
 
@@ -121,6 +122,7 @@ Json plan_json(const Plan& plan) {
   Json& tests = json["tests"] = Json::array();
   for (const auto& test : plan.tests) tests.push_back(to_json_value(test));
   for (const auto& past : plan.breaks) json["breaks"].push_back(to_json_value(past));
+  for (const auto& load : plan.loads) json["loads"].push_back(to_json_value(load));
   return json;
 }
 
@@ -136,6 +138,7 @@ Report report_from(const Json& json) {
   }
   if (json.contains("origin")) report.origin = from_json_value<Origin>(json["origin"]);
   read_remarks(json, report);
+  for (const auto& load : list_at(json, "loads")) report.loads.push_back(from_json_value<LoadTime>(load));
   return report;
 }
 
@@ -143,6 +146,8 @@ std::shared_ptr<const Plan> plan_from(const Json& json) {
   auto plan = std::make_shared<Plan>(from_json_value<Plan>(json));
   for (const auto& test : list_at(json, "tests")) plan->tests.push_back(from_json_value<RankedTest>(test));
   for (const auto& past : list_at(json, "breaks")) plan->breaks.push_back(from_json_value<PastBreak>(past));
+  for (const auto& load : list_at(json, "loads")) plan->loads.push_back(from_json_value<SharedLoad>(load));
+  plan->check_costs();
   return plan;
 }
 

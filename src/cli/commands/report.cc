@@ -11,6 +11,7 @@
 #include "domain/json.h"
 #include "execute/context.h"
 #include "health/failure_groups.h"
+#include "health/savings.h"
 #include "health/selection_summary.h"
 #include "system/console.h"
 
@@ -93,11 +94,14 @@ std::string markdown_of(const SessionReport& report, const std::string& link) {
       text += selection_part(summary_of(subset), subset.policy.observation ? "would have been skipped" : "skipped");
   }
   if (report.subsets.empty()) text += "\nNo selection was asked for.\n";
-  text += "\n" + markdown_table({{"Passed", "Failed", "Flaky", "Skipped by the runner", "Test time",
-                                  report.bins.empty() ? "Time saved" : "Time saved over all bins"},
-                                 {std::to_string(counts.passed), std::to_string(counts.failed),
-                                  std::to_string(counts.flaky), std::to_string(counts.skipped),
-                                  format_duration(counts.duration), format_duration(report.saved)}});
+  text += "\n" +
+          markdown_table({{"Passed", "Failed", "Flaky", "Skipped by the runner", "Test time",
+                           report.bins.empty() ? "Elapsed" : "Elapsed over all bins",
+                           report.bins.empty() ? "Time saved" : "Time saved over all bins"},
+                          {std::to_string(counts.passed), std::to_string(counts.failed), std::to_string(counts.flaky),
+                           std::to_string(counts.skipped), format_duration(counts.duration),
+                           report.elapsed == 0 ? "not timed" : format_duration(report.elapsed),
+                           format_saving(report.saved, report.is_measured)}});
   if (!verdict.problems.empty())
     text += "\n### Problems\n\n" +
             bullets(verdict.problems.size(), [&](std::size_t n) { return code_span(verdict.problems[n].text); });
@@ -133,7 +137,9 @@ Json json_of(const SessionReport& report, const std::string& link) {
             {"flaky", counts.flaky},
             {"skipped", counts.skipped},
             {"seconds", seconds_of(counts.duration)},
+            {"elapsed_seconds", report.elapsed == 0 ? Json() : Json(seconds_of(report.elapsed))},
             {"saved_seconds", seconds_of(report.saved)},
+            {"saving_is_measured", report.is_measured},
             {"problems", verdict.problem_texts()},
             {"notes", verdict.notes},
             {"missing", names_of(verdict.missing)},

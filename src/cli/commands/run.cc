@@ -11,6 +11,7 @@
 #include "cli/steering_options.h"
 #include "cli/subset_request.h"
 #include "cli/values.h"
+#include "execute/closing_line.h"
 #include "execute/report_loader.h"
 #include "execute/run_setup.h"
 #include "execute/subset_query.h"
@@ -37,7 +38,13 @@ SessionName session_for(Context& context, const TestRun& run) {
   return start_session(context, std::move(session));
 }
 
+std::string where_to_look(const Context& context, const SessionName& session) {
+  if (context.is_client()) return context.link_to(session.id);
+  return fmt::format("`smart-tests report --session {}`, or `smart-tests ui`", session_text(session));
+}
+
 int run(Context& context) {
+  const Micros started_at = stopwatch();
   const Arguments& arguments = context.arguments();
   const Profile& profile = profile_named(arguments.command.back());
   // The context has already read the token, so it can be hidden from the tests, which do not need it.
@@ -65,19 +72,26 @@ int run(Context& context) {
               .ci_job = context.ci().job,
               .suite = arguments.value("--test-suite").value_or(settings.suite.empty() ? profile.name : settings.suite),
               .retries = arguments.parsed("--retries", parse_count).value_or(0),
-              .repeats = arguments.parsed("--repeat", parse_positive).value_or(1)};
+              .repeats = arguments.parsed("--repeat", parse_positive).value_or(1),
+              .started_at = started_at};
   run.ci_job.command = command_digest(job.command, context.workspace());
   job.has_retries = run.retries > 0;
+  job.fails_fast = arguments.has("--fail-fast");
+  job.only_lists = context.dry_run() || arguments.has("--print-input-snapshot-id");
+  job.stop_signal = driver.stop_signal;
   arguments.forbid_with("--repeat", {"--retries"});
   Goal goal = goal_of(arguments);
   Steering checked;
   read_steering(context, goal, checked);
+  job.may_leave_out = goal.stated || checked != Steering() || arguments.has("--bin");
   try {
     run.session = session_for(context, run);
+    run.where_to_look = where_to_look(context, run.session);
   } catch (const StoreError& error) {
     if (arguments.has("--print-input-snapshot-id")) throw;
     warn(fmt::format("nothing is recorded: {}", error.what()));
   }
+  keep_notes_in_store(context, run);
   const Listing listing = listing_of(driver, job, settings);
   run.candidates = listing.candidates;
   if (run.candidates.empty()) return context.dry_run() ? 0 : run_tests(context, run);
@@ -85,6 +99,8 @@ int run(Context& context) {
   SubsetRequest request = request_of(context, profile, names, listing);
   request.session = run.session;
   request.policy.force_all |= !is_readable;
+  // The order is made from each test's chance of failing, which a trimmed plan lacks.
+  if (job.fails_fast && !request.id_only) request.wanted = AnswerDetail::whole_plan;
   if (!request.policy.goal.stated && request.steering.criteria.strategies.empty() && request.steering.spec.empty())
     request.policy.goal = Goal::everything();
   Session session;
@@ -95,14 +111,16 @@ int run(Context& context) {
     return 0;
   }
   summarise(*answer, session, context);
+  const PlanTotals totals = answer->totals();
+  run.expected_saving = totals.all.elapsed - totals.selected.elapsed;
   add_other_candidates(*answer, run.candidates);
   run.subset = answer->subset;
   names.plan = answer->subset.plan;
   if (!session.suite.empty()) run.suite = session.suite;
   if (!answer->subset.handed.empty()) return run_tests(context, run);
-  warn(
-      fmt::format("0 tests selected{}, so the runner is not started", answer->subset.bin ? ": this bin is empty" : ""));
-  say("Verdict: passed");
+  job.waiting.reset();
+  warn(fmt::format("0 tests selected{}, so none is run", answer->subset.bin ? ": this bin is empty" : ""));
+  say(closing_line(run, {}));
   return 0;
 }
 
@@ -114,6 +132,7 @@ Command run_command() {
       .help = "List, select, run and record. With no goal or strategy, every test runs.",
       .options = {{"--retries", "COUNT", "Run failed tests again, up to so many times (0)"},
                   {"--repeat", "COUNT", "Run the selection so many times, and fail if any run does (1)"},
+                  {"--fail-fast", "", "Run the likeliest failures first, and stop at the first that is not excused"},
                   namesakes_option(),
                   {"--commands-from", "DIR", ""},
                   {"--test-suite", "NAME", "History is kept for each suite (the profile's name)"},

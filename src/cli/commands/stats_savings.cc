@@ -4,6 +4,7 @@
 #include "cli/output/table.h"
 #include "domain/json.h"
 #include "execute/context.h"
+#include "health/savings.h"
 #include "system/console.h"
 
 namespace smart_tests {
@@ -16,7 +17,9 @@ Json totals_json(const RunTotals& totals) {
           {"incomplete_runs", totals.incomplete_runs},
           {"flaky_runs", totals.flaky_runs},
           {"test_seconds", seconds_of(totals.time)},
-          {"saved_seconds", seconds_of(totals.saved)}};
+          {"elapsed_seconds", seconds_of(totals.elapsed)},
+          {"saved_seconds", seconds_of(totals.saved)},
+          {"estimated_saved_seconds", seconds_of(totals.estimated)}};
 }
 
 Json trends_json(const Trends& trends) {
@@ -41,15 +44,18 @@ Json trends_json(const Trends& trends) {
 int run(Context& context) {
   const Arguments& arguments = context.arguments();
   Json json = Json::array();
-  TableRows rows{{"Suite", "Since", "Runs", "Failing", "Test time", "Time saved", "Observed failing runs", "Caught"}};
+  TableRows rows{
+      {"Suite", "Since", "Runs", "Failing", "Test time", "Elapsed", "Time saved", "Observed failing runs", "Caught"}};
   for (const auto& trends :
        context.service().health.trends(arguments.value("--test-suite"),
                                        {.days = arguments.parsed("--days", parse_positive).value_or(k_health_days)})) {
     const RunTotals& total = trends.total;
     json.push_back(trends_json(trends));
     rows.push_back({trends.suite, format_timestamp(total.start).substr(0, 10), std::to_string(total.runs),
-                    std::to_string(total.failing_runs), format_duration(total.time), format_duration(total.saved),
-                    std::to_string(trends.observation.failing_runs), std::to_string(trends.observation.caught)});
+                    std::to_string(total.failing_runs), format_duration(total.time),
+                    total.elapsed == 0 ? "not timed" : format_duration(total.elapsed),
+                    format_saving(total.saved, total.estimated == 0), std::to_string(trends.observation.failing_runs),
+                    std::to_string(trends.observation.caught)});
   }
   print(arguments.has("--json") ? json_text(json, 2) + "\n" : markdown_table(std::move(rows)));
   return 0;

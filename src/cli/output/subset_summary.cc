@@ -68,6 +68,12 @@ void say_summary(const SubsetAnswer& answer, const Session& session) {
   if (!plan.change.empty()) say_field("Change:", plan.change);
   say_basis(selection);
   say_field("Selected:", share_line(plan, selected, all));
+  if (plan.has_history && (plan.speed.start > 0 || plan.speed.parallelism > 1) && !subset.policy.observation &&
+      !subset.handed.empty()) {
+    say_field("Estimate:",
+              fmt::format("{} on the clock, against {} for all tests",
+                          format_duration(plan.expected_elapsed(subset.handed)), format_duration(all.elapsed)));
+  }
   if (subset.policy.observation) say_field("Observation:", "every test runs; the selection is only noted");
   if (subset.bin)
     say_field(fmt::format("Bin {}/{}:", subset.bin->number, subset.bin->count),
@@ -77,7 +83,10 @@ void say_summary(const SubsetAnswer& answer, const Session& session) {
 }
 
 Json share_json(const TestTotals& totals) {
-  return {{"tests", totals.tests}, {"seconds", seconds_of(totals.expected)}, {"new_tests", totals.new_tests}};
+  return {{"tests", totals.tests},
+          {"seconds", seconds_of(totals.expected)},
+          {"elapsed_seconds", seconds_of(totals.elapsed)},
+          {"new_tests", totals.new_tests}};
 }
 
 Json summary_json(const SubsetAnswer& answer, const Session& session) {

@@ -2,12 +2,16 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "base/sorted.h"
 #include "base/text.h"
+#include "domain/path_index.h"
 #include "domain/runner_names.h"
+#include "reports/json_fields.h"
 #include "runners/command_lines.h"
 #include "runners/listing.h"
 #include "runners/plugins.h"
 #include "runners/pytest/dependencies.h"
+#include "runners/pytest/known_tests.h"
 #include "runners/runner_commands.h"
 #include "system/environment.h"
 #include "system/files.h"
@@ -19,7 +23,11 @@ Words programs() {
   return {"pytest", "py.test", "pytest-3"};
 }
 
-Call with_plugin(Job& job, const Words& options) {
+// `ignored` has the files that pytest is not to import, one on each line.
+Call with_plugin(Job& job, Words options, const std::string& ignored) {
+  const std::string folder = job.next_call_folder();
+  if (job.fails_fast) options.emplace_back("--maxfail=1");
+  write_file(folder + "/ignored", ignored);
   write_file(job.scratch.path() + "/smart_tests_plugin.py", plugins().at("pytest_plugin.py"));
   const std::string others = environment("PYTHONPATH");
   Words command = job.command;
@@ -27,15 +35,66 @@ Call with_plugin(Job& job, const Words& options) {
     if (word.starts_with("PYTHONPATH=")) word += ":" + job.scratch.path();
   }
   return {.command = with_options(command, programs(), with({"-p", "smart_tests_plugin"}, options)),
-          .variables = {"PYTHONPATH=" + job.scratch.path() + (others.empty() ? "" : ":" + others)}};
+          .variables = {"PYTHONPATH=" + job.scratch.path() + (others.empty() ? "" : ":" + others)},
+          .reports = {folder + "/pytest.jsonl"},
+          .folder = folder};
 }
 
 // The plugin leaves pytest's version beside itself as it loads, which is before any code of the project can fail.
-void require_plugin(const Job& job) {
+void require_plugin(Job& job) {
   const std::string version = job.scratch.path() + "/pytest_version.txt";
-  if (!is_file(version))
-    throw UnsupportedCommand("it does not start pytest with our plugin, which needs our arguments and PYTHONPATH");
-  require_version("pytest", read_text(version), "6.2");
+  try {
+    if (!is_file(version))
+      throw UnsupportedCommand("it does not start pytest with our plugin, which needs our arguments and PYTHONPATH");
+    require_version("pytest", read_text(version), "6.2");
+  } catch (const UnsupportedCommand&) {
+    // A command that has passed without the plugin has run as it is. Any other may have failed because of us.
+    if (job.waiting && !job.waiting->has_passed()) job.waiting.reset();
+    throw;
+  }
+}
+
+// Has pytest list the tests, apart from those of the files that are known already. If there are no such files, that is
+// the start of the run itself.
+Json ask_pytest(Job& job, KnownTests& known) {
+  std::string ignored;
+  for (const auto& [path, file] : known.files()) ignored += job.names.spelling.workspace().absolute(path) + "\n";
+  const Micros start = stopwatch();
+  std::optional<std::string> text;
+  try {
+    text = ignored.empty() && !job.only_lists ? job.start_and_list(with_plugin(job, {}, ""))
+                                              : job.list_only(with_plugin(job, {"--collect-only", "-qq"}, ignored));
+  } catch (const Error&) {
+    require_plugin(job);
+    throw;
+  }
+  require_plugin(job);
+  if (!text) throw Error("pytest has ended before it listed them");
+  Json listing = parse_json(*text);
+  if (const auto errors = texts_in(listing, "errors"); !errors.empty())
+    throw Error("pytest cannot collect {}", errors.front());
+  known.add(listing, stopwatch() - start);
+  return listing;
+}
+
+Listing listing_from(Job& job, const KnownTests& known) {
+  Listing listing;
+  PatternTable& tags = listing.tags.emplace();
+  for (const auto& [path, file] : known.files()) {
+    const std::string absolute =
+        file.listed_as.empty() ? job.names.spelling.workspace().absolute(path) : file.listed_as;
+    for (const std::string_view line : file.tests) {
+      const auto names = before_first(line, "\t");
+      const std::string id = absolute + std::string(names);
+      const TestPath& test = listing.candidates.emplace_back(pytest_path(path, id));
+      job.names.as_given[test.text()] = id;
+      if (file.listed_as.empty()) job.remembered.push_back(test);
+      for (const auto marker : split(line.substr(names.size()), "\t")) {
+        if (!marker.empty()) tags[lower(marker)].push_back(test.text());
+      }
+    }
+  }
+  return listing;
 }
 
 Listing list(Job& job) {
@@ -44,73 +103,72 @@ Listing list(Job& job) {
       job.command, programs(),
       {"--co", "--collect-only", "--collectonly", "--fixtures", "--funcargs", "--fixtures-per-test", "--markers",
        "--setup-only", "--setup-plan", "--cache-show", "--looponfail", "--help", "-h", "--version", "-V"});
-  const std::string ids = job.scratch.new_path("ids.txt");
-  const std::string marked = job.scratch.new_path("dependencies.json");
-  const Call call =
-      with_plugin(job, {"--collect-only", "-qq", "--smart-tests-list=" + ids, "--smart-tests-dependencies=" + marked});
-  try {
-    job.output_of(call.command, call.variables);
-  } catch (const Error&) {
-    require_plugin(job);
-    throw;
-  }
-  require_plugin(job);
+  KnownTests known(job);
+  if (job.may_leave_out) known.recall();
+  if (known.is_complete()) return listing_from(job, known);
+  if (!known.is_worth_completing()) known.forget();
+  const Json listed = ask_pytest(job, known);
   // Stepwise mode forgets where it had stopped if that test is left out.
-  if (const std::string option =
-          option_among(job.command, programs(), {"--sw", "--stepwise", "--sw-skip", "--stepwise-skip"});
-      !option.empty())
-    throw Error("{} chooses the tests itself", option);
+  if (contains(texts_in(listed, "options"), "stepwise")) throw Error("--stepwise chooses the tests itself");
+  Listing listing = listing_from(job, known);
   const auto path_of = [&](std::string_view id) {
     return pytest_path(job.names.spelling.stored(before_first(id, "::")), id);
   };
-  Listing listing;
-  PatternTable& tags = listing.tags.emplace();
-  for_each_line(read_text(ids), "pytest's listing", [&](std::string_view line) {
-    const auto id = before_first(line, "\t");
-    const TestPath& test = listing.candidates.emplace_back(path_of(id));
-    job.names.as_given[test.text()] = id;
-    for (const auto marker : split(line.substr(id.size()), "\t")) {
-      if (!marker.empty()) tags[lower(marker)].push_back(test.text());
-    }
-  });
-  for (const auto& [test, needs] : pytest_dependencies(parse_json(read_text(marked))))
+  for (const auto& [test, needs] : pytest_dependencies(field(listed, "dependencies")))
     listing.dependencies.push_back({.test = path_of(test), .needs = path_of(needs)});
   return listing;
 }
 
-// Returns the ids to leave out, and the files that hold no wanted test and so need not be imported.
-std::string ids_to_skip(Job& job, const TestsToRun& tests_to_run) {
-  std::set<std::string_view> needed;
-  for (const auto& test : tests_to_run.tests) needed.insert(test.prefix(1));
+// The files that hold no wanted test, and so need not be imported.
+std::string files_to_ignore(Job& job, const TestsToRun& tests_to_run) {
+  std::set<std::string_view> seen;
+  for (const auto& test : tests_to_run.tests) seen.insert(test.prefix(1));
   std::string lines;
   for (const auto& test : tests_to_run.others) {
     const std::string& id = job.names.as_given[test.text()];
-    lines.append(id).append("\n");
-    if (needed.insert(test.prefix(1)).second && !id.contains("__init__.py::"))
+    if (seen.insert(test.prefix(1)).second && !id.contains("__init__.py::"))
       lines.append(before_first(id, "::")).append("\n");
   }
   return lines;
 }
 
-std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
-  const std::string log = job.scratch.new_path("pytest.jsonl");
-  Words options{"--smart-tests-log=" + log};
-  if (job.has_retries) options.emplace_back("--smart-tests-retries=1");
-  if (!tests_to_run.others.empty())
-    options.push_back("--smart-tests-skip=" + job.scratch.new_file("skip.txt", ids_to_skip(job, tests_to_run)));
-  std::string quarantined;
+Json task_for(Job& job, const TestsToRun& tests_to_run) {
+  const auto id_of = [&](const TestPath& test) -> const std::string& { return job.names.as_given[test.text()]; };
+  Words unwanted;
+  std::ranges::transform(tests_to_run.others, std::back_inserter(unwanted), id_of);
+  Words order;
+  for (const auto& test : tests_to_run.order) {
+    if (const auto file = before_first(id_of(test), "::"); order.empty() || order.back() != file)
+      order.emplace_back(file);
+  }
+  Words remembered;
+  Words quarantined;
+  const PathIndex is_remembered(job.remembered);
   for (const auto& test : tests_to_run.tests) {
+    const std::string& id = id_of(test);
+    if (is_remembered.contains(test)) remembered.push_back(id);
     if (!job.quarantine.covers(test)) continue;
-    const std::string& id = job.names.as_given[test.text()];
     // Parameters may have other ids in the next process, so a function that is covered whole is named without them.
     const bool is_whole = job.quarantine.covers(TestPath::from_canonical(test.stable_part()));
-    quarantined.append(is_whole ? id.substr(0, id.find('[', id.find("::"))) : id).append("\n");
+    quarantined.push_back(is_whole ? id.substr(0, id.find('[', id.find("::"))) : id);
   }
-  if (!quarantined.empty())
-    options.push_back("--smart-tests-quarantine=" + job.scratch.new_file("quarantine.txt", quarantined));
-  Call call = with_plugin(job, options);
-  call.reports = {log};
+  return {{"unwanted", unwanted},
+          {"order", order},
+          {"remembered", remembered},
+          {"quarantined", quarantined},
+          {"has_retries", job.has_retries}};
+}
+
+std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
+  Call call = with_plugin(job, {}, job.waiting ? "" : files_to_ignore(job, tests_to_run));
+  call.task = json_text(task_for(job, tests_to_run));
+  call.reports.push_back(call.folder + "/absent.jsonl");
   return {call};
+}
+
+// If a remembered test has turned out to be gone, the tests depend on something that the notes do not cover.
+void check_notes(const Job& job) {
+  if (!expand_glob(job.scratch.path() + "/*/absent.jsonl").empty()) job.remember("");
 }
 
 }  // namespace
@@ -121,7 +179,8 @@ Driver pytest_driver() {
           .calls = calls,
           .stop_signal = SIGINT,
           .failure_code = 1,
-          .isolation = Isolation::expected_failure};
+          .isolation = Isolation::expected_failure,
+          .after_call = check_notes};
 }
 
 }  // namespace smart_tests

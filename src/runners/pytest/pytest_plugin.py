@@ -1,28 +1,64 @@
-"""Lets `smart-tests run` list, select and record, and leaves the project's own options and reports as they are."""
+"""Lets `smart-tests run` list, select and record, and leaves the project's own options and reports as they are.
+
+runners/waiting_runner.h says how it talks to `run`.
+"""
 
 import json
+import os
 import sys
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
-from typing import Any, Dict, Iterator, List, Optional
+from time import perf_counter, sleep
+from typing import Any, Dict, Iterator, List, Optional, Set, Tuple
 
 import pytest
+
+FOLDER = Path(os.environ["SMART_TESTS_CALL"])
+PROCESS = Path("/proc", os.environ["SMART_TESTS_PROCESS"])
+# Tests stub what they like, so these are taken before any has run.
+dumps, quoted, write_bytes = json.dumps, json.encoder.encode_basestring_ascii, os.write
 
 # This tells `run` that the plugin has arrived, even if the project's own code then fails to load.
 Path(__file__).with_name("pytest_version.txt").write_text(pytest.__version__, encoding="utf-8")
 
 
-def id_of(item: Any) -> str:
+@lru_cache(maxsize=None)
+def task() -> Dict[str, Any]:
+    """It is empty if no test is to run."""
+    while not (FOLDER / "task").exists():
+        if not PROCESS.exists():
+            return {}
+        sleep(0.004)
+    return dict(json.loads((FOLDER / "task").read_text(encoding="utf-8") or "{}"))
+
+
+def publish(name: str, *lines: Any) -> None:
+    """Each worker of xdist writes the same, and nobody may see half of it."""
+    draft = FOLDER / f"{name}.{os.getpid()}"
+    draft.write_text("".join(dumps(line, default=list) + "\n" for line in lines), encoding="utf-8")
+    draft.replace(FOLDER / name)
+
+
+def file_of(node: Any) -> str:
+    return str(getattr(node, "path", None) or node.fspath)
+
+
+def id_of(node: Any) -> str:
     """With an absolute file, so that it does not depend on the rootdir."""
-    _, separator, names = item.nodeid.partition("::")
+    _, separator, names = node.nodeid.partition("::")
     # Under --dist loadgroup, xdist's workers add "@group" to the ids of grouped tests.
-    if item.get_closest_marker("xdist_group") and names.rfind("@") > names.rfind("]"):
+    if names.rfind("@") > names.rfind("]") and node.get_closest_marker("xdist_group"):
         names = names.rpartition("@")[0]
-    return f"{getattr(item, 'path', None) or item.fspath}{separator}{names}"
+    return f"{file_of(node)}{separator}{names}"
 
 
 def markers_of(item: Any) -> List[str]:
-    return sorted({marker.name for marker in item.iter_markers()} - {"parametrize", "usefixtures", "filterwarnings"})
+    names = set()
+    while item:
+        names.update([marker.name for marker in item.own_markers])
+        item = item.parent
+    return sorted(names - {"parametrize", "usefixtures", "filterwarnings"}) if names else []
 
 
 def failed_in_hook(call: Any) -> bool:
@@ -46,36 +82,169 @@ def watch_exit_status(session: Any) -> Iterator[List[Any]]:
     session.__class__ = plain
 
 
-class Lister:
-    def __init__(self, path: str) -> None:
-        self.path = Path(path)
-
-    def pytest_collection_finish(self, session: Any) -> None:
-        self.path.write_text(
-            "".join("\t".join([id_of(item), *markers_of(item)]) + "\n" for item in session.items), encoding="utf-8"
-        )
+def describe_origin(item: Any, file: Dict[str, Any]) -> None:
+    """Notes what the item is made from, which tells `run` whether the file's text alone decides its tests."""
+    file["functions"].add(item.originalname if isinstance(item, pytest.Function) else "")
+    if hasattr(item, "callspec"):
+        file["parameters"].update(item.callspec.params)
 
 
-class DependencyLister:
-    """Lists the markers of pytest-dependency. A test that has none may be depended on too, if the project says so."""
+def dependency_markers(items: List[Any]) -> List[Dict[str, Any]]:
+    """Those of pytest-dependency. A test that has none may be depended on too, if the project says so."""
+    markers = [item.get_closest_marker("dependency") for item in items]
+    return [{**getattr(m, "kwargs", {}), "id": id_of(item), "nodeid": item.nodeid} for item, m in zip(items, markers)]
 
-    def __init__(self, path: str) -> None:
-        self.path = Path(path)
 
-    def pytest_collection_finish(self, session: Any) -> None:
-        markers = [item.get_closest_marker("dependency") for item in session.items]
-        tests = [
-            {**(marker.kwargs if marker else {}), "id": id_of(item), "nodeid": item.nodeid}
-            for item, marker in (zip(session.items, markers) if any(markers) else ())
+def reordered(items: List[Any], collected: List[Any], files: List[str]) -> List[Any]:
+    """Where a plugin or a fixture has put a test after one that was collected later, no file moves past that point."""
+    places, ranks = {item: n for n, item in enumerate(collected)}, {file: n for n, file in enumerate(files)}
+    keys, phase, previous = {}, 0, items[0] if items else None
+    for item in items:
+        phase += places.get(item, 0) < places.get(previous, 0) and file_of(item) != file_of(previous)
+        keys[item], previous = (phase, ranks.get(file_of(item), -1)), item
+    return sorted(items, key=keys.__getitem__)
+
+
+class Selector:
+    """Lists the tests, and leaves out only what it is told to, so a test that `run` does not know still runs."""
+
+    def __init__(self) -> None:
+        self.ignored = set((FOLDER / "ignored").read_text(encoding="utf-8").split("\n"))
+        self.files: Dict[str, Dict[str, Any]] = {}
+        self.errors: List[str] = []
+        self.tests: Dict[Any, Tuple[str, List[str]]] = {}  # Each item's id and markers.
+
+    if int(pytest.__version__.split(".")[0]) >= 7:
+
+        def pytest_ignore_collect(self, collection_path: Path) -> Optional[bool]:
+            return True if str(collection_path) in self.ignored else None
+
+    def file(self, path: str) -> Dict[str, Any]:
+        if path not in self.files:
+            self.files[path] = dict(path=path, load=0.0, tests=[], functions=set(), parameters=set(), bases=set())
+        return self.files[path]
+
+    @pytest.hookimpl(hookwrapper=True)  # type: ignore[misc]
+    def pytest_make_collect_report(self, collector: Any) -> Iterator[None]:
+        start = perf_counter()
+        outcome: Any = yield
+        if not outcome.excinfo and outcome.get_result().failed:
+            self.errors.append(collector.nodeid)
+        if os.path.isfile(file_of(collector)):
+            file = self.file(file_of(collector))
+            file["load"] += perf_counter() - start
+            for base in collector.cls.__mro__ if isinstance(collector, pytest.Class) else ():
+                file["bases"].add(getattr(sys.modules.get(base.__module__), "__file__", None) or "")
+
+    def write_listing(self, config: Any, items: List[Any], collected: List[Any]) -> None:
+        for item in collected:
+            describe_origin(item, self.file(file_of(item)))
+        for item in items:
+            test, markers = self.tests[item]
+            file = file_of(item)
+            self.file(file)["tests"].append("\t".join([test[len(file) :], *markers]))
+        has_dependencies = any("dependency" in markers for _, markers in self.tests.values())
+        listing = {"files": self.files.values(), "errors": self.errors, "deselected": len(collected) - len(items)}
+        options = [
+            name for name in ("keyword", "markexpr", "deselect", "lf", "stepwise") if config.getoption(name, None)
         ]
-        self.path.write_text(json.dumps(tests, default=list), encoding="utf-8")
+        dependencies = dependency_markers(items) if has_dependencies else []
+        publish("listing", {**listing, "options": options, "dependencies": dependencies})
+
+    def report_absent_tests(self) -> None:
+        absent = set(task().get("remembered", ())) - {test for test, _ in self.tests.values()}
+        skip = {"$report_type": "TestReport", "outcome": "skipped", "longrepr": "pytest no longer collects it"}
+        if absent and not self.errors:
+            skips = ({**skip, "when": "teardown", "nodeid": test} for test in absent)
+            publish("absent.jsonl", *skips, {"$report_type": "SessionFinish"})
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)  # type: ignore[misc]
+    def pytest_collection_modifyitems(self, config: Any, items: List[Any]) -> Iterator[None]:
+        collected = list(items)
+        outcome: Any = yield
+        if outcome.excinfo:
+            return
+        self.tests = {item: (id_of(item), markers_of(item)) for item in items}
+        if not (FOLDER / "task").exists():
+            self.write_listing(config, items, collected)
+        unwanted = set(task()["unwanted"]) if task() else {test for test, _ in self.tests.values()}
+        if unwanted:
+            config.hook.pytest_deselected(items=[item for item in items if self.tests[item][0] in unwanted])
+            items[:] = [item for item in items if self.tests[item][0] not in unwanted]
+        if task().get("order"):
+            items[:] = reordered(items, collected, task()["order"])
+        if task().get("quarantined"):
+            config.pluginmanager.register(Quarantine(set(task()["quarantined"])))
+        self.report_absent_tests()
+
+    @pytest.hookimpl(hookwrapper=True, trylast=True)  # type: ignore[misc]
+    def pytest_runtestloop(self, session: Any) -> Iterator[None]:
+        """pytest-cov checks its threshold after this. The controller of xdist hears of the task only now."""
+        yield
+        coverage = session.config.pluginmanager.get_plugin("_cov")
+        if not coverage or hasattr(session.config, "workerinput") or not (FOLDER / "task").exists():
+            return
+        # A retry runs only some tests, so coverage has to be checked on the first run, even though tests have failed.
+        if task().get("has_retries"):
+            coverage.options.no_cov_on_fail = False
+        if not task() or task()["unwanted"]:
+            if coverage.options.cov_fail_under:
+                print("\nsmart-tests: the coverage threshold is lifted, since not all tests run", file=sys.stderr)
+            coverage.options.cov_fail_under = 0
+
+    def pytest_sessionfinish(self, session: Any) -> None:
+        if session.exitstatus == 5 and (FOLDER / "listing").exists() and not task():
+            session.exitstatus = 0
+
+
+class Describer:
+    """Adds to a test's reports what the log needs, since under xdist only the reports reach the process that logs."""
+
+    def __init__(self, selector: Selector) -> None:
+        self.selector = selector
+        self.loads: List[Tuple[str, float]] = []
+        self.teardowns: Dict[Any, Tuple[str, float]] = {}
+        self.is_timing = False
+
+    def describe(self, item: Any) -> Tuple[str, List[str]]:
+        return self.selector.tests.get(item) or (id_of(item), markers_of(item))
+
+    @pytest.hookimpl(hookwrapper=True)  # type: ignore[misc]
+    def pytest_fixture_setup(self, fixturedef: Any, request: Any) -> Iterator[None]:
+        """Times the fixtures that tests share. Those of a package or session belong to no file."""
+        if fixturedef.scope == "function" or self.is_timing or isinstance(request.node, pytest.Item):
+            yield
+            return
+        group = id_of(request.node) if fixturedef.scope in ("class", "module") else ""
+        self.is_timing, start = True, perf_counter()
+        yield
+        self.is_timing = False
+        self.loads.append((group, perf_counter() - start))
+        # Finalizers run in reverse, so this one marks the start of the fixture's teardown.
+        fixturedef.addfinalizer(lambda: self.teardowns.update({fixturedef: (group, perf_counter())}))
+
+    def pytest_fixture_post_finalizer(self, fixturedef: Any) -> None:
+        if fixturedef in self.teardowns:
+            group, start = self.teardowns.pop(fixturedef)
+            self.loads.append((group, perf_counter() - start))
+
+    @pytest.hookimpl(hookwrapper=True)  # type: ignore[misc]
+    def pytest_runtest_makereport(self, item: Any, call: Any) -> Iterator[None]:
+        outcome: Any = yield
+        report = outcome.get_result()
+        test, markers = self.describe(item)
+        report.smart_tests = {"nodeid": test, "markers": markers}
+        if self.loads and call.when == "teardown":
+            report.smart_tests["loads"], self.loads = self.loads, []
+        if call.excinfo and report.failed and failed_in_hook(call):
+            report.smart_tests["when"] = "setup"
 
 
 class Quarantine:
     """Makes the failure of a quarantined test an expected one, so that -x and the exit code are about the others."""
 
-    def __init__(self, path: str) -> None:
-        self.ids = set(Path(path).read_text(encoding="utf-8").split("\n"))
+    def __init__(self, ids: Set[str]) -> None:
+        self.ids = ids
 
     def covers(self, test: str) -> bool:
         file, separator, names = test.partition("::")
@@ -90,73 +259,62 @@ class Quarantine:
             report.smart_tests = {**getattr(report, "smart_tests", {}), "outcome": "failed"}
 
 
-class Skipper:
-    """Leaves out only what it is told to, so a test whose id differs from the listing's still runs."""
-
-    def __init__(self, path: str) -> None:
-        self.unwanted = set(Path(path).read_text(encoding="utf-8").split("\n"))
-
-    def ignores(self, path: object) -> Optional[bool]:
-        return True if str(path) in self.unwanted else None
-
-    if int(pytest.__version__.split(".")[0]) >= 7:
-
-        def pytest_ignore_collect(self, collection_path: Path) -> Optional[bool]:
-            return self.ignores(collection_path)
-
-    def pytest_sessionstart(self, session: Any) -> None:
-        """A part of the tests cannot meet the coverage threshold of them all. 0 also overrides that of .coveragerc."""
-        coverage = session.config.pluginmanager.get_plugin("_cov")
-        if not coverage or hasattr(session.config, "workerinput"):
-            return
-        if coverage.options.cov_fail_under:
-            print("smart-tests: the coverage threshold is lifted, since not all tests run", file=sys.stderr)
-        coverage.options.cov_fail_under = 0
-
-    def pytest_collection_modifyitems(self, config: Any, items: List[Any]) -> None:
-        config.hook.pytest_deselected(items=[item for item in items if id_of(item) in self.unwanted])
-        items[:] = [item for item in items if id_of(item) not in self.unwanted]
-
-
-class Retries:
-    """A retry runs only some tests, so coverage has to be checked on the first run, even though tests have failed."""
-
-    def __init__(self, _: str) -> None:
-        pass
-
-    def pytest_sessionstart(self, session: Any) -> None:
-        coverage = session.config.pluginmanager.get_plugin("_cov")
-        if coverage:
-            coverage.options.no_cov_on_fail = False
-
-
 class Logger:
     """Writes the format of pytest-reportlog, a line at a time, so a run that is killed keeps its results."""
 
-    def __init__(self, path: str) -> None:
-        self.file = open(path, "w", encoding="utf-8", buffering=1)
+    def __init__(self, describer: Describer) -> None:
+        self.describer = describer
+        self.file = os.open(FOLDER / "pytest.jsonl", os.O_WRONLY | os.O_CREAT | os.O_TRUNC)
         self.failures = 0
+        self.passed_for: Dict[str, float] = {}  # The time of the phases that are not written yet, by test.
+        self.first_start = self.last_end = self.collecting = 0.0
+        self.workers: Set[Any] = set()
         self.write({"$report_type": "SessionStart"})
 
     def write(self, event: Dict[str, Any]) -> None:
-        print(json.dumps(event), file=self.file)
+        write_bytes(self.file, f"{dumps(event)}\n".encode())
 
-    def log(self, kind: str, report: Any) -> None:
+    def log(self, kind: str, report: Any, earlier: float = 0) -> None:
         self.failures += report.failed
         event = {"$report_type": kind, "longrepr": report.longreprtext, "sections": report.sections}
-        event.update({key: getattr(report, key, None) for key in ("nodeid", "outcome", "when", "duration")})
-        self.write({**event, **getattr(report, "smart_tests", {})})
+        event.update({key: getattr(report, key, None) for key in ("nodeid", "outcome", "when")})
+        self.write(
+            {**event, "duration": earlier + getattr(report, "duration", 0), **getattr(report, "smart_tests", {})}
+        )
 
-    @pytest.hookimpl(hookwrapper=True)  # type: ignore[misc]
-    def pytest_runtest_setup(self, item: Any) -> Iterator[None]:
+    def pytest_collection_finish(self, session: Any) -> None:
+        """Loading a file in which nothing runs counts as a part of pytest's start."""
+        for path in set(map(file_of, session.items)):
+            load = self.describer.selector.file(path)["load"]
+            self.collecting += load
+            self.write({"$report_type": "Load", "nodeid": path, "duration": load})
+
+    @pytest.hookimpl(tryfirst=True)  # type: ignore[misc]
+    def pytest_runtest_setup(self, item: Any) -> None:
         """pytest's first report of a test comes after its fixtures, which is too late if one of them crashes."""
-        self.write({"$report_type": "TestStart", "nodeid": id_of(item)})
-        yield
+        test = quoted(self.describer.describe(item)[0])
+        write_bytes(self.file, f'{{"$report_type":"TestStart","nodeid":{test}}}\n'.encode())
 
     def pytest_runtest_logreport(self, report: Any) -> None:
         # A subtest, which has a context, counts for its test only if it fails.
-        if report.failed or not hasattr(report, "context") or hasattr(report, "wasxfail"):
-            self.log("TestReport", report)
+        if hasattr(report, "context") and not report.failed and not hasattr(report, "wasxfail"):
+            return
+        details = getattr(report, "smart_tests", None) or {"nodeid": report.nodeid}
+        test = details["nodeid"]
+        duration = self.passed_for.pop(test, 0) + report.duration
+        if not self.first_start:
+            self.first_start = perf_counter() - duration
+        if report.when != "teardown" and report.outcome == "passed":
+            self.passed_for[test] = duration
+            return
+        self.last_end = perf_counter()
+        self.workers.add(getattr(report, "worker_id", None))
+        if report.outcome != "passed" or report.sections or details.get("markers") or "loads" in details:
+            self.log("TestReport", report, duration - report.duration)
+            return
+        # Most tests pass in silence, and this is several times as quick as the general way.
+        fields = f'"when":"teardown","outcome":"passed","duration":{duration:.6f},"nodeid":{quoted(test)}'
+        write_bytes(self.file, f'{{"$report_type":"TestReport",{fields}}}\n'.encode())
 
     def pytest_collectreport(self, report: Any) -> None:
         if report.failed:
@@ -173,40 +331,17 @@ class Logger:
         if status == 1 and session.testsfailed > self.failures:
             self.write({"$report_type": "Error", "longrepr": "A plugin has failed the session, as for low coverage"})
         stop = session.shouldfail or session.shouldstop
-        self.write({"$report_type": "Ending", "exitstatus": int(exitstatus), "stopped_early": str(stop or "")})
+        times = {"busy": self.collecting + max(0, self.last_end - self.first_start), "workers": len(self.workers)}
+        self.write({"$report_type": "Ending", "exitstatus": int(exitstatus), "stopped_early": str(stop or ""), **times})
 
     def pytest_unconfigure(self) -> None:
         self.write({"$report_type": "SessionFinish"})
-        self.file.close()
-
-
-@pytest.hookimpl(hookwrapper=True)  # type: ignore[misc]
-def pytest_runtest_makereport(item: Any, call: Any) -> Iterator[None]:
-    outcome: Any = yield
-    report = outcome.get_result()
-    report.smart_tests = {**getattr(report, "smart_tests", {}), "nodeid": id_of(item), "markers": markers_of(item)}
-    if report.failed and failed_in_hook(call):
-        report.smart_tests["when"] = "setup"
-
-
-PLUGINS = {
-    "list": Lister,
-    "dependencies": DependencyLister,
-    "skip": Skipper,
-    "quarantine": Quarantine,
-    "retries": Retries,
-    "log": Logger,
-}
-
-
-def pytest_addoption(parser: Any) -> None:
-    for name in PLUGINS:
-        parser.addoption(f"--smart-tests-{name}", help="set by smart-tests")
+        os.close(self.file)
 
 
 def pytest_configure(config: Any) -> None:
-    for name, plugin in PLUGINS.items():
-        path = config.getoption(f"--smart-tests-{name}")
-        # The workers of xdist report through their controller.
-        if path and not (name == "log" and hasattr(config, "workerinput")):
-            config.pluginmanager.register(plugin(path))
+    selector = Selector()
+    describer = Describer(selector)
+    # The workers of xdist report through their controller.
+    for plugin in (selector, describer) if hasattr(config, "workerinput") else (selector, describer, Logger(describer)):
+        config.pluginmanager.register(plugin)

@@ -145,6 +145,8 @@ Page page_of_session(Visit& visit, PublicId id) {
           {"cases", counts.cases},
           {"time", format_duration(counts.duration)},
           {"saved", report.saved > 0 ? format_duration(report.saved) : ""},
+          {"is_estimate", !report.is_measured},
+          {"elapsed", report.elapsed > 0 ? format_duration(report.elapsed) : ""},
           {"change", session.change.description.empty() ? counted(files.size(), "file") : session.change.description},
           {"change_known", session.change.known},
           {"why_unknown", replace_all(session.change.description, "unknown, ", "")},

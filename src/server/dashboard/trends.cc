@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "base/error.h"
+#include "health/savings.h"
 #include "server/dashboard/page.h"
 #include "server/dashboard/values.h"
 
@@ -37,13 +38,14 @@ std::string period_of(const Trends& trends) {
 
 Json time_chart(const Trends& trends) {
   Micros most = 0;
-  for (const auto& day : trends.days) most = std::max(most, day.time + day.saved);
+  for (const auto& day : trends.days) most = std::max(most, day.spent + day.saved);
   const auto unit = unit_for(most);
-  return chart("bar", "Test time by day", "Day (UTC)", "Test time (" + unit.first + ")", dates_of(trends),
+  return chart("bar", "Time by day", "Day (UTC)", "Time (" + unit.first + ")", dates_of(trends),
                {{"Spent", "accent",
-                 by_day(trends, [&](const RunTotals& day) { return static_cast<double>(day.time) / unit.second; })},
-                {"Saved", "good",
-                 by_day(trends, [&](const RunTotals& day) { return static_cast<double>(day.saved) / unit.second; })}});
+                 by_day(trends, [&](const RunTotals& day) { return static_cast<double>(day.spent) / unit.second; })},
+                {"Saved", "good", by_day(trends, [&](const RunTotals& day) {
+                   return static_cast<double>(std::max<Micros>(0, day.saved)) / unit.second;
+                 })}});
 }
 
 Page trends_page(Visit& visit) {
@@ -77,7 +79,8 @@ Page trends_page(Visit& visit) {
                                        {"failing", day.failing_runs},
                                        {"flaky", day.flaky_runs},
                                        {"time", format_duration(day.time)},
-                                       {"saved", format_duration(day.saved)}});
+                                       {"elapsed", day.elapsed == 0 ? "–" : format_duration(day.elapsed)},
+                                       {"saved", format_saving(day.saved, day.estimated == 0)}});
     }
   }
   return page;

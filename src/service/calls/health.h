@@ -99,14 +99,18 @@ struct SessionReport {
   Session session;
   std::vector<Subset> subsets;
   Verdict verdict;
-  // The next four fields describe the session's whole run, which is all sessions of its build, suite and flavor.
+  // The fields up to `attachments` describe the session's whole run, which is all sessions of its build, suite and
+  // flavor.
   std::optional<Verdict> of_all_bins;  // Set only if the tests were split into bins.
   std::vector<TestPath> new_failures;  // Sorted.
   std::vector<BinTimes> bins;
+  Micros elapsed = 0;  // These three are those of RunSummary.
   Micros saved = 0;
+  bool is_measured = false;
   std::vector<std::string> attachments;
 };
-DESCRIBE_FIELDS(SessionReport, session, subsets, verdict, of_all_bins, new_failures, bins, saved, attachments);
+DESCRIBE_FIELDS(SessionReport, session, subsets, verdict, of_all_bins, new_failures, bins, elapsed, saved, is_measured,
+                attachments);
 
 enum class Thoroughness : std::uint8_t { low, medium, high };
 

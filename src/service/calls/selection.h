@@ -75,8 +75,12 @@ struct SelectionCalls {
   ServiceCall<std::optional<SourceMap>(const std::string& suite)> stored_source_map{"find-source-map"};
   ServiceCall<void(const std::string& suite, const SourceMap&)> record_source_map{"source-map", Scope::write,
                                                                                   Timeout::slow};
+  // What a driver has noted in an earlier `run` of this command, or "". Only the driver knows the notes' format.
+  ServiceCall<std::string(const std::string& suite, const std::string& command)> driver_notes{"find-driver-notes"};
+  ServiceCall<void(const std::string& suite, const std::string& command, const std::string& notes)> record_driver_notes{
+      "driver-notes", Scope::write};
 };
 DESCRIBE_FIELDS(SelectionCalls, full_run_commits, previous_tests, subset, subset_of_known_list, split_subset,
-                find_subset, stored_source_map, record_source_map);
+                find_subset, stored_source_map, record_source_map, driver_notes, record_driver_notes);
 
 }  // namespace smart_tests

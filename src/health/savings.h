@@ -1,0 +1,14 @@
+#pragma once
+
+// Puts a saving into words, in the same way for every command and page.
+
+#include <string>
+
+#include "base/time.h"
+
+namespace smart_tests {
+
+// Such as "3 min 5 s", or "3 min 5 s (an estimate)" if it is not wholly measured.
+std::string format_saving(Micros saved, bool is_measured);
+
+}  // namespace smart_tests

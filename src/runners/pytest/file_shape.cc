@@ -1,0 +1,113 @@
+#include "runners/pytest/file_shape.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <optional>
+#include <set>
+
+#include "base/text.h"
+
+namespace smart_tests {
+namespace {
+
+bool starts_function(std::string_view code) {
+  return code.starts_with("def ") || code.starts_with("async def ");
+}
+
+std::set<std::string, std::less<>> functions_in(std::string_view shape) {
+  std::set<std::string, std::less<>> names;
+  for (const auto line : lines_of(shape)) {
+    if (const auto code = trim(line); starts_function(code))
+      names.emplace(trim(before_first(before_first(code.substr(code.find("def ") + 4), "("), "[")));
+  }
+  return names;
+}
+
+// Takes the next argument of a call off `text`, and gives it without its strings' contents. Gives nothing if the text
+// ends first.
+std::optional<std::string> take_argument(std::string_view& text, std::string& strings) {
+  static const RE2 k_string(R"re((?s)"""(.*?)"""|'{3}(.*?)'{3}|"((?:\\.|[^"\\\n])*)"|'((?:\\.|[^'\\\n])*)')re");
+  std::string code;
+  for (int depth = 0; !text.empty();) {
+    const char letter = text.front();
+    if (depth == 0 && (letter == ',' || letter == ')')) {
+      text.remove_prefix(1);
+      return std::string(trim(code));
+    }
+    re2::StringPiece rest(text.data(), text.size());
+    if (letter == '#') {
+      text.remove_prefix(before_first(text, "\n").size());
+    } else if ((letter == '"' || letter == '\'') && RE2::Consume(&rest, k_string)) {
+      strings.append(text.substr(0, text.size() - rest.size()));
+      text.remove_prefix(text.size() - rest.size());
+      code += '"';
+    } else {
+      depth += static_cast<int>(std::string_view("([{").contains(letter)) -
+               static_cast<int>(std::string_view(")]}").contains(letter));
+      // Only the outermost list decides how many tests there are.
+      if (depth <= 1) code += letter;
+      text.remove_prefix(1);
+    }
+  }
+  return std::nullopt;
+}
+
+// The names of the parameters whose values are written out in lists. Gives nothing if any `parametrize` has others.
+std::optional<std::set<std::string>> listed_parameters(std::string_view shape) {
+  static const RE2 k_list(R"((?s)\[[^\[\]*]*(\][^\[\]*]*)*\]|\([^*]*\))");
+  static const RE2 k_computed(R"(\bfor\b|[\])]\s*(\+|\.|\bif\b|\bor\b))");
+  static const RE2 k_name(R"((\w+))");
+  constexpr std::string_view k_call = "parametrize(";
+  std::set<std::string> parameters;
+  for (auto at = shape.find(k_call); at != std::string_view::npos; at = shape.find(k_call)) {
+    shape.remove_prefix(at + k_call.size());
+    std::string names;
+    std::string ignored;
+    const auto values = take_argument(shape, names) ? take_argument(shape, ignored) : std::nullopt;
+    if (!values || !RE2::FullMatch(*values, k_list) || RE2::PartialMatch(*values, k_computed)) return std::nullopt;
+    // Parentheses with no comma in them only group an expression.
+    if (values->starts_with('(') && !values->contains(',')) return std::nullopt;
+    re2::StringPiece rest(names);
+    for (std::string name; RE2::FindAndConsume(&rest, k_name, &name);) parameters.insert(name);
+  }
+  return parameters;
+}
+
+}  // namespace
+
+std::string shape_of(std::string_view source) {
+  std::string shape;
+  std::optional<std::size_t> function;  // The indentation of the function that the line is in.
+  for (const auto line : lines_of(source)) {
+    const auto code = trim(line);
+    if (code.empty() || code.starts_with('#')) continue;
+    const std::size_t indentation = line.find_first_not_of(" \t");
+    // A doctest is a test too. A signature of several lines ends at the indentation of its `def`.
+    if (function && (indentation > *function || code.starts_with(')')) && !code.starts_with(">>>")) continue;
+    if (!code.starts_with(">>>")) function = starts_function(code) ? std::optional(indentation) : std::nullopt;
+    shape.append(line).append("\n");
+  }
+  return shape;
+}
+
+bool spells_out_its_tests(std::string_view shape, std::string_view shapes_of_bases, const TestOrigins& origins) {
+  // These can make tests that there are none of at the moment, as from an empty folder.
+  static const RE2 k_makes_tests(
+      R"((?m)import \*|\b(globals|locals|vars|setattr|exec)\(|metaclass|__init_subclass__|pytest_generate_tests|^(for|while) )");
+  const std::string all = std::string(shape).append(shapes_of_bases);
+  if (RE2::PartialMatch(all, k_makes_tests)) return false;
+  const auto defined = functions_in(all);
+  const std::set<std::string_view> collected(origins.functions.begin(), origins.functions.end());
+  const auto is_collected = [&](const std::string& name) {
+    return !name.starts_with("test") || collected.contains(name);
+  };
+  if (!std::ranges::all_of(origins.functions, [&](const std::string& name) { return defined.contains(name); }) ||
+      !std::ranges::all_of(functions_in(shape), is_collected))
+    return false;
+  const auto listed = listed_parameters(all);
+  return listed &&
+         std::ranges::all_of(origins.parameters, [&](const std::string& name) { return listed->contains(name); });
+}
+
+}  // namespace smart_tests
