@@ -90,7 +90,7 @@ Goal goal_of(const Arguments& arguments) {
 
 std::vector<OptionSpec> goal_options() {
   return {{"--target", "PERCENT", "Share of the expected test time to select"},
-          {"--time", "DURATION", "Expected test time to select, such as 300, 10m or 1h30m"},
+          {"--time", "DURATION", "Expected time on the clock, such as 300, 10m or 1h30m"},
           {"--confidence", "PERCENT", "Chance of catching a change that newly breaks something (for subset, 90%)"},
           {"--similarity", "SCORE", "Select tests whose relevance to the change is above this, from 0 to 1"}};
 }

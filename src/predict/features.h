@@ -50,8 +50,8 @@ struct Features {
   [[nodiscard]] bool inherits_failure() const { return red_on_this_code || red_at_base || red_on_base_branch; }
 };
 
-// The features of each candidate, in the order of the question. A row for the model is made only when it is asked for,
-// since a green run needs none. The history and the change must outlive the table.
+// The features of each candidate, in the order of `input.candidates`. A row for the model is made only when it is asked
+// for, since a green run needs none. The history and the change must outlive the table.
 class FeatureTable {
  public:
   FeatureTable(const History& history, const RankingInput& input);

@@ -14,7 +14,7 @@
 
 namespace smart_tests {
 
-// The result of ranking. Each list has one entry for each candidate, in the order of the question.
+// The result of ranking. Each list has one entry for each candidate, in the order of `input.candidates`.
 struct Order {
   Ranks ranks;                // Rank 0 has the highest share of the chance of a failure per expected second.
   std::vector<float> shares;  // Shares of the chance that something fails, rounded to seven bits.

@@ -81,7 +81,7 @@ class JUnitHandler final : public XmlHandler {
     Micros time_of_cases = 0;
     bool has_cases = false;
     bool has_suites = false;
-    bool names_its_cases = false;  // It is named after their class or file, so it is not just the whole run.
+    bool is_whole_run = false;  // It holds all cases of a runner that has no suite for each class or file.
   };
 
   [[nodiscard]] std::string_view file_among(const XmlAttributes& attributes) const {
@@ -102,6 +102,7 @@ class JUnitHandler final : public XmlHandler {
                 .counts_failures = parse_integer(attributes["failures"]) > 0 || parse_integer(attributes["errors"]) > 0,
                 .time = parse_seconds(attributes["time"])};
     if (!suites_.empty()) suites_.back().has_suites = true;
+    suite.is_whole_run = suite.file.empty() && contains(std::array{"", "pytest", "rspec", "nosetests"}, suite.name);
     if (!suites_.empty() && suite.file.empty()) suite.file = suites_.back().file;
     if (!suites_.empty() && !suite.started_at) suite.started_at = suites_.back().started_at;
     if (!suite.file.empty()) earlier_file_ = suite.file;
@@ -129,16 +130,15 @@ class JUnitHandler final : public XmlHandler {
   // the whole run, whose time tells only how long the runner was busy.
   void note_times(const Suite& suite) {
     if (suite.time && suite.has_cases && !suite.has_suites) {
-      if (suite.names_its_cases || ++unnamed_suites_ > 1) {
-        if (*suite.time > suite.time_of_cases)
-          sink_({.suite_number = suite.number, .load = *suite.time - suite.time_of_cases});
-      } else {
-        whole_run_ = *suite.time;
-      }
+      if (!suite.is_whole_run && *suite.time > suite.time_of_cases)
+        sink_({.suite_number = suite.number, .load = *suite.time - suite.time_of_cases});
+      has_whole_run_ |= suite.is_whole_run;
+      last_time_ = *suite.time;
       spans_.add(suite.started_at, *suite.time);
     }
     if (!suites_.empty()) return;
-    if (const Micros busy = spans_.count() == 1 ? whole_run_ : spans_.covered(); busy > 0) sink_({.busy = busy});
+    if (const Micros busy = spans_.count() == 1 && has_whole_run_ ? last_time_ : spans_.covered(); busy > 0)
+      sink_({.busy = busy});
   }
 
   void open_case(const XmlAttributes& attributes) {
@@ -157,7 +157,6 @@ class JUnitHandler final : public XmlHandler {
         .result = {.duration = parse_seconds(attributes["time"]), .started_at = suite.started_at, .tags = suite.tags}};
     suite.has_cases = true;
     suite.time_of_cases += case_.result.duration.value_or(0);
-    suite.names_its_cases |= !suite.file.empty() || suite.name == case_.class_name;
     const std::string status = lower(attributes["status"]);
     const auto result = attributes["result"];
     if (status == "notrun" || status == "disabled" || status == "skipped" || status == "untested" ||
@@ -227,8 +226,8 @@ class JUnitHandler final : public XmlHandler {
   const CaseSink& sink_;
   std::vector<Suite> suites_;
   std::size_t suites_seen_ = 0;
-  std::size_t unnamed_suites_ = 0;
-  Micros whole_run_ = 0;
+  bool has_whole_run_ = false;
+  Micros last_time_ = 0;
   SuiteSpans spans_;
   std::string earlier_file_;
   int depth_ = 0;

@@ -24,10 +24,23 @@ std::set<std::string, std::less<>> functions_in(std::string_view shape) {
   return names;
 }
 
-// Takes the next argument of a call off `text`, and gives it without its strings' contents. Gives nothing if the text
-// ends first.
+bool has_unknown_class_decorator(std::string_view shape) {
+  static const RE2 k_harmless(R"(@(pytest\.|unittest\.|mock\.|patch\b|dataclass|skip))");
+  bool has_unknown = false;
+  for (const auto line : lines_of(shape)) {
+    const auto code = trim(line);
+    if (code.starts_with("class ") && has_unknown) return true;
+    if (starts_function(code)) has_unknown = false;
+    has_unknown |= code.starts_with('@') && !RE2::PartialMatch(std::string(code), k_harmless);
+  }
+  return false;
+}
+
+// Takes the next argument of a call off `text`, and gives its outermost level. Its strings go to `strings`. Gives
+// nothing if the text ends first.
 std::optional<std::string> take_argument(std::string_view& text, std::string& strings) {
-  static const RE2 k_string(R"re((?s)"""(.*?)"""|'{3}(.*?)'{3}|"((?:\\.|[^"\\\n])*)"|'((?:\\.|[^'\\\n])*)')re");
+  static const RE2 k_string(R"re((?s)"""(.*?)"""|'{3}(.*?)'{3}|"((?:\\.|[^"\\\n])*)"|'((?:\\.|[^'\\\n])*)')re",
+                            RE2::Latin1);
   std::string code;
   for (int depth = 0; !text.empty();) {
     const char letter = text.front();
@@ -41,12 +54,13 @@ std::optional<std::string> take_argument(std::string_view& text, std::string& st
     } else if ((letter == '"' || letter == '\'') && RE2::Consume(&rest, k_string)) {
       strings.append(text.substr(0, text.size() - rest.size()));
       text.remove_prefix(text.size() - rest.size());
-      code += '"';
+      if (depth <= 1) code += '"';
     } else {
+      const bool is_outermost = depth == 0;
       depth += static_cast<int>(std::string_view("([{").contains(letter)) -
                static_cast<int>(std::string_view(")]}").contains(letter));
-      // Only the outermost list decides how many tests there are.
-      if (depth <= 1) code += letter;
+      // Only the outermost list decides how many tests there are. Whatever follows it is marked as computed.
+      if (depth <= 1) code += is_outermost && !trim(code).empty() && !trim(text.substr(0, 1)).empty() ? '*' : letter;
       text.remove_prefix(1);
     }
   }
@@ -55,8 +69,8 @@ std::optional<std::string> take_argument(std::string_view& text, std::string& st
 
 // The names of the parameters whose values are written out in lists. Gives nothing if any `parametrize` has others.
 std::optional<std::set<std::string>> listed_parameters(std::string_view shape) {
-  static const RE2 k_list(R"((?s)\[[^\[\]*]*(\][^\[\]*]*)*\]|\([^*]*\))");
-  static const RE2 k_computed(R"(\bfor\b|[\])]\s*(\+|\.|\bif\b|\bor\b))");
+  static const RE2 k_list(R"(\[[^*]*\]|\([^*]*,[^*]*\))");
+  static const RE2 k_computed(R"(\bfor\b)");
   static const RE2 k_name(R"((\w+))");
   constexpr std::string_view k_call = "parametrize(";
   std::set<std::string> parameters;
@@ -66,8 +80,6 @@ std::optional<std::set<std::string>> listed_parameters(std::string_view shape) {
     std::string ignored;
     const auto values = take_argument(shape, names) ? take_argument(shape, ignored) : std::nullopt;
     if (!values || !RE2::FullMatch(*values, k_list) || RE2::PartialMatch(*values, k_computed)) return std::nullopt;
-    // Parentheses with no comma in them only group an expression.
-    if (values->starts_with('(') && !values->contains(',')) return std::nullopt;
     re2::StringPiece rest(names);
     for (std::string name; RE2::FindAndConsume(&rest, k_name, &name);) parameters.insert(name);
   }
@@ -92,11 +104,14 @@ std::string shape_of(std::string_view source) {
 }
 
 bool spells_out_its_tests(std::string_view shape, std::string_view shapes_of_bases, const TestOrigins& origins) {
-  // These can make tests that there are none of at the moment, as from an empty folder.
+  // These can make tests that there are none of at the moment, as from an empty folder. So can any call that stands by
+  // itself at the top of the file, and a decorator of a class.
   static const RE2 k_makes_tests(
-      R"((?m)import \*|\b(globals|locals|vars|setattr|exec)\(|metaclass|__init_subclass__|pytest_generate_tests|^(for|while) )");
+      R"((?m)import \*|\b(globals|locals|vars|setattr|exec)\(|metaclass|__init_subclass__|pytest_generate_tests|)"
+      R"(^(for|while) |^[\w.]+\()",
+      RE2::Latin1);
   const std::string all = std::string(shape).append(shapes_of_bases);
-  if (RE2::PartialMatch(all, k_makes_tests)) return false;
+  if (RE2::PartialMatch(all, k_makes_tests) || has_unknown_class_decorator(all)) return false;
   const auto defined = functions_in(all);
   const std::set<std::string_view> collected(origins.functions.begin(), origins.functions.end());
   const auto is_collected = [&](const std::string& name) {

@@ -1,6 +1,7 @@
 """Lets `smart-tests run` list, select and record, and leaves the project's own options and reports as they are.
 
-runners/waiting_runner.h says how it talks to `run`.
+runners/waiting_runner.h says how it talks to `run`. It has no assertions, so pytest need not spend time on them:
+PYTEST_DONT_REWRITE
 """
 
 import json
