@@ -19,10 +19,19 @@ std::string saving_of(const TestRun& run, const Verdict& verdict, Micros elapsed
                      format_duration(full_run));
 }
 
+// Under --fail-fast it is no news that tests are left without a result.
+std::vector<std::string> reasons_of(const TestRun& run, Verdict verdict) {
+  if (!run.job.fails_fast || verdict.actionable() == 0 || verdict.missing.empty()) return verdict.reasons();
+  const std::size_t unreached = std::exchange(verdict.missing, {}).size();
+  auto reasons = verdict.reasons();
+  reasons.push_back(fmt::format("--fail-fast stopped before {}", counted(unreached, "more test")));
+  return reasons;
+}
+
 }  // namespace
 
 std::string closing_line(const TestRun& run, const Verdict& verdict) {
-  const auto reasons = verdict.reasons();
+  const auto reasons = reasons_of(run, verdict);
   const Micros elapsed = stopwatch() - run.started_at;
   return fmt::format("Verdict: {}{}{}. Took {}{}.{}", verdict_name(verdict.state()),
                      reasons.empty() ? "" : ", because ", join(reasons, "; "), format_duration(elapsed),

@@ -47,7 +47,7 @@ def runner(project):
     return runner
 
 
-ONLY_A = ("--strategy", "manual", "--tests", "test_a.py")
+ONLY_A = ("--strategy", "manual", "--test", "test_a.py")
 
 
 @pytest.mark.parametrize("options", [(), ONLY_A, ("--bin", "1/1")])
@@ -112,7 +112,10 @@ def test_a_new_test_is_never_lost(runner, source):
     runner.project.commit(before)
     runner.run()
     runner.project.commit(after)
-    assert "1 failed" in runner.run("--target", "50%", env={"WITH_D": "1"}, code=1)
+    runner.project.env["WITH_D"] = "1"
+    count = runner.project.call("pytest", "--collect-only", "-q").stdout.count(".py::")
+    said = runner.run("--target", "50%", code=1)
+    assert f"of {count} tests" in said and "1 failed" in said
     assert "test_slow.py::test_it" not in runner.marks("ran")
 
 
@@ -168,7 +171,7 @@ def test_fail_fast_starts_with_the_likeliest_file_and_keeps_its_order(runner):
     runner.project.commit({"invoice.py": "TOTAL = 1", "test_invoice.py": module("invoice", body)})
     runner.run()
     runner.project.commit({"invoice.py": "TOTAL = 0"})
-    assert "Verdict: failed" in runner.run("--fail-fast", code=1)
+    assert "1 case failed; --fail-fast stopped before 7 more tests." in runner.run("--fail-fast", code=1)
     assert runner.marks("ran") == ["test_invoice.py::test_z", "test_invoice.py::test_y"]
     runner.project.commit({"invoice.py": "TOTAL = 2"})
     runner.run("--fail-fast")
@@ -178,7 +181,7 @@ def test_fail_fast_starts_with_the_likeliest_file_and_keeps_its_order(runner):
 def test_fail_fast_goes_on_after_excused_failures(runner):
     flaky = "def test_it():\n    again = os.path.exists(__name__)\n    open(__name__, 'w')\n    assert again"
     runner.add(a=module("a", flaky), b=module("b", flaky), c=module("c", "def test_it(): assert False"), d=module("d"))
-    runner.project.run("quarantine", "add", "test_c.py")
+    runner.project.run("quarantine", "add", "test_c.py", "--reason", "broken")
     assert "Verdict: passed" in runner.run("--fail-fast", "--retries", "1")
     assert len(set(runner.marks("ran"))) == 5
     runner.add(e=module("e", BROKEN))

@@ -41,7 +41,8 @@ def test_the_pages_show_the_known_answers_as_the_commands_do(project, server, br
     assert "6 failed, 3 had a flake" in browser.text() and "6 more full runs" in browser.text("#needs")
     browser.click("Trends")
     assert (
-        browser.rows("days")[1] == ["2026-04-14", "1", "1", "1", "22.0 s", "0.00 s"] and len(browser.all("canvas")) == 4
+        browser.rows("days")[1] == ["2026-04-14", "1", "1", "1", "22.0 s", "–", "0.00 s"]
+        and len(browser.all("canvas")) == 4
     )
     browser.fill(days="7")
     browser.click("Show")

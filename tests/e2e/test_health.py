@@ -83,15 +83,19 @@ def test_flake_detection_grows_with_its_threshold(suite):
     assert found == [[flaky], ["test_new.py", flaky, fresh], ["test_new.py", flaky, fresh, edited, shaky]]
 
 
+ONLY_THE_FIRST = ("--strategy", "manual", "--test", "file=a.test.js")
+
+
 @pytest.mark.parametrize("profile", ["jest", "vitest", "playwright"])
 def test_flake_detection_prints_names_as_subset_does(project, profile):
     tests = ["a.test.js", "lib/a.test.js"]
     project.commit(dict.fromkeys(tests, ""))
     session = project.start()
     project.record(session, tests, failed=tests[:1])
-    project.record(session, tests[:1])
-    printed = project.run("detect-flakes", profile, "--session", session, "--retry-threshold", "low").stdout
-    assert "test" in printed and "lib/" not in printed
+    printed = project.run("detect-flakes", profile, "--session", session).stdout
+    assert (
+        printed == project.run("subset", profile, "--session", session, *ONLY_THE_FIRST, stdin="\n".join(tests)).stdout
+    )
 
 
 def test_a_webhook_hears_once_of_a_failed_session(project, serve):
