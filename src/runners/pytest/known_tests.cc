@@ -134,6 +134,8 @@ void KnownTests::add(const Json& listing, Micros elapsed) {
     const std::string path = job_.names.spelling.stored(absolute);
     KnownFile& file = files_[path] = listed_file(path, listed);
     file.listed_as = absolute;
+    // A remembered test is named to pytest by its path in the checkout, which a symbolic link may make another.
+    if (absolute != job_.names.spelling.workspace().absolute(path)) file.shape.clear();
     extensions_.emplace(after_last(path, "."));
     elapsed -= file.load;
   }

@@ -7,21 +7,26 @@ PYTEST_DONT_REWRITE
 import json
 import os
 import sys
+import time
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
-from time import perf_counter, sleep
-from typing import Any, Dict, Iterator, List, Optional, Set, Tuple
+from typing import Any, Callable, Dict, Iterator, List, Optional, Set, Tuple
 
 import pytest
 
 FOLDER = Path(os.environ["SMART_TESTS_CALL"])
 PROCESS = Path("/proc", os.environ["SMART_TESTS_PROCESS"])
 # Tests stub what they like, so these are taken before any has run.
-dumps, quoted, write_bytes = json.dumps, json.encoder.encode_basestring_ascii, os.write
+dumps, quoted = json.dumps, json.encoder.encode_basestring_ascii
 
 # This tells `run` that the plugin has arrived, even if the project's own code then fails to load.
 Path(__file__).with_name("pytest_version.txt").write_text(pytest.__version__, encoding="utf-8")
+
+
+def now(clock: Callable[[], float] = time.perf_counter) -> float:
+    """freezegun replaces the clock in every module, but not in a default argument."""
+    return clock()
 
 
 @lru_cache(maxsize=None)
@@ -30,7 +35,7 @@ def task() -> Dict[str, Any]:
     while not (FOLDER / "task").exists():
         if not PROCESS.exists():
             return {}
-        sleep(0.004)
+        time.sleep(0.004)
     return dict(json.loads((FOLDER / "task").read_text(encoding="utf-8") or "{}"))
 
 
@@ -127,13 +132,13 @@ class Selector:
 
     @pytest.hookimpl(hookwrapper=True)  # type: ignore[misc]
     def pytest_make_collect_report(self, collector: Any) -> Iterator[None]:
-        start = perf_counter()
+        start = now()
         outcome: Any = yield
         if not outcome.excinfo and outcome.get_result().failed:
             self.errors.append(collector.nodeid)
         if os.path.isfile(file_of(collector)):
             file = self.file(file_of(collector))
-            file["load"] += perf_counter() - start
+            file["load"] += now() - start
             for base in collector.cls.__mro__ if isinstance(collector, pytest.Class) else ():
                 file["bases"].add(getattr(sys.modules.get(base.__module__), "__file__", None) or "")
 
@@ -217,17 +222,17 @@ class Describer:
             yield
             return
         group = id_of(request.node) if fixturedef.scope in ("class", "module") else ""
-        self.is_timing, start = True, perf_counter()
+        self.is_timing, start = True, now()
         yield
         self.is_timing = False
-        self.loads.append((group, perf_counter() - start))
+        self.loads.append((group, now() - start))
         # Finalizers run in reverse, so this one marks the start of the fixture's teardown.
-        fixturedef.addfinalizer(lambda: self.teardowns.update({fixturedef: (group, perf_counter())}))
+        fixturedef.addfinalizer(lambda: self.teardowns.update({fixturedef: (group, now())}))
 
     def pytest_fixture_post_finalizer(self, fixturedef: Any) -> None:
         if fixturedef in self.teardowns:
             group, start = self.teardowns.pop(fixturedef)
-            self.loads.append((group, perf_counter() - start))
+            self.loads.append((group, now() - start))
 
     @pytest.hookimpl(hookwrapper=True)  # type: ignore[misc]
     def pytest_runtest_makereport(self, item: Any, call: Any) -> Iterator[None]:
@@ -265,7 +270,7 @@ class Logger:
 
     def __init__(self, describer: Describer) -> None:
         self.describer = describer
-        self.file = os.open(FOLDER / "pytest.jsonl", os.O_WRONLY | os.O_CREAT | os.O_TRUNC)
+        self.file = open(FOLDER / "pytest.jsonl", "wb", buffering=0)
         self.failures = 0
         self.passed_for: Dict[str, float] = {}  # The time of the phases that are not written yet, by test.
         self.first_start = self.last_end = self.collecting = 0.0
@@ -273,7 +278,7 @@ class Logger:
         self.write({"$report_type": "SessionStart"})
 
     def write(self, event: Dict[str, Any]) -> None:
-        write_bytes(self.file, f"{dumps(event)}\n".encode())
+        self.file.write(f"{dumps(event)}\n".encode())
 
     def log(self, kind: str, report: Any, earlier: float = 0) -> None:
         self.failures += report.failed
@@ -294,7 +299,7 @@ class Logger:
     def pytest_runtest_setup(self, item: Any) -> None:
         """pytest's first report of a test comes after its fixtures, which is too late if one of them crashes."""
         test = quoted(self.describer.describe(item)[0])
-        write_bytes(self.file, f'{{"$report_type":"TestStart","nodeid":{test}}}\n'.encode())
+        self.file.write(f'{{"$report_type":"TestStart","nodeid":{test}}}\n'.encode())
 
     def pytest_runtest_logreport(self, report: Any) -> None:
         # A subtest, which has a context, counts for its test only if it fails.
@@ -304,18 +309,18 @@ class Logger:
         test = details["nodeid"]
         duration = self.passed_for.pop(test, 0) + report.duration
         if not self.first_start:
-            self.first_start = perf_counter() - duration
+            self.first_start = now() - duration
         if report.when != "teardown" and report.outcome == "passed":
             self.passed_for[test] = duration
             return
-        self.last_end = perf_counter()
+        self.last_end = now()
         self.workers.add(getattr(report, "worker_id", None))
         if report.outcome != "passed" or report.sections or details.get("markers") or "loads" in details:
             self.log("TestReport", report, duration - report.duration)
             return
         # Most tests pass in silence, and this is several times as quick as the general way.
         fields = f'"when":"teardown","outcome":"passed","duration":{duration:.6f},"nodeid":{quoted(test)}'
-        write_bytes(self.file, f'{{"$report_type":"TestReport",{fields}}}\n'.encode())
+        self.file.write(f'{{"$report_type":"TestReport",{fields}}}\n'.encode())
 
     def pytest_collectreport(self, report: Any) -> None:
         if report.failed:
@@ -337,7 +342,7 @@ class Logger:
 
     def pytest_unconfigure(self) -> None:
         self.write({"$report_type": "SessionFinish"})
-        os.close(self.file)
+        self.file.close()
 
 
 def pytest_configure(config: Any) -> None:
