@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "domain/file_names.h"
 #include "reports/causes.h"
+#include "reports/file_spans.h"
 #include "reports/formats.h"
 #include "reports/json_fields.h"
 #include "reports/report_values.h"
@@ -22,7 +23,20 @@ std::string file_of(const Json& config, const std::string& name) {
   return project != "/" && absolute.starts_with(project) ? absolute.substr(project.size()) : name;
 }
 
-void read_test(const Json& test, ReportedCase reported, const CaseSink& sink) {
+// An attempt's duration leaves out `beforeAll` hooks and the fixtures of a worker. Only our own reporter gives its end.
+void add_span(const Json& attempt, const ReportedCase& reported, FileSpans& spans) {
+  const CaseResult& result = reported.result;
+  const Json& worker = field(attempt, "workerIndex");
+  if (!result.started_at || !worker.is_number_unsigned()) return;
+  const Micros start = *result.started_at * 1000;
+  spans.add({.file = reported.file,
+             .start = start,
+             .end = timestamp_in(attempt, "endTime").value_or(start + result.duration.value_or(0)),
+             .worker = worker.get<std::int64_t>()});
+  spans.add_case(reported.file, result.duration);
+}
+
+void read_test(const Json& test, ReportedCase reported, FileSpans& spans, const CaseSink& sink) {
   CaseResult& result = reported.result;
   result.variant = text_in(test, "projectName");
   const std::string verdict = text_in(test, "status");
@@ -33,6 +47,7 @@ void read_test(const Json& test, ReportedCase reported, const CaseSink& sink) {
     result.output = lines_in(attempt, "stdout", {"text"});
     result.errors = lines_in(attempt, "errors", {"message"});
     result.started_at = parse_timestamp(text_in(attempt, "startTime"));
+    add_span(attempt, reported, spans);
     // In a serial group, tests that passed are repeated along with the one that failed.
     if (&attempt != &attempts.back() && field(attempt, "status") != field(test, "expectedStatus") &&
         text_in(attempt, "status") != "skipped")
@@ -69,22 +84,25 @@ void read_error(const Json& error, const CaseSink& sink) {
   sink(std::move(reported));
 }
 
-void read_suite(const Json& suite, const std::string& file, const std::string& titles, const CaseSink& sink) {
+void read_suite(const Json& suite, const std::string& file, const std::string& titles, FileSpans& spans,
+                const CaseSink& sink) {
   for (const auto& spec : list_in(suite, "specs")) {
     const ReportedCase reported = case_of(spec, file, titles + text_in(spec, "title"));
-    for (const auto& test : list_in(spec, "tests")) read_test(test, reported, sink);
+    for (const auto& test : list_in(spec, "tests")) read_test(test, reported, spans, sink);
   }
   for (const auto& inner : list_in(suite, "suites"))
-    read_suite(inner, file, titles + text_in(inner, "title") + " › ", sink);
+    read_suite(inner, file, titles + text_in(inner, "title") + " › ", spans, sink);
 }
 
 }  // namespace
 
 void read_playwright_json(const Json& report, const CaseSink& sink) {
+  FileSpans spans;
   for (const auto& suite : list_in(report, "suites")) {
     read_suite(suite, file_of(field(report, "config"), text_in(suite, suite.contains("file") ? "file" : "title")), "",
-               sink);
+               spans, sink);
   }
+  spans.report(sink);
   for (const auto& error : list_in(report, "errors")) read_error(error, sink);
 }
 
@@ -106,6 +124,7 @@ bool read_playwright_log(const EventLog& log, const CaseSink& sink) {
     tests[position] = event;
     tests[position]["results"] = std::move(attempts);
   });
+  FileSpans spans;
   for (const auto& test : tests) {
     ReportedCase reported = case_of(test, text_in(test, "file"), join(texts_in(test, "titles"), " › "));
     if (text_in(test, "playwright") == "running") {
@@ -113,9 +132,10 @@ bool read_playwright_log(const EventLog& log, const CaseSink& sink) {
           .status = Status::failed, .variant = text_in(test, "projectName"), .errors = std::string(k_was_running)};
       sink(std::move(reported));
     } else {
-      read_test(test, std::move(reported), sink);
+      read_test(test, std::move(reported), spans, sink);
     }
   }
+  spans.report(sink);
   const auto flaky = std::ranges::find_if(tests, [](const Json& test) { return field(test, "status") == "flaky"; });
   if (flaky != tests.end() && field(end, "failsOnFlakes") == true) {
     sink({.result = {.path = TestPath().add("testsuite", "flaky tests"),
