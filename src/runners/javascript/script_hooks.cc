@@ -70,10 +70,16 @@ bool control_script_hooks(Job& job) {
       post, [](const std::string& name) { return names_coverage_check(text_in(package_scripts(), name.c_str())); });
 }
 
+void mark_waiting_call(const Job& job, Call& call) {
+  if (!job.variables.empty() && !job.only_lists) call.variables.emplace_back("SMART_TESTS_STAGE=waiting");
+}
+
 void mark_last_call(const Job& job, const TestsToRun& tests_to_run, std::vector<Call>& calls) {
   if (job.variables.empty()) return;
   for (auto& call : calls) {
     const bool is_last = &call == &calls.back() && !tests_to_run.is_quarantine;
+    // The variables of a runner that has started cannot be changed.
+    if (job.waiting && &call == &calls.front() && !is_last) write_file(job.waiting->folder() + "/early", "");
     append(call.variables, job.variables);
     call.variables.emplace_back(is_last ? "SMART_TESTS_STAGE=last" : "SMART_TESTS_STAGE=early");
   }

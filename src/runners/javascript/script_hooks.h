@@ -12,6 +12,9 @@ namespace smart_tests {
 // Returns whether a post script checks coverage, in which case all tests have to run.
 [[nodiscard]] bool control_script_hooks(Job& job);
 
+// Tells the script shell that this call lists the tests, and then waits to run them.
+void mark_waiting_call(const Job& job, Call& call);
+
 // Tells the script shell which of these calls the post scripts follow.
 void mark_last_call(const Job& job, const TestsToRun& tests_to_run, std::vector<Call>& calls);
 

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <array>
 #include <nlohmann/json.hpp>
 
@@ -6,10 +5,9 @@
 #include "base/text.h"
 #include "domain/json.h"
 #include "runners/command_lines.h"
+#include "runners/javascript/plugin_call.h"
 #include "runners/javascript/runner.h"
 #include "runners/javascript/script_hooks.h"
-#include "runners/plugins.h"
-#include "system/files.h"
 
 namespace smart_tests {
 namespace {
@@ -24,41 +22,33 @@ JavaScriptRunner vitest() {
 }
 
 // It adds --run, without which Vitest would go on to watch the files in a terminal.
-Call call_for(Job& job, const char* plugin, const Json& task) {
-  Words options{"--reporter=" + job.scratch.new_file("reporter.mjs", plugins().at(plugin))};
+Call with_plugin(Job& job) {
+  Call call =
+      call_with_plugins(job.next_call_folder(), {"vitest_plugin.mjs", "vitest_log.mjs", "vitest_own_reporters.mjs"});
+  Words options{"--reporter=" + plugin_path(call, "vitest_plugin.mjs")};
   if (!has_option(vitest().arguments_in(job.command), "--run")) options.emplace_back("--run");
-  return {.command = vitest().with_ours(job.command, options),
-          .variables = {"SMART_TESTS_TASK=" + job.scratch.new_file("task.json", json_text(task))}};
+  call.command = vitest().with_ours(job.command, options);
+  call.reports.push_back(call.folder + "/errors.json");
+  return call;
 }
 
-// `vitest list` would need another subcommand, which a script does not let us put in.
 Listing list(Job& job) {
   vitest().prepare(job);
   const Words arguments = vitest().arguments_in(job.command);
   if (!arguments.empty() && contains(std::array{"bench", "list", "init"}, arguments.front()))
     throw UnsupportedCommand("`vitest {}` runs no tests", arguments.front());
-  const std::string list = job.scratch.new_path("files.txt");
-  const Call call = call_for(job, "vitest_lister.mjs", {{"files", list}});
-  job.output_of(call.command, call.variables);
-  Listing listing = job.listed_files(list);
+  Listing listing = candidates_in(start_for_listing(job, with_plugin(job)), job);
   job.has_chosen_no_tests = listing.candidates.empty();
   return listing;
 }
 
 std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
-  Words unwanted;
-  for (const auto& test : tests_to_run.others) unwanted.push_back(job.absolute_file(test));
-  const Words reports{job.scratch.new_path("vitest.jsonl"), job.scratch.new_path("errors.json")};
-  const auto is_quarantined = [&](const TestPath& test) { return job.quarantine.touches(test); };
-  Call call = call_for(job, "vitest_reporter.mjs",
-                       {{"log", reports[0]},
-                        {"errors", reports[1]},
-                        {"unwanted", unwanted},
-                        {"commandHasReporters", has_option(vitest().arguments_in(job.command), "--reporter")},
-                        {"hasQuarantine", std::ranges::any_of(tests_to_run.tests, is_quarantined)},
-                        {"hasPostScript", !post_script_of(job).empty()},
-                        {"mayExcuse", job.may_excuse(tests_to_run.tests)}});
-  call.reports = reports;
+  Json task = task_for(job, tests_to_run);
+  task["commandHasReporters"] = has_option(vitest().arguments_in(job.command), "--reporter");
+  task["hasPostScript"] = !post_script_of(job).empty();
+  task["mayExcuse"] = job.may_excuse(tests_to_run.tests);
+  Call call = with_plugin(job);
+  call.task = json_text(task);
   return {call};
 }
 
