@@ -1,9 +1,8 @@
-#include "base/text.h"
+#include "reports/json_fields.h"
 #include "runners/command_lines.h"
+#include "runners/javascript/plugin_call.h"
 #include "runners/javascript/runner.h"
 #include "runners/javascript/script_hooks.h"
-#include "runners/plugins.h"
-#include "system/files.h"
 
 namespace smart_tests {
 namespace {
@@ -16,26 +15,28 @@ JavaScriptRunner mocha() {
           .other_modes = {"--watch", "-w", "--dry-run", "--list-interfaces", "--list-reporters"}};
 }
 
-Words with_plugin(Job& job, const Words& options) {
-  const std::string plugin = job.scratch.new_file("plugin.cjs", plugins().at("mocha_plugin.cjs"));
-  return mocha().with_ours(job.command, with({"--require=" + plugin}, options));
+Call with_plugin(Job& job, const std::string& folder, const Words& options = {}) {
+  Call call = call_with_plugins(folder, {"mocha_plugin.cjs"});
+  call.command = mocha().with_ours(job.command, with({"--require=" + plugin_path(call, "mocha_plugin.cjs")}, options));
+  return call;
 }
 
-// The listing turns parallel mode off, because the main process loads no test file in it.
+// In parallel mode only the workers load test files, so it takes another start to find the files that have tests.
 Listing list(Job& job) {
   mocha().prepare(job);
-  const std::string list = job.scratch.new_path("files.txt");
-  job.output_of(with_plugin(job, {"--no-parallel"}), {"SMART_TESTS_LIST=" + list});
-  return job.listed_files(list);
+  Json listed = start_for_listing(job, with_plugin(job, job.next_call_folder()));
+  if (field(listed, "isParallel") == true)
+    listed = parse_json(job.list_only(with_plugin(job, job.scratch.new_path("listing"), {"--no-parallel"})));
+  return candidates_in(listed, job);
 }
 
+// Quarantined files have a call of their own, which no failure must stop. In any other call, no failure is excused.
 std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
-  const std::string unwanted = job.absolute_files(tests_to_run.others);
-  const std::string log = job.scratch.new_path("mocha.jsonl");
-  return {{.command = with_plugin(job, tests_to_run.is_quarantine ? Words{"--no-bail"} : Words()),
-           .variables = {"SMART_TESTS_LOG=" + log,
-                         "SMART_TESTS_UNWANTED=" + job.scratch.new_file("unwanted.txt", unwanted)},
-           .reports = {log}}};
+  Json task = task_for(job, tests_to_run);
+  task["bails"] = tests_to_run.is_quarantine || job.fails_fast ? Json(!tests_to_run.is_quarantine) : Json();
+  Call call = with_plugin(job, job.next_call_folder());
+  call.task = json_text(task);
+  return {call};
 }
 
 bool goes_on(const Job& job) {

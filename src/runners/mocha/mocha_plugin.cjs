@@ -1,50 +1,86 @@
 // Lists, leaves out and records tests for `smart-tests run`. Every file is still loaded, since any of them may set up
-// hooks or globals for the others.
+// hooks or globals for the others. That does not hold in parallel mode, where each file runs by itself.
 'use strict';
-const {openSync, readFileSync, writeFileSync, writeSync} = require('fs');
+const {resolve} = require('path');
+const {loadedModule, now, taskOrExit, write} = require('./plugin_call.cjs');
 
-const {SMART_TESTS_LIST: list, SMART_TESTS_LOG: log, SMART_TESTS_UNWANTED: unwanted} = process.env;
-// It must be the copy that is running, wherever that is installed.
-const Mocha = require(Object.keys(require.cache).find((file) => /[/]mocha[/]lib[/]mocha[.]c?js$/.test(file)));
-// Tests stub what they like, so these are taken before any has run.
-const logFile = log && openSync(log, 'a');
-const {stringify} = JSON;
-const write = (event) => writeSync(logFile, `${stringify(event)}\n`);
+const Mocha = loadedModule(/[/]mocha[/]lib[/]mocha[.]c?js$/);
+const suitesIn = (suite) => [suite, ...suite.suites.flatMap(suitesIn)];
 
-function writeList({suite, options}) {
-  if (suite.hasOnly()) suite.filterOnly();
-  const files = new Set();
-  suite.eachTest((test) => {
-    if (!options.grep || options.grep.test(test.fullTitle()) !== Boolean(options.invert)) files.add(test.file);
-  });
-  writeFileSync(list, [...files].join('\n'));
+// This leaves the suites as they are, since Mocha must still find a `.only` that is forbidden.
+function testsToRun(suite, isNarrowed = suite.hasOnly()) {
+  if (!isNarrowed) return suitesIn(suite).flatMap(({tests}) => tests);
+  if (suite._onlyTests.length) return suite._onlyTests;
+  return suite.suites.filter((inner) => suite._onlySuites.includes(inner) || inner.hasOnly()).flatMap((inner) => testsToRun(inner));
 }
 
-function leaveOut(files, suite) {
-  for (const tests of ['tests', '_onlyTests']) suite[tests] = suite[tests].filter((test) => !files.has(test.file));
-  for (const inner of suite.suites) leaveOut(files, inner);
+// In parallel mode the main process loads no file, and so cannot tell which of them have tests.
+function listingOf({suite, options}) {
+  if (options.parallel && !suite.total()) return {isParallel: true};
+  const isWanted = (test) => !options.grep || options.grep.test(test.fullTitle()) !== Boolean(options.invert);
+  return {files: [...new Set(testsToRun(suite).filter(isWanted).map(({file}) => file))]};
 }
 
-function record(runner, {bail}) {
+function obey(mocha, task) {
+  const root = mocha.suite;
+  const isWanted = ({file}) => !task.unwanted.has(file);
+  for (const suite of suitesIn(root)) {
+    suite.tests = suite.tests.filter(isWanted);
+    suite._onlyTests = suite._onlyTests.filter(isWanted);
+    if (task.bails !== null) suite.bail(task.bails);
+  }
+  if (task.bails !== null) mocha.options.bail = task.bails;
+  // The files of --file are there to run before all others.
+  for (const file of mocha.options.file || []) task.ranks.delete(resolve(file));
+  for (const list of ['suites', 'tests']) root[list] = task.sorted(root[list], ({file}) => file);
+  if (mocha.options.parallel) mocha.files = task.sorted(mocha.files.filter((file) => isWanted({file})));
+}
+
+const writeSpan = (file, startTime, workerIndex) => write({mocha: 'span', file, startTime, endTime: now(), workerIndex});
+
+// Loading is the same whatever is selected, so it counts as Mocha's start. A file's own cost is its hooks and its
+// tests.
+function recordSpans(runner) {
+  let startTime;
+  const isOutermost = ({parent}) => parent && parent.root;
+  const start = (each) => { if (isOutermost(each)) startTime = now(); };
+  const end = (each) => { if (isOutermost(each) && startTime) writeSpan(each.file, startTime, 0); };
+  runner.on('suite', start).on('suite end', end);
+  runner.on('test', start).on('test end', (test) => test.pending || end(test));
+}
+
+function record(runner, {bail}, task) {
   const note = (mocha) => (test, error) => write({
     mocha, file: test.file, name: test.fullTitle(), duration: test.duration, errors: error && `${error.stack || error}`,
   });
+  const option = task.failsFast ? '--fail-fast' : '--bail';
   write({mocha: 'start'});
   runner.on('test', note('running')).on('pass', note('passed')).on('fail', note('failed'));
   runner.on('pending', note('skipped')).on('retry', note('retried'));
-  runner.on('end', () => write({mocha: 'end', isCutShort: Boolean(bail && runner.failures)}));
+  runner.on('end', () => write({mocha: 'end', stoppedBy: bail && runner.failures ? option : undefined}));
 }
 
-const {run} = Mocha.prototype;
+const {loadFilesAsync, run} = Mocha.prototype;
+const loadTimes = new WeakMap();
+
+Mocha.prototype.loadFilesAsync = function (...options) {
+  loadTimes.set(this, now());
+  return loadFilesAsync.apply(this, options);
+};
+
+// A worker makes a new Mocha for each file.
+function runInWorker(mocha, done) {
+  return run.call(mocha, done).on('end', () => writeSpan(mocha.files[0], loadTimes.get(mocha), process.pid));
+}
+
 Mocha.prototype.run = function (done) {
+  if (this.isWorker) return runInWorker(this, done);
   // The tests may run a Mocha of their own.
-  if (!this.isWorker) Mocha.prototype.run = run;
-  if (list) {
-    writeList(this);
-    process.exit(0);
-  }
-  leaveOut(new Set(readFileSync(unwanted, 'utf8').split('\n')), this.suite);
+  Object.assign(Mocha.prototype, {loadFilesAsync, run});
+  const task = taskOrExit(() => listingOf(this));
+  obey(this, task);
   const runner = run.call(this, done);
-  if (!this.isWorker) record(runner, this.options);
+  record(runner, this.options, task);
+  if (!runner.isParallelMode()) recordSpans(runner);
   return runner;
 };
