@@ -5,10 +5,10 @@
 
 #include "base/sorted.h"
 #include "base/text.h"
+#include "reports/json_fields.h"
 #include "runners/command_lines.h"
+#include "runners/javascript/plugin_call.h"
 #include "runners/javascript/runner.h"
-#include "runners/listing.h"
-#include "runners/plugins.h"
 #include "runners/selectors.h"
 #include "system/environment.h"
 
@@ -64,41 +64,48 @@ Words without_filters(Words command) {
   return command;
 }
 
-std::string reporter_file(Job& job) {
-  return job.scratch.new_file("reporter.cjs", plugins().at("playwright_reporter.cjs"));
+Call with_reporter(Job& job, Words command) {
+  Call call = call_with_plugins(job.next_call_folder(), {"playwright_reporter.cjs"});
+  call.command = std::move(command);
+  // After a failure, the HTML reporter would wait for someone to look at its page.
+  call.variables = {"PW_TEST_REPORTER=" + plugin_path(call, "playwright_reporter.cjs"), "PLAYWRIGHT_HTML_OPEN=never",
+                    "PW_TEST_HTML_REPORT_OPEN=never"};
+  return call;
 }
 
+// The option replaces the user's reporters, which would write their files.
+Json list_apart(Job& job) {
+  Call call = call_with_plugins(job.next_call_folder(), {"playwright_reporter.cjs"});
+  call.command =
+      playwright().with_ours(job.command, {"--list", "--reporter=" + plugin_path(call, "playwright_reporter.cjs")});
+  return parse_json(job.list_only(call));
+}
+
+// By the time that a reporter hears of the tests, Playwright has started the web servers, run the global set-up and
+// made its plan. So its own start can list them only if there is nothing to choose.
 Listing list(Job& job) {
   playwright().prepare(job);
   check_filters(job.command);
   if (!environment("PW_TEST_REPORTER").empty()) throw UnsupportedCommand("PW_TEST_REPORTER is already in use");
-  const std::string log = job.scratch.new_path("list.jsonl");
-  // This option replaces the user's reporters, which would write their files.
-  job.output_of(playwright().with_ours(job.command, {"--list", "--reporter=" + reporter_file(job)}),
-                {"SMART_TESTS_LOG=" + log});
-  Listing listing;
-  read_report(log, {},
-              [&](const ReportedCase& test) { listing.candidates.push_back(file_candidate(test.file, job.names)); });
+  const bool has_choice = job.may_leave_out || job.fails_fast || job.only_lists;
+  Listing listing =
+      candidates_in(has_choice ? list_apart(job) : start_for_listing(job, with_reporter(job, job.command)), job);
   job.has_chosen_no_tests = listing.candidates.empty();
   return listing;
 }
 
 std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
   Words regexes;
-  for (const auto& test : tests_to_run.others.empty() ? Tests() : tests_to_run.tests)
+  for (const auto& test : tests_to_run.others.empty() || job.waiting ? Tests() : tests_to_run.tests)
     regexes.push_back("^" + regex_for(job.absolute_file(test)) + "$");
   std::vector<Call> all;
   for (const auto& batch : regexes.empty() ? std::vector<Words>(1) : batches(regexes)) {
-    const std::string log = job.scratch.new_path("playwright.jsonl");
     // --pass-with-no-tests keeps an earlier option, such as --project or -u, from taking the files as its values. It
     // hides nothing, because the verdict still requires a result from each file.
-    all.push_back({.command = batch.empty() ? job.command
-                                            : playwright().with_ours(without_filters(job.command),
-                                                                     with({"--pass-with-no-tests"}, batch)),
-                   // After a failure, the HTML reporter would wait for someone to look at its page.
-                   .variables = {"PW_TEST_REPORTER=" + reporter_file(job), "SMART_TESTS_LOG=" + log,
-                                 "PLAYWRIGHT_HTML_OPEN=never", "PW_TEST_HTML_REPORT_OPEN=never"},
-                   .reports = {log}});
+    all.push_back(with_reporter(job, batch.empty() ? job.command
+                                                   : playwright().with_ours(without_filters(job.command),
+                                                                            with({"--pass-with-no-tests"}, batch))));
+    all.back().task = json_text(task_for(job, tests_to_run));
   }
   return all;
 }

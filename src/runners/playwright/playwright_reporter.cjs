@@ -1,9 +1,8 @@
-// Writes each attempt as it ends, in the terms of Playwright's JSON report. PW_TEST_REPORTER adds it to the user's own.
+// Lists the files, and writes each attempt as it ends, in the terms of Playwright's JSON report. PW_TEST_REPORTER adds
+// it to the user's own reporters.
 'use strict';
-const {appendFileSync} = require('fs');
+const {awaitTask, givenTask, loadedModule, now, write} = require('./plugin_call.cjs');
 
-const log = process.env.SMART_TESTS_LOG;
-const write = (event) => appendFileSync(log, `${JSON.stringify(event)}\n`);
 // The tests may start a Playwright of their own.
 delete process.env.PW_TEST_REPORTER;
 
@@ -21,29 +20,57 @@ function describe(test) {
 const textOf = (error) => ({message: [error.stack || error.message || error.value, error.snippet].filter(Boolean).join('\n\n')});
 const hasFailedHook = ({category, error}) => category === 'hook' && Boolean(error);
 
+// Playwright has no option for an order. It plans each project's work in the order of the project's `allTests`.
+function followOrder(task) {
+  const classIn = (exports) => exports && (exports.Suite || (exports.test || {}).Suite);
+  const Suite = classIn(loadedModule(/[/](playwright|@playwright[/]test)[/]lib[/]common[/](test|index)[.]js$/, classIn));
+  if (!Suite) return;
+  const {allTests} = Suite.prototype;
+  Suite.prototype.allTests = function () {
+    const tests = allTests.call(this);
+    return this._type === 'project' ? task.sorted(tests, (test) => describe(test).file) : tests;
+  };
+}
+
 module.exports = class {
   constructor() {
     write({playwright: 'start'});
+    this.failures = 0;
+    this.task = givenTask();
+    if (this.task && this.task.order.length) followOrder(this.task);
   }
 
   printsToStdio() {
     return false;
   }
 
+  // Newer versions still run teardown projects after a stop, but only if they know beforehand that there is a limit.
+  async preprocess({config}) {
+    if (this.task && this.task.failsFast && !config.maxFailures) config.maxFailures = Number.MAX_SAFE_INTEGER;
+  }
+
   onBegin(config, suite) {
     Object.assign(this, {config, suite});
+    this.task = awaitTask(() => ({files: [...new Set(suite.allTests().map((test) => describe(test).file))]}));
+    // An exit would skip the global teardown.
+    if (!this.task && !process.argv.includes('--list')) process.emit('SIGINT');
   }
 
   onTestBegin(test) {
     write({playwright: 'running', ...describe(test)});
   }
 
-  onTestEnd(test, {status, duration, startTime, errors, stdout, steps}) {
+  onTestEnd(test, {status, duration, startTime, errors, stdout, steps, workerIndex, retry}) {
     const result = {
-      status, duration, startTime, errors: errors.map(textOf), stdout: stdout.map((text) => ({text: `${text}`})),
+      status, duration, startTime, endTime: now(), workerIndex, errors: errors.map(textOf), stdout: stdout.map((text) => ({text: `${text}`})),
       hasFailedHook: steps.some(hasFailedHook),
     };
-    write({playwright: 'test', ...describe(test), results: [result]});
+    const described = describe(test);
+    write({playwright: 'test', ...described, results: [result]});
+    if (described.status !== 'unexpected' || retry < test.retries) return;
+    // Playwright counts quarantined failures too, and compares its count with the limit just after this hook.
+    this.failures += 1;
+    if (this.task && this.task.stopsAt(described.file, [], described.titles.join(' › '))) this.config.maxFailures = this.failures;
   }
 
   onError(error) {
