@@ -2,6 +2,7 @@
 #include <map>
 
 #include "base/text.h"
+#include "reports/file_spans.h"
 #include "reports/formats.h"
 #include "reports/json_fields.h"
 #include "reports/report_values.h"
@@ -13,7 +14,9 @@ namespace {
 class TestFile {
  public:
   void take(const std::string& type, const Json& event) {
-    if (field(event, "isFile") == true) {
+    if (type == "unreached") {
+      is_unreached_ = true;
+    } else if (field(event, "isFile") == true) {
       is_running_ |= type == "dequeue";
       if (type == "complete") ending_ = event;
     } else if (field(event, "isFileHook") == true) {
@@ -32,12 +35,14 @@ class TestFile {
     }
   }
 
-  void report(const std::string& file, bool has_run_ended, const CaseSink& sink) {
+  void report(const std::string& file, bool has_run_ended, FileSpans& spans, const CaseSink& sink) {
+    if (is_unreached_) {
+      sink({.stopped_early = "it stops at a failure, as --fail-fast says"});
+      return;
+    }
     const auto duration = duration_in(ending_, "duration", 1000);
-    // Starting a process often takes longer than all its tests, so that time is added to the file's first case.
-    if (duration && !cases_.empty())
-      cases_.front().result.duration =
-          cases_.front().result.duration.value_or(0) + std::max<Micros>(*duration - time_in_cases_, 0);
+    // A file without cases has a result of its own, with the whole time of its process.
+    spans.add_case(file, cases_.empty() ? duration : time_in_cases_);
     for (auto& reported : cases_) {
       reported.file = file;
       sink(reported);
@@ -46,7 +51,8 @@ class TestFile {
       if (is_running_) sink({.file = file, .result = {.status = Status::failed, .errors = std::string(k_was_running)}});
     } else if (has_failed_itself()) {
       errors_.append_line(how_it_ended());
-      sink({.file = file, .result = {.status = Status::failed, .duration = duration, .errors = errors_.take()}});
+      sink({.file = file,
+            .result = {.status = Status::failed, .duration = cases_.empty() ? duration : 0, .errors = errors_.take()}});
     } else if (cases_.empty() && has_run_ended) {
       // A file that does not use node:test passes by its exit code. That is certain only if the run has ended, because
       // Node holds back a file's results until the files before it are done.
@@ -109,6 +115,7 @@ class TestFile {
   ClippedText errors_;
   Json ending_;
   bool is_running_ = false;
+  bool is_unreached_ = false;  // Node has run a stand-in for the file, whose events mean nothing.
   bool has_failed_case_ = false;
   bool has_stray_error_ = false;
 };
@@ -118,16 +125,20 @@ class TestFile {
 // Reads the output of the reporter that `smart-tests run` gives to `node --test`.
 bool read_node_log(const EventLog& log, const CaseSink& sink) {
   std::map<std::string, TestFile> files;
+  FileSpans spans;
   bool finished = false;
   log([&](const Json& event) {
     const std::string type = text_in(event, "node");
     if (type == "begin" || type == "end") {
       finished = type == "end";
+    } else if (type == "span") {
+      spans.add(text_in(event, "file"), event);
     } else {
       files[text_in(event, "file")].take(type, event);
     }
   });
-  for (auto& [name, file] : files) file.report(name, finished, sink);
+  for (auto& [name, file] : files) file.report(name, finished, spans, sink);
+  spans.report(sink);
   return finished;
 }
 

@@ -1,5 +1,4 @@
 #include <re2/re2.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -9,14 +8,13 @@
 #include "base/text.h"
 #include "reports/json_fields.h"
 #include "runners/command_lines.h"
+#include "runners/javascript/plugin_call.h"
 #include "runners/javascript/runner.h"
 #include "runners/javascript/script_hooks.h"
-#include "runners/plugins.h"
 #include "runners/runner_commands.h"
 #include "runners/selectors.h"
 #include "system/environment.h"
 #include "system/files.h"
-#include "system/process.h"
 
 // Node takes no option after its first file, and a script's files cannot be edited, so the command stays as it is. All
 // that we add goes through NODE_OPTIONS.
@@ -24,36 +22,56 @@ namespace smart_tests {
 namespace {
 
 constexpr int k_first_with_globs = 21;
-constexpr int k_first_with_spec_in_pipes = 23;
 
-// Writes a plugin and returns its quoted path. It goes in a node_modules folder, which coverage ignores.
-std::string plugin(Job& job, const char* name) {
-  const std::string file = job.scratch.new_path("plugin") + "/node_modules/" + name;
-  write_file(file, plugins().at(name));
-  return json_text(file);
+std::ptrdiff_t count_of(const Words& options, std::string_view name) {
+  return std::ranges::count_if(options, [&](const std::string& word) { return before_first(word, "=") == name; });
 }
 
-Words variables_for(Job& job, Json task, const Words& options) {
-  const std::string added = join(with({"--require=" + plugin(job, "node_preload.cjs")}, options), " ");
-  task["addedOptions"] = added;
-  return {"NODE_OPTIONS=" + added + " " + environment("NODE_OPTIONS"),
-          "SMART_TESTS_TASK=" + job.scratch.new_file("task.json", json_text(task))};
+// What has to be named after our reporter. Node pairs reporters with destinations in their order, and ours come first.
+// Once there are two reporters, it supplies no default for either, so we name those that the user would have had.
+enum class Defaults : std::uint8_t { none, destination, reporter_and_destination };
+
+Defaults defaults_for(const Words& options) {
+  const auto reporters = count_of(options, "--test-reporter");
+  if (count_of(options, "--test-reporter-destination") > 0 || reporters > 1) return Defaults::none;
+  return reporters == 0 ? Defaults::reporter_and_destination : Defaults::destination;
+}
+
+Words words_in(std::string_view variable) {
+  Words words;
+  for (const auto word : split(variable, " ")) words.emplace_back(word);
+  return words;
+}
+
+// Node reads its options before a plugin can tell us of them, so the first start goes by what the command shows.
+Defaults likely_defaults(const Job& job) {
+  return defaults_for(with(words_in(environment("NODE_OPTIONS")), script_call(job.command).words()));
+}
+
+Call with_plugins(Job& job, Defaults defaults) {
+  Call call = call_with_plugins(job.next_call_folder(), {"node_preload.cjs", "node_processes.cjs", "node_reporter.cjs",
+                                                         "node_default_reporter.cjs", "node_lister.cjs"});
+  const auto quoted = [&](const char* name) { return json_text(plugin_path(call, name)); };
+  std::string added = fmt::format("--require={} --test-reporter={} --test-reporter-destination=stdout",
+                                  quoted("node_preload.cjs"), quoted("node_reporter.cjs"));
+  if (defaults == Defaults::reporter_and_destination)
+    added += " --test-reporter=" + quoted("node_default_reporter.cjs");
+  if (defaults != Defaults::none) added += " --test-reporter-destination=stdout";
+  call.command = job.command;
+  call.variables = {"NODE_OPTIONS=" + added + " " + environment("NODE_OPTIONS"), "SMART_TESTS_ADDED_OPTIONS=" + added};
+  return call;
 }
 
 // The version and options of the `node --test` process, as our plugin described them during the listing.
 struct NodeProcess {
-  explicit NodeProcess(const std::string& text) : description(parse_json(text)) {
-    const std::string variable = text_in(description, "ownOptions");
-    for (const auto word : split(variable, " ")) options.emplace_back(word);
-    append(options, texts_in(description, "execArgv"));
-  }
+  explicit NodeProcess(const std::string& text)
+      : description(parse_json(text)),
+        options(with(words_in(text_in(description, "ownOptions")), texts_in(description, "execArgv"))) {}
 
   [[nodiscard]] bool is_at_least(int major) const {
     return parse_integer(before_first(text_in(description, "version"), ".")) >= major;
   }
-  [[nodiscard]] std::ptrdiff_t count(std::string_view name) const {
-    return std::ranges::count_if(options, [&](const std::string& word) { return before_first(word, "=") == name; });
-  }
+  [[nodiscard]] std::ptrdiff_t count(std::string_view name) const { return count_of(options, name); }
 
   Json description;
   Words options;
@@ -102,39 +120,42 @@ void check_runner(const NodeProcess& runner) {
     throw UnsupportedCommand("a coverage threshold cannot be lifted before Node 22.15");
 }
 
+// Returns the plugin's listing. Whatever this throws, the runner is not left waiting for a task that it cannot obey.
+Json start_node(Job& job) {
+  Json listed;
+  try {
+    listed = start_for_listing(job, with_plugins(job, likely_defaults(job)));
+  } catch (const Error&) {
+    // A command that has passed without the plugin has run as it is. An older Node fails on our options.
+    if (job.waiting && !job.waiting->has_passed()) job.waiting.reset();
+    throw UnsupportedCommand("it has not started `node --test`");
+  }
+  job.configuration = json_text(field(listed, "process"));
+  const NodeProcess runner(job.configuration);
+  try {
+    check_runner(runner);
+  } catch (const UnsupportedCommand&) {
+    job.waiting.reset();
+    throw;
+  }
+  if (defaults_for(runner.options) != likely_defaults(job)) job.waiting.reset();
+  return listed;
+}
+
 Listing list(Job& job) {
   check_command(job.command);
   const bool checks_coverage_afterwards = control_script_hooks(job);
-  const std::string files = job.scratch.new_path("files.txt");
-  const std::string description = job.scratch.new_path("node.json");
-  const auto result = run_process(
-      job.command, "", with(job.variables, variables_for(job, {{"files", files}, {"description", description}}, {})));
-  const auto last_error_line = after_last(trim(result.errors), "\n");
-  if (!is_file(description)) throw UnsupportedCommand("it has not started `node --test`. {:.300}", last_error_line);
-  job.configuration = read_text(description);
-  check_runner(NodeProcess(job.configuration));
-  if (result.exit_code != 0)
-    throw Error("{} exited with {}: {:.300}", job.command.front(), result.exit_code, last_error_line);
+  const Json listed = start_node(job);
+  if (const std::string error = text_in(listed, "error"); !error.empty())
+    throw Error("{:.300}", after_last(trim(error), "\n"));
   if (checks_coverage_afterwards || has_wrappers_threshold(script_call(job.command).words()))
     throw Error("a part of them would miss a post script's or the wrapper's coverage threshold");
-  return job.listed_files(files);
-}
-
-// Node pairs reporters with destinations in their order, and ours come first. Once there are two reporters, it supplies
-// no default for either, so we name the defaults that the user would have had.
-Words reporter_options(Job& job, const NodeProcess& runner) {
-  Words options{"--test-reporter=" + plugin(job, "node_reporter.cjs"), "--test-reporter-destination=stdout"};
-  const auto reporters = runner.count("--test-reporter");
-  if (runner.count("--test-reporter-destination") > 0 || reporters > 1) return options;
-  const bool is_spec = isatty(STDOUT_FILENO) != 0 || runner.is_at_least(k_first_with_spec_in_pipes);
-  if (reporters == 0) options.emplace_back(is_spec ? "--test-reporter=spec" : "--test-reporter=tap");
-  return with(options, {"--test-reporter-destination=stdout"});
+  return candidates_in(listed, job);
 }
 
 std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
   const NodeProcess runner(job.configuration);
-  const std::string log = job.scratch.new_path("node.jsonl");
-  Json task{{"log", log}};
+  Json task = task_for(job, tests_to_run);
   for (const auto& test : tests_to_run.others.empty() ? Tests() : tests_to_run.tests) {
     const std::string file =
         std::filesystem::path(job.absolute_file(test)).lexically_relative(text_in(runner.description, "folder"));
@@ -146,8 +167,22 @@ std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
     task["options"] = with(texts_in(runner.description, "execArgv"),
                            {"--test-coverage-lines=0", "--test-coverage-branches=0", "--test-coverage-functions=0"});
   }
-  return {
-      {.command = job.command, .variables = variables_for(job, task, reporter_options(job, runner)), .reports = {log}}};
+  Call call = with_plugins(job, defaults_for(runner.options));
+  call.task = json_text(task);
+  return {call};
+}
+
+// Node sorts its files by name, so only two calls can change their order. Those would each write the user's reports,
+// and run the set-up and the post scripts.
+bool can_run_in_parts(Job& job) {
+  if (job.configuration.empty()) return false;
+  const NodeProcess runner(job.configuration);
+  const Words words = script_call(job.command).words();
+  const std::string reporter = option_value(runner.options, "--test-reporter").value_or("spec");
+  return defaults_for(runner.options) != Defaults::none && (reporter == "spec" || reporter == "dot") &&
+         runner.count("--experimental-test-coverage") == 0 && runner.count("--test-global-setup") == 0 &&
+         runner.count("--test-rerun-failures") == 0 && !contains(words, "c8") && !contains(words, "nyc") &&
+         post_script_of(job).empty();
 }
 
 // Node exits with 1 for a failed global teardown and for a missed threshold, as it does for failed tests.
@@ -166,7 +201,8 @@ Driver node_test_driver() {
           .failure_code = 1,
           .sharding = {"--test-shard"},
           .isolation = Isolation::none,
-          .doubt = doubt};
+          .doubt = doubt,
+          .can_run_in_parts = can_run_in_parts};
 }
 
 }  // namespace smart_tests
