@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "server/routes.h"
-#include "service/vendor_cases.h"
+#include "service/vendor_calls.h"
 #include "wire/record_json.h"
 #include "wire/vendor_json.h"
 

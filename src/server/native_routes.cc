@@ -24,7 +24,7 @@ Response import_history(Exchange& exchange) {
 }
 
 Response take_part(Exchange& exchange) {
-  exchange.service.in(Access::write, [&](Store store) { keep_part(store, exchange.request); });
+  keep_part(exchange.service, exchange.request);
   return {.body = "null"};
 }
 

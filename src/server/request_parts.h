@@ -5,13 +5,13 @@
 // them.
 
 #include "server/http.h"
-#include "store/store.h"
+#include "service/store_service.h"
 
 namespace smart_tests {
 
-void keep_part(Store store, const Request& part);
+void keep_part(StoreService& service, const Request& part);
 
-// Puts the parts that the request names before its body. False if they come to more than `largest` bytes.
-bool prepend_parts(Store store, Request& request, std::size_t largest);
+// Puts the parts that the request names before its body. Returns false if they come to more than `largest` bytes.
+bool prepend_parts(StoreService& service, Request& request, std::size_t largest);
 
 }  // namespace smart_tests

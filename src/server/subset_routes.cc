@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "runners/profile.h"
 #include "server/routes.h"
-#include "service/vendor_cases.h"
+#include "service/vendor_calls.h"
 #include "wire/record_json.h"
 #include "wire/vendor_json.h"
 

@@ -18,7 +18,6 @@
 #include "service/access.h"
 #include "service/databases.h"
 #include "service/triggers.h"
-#include "store/workspaces.h"
 #include "system/gzip.h"
 #include "wire/record_json.h"
 
@@ -176,12 +175,13 @@ class TeamServer final : public Application {
         const auto access = authorise(request, match, connect);
         if (std::holds_alternative<Response>(access)) return std::get<Response>(access);
         if (path == "/metrics") return {.body = metrics, .content_type = "text/plain; version=0.0.4"};
-        const Store store{.database = connect(), .workspace = std::get<Grant>(access).workspace, .has_learner = true};
+        StoreService service(
+            {.database = connect(), .workspace = std::get<Grant>(access).workspace, .has_learner = true});
         // This job runs again if its workspace is busy, and the body is decoded in place.
         if (!std::exchange(is_decoded, true)) {
-          if (auto refused = decode_body(request, store)) return std::move(*refused);
+          if (auto refused = decode_body(request, service)) return std::move(*refused);
         }
-        return compressed(handle(request, match, store), request);
+        return compressed(handle(request, match, service), request);
       });
       done(without_empty_fallback(std::move(response), request, path));
     };
@@ -210,8 +210,8 @@ class TeamServer final : public Application {
   [[nodiscard]] bool is_page(const Request& request) const { return is_local_ || Dashboard::owns(request); }
 
   // Joins the body to any parts that were sent ahead, and decompresses it. Returns a response only to refuse it.
-  std::optional<Response> decode_body(Request& request, Store store) const {
-    if (!prepend_parts(store, request, limits_.body_bytes))
+  std::optional<Response> decode_body(Request& request, StoreService& service) const {
+    if (!prepend_parts(service, request, limits_.body_bytes))
       return refusal(413, fmt::format("the body is past the limit of {} MiB", limits_.body_bytes >> 20));
     const std::string encoding = lower(request.header("content-encoding"));
     if (request.body.empty() || encoding.empty() || encoding == "identity") return std::nullopt;
@@ -223,8 +223,7 @@ class TeamServer final : public Application {
     return std::nullopt;
   }
 
-  Response handle(const Request& request, const Match& match, Store store) {
-    StoreService service(store);
+  Response handle(const Request& request, const Match& match, StoreService& service) {
     Exchange exchange{.request = request, .names = match.names, .service = service};
     const Route& route = *match.route;
     // Only the write scope stores its answers for retries. An admin's answer may hold a new token, which is a secret.
@@ -235,7 +234,7 @@ class TeamServer final : public Application {
                             : Response{.body = service.idempotently(digest_of({key, request.path, request.body}),
                                                                     [&] { return route.handle(exchange).body; })};
     // A subset schedules learning too, because another replica may have stopped before it learned from an upload.
-    if (route.lane == Lane::upload || route.path.ends_with("/subset")) pool_.learn_later(store.workspace);
+    if (route.lane == Lane::upload || route.path.ends_with("/subset")) pool_.learn_later(service.workspace());
     return response;
   }
 

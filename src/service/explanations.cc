@@ -3,7 +3,7 @@
 #include "base/sections.h"
 #include "predict/model.h"
 #include "predict/reasons.h"
-#include "store/evidence.h"
+#include "store/clues.h"
 #include "store/sessions.h"
 
 namespace smart_tests {
@@ -13,14 +13,14 @@ void save_clues(Store store, RowId suite, const Plan& plan, const Clues& clues, 
   SectionWriter trees;
   trees.put("prior", built_in_prior());
   trees.put("project", project);
-  save_evidence(store, suite, plan.evidence_uid, {.trees = trees.blob(), .clues = pack_sections(clues)});
+  save_packed_clues(store, suite, plan.evidence_uid, {.trees = trees.blob(), .clues = pack_sections(clues)});
 }
 
 std::vector<std::string> reasons_for(Store store, const Plan& plan, std::span<const Rank> ranks) {
   Clues clues;
   Forest prior;
   Forest project;
-  if (const auto stored = load_evidence(store, find_suite(store, plan.suite).value_or(0), plan.evidence_uid)) {
+  if (const auto stored = load_packed_clues(store, find_suite(store, plan.suite).value_or(0), plan.evidence_uid)) {
     clues = unpack_sections<Clues>(stored->clues);
     SectionReader trees(stored->trees);
     trees.get("prior", prior);

@@ -12,8 +12,8 @@ constexpr RowId k_embedded_workspace = 1;
 struct Store {
   Database& database;
   RowId workspace = k_embedded_workspace;
-  // A server's learner calls `learn_more` after uploads. Uploads then need not learn, and a reader may use a slightly
-  // older history rather than wait.
+  // This is true in a team server, whose learner follows the uploads. A request then learns only a few builds itself,
+  // and waits for the learner if more are needed; see service/suite_history.h.
   bool has_learner = false;
   bool read_only = false;  // If true, whatever has to be learned to answer a call is not saved.
 };

@@ -5,8 +5,9 @@
 // and a line in store_service.cc that names the function which does the work.
 //
 // On the wire a call is a POST to native/NAME with a JSON list of its arguments. A client and a server may differ in
-// version, and uploads may wait in an outbox through an upgrade. So never rename a call or a described field, and add
-// arguments only at the end, where a missing one gets its default.
+// version, and uploads may wait in an outbox through an upgrade. So never rename a call, and add arguments only at the
+// end, where a missing one gets its default. A field may be renamed only if its JSON keeps the old name, through
+// `k_json_keys` in domain/json_codec.h, and if no stored blob has a column for it.
 
 #include <functional>
 #include <utility>

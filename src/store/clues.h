@@ -10,12 +10,12 @@
 
 namespace smart_tests {
 
-struct StoredEvidence {
+struct StoredClues {
   std::string trees;  // Many plans have the same trees, which are stored only once.
   std::string clues;
 };
 
-void save_evidence(Store store, RowId suite, std::string_view uid, const StoredEvidence& evidence);
-std::optional<StoredEvidence> load_evidence(Store store, RowId suite, std::string_view uid);
+void save_packed_clues(Store store, RowId suite, std::string_view uid, const StoredClues& stored);
+std::optional<StoredClues> load_packed_clues(Store store, RowId suite, std::string_view uid);
 
 }  // namespace smart_tests

@@ -1,15 +1,16 @@
 #pragma once
 
-// Recorded commits of the latest builds. A client leaves out these and their ancestors.
+// The use cases that only the vendor's clients have. The server's routes call them directly, inside a transaction, so
+// they have no rows in the table of calls.
 
 #include <map>
 
 #include "service/service.h"
 #include "store/store.h"
 
-// Use cases that only the vendor's clients have. They run inside the caller's transaction.
 namespace smart_tests {
 
+// Returns the recorded commits of the latest builds. A client does not upload these or their ancestors again.
 std::vector<std::string> latest_commits(Store store);
 
 void name_session(Store store, const SessionName& session, const std::string& name);

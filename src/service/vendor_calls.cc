@@ -1,4 +1,4 @@
-#include "service/vendor_cases.h"
+#include "service/vendor_calls.h"
 
 #include <map>
 
