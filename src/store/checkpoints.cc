@@ -53,10 +53,9 @@ StoredGranularity use_granularity(Store store, RowId suite, const Granularity& g
       .granularity = granularity};
   if (const auto alike = std::ranges::find(known, granularity.depth, depth_of); alike != known.end()) {
     database.execute(
-        "INSERT INTO checkpoints (granularity_id, builds, position, identity, version, settled, history) SELECT CAST(? "
-        "AS "
-        "BIGINT), builds, position, identity, version, settled, history FROM checkpoints WHERE granularity_id = ? AND "
-        "settled = 1",
+        "INSERT INTO checkpoints (granularity_id, builds, position, identity, version, settled, history) "
+        "SELECT CAST(? AS BIGINT), builds, position, identity, version, settled, history FROM checkpoints "
+        "WHERE granularity_id = ? AND settled = 1",
         {added.id, alike->id});
   }
   known.insert(known.begin(), added);

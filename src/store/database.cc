@@ -13,6 +13,7 @@ void Database::transact(Access access, RowId workspace, const std::function<void
   }
   try {
     begin(access, workspace);
+    if (check_) check_();
     work();
     commit();
     in_transaction_ = false;

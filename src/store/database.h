@@ -14,6 +14,8 @@
 #include <variant>
 #include <vector>
 
+#include "base/error.h"
+
 namespace smart_tests {
 
 using RowId = std::int64_t;
@@ -39,6 +41,12 @@ class Row {
 
 enum class Access : std::uint8_t { read, write };
 
+// The database has ended a transaction that could never get its locks. It may succeed if it is tried again.
+class Deadlock : public StoreError {
+ public:
+  using StoreError::StoreError;
+};
+
 // A connection to a database. Values reach SQL only as `?` parameters. Failures are thrown as StoreError.
 class Database {
  public:
@@ -55,10 +63,15 @@ class Database {
   // Runs a script that is written in SQLite's dialect.
   virtual void run_script(const char* sql) = 0;
   virtual bool has_table(std::string_view name) = 0;
+  // Waits until no other transaction can act on what it has read from this table. They wait in turn until this one
+  // ends.
+  virtual void lock_table(std::string_view name) = 0;
 
   // Runs `work` in a transaction, so all of it takes effect or none. A reader sees one consistent snapshot. Writers of
   // one workspace wait for each other. A transaction inside another is part of the outer one.
   void transact(Access access, RowId workspace, const std::function<void()>& work);
+  // Makes `check` the first step of every later transaction. It may throw to refuse the transaction.
+  void start_transactions_with(std::function<void()> check) { check_ = std::move(check); }
 
   // `visit` may run other statements, but not this one.
   void query(const char* sql, Parameters parameters, const RowVisitor& visit);
@@ -80,6 +93,7 @@ class Database {
   virtual void roll_back() noexcept = 0;
 
   bool in_transaction_ = false;
+  std::function<void()> check_;
   std::map<std::string, std::shared_ptr<void>> kept_;
 };
 

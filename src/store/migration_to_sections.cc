@@ -175,13 +175,13 @@ void convert_column(Database& database, const std::array<const char*, 3>& statem
 }  // namespace
 
 void convert_blobs_to_sections(Database& database) {
-  convert_column(database, STATEMENTS("reports", "id", "results"), convert_results);
-  convert_column(database, STATEMENTS("plans", "id", "tests"), convert_ranking);
-  convert_column(database, STATEMENTS("plans", "id", "breaks"),
+  convert_column(database, STATEMENTS("reports", "id", "packed_results"), convert_results);
+  convert_column(database, STATEMENTS("plans", "id", "packed_tests"), convert_ranking);
+  convert_column(database, STATEMENTS("plans", "id", "packed_breaks"),
                  [](Unpacker& from, SectionWriter& to) { to.put("breaks", read<std::vector<old::PastBreak>>(from)); });
-  convert_column(database, STATEMENTS("subsets", "id", "ranks"),
+  convert_column(database, STATEMENTS("subsets", "id", "packed_ranks"),
                  [](Unpacker& from, SectionWriter& to) { move_fields<old::RankSteps>(from, to); });
-  convert_column(database, STATEMENTS("sessions", "id", "relevance"), [](Unpacker& from, SectionWriter& to) {
+  convert_column(database, STATEMENTS("sessions", "id", "packed_relevance"), [](Unpacker& from, SectionWriter& to) {
     to.put("relevance", read<std::vector<old::Relevance>>(from));
   });
   convert_column(database, STATEMENTS("granularities", "id", "granularity"),

@@ -14,6 +14,11 @@ struct Migration {
 };
 
 // Migration n takes format n - 1 to format n. A released one is never edited. docs/data.md describes the columns.
+//
+// A process of format 1 may still be running, and it checks the format only when it opens the store. So migration 3
+// first renames a column that each of its statements on a converted blob names. The renaming waits for that process's
+// open transactions, whose rows are then converted too, and its later statements fail. Later formats need none of this,
+// since every transaction now checks the format.
 constexpr std::array k_migrations{Migration{R"sql(
 CREATE TABLE migrations (version INTEGER PRIMARY KEY);
 
@@ -259,12 +264,17 @@ DELETE FROM runs;
 DELETE FROM checkpoints WHERE settled = 0;
 )sql"},
                                   Migration{R"sql(
-DELETE FROM runs;
-DELETE FROM checkpoints WHERE settled = 0;
+ALTER TABLE sessions RENAME COLUMN relevance TO packed_relevance;
+ALTER TABLE reports RENAME COLUMN results TO packed_results;
+ALTER TABLE plans RENAME COLUMN tests TO packed_tests;
+ALTER TABLE plans RENAME COLUMN breaks TO packed_breaks;
+ALTER TABLE subsets RENAME COLUMN ranks TO packed_ranks;
 ALTER TABLE altitudes RENAME TO granularities;
 ALTER TABLE granularities RENAME COLUMN altitude TO granularity;
 ALTER TABLE checkpoints RENAME COLUMN altitude_id TO granularity_id;
 ALTER TABLE runs RENAME COLUMN altitude_id TO granularity_id;
+DELETE FROM runs;
+DELETE FROM checkpoints WHERE settled = 0;
 ALTER TABLE plans ADD COLUMN evidence_uid TEXT NOT NULL DEFAULT '';
 CREATE TABLE models (
   suite_id BIGINT NOT NULL REFERENCES suites,
@@ -288,27 +298,47 @@ CREATE TABLE driver_notes (
 
 constexpr auto k_format = static_cast<std::int64_t>(k_migrations.size());
 
+std::int64_t latest_migration(Database& database) {
+  return database.integer("SELECT MAX(version) FROM migrations", {}).value_or(0);
+}
+
 std::int64_t format_of(Database& database, std::string_view name) {
   if (!database.has_table("migrations")) return 0;
-  const auto format = database.integer("SELECT MAX(version) FROM migrations", {}).value_or(0);
+  const auto format = latest_migration(database);
   if (format > k_format) {
     throw Error("{} has store format {}, and this version reads up to {}: upgrade smart-tests", name, format, k_format);
   }
   return format;
 }
 
+void apply_migrations(Database& database, std::string_view name) {
+  // Every transaction starts by reading this table, so the lock waits for those that are open and holds back new ones.
+  if (database.has_table("migrations")) database.lock_table("migrations");
+  // The format is read again, since another process may have come first.
+  for (auto format = format_of(database, name); format < k_format; ++format) {
+    const Migration& migration = k_migrations.at(format);
+    database.run_script(migration.sql);
+    if (migration.convert != nullptr) migration.convert(database);
+    database.execute("INSERT INTO migrations (version) VALUES (?)", {format + 1});
+  }
+}
+
 }  // namespace
 
 void migrate(Database& database, std::string_view name) {
-  if (format_of(database, name) == k_format) return;
-  database.transact(Access::write, 0, [&] {
-    // Read again: another process may have come first.
-    for (auto format = format_of(database, name); format < k_format; ++format) {
-      const Migration& migration = k_migrations.at(format);
-      database.run_script(migration.sql);
-      if (migration.convert != nullptr) migration.convert(database);
-      database.execute("INSERT INTO migrations (version) VALUES (?)", {format + 1});
+  // A process of format 1 locks tables in any order, so PostgreSQL may end the migration to break a deadlock with it.
+  constexpr int k_most_attempts = 20;
+  for (int attempt = 1; format_of(database, name) != k_format; ++attempt) {
+    try {
+      database.transact(Access::write, 0, [&] { apply_migrations(database, name); });
+    } catch (const Deadlock&) {
+      if (attempt == k_most_attempts) throw;
     }
+  }
+  database.start_transactions_with([&database, name = std::string(name)] {
+    if (const auto format = latest_migration(database); format != k_format)
+      throw StoreError("{} now has store format {}, and this version uses {}: upgrade smart-tests", name, format,
+                       k_format);
   });
 }
 

@@ -186,6 +186,7 @@ void PostgresConnection::check(const Result& result) const {
   // Classes 22 and 54 blame the value, such as a name that is too long for an index, so a retry would not help.
   if (code.starts_with("22") || code.starts_with("54")) throw Error("PostgreSQL cannot keep this: {}", message);
   if (code == "55P03") throw LockTimeout("PostgreSQL: {}", message);
+  if (code == "40P01") throw Deadlock("PostgreSQL: {}", message);
   fail(message);
 }
 

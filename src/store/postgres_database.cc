@@ -79,6 +79,11 @@ class PostgresDatabase final : public Database {
     return integer("SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = ?", {name}).has_value();
   }
 
+  void lock_table(std::string_view name) override {
+    const std::scoped_lock lock(mutex_);
+    connection_.run(fmt::format("LOCK TABLE {}", name));
+  }
+
  private:
   void begin(Access access, RowId workspace) override {
     if (access == Access::read) {

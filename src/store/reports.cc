@@ -152,7 +152,8 @@ bool save_report(Store store, RowId session, const Report& report, Catalog& cata
   CaseCounts counts;
   counts.add(report);
   const RowId id = store.database.insert(
-      "INSERT INTO reports (session_id, digest, name, runner, group_name, error, ran_at, micros, origin, results) "
+      "INSERT INTO reports (session_id, digest, name, runner, group_name, error, ran_at, micros, origin, "
+      "packed_results) "
       "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
       {session, report.digest, report.name, report.runner, report.group, report.error, report.time, counts.duration,
        to_json_text(report.origin), Blob{packed_results(report, catalog)}});
@@ -164,7 +165,7 @@ std::vector<Report> reports_of(Store store, RowId session, const Catalog& catalo
                                const std::vector<bool>* only) {
   std::vector<Report> reports;
   store.database.query(
-      "SELECT id, name, runner, group_name, error, digest, results, ran_at, origin FROM reports "
+      "SELECT id, name, runner, group_name, error, digest, packed_results, ran_at, origin FROM reports "
       "WHERE session_id = ? ORDER BY digest",
       {session}, [&](const Row& row) {
         std::vector<std::size_t> places;

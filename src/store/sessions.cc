@@ -39,9 +39,10 @@ StoredSession save_session(Store store, RowId build, Session session) {
   const RowId suite = ensure_suite(store, session.suite);
   auto relevance = std::exchange(session.change.relevance, {});
   const RowId id = store.database.insert(
-      "INSERT INTO sessions (workspace_id, public_id, uid, build_id, suite_id, started_at, flavor, details, relevance) "
+      "INSERT INTO sessions (workspace_id, public_id, uid, build_id, suite_id, started_at, flavor, details, "
+      "packed_relevance) "
       "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (workspace_id, uid) "
-      "DO UPDATE SET details = excluded.details, relevance = excluded.relevance RETURNING id",
+      "DO UPDATE SET details = excluded.details, packed_relevance = excluded.packed_relevance RETURNING id",
       {store.workspace, session.id, session.uid, build, suite, session.started_at, flavor_label(session.flavors),
        to_json_text(session), Blob{pack_section("relevance", relevance)}});
   session.change.relevance = std::move(relevance);
@@ -49,7 +50,7 @@ StoredSession save_session(Store store, RowId build, Session session) {
 }
 
 std::vector<Relevance> relevance_of(Store store, RowId session) {
-  const auto packed = store.database.bytes("SELECT relevance FROM sessions WHERE id = ?", {session});
+  const auto packed = store.database.bytes("SELECT packed_relevance FROM sessions WHERE id = ?", {session});
   return packed ? SectionReader(*packed).get<std::vector<Relevance>>("relevance") : std::vector<Relevance>();
 }
 

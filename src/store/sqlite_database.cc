@@ -86,6 +86,9 @@ class SqliteDatabase final : public Database {
     return integer("SELECT 1 FROM sqlite_schema WHERE type = 'table' AND name = ?", {name}).has_value();
   }
 
+  // A writer already excludes all other writers, and a reader keeps the snapshot with which it began.
+  void lock_table(std::string_view /*name*/) override {}
+
  private:
   void begin(Access access, RowId /*workspace*/) override {
     // SQLite makes a waiting writer sleep and poll. Threads of one process queue on a mutex, which wakes them at once.

@@ -29,7 +29,7 @@ Ranks ranks_of(Ranks steps) {
 
 // Appends the plan's tests at `ranks`, or all of its tests if `ranks` is null.
 void add_tests_of(Store store, RowId plan, const Ranks* ranks, std::vector<TestPath>& tests) {
-  store.database.query("SELECT suite_id, tests FROM plans WHERE id = ?", {plan}, [&](const Row& row) {
+  store.database.query("SELECT suite_id, packed_tests FROM plans WHERE id = ?", {plan}, [&](const Row& row) {
     const Catalog catalog(store, row.integer(0), Catalog::Kind::candidates);
     const auto numbers = numbers_in_ranking(row.bytes(1));
     // Numbers are mostly in the order of the paths, which leaves little to sort.
@@ -57,16 +57,17 @@ StoredSubset subset_from(const Row& row, PlanCache& plans) {
 std::shared_ptr<const Plan> PlanCache::get(RowId id) {
   auto& cached = plans_[id];
   if (cached) return cached;
-  store_.database.query(
-      "SELECT details, tests, breaks, suite_id, evidence_uid FROM plans WHERE id = ?", {id}, [&](const Row& row) {
-        auto plan = from_stored_json<Plan>(row.bytes(0));
-        plan.tests = unpack_ranking(row.bytes(1), Catalog(store_, row.integer(3), Catalog::Kind::candidates));
-        SectionReader lists(row.bytes(2));
-        lists.get("breaks", plan.breaks);
-        lists.get("loads", plan.loads);
-        plan.evidence_uid = row.bytes(4);
-        cached = std::make_shared<Plan>(std::move(plan));
-      });
+  store_.database.query("SELECT details, packed_tests, packed_breaks, suite_id, evidence_uid FROM plans WHERE id = ?",
+                        {id}, [&](const Row& row) {
+                          auto plan = from_stored_json<Plan>(row.bytes(0));
+                          plan.tests =
+                              unpack_ranking(row.bytes(1), Catalog(store_, row.integer(3), Catalog::Kind::candidates));
+                          SectionReader lists(row.bytes(2));
+                          lists.get("breaks", plan.breaks);
+                          lists.get("loads", plan.loads);
+                          plan.evidence_uid = row.bytes(4);
+                          cached = std::make_shared<Plan>(std::move(plan));
+                        });
   return cached;
 }
 
@@ -84,7 +85,8 @@ RowId save_plan(Store store, RowId suite, const Plan& plan) {
   lists.put("breaks", plan.breaks);
   lists.put("loads", plan.loads);
   return store.database.insert(
-      "INSERT INTO plans (suite_id, uid, question, shared, made_at, details, tests, breaks, evidence_uid) "
+      "INSERT INTO plans (suite_id, uid, question, shared, made_at, details, packed_tests, packed_breaks, "
+      "evidence_uid) "
       "VALUES (?, ?, ?, 0, ?, ?, ?, ?, ?) RETURNING id",
       {suite, plan.uid, plan.key, plan.time, to_json_text(plan), Blob{pack_ranking(plan.tests, catalog)},
        Blob{lists.blob()}, plan.evidence_uid});
@@ -120,8 +122,8 @@ std::optional<RowId> latest_plan(Store store, RowId suite) {
 void save_subset(Store store, RowId session, RowId plan, const Subset& subset) {
   const RankSteps steps{.chosen = steps_of(subset.selection.chosen.list()), .handed = steps_of(subset.handed)};
   store.database.execute(
-      "INSERT INTO subsets (workspace_id, public_id, uid, session_id, plan_id, details, ranks) VALUES (?, ?, ?, ?, ?, "
-      "?, ?)",
+      "INSERT INTO subsets (workspace_id, public_id, uid, session_id, plan_id, details, packed_ranks) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?)",
       {store.workspace, subset.id, subset.uid, session, plan, to_json_text(subset), Blob{pack_sections(steps)}});
 }
 
@@ -139,15 +141,16 @@ std::optional<StoredSubset> find_subset(Store store, PublicId id) {
   std::optional<StoredSubset> found;
   PlanCache plans(store);
   store.database.query(
-      "SELECT session_id, plan_id, details, ranks FROM subsets WHERE workspace_id = ? AND public_id = ?",
+      "SELECT session_id, plan_id, details, packed_ranks FROM subsets WHERE workspace_id = ? AND public_id = ?",
       {store.workspace, id}, [&](const Row& row) { found = subset_from(row, plans); });
   return found;
 }
 
 std::vector<Subset> subsets_of(Store store, RowId session, PlanCache& plans) {
   std::vector<Subset> subsets;
-  store.database.query("SELECT session_id, plan_id, details, ranks FROM subsets WHERE session_id = ? ORDER BY id",
-                       {session}, [&](const Row& row) { subsets.push_back(subset_from(row, plans).subset); });
+  store.database.query(
+      "SELECT session_id, plan_id, details, packed_ranks FROM subsets WHERE session_id = ? ORDER BY id", {session},
+      [&](const Row& row) { subsets.push_back(subset_from(row, plans).subset); });
   return subsets;
 }
 
@@ -167,9 +170,10 @@ std::vector<TestPath> tests_of_plans(Store store, std::span<const RowId> plans) 
 
 std::vector<TestPath> tests_handed_to(Store store, RowId session) {
   std::map<RowId, Ranks> handed;
-  store.database.query("SELECT plan_id, ranks FROM subsets WHERE session_id = ?", {session}, [&](const Row& row) {
-    append(handed[row.integer(0)], ranks_of(SectionReader(row.bytes(1)).get<Ranks>("handed")));
-  });
+  store.database.query("SELECT plan_id, packed_ranks FROM subsets WHERE session_id = ?", {session},
+                       [&](const Row& row) {
+                         append(handed[row.integer(0)], ranks_of(SectionReader(row.bytes(1)).get<Ranks>("handed")));
+                       });
   std::vector<TestPath> tests;
   for (const auto& [plan, ranks] : handed) add_tests_of(store, plan, &ranks, tests);
   sort_unique(tests);

@@ -23,9 +23,11 @@ class MemoryStore {
     add_upload(store(), {.session = session, .depth = 1, .reports = {std::move(report)}});
   }
 
-  [[nodiscard]] std::string history() const { return SuiteHistory(store(), ensure_suite(store(), "unit")).at({}).packed(); }
+  [[nodiscard]] std::string history() const {
+    return SuiteHistory(store(), ensure_suite(store(), "unit")).at({}).packed();
+  }
 
-  void spoil_results() const { database_->run_script("UPDATE reports SET results = x'00'"); }
+  void spoil_results() const { database_->run_script("UPDATE reports SET packed_results = x'00'"); }
 
   [[nodiscard]] std::vector<SessionRecord> exported() const {
     std::vector<SessionRecord> records;
