@@ -66,7 +66,9 @@ void back_up(const std::string& file, const std::string& copy) {
   if (is_postgres_url(file)) throw Error("back a PostgreSQL database up with pg_dump");
   if (!is_file(file)) throw Error("{}: there is no store here", file);
   if (std::filesystem::exists(copy)) throw Error("{} exists already", copy);
-  const auto database = open_database(file);
+  // The store is not migrated, because a backup from before an upgrade must still open in the earlier version.
+  const auto database = open_sqlite(file);
+  if (!database->has_table("migrations")) throw Error("{}: there is no store here", file);
   try {
     database->execute("VACUUM INTO ?", {copy});
   } catch (const StoreError& error) {

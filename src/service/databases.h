@@ -26,7 +26,7 @@ std::unique_ptr<StoreService> open_workspace(const std::string& place, const std
 
 std::vector<std::string> workspaces_in(const std::string& place);
 
-// Writes a consistent copy of an SQLite store, even while it is in use.
+// Writes a consistent copy of an SQLite store, even while it is in use. Both keep the format that the store has.
 void back_up(const std::string& file, const std::string& copy);
 
 }  // namespace smart_tests

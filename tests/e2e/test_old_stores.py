@@ -65,6 +65,15 @@ def test_it_opens_whole_and_goes_on(project, store):
     project.record(session, tests)
 
 
+def test_a_backup_keeps_the_old_format(project):
+    install(project, STORES / "1.sqlite3.gz")
+    copy = project.scratch / "copy.sqlite3"
+    project.run("backup", copy)
+    assert format_of(project) == 1
+    copy.replace(project.root / ".git/smart-tests/store.sqlite3")
+    assert format_of(project) == 1 and project.exported() != []
+
+
 def predictions_of(project):
     """All that the model says of a new change, which rests on every part of the learned history."""
     (model,) = json.loads(project.run("inspect", "model", "--json").stdout)["suites"]
