@@ -80,13 +80,16 @@ class RemoteService final : public Service {
   }
 
   SessionName record_session(const NewSession& request) {
+    // A request that got no answer may be carried out all the same. By its uid the server then knows that the session
+    // from the outbox is the same one.
+    NewSession sent = request;
+    sent.session.uid = new_uid();
     try {
-      return ask<SessionName>(request_for(recording.record_session, request));
+      return ask<SessionName>(request_for(recording.record_session, sent));
     } catch (const Outage& outage) {
-      NewSession offline = request;
+      NewSession offline = std::move(sent);
       offline.session.id =
           k_first_offline_id + static_cast<PublicId>(random_number() % (k_largest_id - k_first_offline_id));
-      offline.session.uid = new_uid();
       if (!offline.timestamp) offline.timestamp = now();
       connection_.keep(request_for(recording.record_session, offline), outage.what());
       return {.build = request.session.build.name.empty() ? std::string(k_nameless_build) : request.session.build.name,

@@ -170,7 +170,7 @@ std::vector<Route> build_routes() {
       workspace_route("GET", "/builds/aliases", read, get_aliases),
       workspace_route("PUT", "/builds/aliases/{alias}", write, put_alias),
       workspace_route("GET", "/builds/{build}", read, get_build),
-      workspace_route("POST", "/builds/{build}/test_sessions", write, create_session),
+      needing_client(workspace_route("POST", "/builds/{build}/test_sessions", write, create_session)),
       workspace_route("GET", "/builds/{build}/test_sessions/{session}", read, get_session),
       workspace_route("PATCH", "/builds/{build}/test_sessions/{session}", write, patch_session),
       workspace_route("GET", "/builds/{build}/test_session_names/{name}", read, get_named_session)};

@@ -2,6 +2,7 @@
 
 // HTTP requests and responses as plain values, so that routes and pages need not include Boost.Beast.
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
@@ -20,6 +21,8 @@ struct Request {
   std::string body;
   std::string body_file;  // With Intake::file, the body is in this file instead.
   std::string origin;     // How the client addressed this server, such as https://tests.example.com.
+  // Whether the client has closed the connection. Any thread may ask until the request is answered.
+  std::function<bool()> is_abandoned = [] { return false; };
 
   // These return a header, a query parameter or a form field, or "" if it is absent.
   [[nodiscard]] std::string header(const std::string& name) const;

@@ -46,6 +46,11 @@ Request head_of(const Parser& parser, bool secure) {
   return request;
 }
 
+bool has_hung_up(int socket) {
+  pollfd client{.fd = socket, .events = POLLRDHUP};
+  return poll(&client, 1, 0) > 0;
+}
+
 // Calls `start`, and suspends the coroutine until the callback is called, which may happen on another thread.
 awaitable<std::optional<Response>> wait_for(std::function<void(Application::Done)> start) {
   const auto executor = co_await asio::this_coro::executor;
@@ -92,6 +97,7 @@ class HttpConnection {
 
     const auto started = std::chrono::steady_clock::now();
     Request request = error ? Request() : head_of(parser, server_.secure);
+    request.is_abandoned = [socket = socket_.socket().native_handle()] { return has_hung_up(socket); };
     std::optional<ScratchFolder> folder;
     std::optional<Response> response;
     if (error == http::error::header_limit)
@@ -123,8 +129,7 @@ class HttpConnection {
     asio::steady_timer pause(co_await asio::this_coro::executor, std::chrono::milliseconds(250));
     co_await pause.async_wait(use_awaitable);
     if (server_.stopping) co_return refusal(503, "the server is stopping; ask again with GET " + target);
-    pollfd client{.fd = socket_.socket().native_handle(), .events = POLLRDHUP};
-    if (poll(&client, 1, 0) > 0) co_return refusal(408, "the client has stopped waiting");
+    if (first.is_abandoned()) co_return refusal(408, "the client has stopped waiting");
     Request request{.method = "GET", .headers = first.headers, .origin = first.origin};
     request.aim_at(target);
     const std::function<void(Application::Done)> answer = [&](Application::Done done) {

@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "base/sorted.h"
 #include "server/request_parts.h"
 #include "server/routes.h"
 #include "wire/history_file.h"
@@ -6,6 +7,8 @@
 
 namespace smart_tests {
 namespace {
+
+constexpr std::array k_calls_needing_client{"test_sessions", "subset", "subset-of-known-list", "slice", "take-job"};
 
 Response export_history(Exchange& exchange) {
   Response response{.content_type = "application/gzip", .folder = std::make_shared<ScratchFolder>()};
@@ -41,6 +44,7 @@ std::vector<Route> native_routes() {
     };
     routes.push_back(workspace_route("POST", "/native/" + call.name, call.scope, handle,
                                      call.is_upload ? Lane::upload : Lane::quick));
+    routes.back().needs_client = contains(k_calls_needing_client, call.name);
   }
   return routes;
 }

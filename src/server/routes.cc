@@ -36,6 +36,11 @@ Route workspace_route(std::string method, std::string_view path, Scope scope, st
           .intake = intake};
 }
 
+Route needing_client(Route route) {
+  route.needs_client = true;
+  return route;
+}
+
 const std::vector<Route>& all_routes() {
   static const std::vector<Route> k_routes = [] {
     std::vector<Route> routes{{.method = "GET", .path = "/intake/live"},

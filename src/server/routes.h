@@ -36,6 +36,9 @@ struct Route {
   Lane lane = Lane::quick;
   Intake intake = Intake::memory;
   bool keeps_own_key = false;  // The handler deals with the Idempotency-Key header itself.
+  // The verdict expects the client to act on the answer, as with a new session or a subset. So the write is undone if
+  // the client has stopped waiting.
+  bool needs_client = false;
 };
 
 Response json_response(const Json& json);
@@ -43,6 +46,8 @@ Response json_response(const Json& json);
 // Makes a route whose path is relative to k_workspace_path.
 Route workspace_route(std::string method, std::string_view path, Scope scope, std::function<Response(Exchange&)> handle,
                       Lane lane = Lane::quick, Intake intake = Intake::memory);
+
+Route needing_client(Route route);
 
 // A request goes to the first route that matches it.
 const std::vector<Route>& all_routes();

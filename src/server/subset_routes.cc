@@ -203,9 +203,9 @@ Response get_model(Exchange& exchange) {
 
 std::vector<Route> subset_routes() {
   using enum Scope;
-  return {workspace_route("POST", "/subset", write, create_subset),
+  return {needing_client(workspace_route("POST", "/subset", write, create_subset)),
           workspace_route("GET", "/subset/{subset}", read, get_subset),
-          workspace_route("POST", "/subset/{subset}/slice", write, slice_subset),
+          needing_client(workspace_route("POST", "/subset/{subset}/slice", write, slice_subset)),
           workspace_route("POST", "/subset/{subset}/split-by-groups", read, split_by_groups),
           workspace_route("GET", "/subset-analyze/{subset}/previous", read, get_previous),
           workspace_route("POST", "/subset-analyze/suggest-related-tests", read, suggest_tests),

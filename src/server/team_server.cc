@@ -29,6 +29,9 @@ struct Match {
   std::map<std::string, std::string> names;
 };
 
+// The client has closed its connection, so what its request has written must be rolled back.
+class Abandoned : public std::exception {};
+
 Match match_of(const Request& request) {
   for (const auto& route : all_routes()) {
     if (route.method != request.method && (request.method != "HEAD" || route.method != "GET")) continue;
@@ -63,6 +66,8 @@ std::optional<Response> with_error_responses(const std::function<std::optional<R
     return work();
   } catch (const WorkspaceBusy&) {
     throw;  // The thread pool runs the request again when the workspace is free.
+  } catch (const Abandoned&) {
+    return refusal(408, "the client has stopped waiting");
   } catch (const StoreError& error) {
     log_event("error", "database failed", {{"error", error.what()}});
     return refusal(503, "the server's database is not available");
@@ -86,6 +91,15 @@ Response lock_timeout_response() {
   Response response = refusal(503, "another writer holds the workspace's lock; try again");
   response.headers.emplace_back("Retry-After", "1");
   return response;
+}
+
+// A request may wait for its turn for longer than its client does. The check comes last, just before the commit.
+Response handle_unless_abandoned(const Route& route, Exchange& exchange) {
+  return exchange.service.in(Access::write, [&](Store /*store*/) {
+    Response response = route.handle(exchange);
+    if (exchange.request.is_abandoned()) throw Abandoned();
+    return response;
+  });
 }
 
 bool has_no_candidates(const Request& subset) {
@@ -229,10 +243,13 @@ class TeamServer final : public Application {
     // Only the write scope stores its answers for retries. An admin's answer may hold a new token, which is a secret.
     if (route.scope != Scope::write || route.keeps_own_key) return route.handle(exchange);
     const std::string key = request.header("idempotency-key");
-    Response response = key.empty()
-                            ? route.handle(exchange)
-                            : Response{.body = service.idempotently(digest_of({key, request.path, request.body}),
-                                                                    [&] { return route.handle(exchange).body; })};
+    const auto work = [&] {
+      return route.needs_client ? handle_unless_abandoned(route, exchange) : route.handle(exchange);
+    };
+    Response response =
+        key.empty() ? work() : Response{.body = service.idempotently(digest_of({key, request.path, request.body}), [&] {
+          return work().body;
+        })};
     // A subset schedules learning too, because another replica may have stopped before it learned from an upload.
     if (route.lane == Lane::upload || route.path.ends_with("/subset")) pool_.learn_later(service.workspace());
     return response;

@@ -85,7 +85,12 @@ RowId add_build(Store store, Build build) {
 SessionName add_session(Store store, const NewSession& request) {
   Session session = request.session;
   if (const auto id = session_with_uid(store, session.uid)) {
-    const Session known = load_session(store, *id).session;
+    Session known = load_session(store, *id).session;
+    // The client never heard the id that the session was given, and has gone on with an offline id of its own.
+    if (session.id >= k_first_offline_id && known.id < k_first_offline_id) {
+      known.id = free_session_id(store, session.id);
+      renumber_session(store, *id, known);
+    }
     return {.build = known.build.name, .id = known.id};
   }
 

@@ -49,6 +49,12 @@ StoredSession save_session(Store store, RowId build, Session session) {
   return {.id = id, .suite = suite, .build = build, .session = std::move(session)};
 }
 
+void renumber_session(Store store, RowId id, Session session) {
+  session.change.relevance.clear();
+  store.database.execute("UPDATE sessions SET public_id = ?, details = ? WHERE id = ?",
+                         {session.id, to_json_text(session), id});
+}
+
 std::vector<Relevance> relevance_of(Store store, RowId session) {
   const auto packed = store.database.bytes("SELECT packed_relevance FROM sessions WHERE id = ?", {session});
   return packed ? SectionReader(*packed).get<std::vector<Relevance>>("relevance") : std::vector<Relevance>();

@@ -26,6 +26,8 @@ std::vector<std::string> suite_names(Store store);
 
 // Inserts the session, or replaces the details of the one with its uid.
 StoredSession save_session(Store store, RowId build, Session session);
+// Gives a stored session the public id that `session` has.
+void renumber_session(Store store, RowId id, Session session);
 
 StoredSession load_session(Store store, RowId id);
 std::optional<RowId> session_with_id(Store store, PublicId id);

@@ -38,7 +38,7 @@ def proxy(project, serve):
             self.wfile.write(content)
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as proxy:
-        proxy.refusal = lambda path, body: None
+        proxy.server, proxy.refusal = server, lambda path, body: None
         threading.Thread(target=proxy.serve_forever, daemon=True).start()
         project.env |= server.env | {"SMART_TESTS_BASE_URL": f"http://127.0.0.1:{proxy.server_port}"}
         yield proxy
@@ -140,3 +140,17 @@ def test_a_report_far_above_the_largest_request_keeps_every_result_and_the_first
     assert project.verdict("--session", session)["actionableFailures"] == 2500
     exported = project.run("export").stdout
     assert f"why 0 {filler} where 0" in exported and "why 2499 x" in exported and "x where 2499" in exported
+
+
+def test_a_session_whose_answer_is_lost_is_recorded_once(project, proxy):
+    def lose_the_answer(path, body):
+        if path.endswith("/test_sessions"):
+            proxy.server.ok("POST", path, plain(body))
+            return 504, {}
+
+    proxy.refusal = lose_the_answer
+    session = project.start(build="b")
+    proxy.refusal = lambda path, body: None
+    project.record(session, ["a.py"])
+    assert project.verdict("--build", "b")["verdict"] == project.verdict("--session", session)["verdict"] == "passed"
+    assert len(project.exported()) == 1

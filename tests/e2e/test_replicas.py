@@ -6,6 +6,7 @@ import json
 import random
 import re
 import signal
+import socket
 import sqlite3
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -215,6 +216,25 @@ def test_an_upload_that_gets_no_turn_waits_in_the_outbox(project, database, repl
     assert "Sent 1 upload" in project.run("verify", env=server.env).stderr
     assert "kept.py" in project.run("export", env=server.env).stdout
     assert "refused" not in database.builds()
+
+
+def test_requests_whose_clients_gave_up_leave_no_session_or_subset(project, database, replica):
+    server = replica()
+    project.env |= server.env
+    first = project.start(build="b")
+    project.record(first, ["a.py"])
+    subset = {"session": {"id": first.strip().split("/")[-1]}, "testPaths": [[{"type": "file", "name": "b.py"}]]}
+    with slow_import(project, database):
+        for route, body in (("builds/b/test_sessions", "{}"), ("subset", json.dumps(subset))):
+            head = f"POST /intake/organizations/acme/workspaces/ws/{route} HTTP/1.1\r\nContent-Length: {len(body)}"
+            with socket.create_connection(("127.0.0.1", server.port)) as client:
+                client.sendall(f"{head}\r\nAuthorization: Bearer {server.key}\r\n\r\n{body}".encode())
+        second = project.run("record", "session", "--build", "b", "--test-suite", "unit")
+        assert "outbox" in second.stderr and waiting_requests(server) == 3
+    wait_until(lambda: sum(event.get("status") == 408 for event in server.events()) == 3)
+    project.record(second.stdout, ["c.py"])
+    assert project.verdict("--build", "b")["verdict"] == "passed"
+    assert database.query("SELECT COUNT(*) FROM subsets") == "0"
 
 
 def test_replicas_share_one_pooled_session_and_leave_nothing_in_it(suite, postgres, serve, request):
