@@ -87,9 +87,20 @@ std::string without_password(std::string url) {
   return url;
 }
 
-[[noreturn]] void throw_refusal(const HttpAnswer& answer, const std::string& url) {
+// Returns "" if the answer is not one of our server's refusals.
+std::string reason_in(const HttpAnswer& answer) {
   const Json body = Json::parse(answer.body, nullptr, false);
-  const std::string reason = optional_at(body, "reason").is_string() ? text_at(body, "reason") : "";
+  return optional_at(body, "reason").is_string() ? text_at(body, "reason") : "";
+}
+
+std::string cause_of_outage(const HttpAnswer& answer) {
+  if (answer.status == 0) return answer.body;
+  const std::string reason = reason_in(answer);
+  return fmt::format("HTTP {}{}", answer.status, reason.empty() ? "" : " (" + reason + ")");
+}
+
+[[noreturn]] void throw_refusal(const HttpAnswer& answer, const std::string& url) {
+  const std::string reason = reason_in(answer);
   if (answer.status == 401 || answer.status == 403)
     throw AccessDenied("the server rejects SMART_TESTS_TOKEN: {}", reason.empty() ? "it gives no reason" : reason);
   if (reason.empty() && answer.status == 413)
@@ -164,8 +175,7 @@ Json Connection::exchange(const ServerCall& call) {
   if (answer.failure == HttpAnswer::Failure::certificate)
     throw AccessDenied("{} is not trusted ({}): name its CA's file in SSL_CERT_FILE", shown, answer.body);
   if (answer.failure == HttpAnswer::Failure::none && !is_passing(answer)) throw_refusal(answer, shown);
-  outage_ = fmt::format("the server {} is unreachable: {}", shown,
-                        answer.status == 0 ? answer.body : fmt::format("HTTP {}", answer.status));
+  outage_ = fmt::format("the server {} is unreachable: {}", shown, cause_of_outage(answer));
   throw Outage("{}", outage_);
 }
 

@@ -17,6 +17,7 @@
 #include "server/routes.h"
 #include "service/access.h"
 #include "service/databases.h"
+#include "service/learner.h"
 #include "service/triggers.h"
 #include "system/gzip.h"
 #include "wire/record_json.h"
@@ -66,6 +67,8 @@ std::optional<Response> with_error_responses(const std::function<std::optional<R
     return work();
   } catch (const WorkspaceBusy&) {
     throw;  // The thread pool runs the request again when the workspace is free.
+  } catch (const HistoryBehind&) {
+    throw;  // The thread pool runs the request again when the learner has caught up.
   } catch (const Abandoned&) {
     return refusal(408, "the client has stopped waiting");
   } catch (const StoreError& error) {
@@ -85,11 +88,15 @@ std::optional<Response> with_error_responses(const std::function<std::optional<R
   }
 }
 
-// Both our client and the vendor's retry a 503, and ours then keeps the upload in its outbox.
-Response lock_timeout_response() {
-  log_event("error", "workspace stayed locked", Json::object());
-  Response response = refusal(503, "another writer holds the workspace's lock; try again");
-  response.headers.emplace_back("Retry-After", "1");
+// Both our client and the vendor's retry a 503, and ours then keeps the upload in its outbox. A learner that needs so
+// long may need much longer, so the pause that is asked for makes our client fall back at once.
+Response gave_up_response(ThreadPool::Wait wait) {
+  const bool is_locked = wait == ThreadPool::Wait::for_lock;
+  log_event("error", is_locked ? "workspace stayed locked" : "history stayed behind", Json::object());
+  Response response =
+      refusal(503, is_locked ? "another writer holds the workspace's lock; try again"
+                             : "the server has not learned from all earlier builds yet; try again later");
+  response.headers.emplace_back("Retry-After", is_locked ? "1" : "60");
   return response;
 }
 
@@ -142,6 +149,8 @@ class TeamServer final : public Application {
         dashboard_(database, local),
         pool_(database, threads, std::chrono::seconds(limits.lock_seconds)) {}
 
+  void learn_later(RowId workspace) { pool_.learn_later(workspace); }
+
   Intake intake_for(const Request& head) override {
     if (is_page(head)) return Intake::memory;
     const Route* route = match_of(head).route;
@@ -167,7 +176,7 @@ class TeamServer final : public Application {
       const auto show_page = [this, &request, done](const ThreadPool::Connect& connect) {
         done(with_error_responses([&] { return dashboard_.answer(request, connect()); }));
       };
-      pool_.post(Lane::page, show_page, [done] { done(lock_timeout_response()); });
+      pool_.post(Lane::page, show_page, [done](ThreadPool::Wait wait) { done(gave_up_response(wait)); });
       return;
     }
     Match match = match_of(request);
@@ -195,12 +204,18 @@ class TeamServer final : public Application {
         if (!std::exchange(is_decoded, true)) {
           if (auto refused = decode_body(request, service)) return std::move(*refused);
         }
-        return compressed(handle(request, match, service), request);
+        try {
+          return compressed(handle(request, match, service), request);
+        } catch (const HistoryBehind& behind) {
+          ask_to_learn(service, behind);
+          throw;
+        }
       });
       done(without_empty_fallback(std::move(response), request, path));
     };
-    pool_.post(lane, std::move(job),
-               [&request, path, done] { done(without_empty_fallback(lock_timeout_response(), request, path)); });
+    pool_.post(lane, std::move(job), [&request, path, done](ThreadPool::Wait wait) {
+      done(without_empty_fallback(gave_up_response(wait), request, path));
+    });
   }
 
   void answered(const Request& request, unsigned status, double seconds) override {
@@ -269,8 +284,10 @@ void run_team_server(const Listening& listening, const std::string& database, st
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   // This brings the format up to date. An SQLite file stays open, so that its write-ahead log lasts between requests.
   auto migrated = open_database(database);
-  if (is_postgres_url(database)) migrated.reset();
   TeamServer server(database, threads, listening.limits, std::nullopt);
+  // An upgrade drops what was learned, and a server that was stopped may not have learned from its last uploads.
+  for (const RowId workspace : all_workspaces(*migrated)) server.learn_later(workspace);
+  if (is_postgres_url(database)) migrated.reset();
   const std::jthread notifier = start_notifier(database);
   serve_http(listening, server, [&](const std::string& url) {
     log_event(

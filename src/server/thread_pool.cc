@@ -6,6 +6,7 @@
 
 #include "server/log.h"
 #include "service/databases.h"
+#include "service/learner.h"
 #include "system/environment.h"
 
 namespace smart_tests {
@@ -40,12 +41,16 @@ ThreadPool::~ThreadPool() {
   changed_.notify_all();
 }
 
-void ThreadPool::post(Lane lane, Job job, std::function<void()> timed_out) {
-  enqueue({.lane = lane, .job = std::move(job), .timed_out = std::move(timed_out)});
+void ThreadPool::post(Lane lane, Job job, GiveUp give_up) {
+  enqueue({.lane = lane, .job = std::move(job), .give_up = std::move(give_up)});
 }
 
 void ThreadPool::enqueue(Task task) {
   const std::scoped_lock lock(mutex_);
+  push(std::move(task));
+}
+
+void ThreadPool::push(Task task) {
   quick_jobs_ += task.lane == Lane::quick ? 1 : 0;
   auto& queue = queues_.at(static_cast<std::size_t>(task.lane));
   queue.push_back(std::move(task));
@@ -62,7 +67,7 @@ std::size_t ThreadPool::waiting() {
   std::size_t count = busy_.waiter_count();
   const std::scoped_lock lock(mutex_);
   for (const auto& queue : queues_) count += queue.size();
-  return count;
+  return count + awaiting_learner_.size();
 }
 
 void ThreadPool::yield_to_quick_jobs(std::unique_lock<std::mutex>& lock) {
@@ -74,22 +79,32 @@ void ThreadPool::learn(const Connect& connect, std::unique_lock<std::mutex>& loc
   Clock::duration shortest_pause{};
   for (const RowId workspace : std::exchange(unlearned_, {})) {
     bool more = true;
+    bool failed = false;
     bool busy = busy_.contains(workspace);
     while (more && !busy) {
       yield_to_quick_jobs(lock);
       lock.unlock();
+      Learned learned = Learned::nothing;
       try {
-        more = StoreService({.database = connect(), .workspace = workspace, .has_learner = true}).learn_more();
+        StoreService service({.database = connect(), .workspace = workspace, .has_learner = true});
+        learned = learn_a_step(service);
+        more = learned != Learned::nothing;
       } catch (const WorkspaceBusy&) {
         busy = true;
         busy_.add(workspace);
       } catch (const std::exception& error) {
         more = false;
+        failed = true;
         log_event("error", "learning failed", {{"error", error.what()}});
       }
       lock.lock();
-      if (stopping_ || Clock::now() >= started + k_learning_slice) break;
+      if (learned == Learned::a_history) resume_awaiting_learner(workspace, false);
+      expire_awaiting_learner();
+      const bool others_wait = awaiting_learner_.size() > awaiting_learner_.count(workspace);
+      if (stopping_ || others_wait || Clock::now() >= started + k_learning_slice) break;
     }
+    // The jobs of a busy workspace go on to wait for its lock.
+    if (!more || busy) resume_awaiting_learner(workspace, failed);
     if (more) unlearned_.insert(workspace);
     // Skipping a busy workspace takes no time, so without a pause this thread would spin.
     if (busy) shortest_pause = k_lock_wait;
@@ -98,26 +113,58 @@ void ThreadPool::learn(const Connect& connect, std::unique_lock<std::mutex>& loc
                                                               shortest_pause, k_longest_learning_pause);
 }
 
+void ThreadPool::resume_awaiting_learner(RowId workspace, bool learning_failed) {
+  while (auto entry = awaiting_learner_.extract(workspace)) {
+    entry.mapped().learning_failed = learning_failed;
+    push(std::move(entry.mapped()));
+  }
+}
+
+void ThreadPool::expire_awaiting_learner() {
+  std::erase_if(awaiting_learner_, [](const auto& entry) {
+    const bool is_late = Clock::now() >= entry.second.deadline;
+    if (is_late) entry.second.give_up(Wait::for_learner);
+    return is_late;
+  });
+}
+
 void ThreadPool::run(Task task, const Connect& connect) {
   // The workspace of a resumed job may be busy again by now. Running the job would only repeat its parsing.
-  if (!task.workspace || !busy_.contains(*task.workspace)) {
-    try {
-      task.job(connect);
-      return;
-    } catch (const WorkspaceBusy& busy) {
-      if (!task.workspace) task.deadline = Clock::now() + lock_timeout_;
-      task.workspace = busy.workspace;
-    }
+  if (const auto workspace = task.workspace; workspace && busy_.contains(*workspace)) {
+    wait_for_lock(std::move(task), *workspace);
+    return;
   }
-  const RowId workspace = *task.workspace;
+  try {
+    task.job(connect);
+  } catch (const WorkspaceBusy& busy) {
+    wait_for_lock(std::move(task), busy.workspace);
+  } catch (const HistoryBehind& behind) {
+    wait_for_learner(std::move(task), behind.workspace);
+  }
+}
+
+void ThreadPool::wait_for_lock(Task task, RowId workspace) {
+  if (!std::exchange(task.workspace, workspace)) task.deadline = Clock::now() + lock_timeout_;
   const auto deadline = task.deadline;
   busy_.wait_for(workspace, deadline, [this, task = std::move(task)](BusyWorkspaces::Outcome outcome) mutable {
     if (outcome == BusyWorkspaces::Outcome::timed_out) {
-      task.timed_out();
+      task.give_up(Wait::for_lock);
     } else {
       enqueue(std::move(task));
     }
   });
+}
+
+void ThreadPool::wait_for_learner(Task task, RowId workspace) {
+  if (!std::exchange(task.workspace, workspace)) task.deadline = Clock::now() + lock_timeout_;
+  const std::scoped_lock lock(mutex_);
+  if (task.learning_failed || Clock::now() >= task.deadline) {
+    task.give_up(Wait::for_learner);
+  } else {
+    awaiting_learner_.emplace(workspace, std::move(task));
+  }
+  unlearned_.insert(workspace);
+  changed_.notify_all();
 }
 
 void ThreadPool::work(Lane lane) {
@@ -131,7 +178,8 @@ void ThreadPool::work(Lane lane) {
   std::unique_lock lock(mutex_);
   while (!stopping_) {
     const bool has_learning = lane == Lane::upload && !unlearned_.empty();
-    if (has_learning && Clock::now() >= next_learning_) {
+    // While jobs wait for the learner, it pauses only for uploads.
+    if (has_learning && (Clock::now() >= next_learning_ || (queue.empty() && !awaiting_learner_.empty()))) {
       learn(connect, lock);
     } else if (queue.empty() && has_learning) {
       changed_.wait_until(lock, next_learning_);

@@ -1,7 +1,5 @@
 #include "service/store_service.h"
 
-#include <algorithm>
-
 #include "base/error.h"
 #include "service/administration.h"
 #include "service/agents.h"
@@ -143,25 +141,20 @@ void StoreService::answer_admin_calls() {
   };
 }
 
-bool StoreService::learn_more() {
-  return in(Access::write, [](Store store) {
-    return std::ranges::any_of(suite_names(store), [&](const std::string& name) {
-      if (!SuiteHistory(store, ensure_suite(store, name)).learn_more()) return false;
-      if (!SuiteHistory(store, ensure_suite(store, name)).is_behind()) apply_quarantine_rule(store, name);
-      return true;
-    });
-  });
-}
-
 void StoreService::catch_up() {
-  const auto is_behind = [](Store store) {
-    return std::ranges::any_of(suite_names(store), [&](const std::string& name) {
-      return SuiteHistory(store, find_suite(store, name).value_or(0)).is_behind();
+  const auto suites_behind = [](Store store) {
+    auto names = suite_names(store);
+    std::erase_if(names, [&](const std::string& name) {
+      return !SuiteHistory(store, find_suite(store, name).value_or(0)).is_behind();
     });
+    return names;
   };
-  // A busy server never quite catches up, so it takes only a few steps.
-  const int most_steps = store_.has_learner ? 4 : std::numeric_limits<int>::max();
-  for (int step = 0; step < most_steps && in(Access::read, is_behind); ++step) learn_more();
+  for (const auto& name : in(Access::read, suites_behind)) {
+    in(Access::write, [&](Store store) {
+      SuiteHistory(store, ensure_suite(store, name)).learn_all();
+      apply_quarantine_rule(store, name);
+    });
+  }
 }
 
 std::string StoreService::idempotently(const std::string& request, const std::function<std::string()>& work) {

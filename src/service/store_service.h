@@ -16,8 +16,6 @@ class StoreService final : public Service {
   StoreService(std::unique_ptr<Database> database, RowId workspace);
 
   [[nodiscard]] RowId workspace() const { return store_.workspace; }
-  // Does one short step of learning, for a server's learner. Returns false if there was nothing to learn.
-  bool learn_more();
 
   // Does `work` and stores its answer, in one transaction. If this request has been answered before, it returns the
   // stored answer instead.
@@ -35,7 +33,8 @@ class StoreService final : public Service {
     }
   }
 
-  // Runs `work` in a read transaction, after the log of runs has caught up with the uploads.
+  // Runs `work` in a read transaction, after the log of runs has caught up with the uploads. On a server it
+  // throws HistoryBehind if that would take long.
   template <typename Work>
   std::invoke_result_t<Work, Store> read_after_learning(const Work& work) {
     catch_up();

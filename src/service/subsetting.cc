@@ -123,7 +123,7 @@ ChosenPlan rank_candidates(Store store, StoredSession& stored, const SubsetReque
     std::ranges::set_difference(request.candidates, request.unloadable, std::back_inserter(loadable));
   SuiteHistory suite_history(store, stored.suite);
   const History history =
-      suite_history.at(suite_history.granularity_of(request.unloadable.empty() ? request.candidates : loadable));
+      suite_history.recent_at(suite_history.granularity_of(request.unloadable.empty() ? request.candidates : loadable));
   const Change change = change_for(request, session);
   const RankingInput question =
       ranking_input_of(request.candidates, change, session.build, flavor_label(session.flavors));
@@ -131,7 +131,7 @@ ChosenPlan rank_candidates(Store store, StoredSession& stored, const SubsetReque
   if (const auto id = latest_plan(store, stored.suite, key)) {
     auto earlier = PlanCache(store).get(*id);
     if (still_serves(*earlier, request.policy, history, question, rules))
-      return {.id = *id, .plan = std::move(earlier), .reused = true};
+      return {.id = *id, .plan = std::move(earlier), .reused = true, .lagged = suite_history.lagged()};
   }
 
   auto [plan, clues] = make_ranking(history, question, session.build,

@@ -1,6 +1,7 @@
 #include "service/suite_history.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "base/digest.h"
 #include "base/sorted.h"
@@ -8,16 +9,21 @@
 #include "predict/model.h"
 #include "predict/refit.h"
 #include "predict/run_scope.h"
+#include "service/history_behind.h"
 #include "service/lookup.h"
 #include "service/run_logging.h"
 #include "service/session_records.h"
 #include "store/subsets.h"
+#include "system/environment.h"
 #include "system/progress.h"
 
 namespace smart_tests {
 namespace {
 
 constexpr std::size_t k_few_builds = 3;
+constexpr std::size_t k_most_builds_in_a_request = 12;
+// This leaves room for the learner's longest pause and for one slice of its work; see server/thread_pool.cc.
+constexpr Instant k_longest_lag = 30'000;
 
 // The version includes the prior, since a suite's own trees correct one prior and are of no use on top of another.
 std::int64_t history_version() {
@@ -42,6 +48,19 @@ bool refit(ProjectModel& model) {
 }
 
 }  // namespace
+
+std::string with_new_trees(const DueFit& due) {
+  History history = History::unpacked(due.history);
+  refit(history.model);
+  return history.packed();
+}
+
+void save_fit(Store store, const DueFit& due, std::string_view fitted) {
+  bool is_unchanged = false;
+  read_history(store, due.granularity, due.checkpoint,
+               [&](std::string_view packed) { is_unchanged = packed == due.history; });
+  if (is_unchanged) replace_history(store, due.granularity, due.checkpoint.builds, fitted);
+}
 
 Catalog& SuiteHistory::catalog() {
   return catalog_ ? *catalog_ : catalog_.emplace(store_, suite_);
@@ -95,9 +114,16 @@ History SuiteHistory::learn_backlog(const Backlog& backlog, std::size_t most) {
     const BuildRuns runs = runs_of_build(build.id, records_of(build.id), backlog.granularity.granularity);
     if (!history) history = load(id, backlog.start).value_or(History());
     // The fit is saved with the state before this build, so that further uploads to the build need not repeat it.
+    if (store_.has_learner && !store_.read_only && is_fit_due(history->model)) {
+      reached.version = history_version();
+      due_fit_ = {.granularity = id, .checkpoint = reached, .history = history->packed()};
+      save_checkpoint(store_, id, reached, due_fit_->history);
+      return std::move(*history);
+    }
     if (!store_.read_only && refit(history->model)) save();
     learn_and_log(store_, backlog.granularity, runs, *history, catalog());
-    reached = {.builds = reached.builds + 1, .last = build.order};
+    reached.last = build.order;
+    if (++reached.builds == latest && store_.has_learner) reached.complete_at = now();
     save();
     if (progress)
       progress->show(static_cast<double>(reached.builds - backlog.start.builds) / static_cast<double>(taken.size()));
@@ -111,23 +137,39 @@ History SuiteHistory::learn_backlog(const Backlog& backlog, std::size_t most) {
   return std::move(*history);
 }
 
-History SuiteHistory::catch_up_or_lag(const Backlog& backlog) {
-  if (store_.has_learner && backlog.builds.size() > k_few_builds) {
-    auto older = load(backlog.granularity.id, {.builds = k_set_aside, .version = history_version()});
-    if (!older) older = load(backlog.granularity.id, backlog.start);
-    lagged_ = older.has_value();
-    if (older) return std::move(*older);
+History SuiteHistory::catch_up(const Backlog& backlog) {
+  // A reader cannot save what it learns, so the same work would be done again for every request.
+  const std::size_t most = store_.read_only ? k_few_builds : k_most_builds_in_a_request;
+  if (!store_.has_learner || backlog.builds.size() <= most) {
+    History history = learn_backlog(backlog);
+    if (!due_fit_) return history;
   }
-  return learn_backlog(backlog);
+  throw HistoryBehind(store_.workspace, suite_, backlog.granularity.granularity);
+}
+
+std::optional<Checkpoint> SuiteHistory::stand_in_for(const Backlog& backlog) const {
+  if (!store_.has_learner || backlog.builds.size() <= k_few_builds) return std::nullopt;
+  Checkpoint freshest = freshest_checkpoint(store_, backlog.granularity.id, history_version());
+  // The time may come from a replica whose clock runs ahead.
+  if (std::abs(now() - freshest.complete_at) > k_longest_lag) return std::nullopt;
+  return freshest;
 }
 
 History SuiteHistory::at(const Granularity& granularity) {
-  return catch_up_or_lag(backlog_of(use_granularity(store_, suite_, granularity)));
+  return catch_up(backlog_of(use_granularity(store_, suite_, granularity)));
+}
+
+History SuiteHistory::recent_at(const Granularity& granularity) {
+  const Backlog backlog = backlog_of(use_granularity(store_, suite_, granularity));
+  const auto stand_in = stand_in_for(backlog);
+  auto older = stand_in ? load(backlog.granularity.id, *stand_in) : std::nullopt;
+  lagged_ = older.has_value();
+  return older ? std::move(*older) : catch_up(backlog);
 }
 
 History SuiteHistory::latest() {
   const auto all = granularities_of(store_, suite_);
-  return all.empty() ? History() : catch_up_or_lag(backlog_of(all.front()));
+  return all.empty() ? History() : catch_up(backlog_of(all.front()));
 }
 
 std::vector<FlavorHistory> SuiteHistory::latest_flavors(const std::string& unneeded) {
@@ -135,9 +177,10 @@ std::vector<FlavorHistory> SuiteHistory::latest_flavors(const std::string& unnee
   if (all.empty()) return {};
   Backlog backlog = backlog_of(all.front());
   if (!backlog.builds.empty() && backlog.builds.back().order.identity == unneeded) backlog.builds.pop_back();
-  if (!backlog.builds.empty()) return catch_up_or_lag(backlog).flavors;
+  const auto stored = backlog.builds.empty() ? backlog.start : stand_in_for(backlog);
+  if (!stored) return catch_up(backlog).flavors;
   std::vector<FlavorHistory> flavors;
-  read_history(store_, all.front().id, backlog.start,
+  read_history(store_, all.front().id, *stored,
                [&](std::string_view packed) { flavors = History::unpacked_flavors(packed); });
   return flavors;
 }
@@ -158,7 +201,7 @@ void SuiteHistory::settle(std::span<const RowId> builds) {
 
 RowId SuiteHistory::update_run_log(const Granularity& granularity) {
   const Backlog backlog = backlog_of(use_granularity(store_, suite_, granularity));
-  if (!backlog.builds.empty()) learn_backlog(backlog);
+  if (!backlog.builds.empty()) catch_up(backlog);
   return backlog.granularity.id;
 }
 
@@ -167,17 +210,20 @@ bool SuiteHistory::is_behind() const {
                              [&](const StoredGranularity& stored) { return !backlog_of(stored).builds.empty(); });
 }
 
-bool SuiteHistory::learn_more() {
-  return std::ranges::any_of(granularities_of(store_, suite_), [&](const StoredGranularity& stored) {
+LearningStep SuiteHistory::learn_more() {
+  for (const auto& stored : granularities_of(store_, suite_)) {
     const Backlog backlog = backlog_of(stored);
-    if (!backlog.builds.empty()) learn_backlog(backlog, store_.has_learner ? k_few_builds : SIZE_MAX);
-    return !backlog.builds.empty();
-  });
+    if (backlog.builds.empty()) continue;
+    learn_backlog(backlog, k_few_builds);
+    const bool is_complete = !due_fit_ && backlog.builds.size() <= k_few_builds;
+    return {.is_complete = is_complete, .due_fit = std::exchange(due_fit_, {})};
+  }
+  return {.is_complete = true};
 }
 
 void SuiteHistory::learn_all() {
   for (const auto& stored : granularities_of(store_, suite_)) {
-    if (const Backlog backlog = backlog_of(stored); !backlog.builds.empty()) learn_backlog(backlog);
+    if (const Backlog backlog = backlog_of(stored); !backlog.builds.empty()) catch_up(backlog);
   }
 }
 

@@ -9,6 +9,9 @@
 //
 // The outcome equals a full recount by construction. Counters that are patched in place could not promise that for
 // calibration.
+//
+// On a server a request holds up others while it learns, so it learns only a short backlog, and never fits trees. For
+// more than that it throws HistoryBehind, and waits for the learner.
 
 #include <cstdint>
 #include <optional>
@@ -24,6 +27,23 @@
 
 namespace smart_tests {
 
+// A checkpoint that needs new trees before the next build can be learned.
+struct DueFit {
+  RowId granularity = 0;
+  Checkpoint checkpoint;
+  std::string history;  // Packed, exactly as it is stored.
+};
+
+struct LearningStep {
+  bool is_complete = false;  // The history that the step worked on is now up to date.
+  std::optional<DueFit> due_fit;
+};
+
+// Returns the packed history with its new trees. It needs no transaction.
+std::string with_new_trees(const DueFit& due);
+// Saves that history, unless an upload has dropped or changed the checkpoint meanwhile.
+void save_fit(Store store, const DueFit& due, std::string_view fitted);
+
 // A SuiteHistory is valid for one transaction.
 class SuiteHistory {
  public:
@@ -31,13 +51,16 @@ class SuiteHistory {
 
   // A suite has a history for each granularity at which it has been selected. The first use of one learns every build.
   History at(const Granularity& granularity);
+  // Like `at`, but a busy server may return a history that lacks the uploads of the last few seconds.
+  History recent_at(const Granularity& granularity);
   // The history at the granularity that was used last. It is empty if the suite has no results.
   History latest();
-  // Returns only the flavors of `latest()`. If the last build has the identity `unneeded`, it is not learned for this.
+  // Returns only the flavors of `latest()`, which may lag as in `recent_at`. If the last build has the identity
+  // `unneeded`, it is not learned for this.
   std::vector<FlavorHistory> latest_flavors(const std::string& unneeded);
   // Brings the log of runs at this granularity up to date, and gives its id.
   RowId update_run_log(const Granularity& granularity);
-  // Whether the history that was returned lacks the latest uploads, which happens on a busy server.
+  // Whether `recent_at` has returned a history that lacks some uploads.
   [[nodiscard]] bool lagged() const { return lagged_; }
 
   // The granularity of these sorted candidates.
@@ -48,8 +71,8 @@ class SuiteHistory {
   // To be called when anything about the build at this position has changed.
   void forget_from(std::int64_t position);
   void learn_all();
-  // Learns only a few builds on a server, so as not to lock the store for long. Returns false if there were none.
-  bool learn_more();
+  // Learns a few builds for a server's learner, and stops early if a fit is due.
+  LearningStep learn_more();
   [[nodiscard]] bool is_behind() const;
   // Makes a settled checkpoint of exactly these builds and those that were settled before. `builds` must be sorted, and
   // the caller must then delete them.
@@ -67,16 +90,19 @@ class SuiteHistory {
 
   [[nodiscard]] Backlog backlog_of(const StoredGranularity& granularity) const;
   [[nodiscard]] std::optional<History> load(RowId granularity, const Checkpoint& checkpoint) const;
-  // Learns at most `most` of the backlog's builds.
+  // Learns at most `most` of the backlog's builds. On a server it stops where a fit is due, and sets `due_fit_`.
   History learn_backlog(const Backlog& backlog, std::size_t most = SIZE_MAX);
-  // Learns the backlog. But if a server's learner is far behind, it returns an older stored history instead.
-  History catch_up_or_lag(const Backlog& backlog);
+  // Learns the whole backlog, or throws HistoryBehind.
+  History catch_up(const Backlog& backlog);
+  // Returns a checkpoint that may stand in for a long backlog on a server, because it lacks only very recent uploads.
+  [[nodiscard]] std::optional<Checkpoint> stand_in_for(const Backlog& backlog) const;
   std::vector<SessionRecord> records_of(RowId build);
 
   Store store_;
   RowId suite_;
   std::optional<Catalog> catalog_;
   bool lagged_ = false;
+  std::optional<DueFit> due_fit_;
 };
 
 std::vector<std::string> fully_tested_commits(Store store, const Session& session);

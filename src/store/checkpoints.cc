@@ -13,6 +13,13 @@ std::size_t depth_of(const StoredGranularity& stored) {
   return stored.granularity.depth;
 }
 
+Checkpoint checkpoint_from(const Row& row) {
+  return {.builds = row.integer(0),
+          .last = {.position = row.integer(1), .identity = std::string(row.bytes(2))},
+          .version = row.integer(3),
+          .complete_at = row.integer(4)};
+}
+
 // Drops the least recently used granularity, but never one that holds the only copy of a settled checkpoint.
 void drop_one_unused(Database& database, std::span<const StoredGranularity> known) {
   for (std::size_t n = known.size() - 1; n > 0; --n) {
@@ -66,13 +73,18 @@ StoredGranularity use_granularity(Store store, RowId suite, const Granularity& g
 Checkpoint latest_checkpoint(Store store, RowId granularity, std::int64_t version) {
   Checkpoint found;
   store.database.query(
-      "SELECT builds, position, identity, version FROM checkpoints WHERE granularity_id = ? AND builds > 0 "
-      "AND (version = ? OR settled = 1) ORDER BY builds DESC LIMIT 1",
-      {granularity, version}, [&](const Row& row) {
-        found = {.builds = row.integer(0),
-                 .last = {.position = row.integer(1), .identity = std::string(row.bytes(2))},
-                 .version = row.integer(3)};
-      });
+      "SELECT builds, position, identity, version, complete_at FROM checkpoints WHERE granularity_id = ? "
+      "AND builds > 0 AND (version = ? OR settled = 1) ORDER BY builds DESC LIMIT 1",
+      {granularity, version}, [&](const Row& row) { found = checkpoint_from(row); });
+  return found;
+}
+
+Checkpoint freshest_checkpoint(Store store, RowId granularity, std::int64_t version) {
+  Checkpoint found;
+  store.database.query(
+      "SELECT builds, position, identity, version, complete_at FROM checkpoints WHERE granularity_id = ? "
+      "AND version = ? ORDER BY complete_at DESC, position DESC LIMIT 1",
+      {granularity, version}, [&](const Row& row) { found = checkpoint_from(row); });
   return found;
 }
 
@@ -97,12 +109,17 @@ std::vector<std::int64_t> checkpoint_numbers(Store store, RowId granularity) {
 
 void save_checkpoint(Store store, RowId granularity, const Checkpoint& checkpoint, std::string_view history) {
   store.database.execute(
-      "INSERT INTO checkpoints (granularity_id, builds, position, identity, version, history) VALUES (?, ?, ?, ?, ?, "
-      "?) "
-      "ON CONFLICT (granularity_id, builds) DO UPDATE SET position = excluded.position, identity = excluded.identity, "
-      "version = excluded.version, history = excluded.history",
+      "INSERT INTO checkpoints (granularity_id, builds, position, identity, version, complete_at, history) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (granularity_id, builds) DO UPDATE SET position = excluded.position, "
+      "identity = excluded.identity, version = excluded.version, complete_at = excluded.complete_at, "
+      "history = excluded.history",
       {granularity, checkpoint.builds, checkpoint.last.position, checkpoint.last.identity, checkpoint.version,
-       Blob{history}});
+       checkpoint.complete_at, Blob{history}});
+}
+
+void replace_history(Store store, RowId granularity, std::int64_t builds, std::string_view history) {
+  store.database.execute("UPDATE checkpoints SET history = ? WHERE granularity_id = ? AND builds = ?",
+                         {Blob{history}, granularity, builds});
 }
 
 void drop_checkpoint(Store store, RowId granularity, std::int64_t builds) {
@@ -125,8 +142,9 @@ void set_aside_latest(Store store, RowId granularity, std::int64_t position) {
 
 void settle_checkpoint(Store store, RowId granularity, std::int64_t builds) {
   store.database.execute("DELETE FROM checkpoints WHERE granularity_id = ? AND builds <> ?", {granularity, builds});
-  store.database.execute("UPDATE checkpoints SET settled = 1, position = ?, identity = '' WHERE granularity_id = ?",
-                         {BuildOrder().position, granularity});
+  store.database.execute(
+      "UPDATE checkpoints SET settled = 1, position = ?, identity = '', complete_at = 0 WHERE granularity_id = ?",
+      {BuildOrder().position, granularity});
 }
 
 }  // namespace smart_tests

@@ -275,6 +275,7 @@ ALTER TABLE checkpoints RENAME COLUMN altitude_id TO granularity_id;
 ALTER TABLE runs RENAME COLUMN altitude_id TO granularity_id;
 DELETE FROM runs;
 DELETE FROM checkpoints WHERE settled = 0;
+ALTER TABLE checkpoints ADD COLUMN complete_at BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE plans ADD COLUMN evidence_uid TEXT NOT NULL DEFAULT '';
 CREATE TABLE models (
   suite_id BIGINT NOT NULL REFERENCES suites,
