@@ -16,9 +16,20 @@ namespace fs = std::filesystem;
 
 constexpr const char* k_home_outside_git = ".smart-tests";
 
+// A submodule lies inside the work tree of another repository, so the folders above it have a second `.git`.
+bool may_be_in_a_submodule(fs::path folder) {
+  int repositories = 0;
+  for (std::error_code unreadable;; folder = folder.parent_path()) {
+    if (fs::exists(folder / ".git", unreadable)) ++repositories;
+    if (!folder.has_relative_path()) return repositories > 1;
+  }
+}
+
 bool find_git_root(const std::string& start, Workspace& workspace) {
-  const auto found = Git(start).run({"rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir",
-                                     "--show-superproject-working-tree"});
+  std::vector<std::string> question{"rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir"};
+  // Git starts a second process to answer this, and every command would pay for that.
+  if (may_be_in_a_submodule(start)) question.emplace_back("--show-superproject-working-tree");
+  const auto found = Git(start).run(std::move(question));
   if (found.exit_code == 127 || found.errors.contains("not a git repository")) return false;
   const auto lines = lines_of(found.output);
   if (found.exit_code != 0 || lines.size() < 2)
