@@ -171,7 +171,12 @@ void ThreadPool::work(Lane lane) {
   std::unique_ptr<Database> database;
   const LockWait lock_wait = [this](RowId workspace) { return busy_.contains(workspace) ? 0ms : k_lock_wait; };
   const Connect connect = [&]() -> Database& {
-    if (!database) database = open_database(database_, lock_wait);
+    try {
+      if (!database) database = open_database(database_, lock_wait);
+    } catch (const Error& error) {
+      // A store that a newer version has migrated is no fault of the request, which another replica may take.
+      throw StoreError("{}", error.what());
+    }
     return *database;
   };
   auto& queue = queues_.at(static_cast<std::size_t>(lane));
