@@ -97,7 +97,7 @@ def test_a_new_session_has_the_backlog_learned_and_kept(project, team):
 
 def test_the_first_subset_of_cases_waits_for_their_history(project, team):
     cases = [f"file={test}#testcase=a" for test in TESTS]
-    assert not project.subset(project.start(), "--target", "50%", profile="raw", tests=cases)["fallback"]
+    assert "unreachable" not in project.subset(project.start(), profile="raw", tests=cases)["stderr"]
     assert team.sql(f"SELECT COUNT(*) FROM checkpoints WHERE builds = {BUILDS}") == [(2,)]
 
 
