@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "base/prefetch.h"
+
 namespace smart_tests {
 
 // Maps a hash to an item's number. It neither copies the keys nor allocates memory for each item.
@@ -35,6 +37,11 @@ class HashIndex {
       if (slots_[at].hash == static_cast<std::uint32_t>(hash) && is_it(slots_[at].number)) return slots_[at].number;
     }
     return std::nullopt;
+  }
+
+  // Starts to load the slot for this hash. Lookups in a large table then wait for memory together, and not in turn.
+  void prefetch(std::uint64_t hash) const {
+    if (!slots_.empty()) prefetch_memory(&slots_[hash & (slots_.size() - 1)]);
   }
 
   void remove_if(const auto& is_gone) {

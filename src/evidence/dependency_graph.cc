@@ -43,14 +43,17 @@ class EdgeFinder {
     user_ = user;
     first_edge_ = edges_.size();
     const SourceFile& source = files_[user];
+    files_.summary_ahead(user, 2).prefetch_imports();
     if (!source.is_only_in_change) {
+      // A Go import means a package and not a file, so it is among the implicit dependencies.
+      const auto imports = source.path.ends_with(".go") ? std::vector<std::string_view>() : source.summary.imports();
+      for (const auto import : imports) resolver_.prefetch(import);
       // Mentions come first, since they add up, and the other kinds only raise an edge's strength to their own.
       names_.for_each_mention(user, [&](const NameIndex::Name& name) { add_mention(name); });
       if (uses_classes_[user] || source.path.ends_with(".vue") ||
           (is_nuxt_project_ && is_auto_imported_by_nuxt(source.path)))
         names_.for_each_mention(user, [&](const NameIndex::Name& name) { add_providers(name); });
-      // A Go import means a package and not a file, so it is among the implicit dependencies.
-      if (!source.path.ends_with(".go")) add_imports(source.summary);
+      add_imports(imports);
       add_visits(source.summary);
     }
     implicit_edges_.clear();
@@ -105,9 +108,9 @@ class EdgeFinder {
     });
   }
 
-  void add_imports(const FileSummary& summary) {
+  void add_imports(std::span<const std::string_view> imports) {
     imported_.clear();
-    for (const auto import : summary.imports()) resolver_.resolve(import, user_, imported_);
+    for (const auto import : imports) resolver_.resolve(import, user_, imported_);
     for (const FileId file : imported_) add({.file = file, .strength = 1, .kind = EdgeKind::explicit_import});
   }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/prefetch.h"
 #include "base/sorted.h"
 #include "base/text.h"
 #include "evidence/browser_tests.h"
@@ -130,6 +131,14 @@ std::vector<Term> definitions_in(std::span<const std::string_view> lines) {
   return names;
 }
 
+void prefetch(std::string_view bytes) {
+  constexpr std::size_t k_cache_line = 64;
+  // The processor reads further ahead by itself once it sees a long scan.
+  constexpr std::size_t k_most = 16 * k_cache_line;
+  for (std::size_t at = 0; at < std::min(bytes.size(), k_most); at += k_cache_line) prefetch_memory(&bytes[at]);
+  if (!bytes.empty()) prefetch_memory(&bytes.back());
+}
+
 }  // namespace
 
 std::string summarise_file(std::string_view text, bool is_test) {
@@ -188,6 +197,19 @@ std::vector<std::string_view> FileSummary::visited_urls() const {
 
 std::vector<std::string_view> FileSummary::tags() const {
   return items_in(section(k_tags));
+}
+
+void FileSummary::prefetch_terms() const {
+  prefetch(section(k_terms));
+  prefetch(section(k_counts));
+}
+
+void FileSummary::prefetch_definitions() const {
+  prefetch(section(k_definitions));
+}
+
+void FileSummary::prefetch_imports() const {
+  prefetch(section(k_imports));
 }
 
 }  // namespace smart_tests

@@ -43,6 +43,12 @@ class FileSummary {
   [[nodiscard]] std::vector<std::string_view> visited_urls() const;
   [[nodiscard]] std::vector<std::string_view> tags() const;
 
+  // These start to load a part of the bytes, which lie scattered in the source cache, for a loop that will soon read
+  // it.
+  void prefetch_terms() const;
+  void prefetch_definitions() const;
+  void prefetch_imports() const;
+
  private:
   [[nodiscard]] std::string_view section(std::size_t number) const;
 

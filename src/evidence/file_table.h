@@ -3,6 +3,7 @@
 // The files of one version of the code, numbered in the order of their paths. Each path is held here once, and the
 // rest of this folder refers to a file by its id.
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <ranges>
@@ -37,6 +38,11 @@ class FileTable {
   [[nodiscard]] std::size_t size() const { return files_.size(); }
   [[nodiscard]] const SourceFile& operator[](FileId file) const { return files_[file]; }
   [[nodiscard]] FileIds ids() const { return {FileId{0}, static_cast<FileId>(files_.size())}; }
+
+  // The summary that a loop over the files will reach in so many steps, or the last one. It is for prefetching.
+  [[nodiscard]] const FileSummary& summary_ahead(FileId file, std::size_t steps) const {
+    return files_[std::min(file + steps, files_.size() - 1)].summary;
+  }
 
   [[nodiscard]] std::optional<FileId> find(std::string_view path) const;
   [[nodiscard]] FileIds starting_with(std::string_view prefix) const;

@@ -70,7 +70,11 @@ ImportResolver::ImportResolver(const FileTable& files) : files_(files) {
   std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs;
   suffixes_.reserve(paths.size());
   index_.reserve(paths.size());
-  for (std::uint32_t n = 0; n < paths.size(); ++n) pairs.emplace_back(count_suffix(base_name(paths[n].text)), n);
+  constexpr std::size_t k_ahead = 8;
+  for (std::uint32_t n = 0; n < paths.size(); ++n) {
+    if (n + k_ahead < paths.size()) prefetch(paths[n + k_ahead].text);
+    pairs.emplace_back(count_suffix(base_name(paths[n].text)), n);
+  }
   for (std::uint32_t n = 0; n < paths.size(); ++n) {
     if (suffixes_[pairs[n].first].count <= k_few_paths) continue;
     for (auto text = paths[n].text; text.contains('/'); text.remove_prefix(text.find('/') + 1))
@@ -97,6 +101,10 @@ std::uint32_t ImportResolver::count_suffix(std::string_view text) {
 const ImportResolver::Suffix* ImportResolver::find_suffix(std::string_view text) const {
   const auto found = index_.find(stable_hash(text), [&](std::uint32_t each) { return suffixes_[each].text == text; });
   return found ? &suffixes_[*found] : nullptr;
+}
+
+void ImportResolver::prefetch(std::string_view import) const {
+  index_.prefetch(stable_hash(base_name(import)));
 }
 
 // It stops as soon as there are too many to choose from.

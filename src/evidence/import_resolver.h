@@ -25,6 +25,8 @@ class ImportResolver {
   // Appends the file that the import means, if it is one of ours. If that file is only in the change, as a deleted one
   // is, the file that the import means without it is appended too.
   void resolve(std::string_view import, FileId importer, std::vector<FileId>& found);
+  // Starts to load the part of the index that `resolve` will read first for this import.
+  void prefetch(std::string_view import) const;
 
  private:
   // A path by which a file can be imported: its own without the extension, or its folder's.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "base/portable_math.h"
 #include "base/sorted.h"
@@ -53,6 +54,8 @@ NameIndex::NameIndex(const FileTable& files) {
   names_.reserve(most_names);
   index_.reserve(most_names / 2);
   for (const FileId file : files.ids()) {
+    files.summary_ahead(file, 4).prefetch_definitions();
+    for (const Term name : files.summary_ahead(file, 1).definitions()) index_.prefetch(name >> 1);
     if (included[file]) add_definer(files[file], file);
     add_provider(files[file], file);
   }
@@ -80,14 +83,25 @@ void NameIndex::find_mentions(const FileTable& files, const std::vector<bool>& i
   for (const FileId file : files.ids()) all_terms += files[file].summary.terms().size();
   mentioned_.reserve(all_terms);
   for (const FileId file : files.ids()) {
+    files.summary_ahead(file, 2).prefetch_terms();
     first_mention_.push_back(mentioned_.size());
     if (!included[file] || files[file].is_only_in_change) continue;
     const auto terms = files[file].summary.terms();
-    for (const auto position : filter.positions_in(terms)) {
-      if (const auto name = find_in(index_, terms[position])) mentioned_.push_back(*name);
-    }
+    for (const auto position : filter.positions_in(terms)) mentioned_.push_back(terms[position]);
   }
   first_mention_.push_back(mentioned_.size());
+
+  // The list now holds terms. They are replaced by their names in a second pass, which can look ahead in the index.
+  constexpr std::size_t k_ahead = 16;
+  std::size_t kept = 0;
+  for (const FileId file : files.ids()) {
+    for (std::size_t at = std::exchange(first_mention_[file], kept); at < first_mention_[file + 1]; ++at) {
+      if (at + k_ahead < mentioned_.size()) index_.prefetch(mentioned_[at + k_ahead] >> 1);
+      if (const auto name = find_in(index_, mentioned_[at])) mentioned_[kept++] = *name;
+    }
+  }
+  first_mention_.back() = kept;
+  mentioned_.resize(kept);
 }
 
 const NameIndex::Name* NameIndex::find(Term term) const {

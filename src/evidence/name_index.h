@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/hash_index.h"
+#include "base/prefetch.h"
 #include "evidence/file_lists.h"
 #include "evidence/file_table.h"
 
@@ -31,7 +32,11 @@ class NameIndex {
   [[nodiscard]] const Name* find(Term term) const;
 
   void for_each_mention(FileId file, const auto& visit) const {
-    for (std::size_t at = first_mention_[file]; at < first_mention_[file + 1]; ++at) visit(names_[mentioned_[at]]);
+    constexpr std::size_t k_ahead = 16;
+    for (std::size_t at = first_mention_[file]; at < first_mention_[file + 1]; ++at) {
+      if (at + k_ahead < mentioned_.size()) prefetch_memory(&names_[mentioned_[at + k_ahead]]);
+      visit(names_[mentioned_[at]]);
+    }
   }
   void for_each_file(const FileLists::List& list, const auto& visit) const { lists_.for_each(list, visit); }
 

@@ -80,6 +80,7 @@ Matches match_tests(const FileTable& files, Query& query) {
   }
   found.matches.reserve(found.terms_of_all_tests);
   for (auto& test : found.tests) {
+    if (&test != &found.tests.back()) files[(&test + 1)->file].summary.prefetch_terms();
     const auto terms = files[test.file].summary.terms();
     const auto counts = files[test.file].summary.counts();
     for (const auto position : query.filter.positions_in(terms)) {
