@@ -1,4 +1,4 @@
-"""Measures this build beside an earlier one, on the same work in the same run. Usage: release.py BINARY EARLIER [PART...]"""
+"""Measures this build beside an earlier one, on the same work. Usage: release.py BINARY EARLIER [PART...]"""
 
 import json
 import os

@@ -57,7 +57,7 @@ class RemoteService final : public Service {
  private:
   template <typename Result, typename... Parameters>
   void send_as_it_is(ServiceCall<Result(Parameters...)>& call) {
-    call.work = [this, &call](Parameters... arguments) { return ask<Result>(request_for(call, arguments...)); };
+    call.work = [this, &call](const Parameters&... arguments) { return ask<Result>(request_for(call, arguments...)); };
   }
 
   template <typename Result, typename... Parameters>

@@ -37,6 +37,14 @@ bool worth_keeping(std::int64_t builds, std::int64_t latest) {
   });
 }
 
+// `learned` builds of the suite's `latest` have been learned, and that checkpoint stays in any case.
+void thin_out_checkpoints(Store store, RowId granularity, std::int64_t learned, std::int64_t latest) {
+  for (const auto number : checkpoint_numbers(store, granularity)) {
+    if (number != learned && !worth_keeping(number, latest)) drop_checkpoint(store, granularity, number);
+  }
+  if (learned == latest) drop_checkpoint(store, granularity, k_set_aside);
+}
+
 // XGBoost is loaded on first use. If it is missing, `subset` and `run` must fall back as for any trouble with the
 // store.
 bool refit(ProjectModel& model) {
@@ -130,10 +138,7 @@ History SuiteHistory::learn_backlog(const Backlog& backlog, std::size_t most) {
   }
   if (!history) return load(id, backlog.start).value_or(History());
   if (store_.read_only) return std::move(*history);
-  for (const auto number : checkpoint_numbers(store_, id)) {
-    if (number != end && !worth_keeping(number, latest)) drop_checkpoint(store_, id, number);
-  }
-  if (end == latest) drop_checkpoint(store_, id, k_set_aside);
+  thin_out_checkpoints(store_, id, end, latest);
   return std::move(*history);
 }
 
