@@ -3,6 +3,7 @@
 import base64
 import gzip
 import json
+import os
 import random
 import re
 import signal
@@ -126,6 +127,8 @@ def test_a_replica_frozen_between_statements_loses_its_lock_and_commits_nothing(
             interrupted = background(record_build, frozen, "half", headers={"Idempotency-Key": "1"})
             wait_until(lambda: database.sessions("wait_event = 'relation' AND backend_xid IS NOT NULL"))
             frozen.process.send_signal(signal.SIGSTOP)
+            # On a busy machine its threads may run on for a while after the signal.
+            os.waitpid(frozen.process.pid, os.WUNTRACED)
         assert record_build(healthy, "meanwhile") == 200
     finally:
         frozen.process.send_signal(signal.SIGCONT)
