@@ -112,11 +112,12 @@ def with_sources(folder: Path) -> None:
     loops(tools, "100,000 tests with their source, of which subsets run", full_runs=False)
 
 
-def upload_shards(tools: list[Tool], work: str, table: Table, share_a_session: bool) -> None:
+def upload_shards(tools: list[Tool], work: str, table: Table, share_a_session: bool, has_bins: bool = False) -> None:
     """The next session counts too, since it may learn from the shards."""
     project = tools[0].project
     project.commit()
     sessions, costs = {}, defaultdict(list)
+    numbers = {name: number for number, name in enumerate(project.tests)}
     for tool in tools:
         tool.record_build()
     for shard in range(500):
@@ -124,6 +125,9 @@ def upload_shards(tools: list[Tool], work: str, table: Table, share_a_session: b
         for tool in tools:
             if shard == 0 or not share_a_session:
                 sessions[tool] = tool.record_session().output.strip()
+            if has_bins:
+                chosen = tool.subset(sessions[tool], "--target", "100%", "--bin", f"{shard + 1}/500").output.split()
+                report = project.report(map(numbers.__getitem__, chosen), 1)
             costs[tool].append(tool.record(sessions[tool], report))
     project.commit()
     for tool in tools:
@@ -133,6 +137,7 @@ def upload_shards(tools: list[Tool], work: str, table: Table, share_a_session: b
 
 def shards(folder: Path) -> None:
     tools, table = tools_for(folder, 5_000, 20), Table()
+    upload_shards(tools, "500 shards of 5,000 tests, from `--bin`", table, share_a_session=False, has_bins=True)
     upload_shards(tools, "500 shards of 5,000 tests, each with its session", table, share_a_session=False)
     upload_shards(tools, "500 shards of 5,000 tests, all in one session", table, share_a_session=True)
     for tool in tools:

@@ -19,10 +19,15 @@ std::string compress(std::string_view bytes) {
   ZSTD_CCtx_setParameter(k_context.get(), ZSTD_c_checksumFlag, 1);
   // Only the part of the buffer that the frame fills is ever touched, so the rest costs no physical memory.
   const std::size_t bound = ZSTD_compressBound(bytes.size());
-  const auto frame = std::make_unique_for_overwrite<char[]>(bound);
-  const auto size = ZSTD_compress2(k_context.get(), frame.get(), bound, bytes.data(), bytes.size());
+  std::size_t size = 0;
+  std::string frame;
+  frame.resize_and_overwrite(bound, [&](char* buffer, std::size_t /*room*/) {
+    size = ZSTD_compress2(k_context.get(), buffer, bound, bytes.data(), bytes.size());
+    return ZSTD_isError(size) != 0 ? 0 : size;
+  });
   if (ZSTD_isError(size) != 0) throw StoreError("cannot compress a value: {}", ZSTD_getErrorName(size));
-  return {frame.get(), size};
+  frame.shrink_to_fit();
+  return frame;
 }
 
 std::string decompress(std::string_view frame) {

@@ -25,7 +25,7 @@ template <typename Item>
 constexpr bool k_is_plain<std::vector<Item>> = k_is_plain<Item>;
 
 template <typename Value>
-concept FixedList = requires { std::tuple_size<Value>::value; };
+concept FixedList = requires { typename std::tuple_size<Value>::type; };
 template <typename Value>
 concept RareValue = requires { typename Value::Held; };
 

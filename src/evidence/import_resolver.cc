@@ -68,6 +68,7 @@ ImportResolver::ImportResolver(const FileTable& files) : files_(files) {
 
   // Each pair is the number of a suffix and that of a path which has it.
   std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs;
+  pairs.reserve(paths.size());
   suffixes_.reserve(paths.size());
   index_.reserve(paths.size());
   constexpr std::size_t k_ahead = 8;

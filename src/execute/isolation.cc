@@ -41,7 +41,7 @@ std::string doubt_about(const Driver& driver, Job& job, int exit_code, bool is_a
   if (driver.failure_code.value_or(exit_code) != exit_code) return "that is not its exit code for failed tests";
   // A package manager runs a post script only after the tests have passed. If the quarantined tests ran apart, the
   // script still runs after the later call.
-  if (const std::string script = post_script_of(job); !script.empty() && !(is_apart && driver.goes_on != nullptr))
+  if (const std::string script = post_script_of(job); !script.empty() && (!is_apart || driver.goes_on == nullptr))
     return fmt::format("the script `{}` has not run", script);
   if (driver.isolation == Isolation::expected_failure)
     return "it has another cause too, such as a coverage threshold or a leak check";

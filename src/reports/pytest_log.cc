@@ -45,6 +45,19 @@ void add_phase(const Json& event, CaseResult& result) {
   result.tags = texts_in(event, "markers");
 }
 
+// Hands over what an event says of how the session has ended, if anything.
+void report_ending(const Json& event, const CaseSink& sink) {
+  // These exit codes are for an interruption and an internal error. Our plugin also tells of --maxfail.
+  const Json& exit_code = field(event, "exitstatus");
+  if (exit_code == 2 || exit_code == 3) sink({.stopped_early = "it was interrupted"});
+  if (const std::string stop = text_in(event, "stopped_early"); !stop.empty()) sink({.stopped_early = stop});
+  if (field(event, "$report_type") != "Error") return;
+  sink({.result = {.path = TestPath().add("testsuite", k_after_the_tests),
+                   .status = Status::failed,
+                   .cause = Cause::no_test,
+                   .errors = errors_of(event)}});
+}
+
 // Hands over a load, and returns its time. `id` is that of a file or a class.
 Micros report_load(std::string_view id, double seconds, const CaseSink& sink) {
   const Micros time = micros_from_seconds(seconds).value_or(0);
@@ -89,15 +102,7 @@ bool read_pytest_log(const EventLog& log, const CaseSink& sink) {
   log([&](const Json& event) {
     const std::string type = text_in(event, "$report_type");
     if (type.starts_with("Session")) finished = type == "SessionFinish";
-    // These exit codes are for an interruption and an internal error. Our plugin also tells of --maxfail.
-    const Json& exit_code = field(event, "exitstatus");
-    if (exit_code == 2 || exit_code == 3) sink({.stopped_early = "it was interrupted"});
-    if (const std::string stop = text_in(event, "stopped_early"); !stop.empty()) sink({.stopped_early = stop});
-    if (type == "Error")
-      sink({.result = {.path = TestPath().add("testsuite", k_after_the_tests),
-                       .status = Status::failed,
-                       .cause = Cause::no_test,
-                       .errors = errors_of(event)}});
+    report_ending(event, sink);
     const std::string id = text_in(event, "nodeid");
     const std::string outcome = text_in(event, "outcome");
     if (type == "CollectReport" && outcome != "passed") {

@@ -66,7 +66,7 @@ std::vector<CaseResult> unpacked_results(std::string_view packed, const Catalog&
   std::vector<CaseResult> cases(places.size());
   if (cases.empty()) return cases;
   for (std::size_t n = 0; n < cases.size(); ++n) cases[n].path = catalog.path(numbers[places[n]]);
-  const auto fill = [&]<typename Value>(const char* name, Value /*type*/, const auto& take) {
+  const auto fill = [&]<typename Value>(const char* name, const Value& /*type*/, const auto& take) {
     auto values = reader.get<std::vector<Value>>(name);
     if (!values.empty() && values.size() != numbers.size()) throw_damaged_value();
     for (std::size_t n = 0; n < cases.size() && !values.empty(); ++n) take(cases[n], std::move(values[places[n]]));

@@ -109,7 +109,8 @@ TEST(Costs, BinsAreNeverEmptyAndNearlyEven) {
     const auto times = bin_times(plan, dice.between(2, 6));
     EXPECT_GT(std::ranges::min(times), 0);
     const Micros mean = std::reduce(times.begin(), times.end()) / std::ssize(times);
-    EXPECT_LE(std::ranges::max(times), mean + (2 * 900) + 400);
+    // The slack is two of the longest loads and the longest test.
+    EXPECT_LE(std::ranges::max(times), mean + 2200);
   });
 }
 

@@ -17,8 +17,8 @@ import pytest
 
 FOLDER = Path(os.environ["SMART_TESTS_CALL"])
 PROCESS = Path("/proc", os.environ["SMART_TESTS_PROCESS"])
-# Tests stub what they like, so these are taken before any has run.
-dumps, quoted = json.dumps, json.encoder.encode_basestring_ascii
+# Tests stub what they like, so this is taken before any has run.
+to_json = json.JSONEncoder(default=list).encode
 
 # This tells `run` that the plugin has arrived, even if the project's own code then fails to load.
 Path(__file__).with_name("pytest_version.txt").write_text(pytest.__version__, encoding="utf-8")
@@ -42,7 +42,7 @@ def task() -> Dict[str, Any]:
 def publish(name: str, *lines: Any) -> None:
     """Each worker of xdist writes the same, and nobody may see half of it."""
     draft = FOLDER / f"{name}.{os.getpid()}"
-    draft.write_text("".join(dumps(line, default=list) + "\n" for line in lines), encoding="utf-8")
+    draft.write_text("".join(to_json(line) + "\n" for line in lines), encoding="utf-8")
     draft.replace(FOLDER / name)
 
 
@@ -278,7 +278,7 @@ class Logger:
         self.write({"$report_type": "SessionStart"})
 
     def write(self, event: Dict[str, Any]) -> None:
-        self.file.write(f"{dumps(event)}\n".encode())
+        self.file.write(f"{to_json(event)}\n".encode())
 
     def log(self, kind: str, report: Any, earlier: float = 0) -> None:
         self.failures += report.failed
@@ -298,7 +298,7 @@ class Logger:
     @pytest.hookimpl(tryfirst=True)  # type: ignore[misc]
     def pytest_runtest_setup(self, item: Any) -> None:
         """pytest's first report of a test comes after its fixtures, which is too late if one of them crashes."""
-        test = quoted(self.describer.describe(item)[0])
+        test = to_json(self.describer.describe(item)[0])
         self.file.write(f'{{"$report_type":"TestStart","nodeid":{test}}}\n'.encode())
 
     def pytest_runtest_logreport(self, report: Any) -> None:
@@ -319,7 +319,7 @@ class Logger:
             self.log("TestReport", report, duration - report.duration)
             return
         # Most tests pass in silence, and this is several times as quick as the general way.
-        fields = f'"when":"teardown","outcome":"passed","duration":{duration:.6f},"nodeid":{quoted(test)}'
+        fields = f'"when":"teardown","outcome":"passed","duration":{duration:.6f},"nodeid":{to_json(test)}'
         self.file.write(f'{{"$report_type":"TestReport",{fields}}}\n'.encode())
 
     def pytest_collectreport(self, report: Any) -> None:
