@@ -14,7 +14,9 @@ void add_work(const Reports& reports, Micros elapsed, RunTiming& timing) {
   Micros busy = 0;
   std::size_t cases = 0;
   for (const Report* report : reports) {
-    for (const auto& result : report->cases) work += result.duration.value_or(0);
+    // A Go test's time includes that of its subtests.
+    for (const auto& result : report->cases)
+      work += result.path.text().contains("#subtest=") ? 0 : result.duration.value_or(0);
     for (const auto& load : report->loads) work += load.time;
     work -= report->origin.cached;
     busy += report->origin.busy;
