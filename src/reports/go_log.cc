@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <map>
 #include <span>
+#include <utility>
 
 #include "base/text.h"
 #include "reports/formats.h"
+#include "reports/go_times.h"
 #include "reports/json_fields.h"
 #include "reports/report_values.h"
 
@@ -16,9 +18,12 @@ struct GoTest {
   std::vector<CaseResult> attempts;
   ClippedText output;
   bool running = false;
+  bool is_parallel = false;
+  Micros parallel_subtests = 0;      // Go leaves their time out of the test's.
   std::size_t earlier_attempts = 0;  // How many of its attempts are from earlier runs of its package.
 
   void finish(Status status, std::optional<Micros> duration) {
+    if (duration) *duration += std::exchange(parallel_subtests, 0);
     CaseResult& result = attempts.emplace_back(CaseResult{.status = status, .duration = duration});
     (status == Status::failed ? result.errors : result.output) = output.take();
     running = false;
@@ -30,6 +35,8 @@ struct GoPackage {
   bool running = false;
   // A test has failed in this run of the package, which explains the package's own failure.
   bool has_failed_test = false;
+  bool has_passed = false;       // Its test binary has run and passed.
+  bool has_begun_tests = false;  // Its TestMain, if it has one, has called for the tests.
 
   void finish(bool failed) {
     for (auto& [name, test] : tests) {
@@ -38,6 +45,9 @@ struct GoPackage {
       if (test.running) test.finish(failed ? Status::failed : Status::passed, std::nullopt);
     }
     if (failed && !has_failed_test) tests[""].finish(Status::failed, std::nullopt);
+    if (has_passed && !has_begun_tests && tests[""].attempts.empty()) {
+      tests[""].attempts.push_back({.status = Status::skipped, .errors = "Its TestMain has chosen to run no test"});
+    }
     running = has_failed_test = false;
     mark_retries();
   }
@@ -71,12 +81,18 @@ struct GoPackage {
     if (!output.starts_with("=== ") && !trim(output).starts_with("--- PASS")) test.output.append(output);
     if (action == "start" || action == "run") running = true;
     if (action == "run") test.running = true;
+    test.is_parallel |= action == "pause";
+    has_passed |= output.starts_with("ok  \t");
+    has_begun_tests |= !name.empty() || output.ends_with("PASS\n") || output.contains("no tests to run");
     if (action != "pass" && action != "fail" && action != "skip") return;
     if (name.empty()) {
       finish(action == "fail");
     } else {
       has_failed_test |= action == "fail";
-      test.finish(status_named(action), duration_in(event, "Elapsed", 1));
+      const auto duration = duration_in(event, "Elapsed", 1);
+      test.finish(status_named(action), duration);
+      if (test.is_parallel && name.contains('/'))
+        tests[std::string(before_first(name, "/"))].parallel_subtests += duration.value_or(0);
     }
   }
 };
@@ -87,6 +103,7 @@ struct GoPackage {
 bool read_go_log(const EventLog& log, const CaseSink& sink) {
   std::map<std::string, GoPackage> packages;
   std::map<std::string, ClippedText> builds;
+  GoTimes times;
   log([&](const Json& event) {
     if (event.contains("ImportPath")) {
       builds[text_in(event, "ImportPath")].append(text_in(event, "Output"));
@@ -96,6 +113,7 @@ bool read_go_log(const EventLog& log, const CaseSink& sink) {
     if (event.contains("FailedBuild"))
       package.tests[""].output.append(ClippedText(builds[text_in(event, "FailedBuild")]).take());
     package.note(event);
+    times.note(event);
   });
   for (auto& [path, package] : packages) {
     for (auto& [name, test] : package.tests) {
@@ -104,10 +122,13 @@ bool read_go_log(const EventLog& log, const CaseSink& sink) {
         // A panic or a time-out ends the package's process, with the tests that had not run yet.
         if (result.status == Status::failed && ("\n" + result.errors).contains("\npanic: "))
           sink({.stopped_early = fmt::format("package {} panicked or timed out", path)});
+        if (!name.contains('/') && times.is_cached(path) && result.duration > 0)
+          sink({.cached = result.duration.value_or(0)});
         sink({.suite = path, .class_name = path, .name = name, .result = std::move(result)});
       }
     }
   }
+  times.report(sink);
   return std::ranges::none_of(packages, [](const auto& package) { return package.second.running; });
 }
 
