@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "reports/causes.h"
 #include "reports/formats.h"
+#include "reports/googletest_times.h"
 #include "reports/report_values.h"
 #include "reports/suite_spans.h"
 
@@ -129,6 +130,11 @@ class JUnitHandler final : public XmlHandler {
   // What a suite takes beyond its cases is the time to load and set up their class or file. pytest has one suite for
   // the whole run, whose time tells only how long the runner was busy.
   void note_times(const Suite& suite) {
+    if (const Suite& root = suites_.empty() ? suite : suites_.front(); root.has_suites && root.name == "AllTests") {
+      if (suite.has_cases) googletest_.add(suite.name, suite.started_at, suite.time);
+      if (suites_.empty()) googletest_.report(sink_);
+      return;
+    }
     if (suite.time && suite.has_cases && !suite.has_suites) {
       if (!suite.is_whole_run && *suite.time > suite.time_of_cases)
         sink_({.suite_number = suite.number, .load = *suite.time - suite.time_of_cases});
@@ -229,6 +235,7 @@ class JUnitHandler final : public XmlHandler {
   bool has_whole_run_ = false;
   Micros last_time_ = 0;
   SuiteSpans spans_;
+  GoogleTestTimes googletest_;
   std::string earlier_file_;
   int depth_ = 0;
   int case_depth_ = 0;  // 0 outside a case.

@@ -35,6 +35,7 @@ class NUnitHandler final : public NestedHandler {
     bool failed = false;              // The suite has failed, and no failed case in it explains that.
     bool failed_in_teardown = false;  // Its teardown has failed, which counts whatever its cases did.
     std::string errors;
+    std::optional<Micros> time_beyond_cases;  // It is set only for a fixture.
   };
 
   void enter(std::string_view element, const XmlAttributes& attributes) override {
@@ -44,6 +45,7 @@ class NUnitHandler final : public NestedHandler {
                   .name = std::string(attributes["fullname"]),
                   .failed = lower(attributes["result"]) == "failed",
                   .failed_in_teardown = lower(attributes["result"]) == "failed" && attributes["site"] == "TearDown"};
+      if (attributes["type"] == "TestFixture") suite.time_beyond_cases = parse_seconds(attributes["duration"]);
       if (attributes["label"] == "Cancelled") sink_({.stopped_early = "the test run was cancelled"});
       if (attributes["type"] == "Assembly") {
         suite.assembly = attributes["name"];
@@ -79,11 +81,16 @@ class NUnitHandler final : public NestedHandler {
       case_ = {.path = dotnet_path(suite.assembly, suite.name + "."), .status = Status::failed};
       emit();
     }
+    if (const Suite& suite = suites_.back(); suite.time_beyond_cases > 0)
+      sink_({.result = {.path = dotnet_path(suite.assembly, suite.name + ".")}, .load = suite.time_beyond_cases});
     suites_.pop_back();
   }
 
   void emit() {
-    for (auto& suite : suites_) suite.failed &= case_.status != Status::failed;
+    for (auto& suite : suites_) {
+      suite.failed &= case_.status != Status::failed;
+      if (suite.time_beyond_cases) *suite.time_beyond_cases -= case_.duration.value_or(0);
+    }
     case_.errors = errors_.take();
     sink_({.result = std::exchange(case_, {})});
   }
