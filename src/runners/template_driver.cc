@@ -40,7 +40,7 @@ std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run, const RunTempl
   const bool on_the_line =
       std::ranges::any_of(command, [](const std::string& word) { return word.contains("{tests}"); });
   std::vector<Call> all;
-  for (std::vector waiting{tests_to_run.tests}; !waiting.empty();) {
+  for (std::vector waiting{tests_to_run.order.empty() ? tests_to_run.tests : tests_to_run.order}; !waiting.empty();) {
     const Tests tests = waiting.back();
     waiting.pop_back();
     const std::string text = job.profile.format(tests, Use::run, job.names);

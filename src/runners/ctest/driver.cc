@@ -90,6 +90,10 @@ std::vector<Words> selections(Job& job, const TestsToRun& tests_to_run) {
 std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
   const auto own = option_value(job.command, "--output-junit");
   const std::filesystem::path folder = option_value(job.command, "--test-dir").value_or(".");
+  // A quarantined test that is bound to others by a fixture runs among them, and its failure must not stop CTest.
+  const bool stops = job.fails_fast && std::ranges::none_of(tests_to_run.tests, [&](const TestPath& test) {
+                       return job.quarantine.touches(test);
+                     });
   std::vector<Call> all;
   for (Words& options : selections(job, tests_to_run)) {
     Call& call = all.emplace_back(Call{
@@ -99,10 +103,18 @@ std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
     } else if (!may_have_report_in_preset(job)) {
       append(options, {"--output-junit", call.reports.emplace_back(job.scratch.new_path("ctest.xml"))});
     }
+    if (stops) options.emplace_back("--stop-on-failure");
     call.command = with_options(job.command, programs(), options);
     if (tests_to_run.is_quarantine) std::erase(call.command, "--stop-on-failure");
   }
   return all;
+}
+
+// Each call overwrites the command's own report and log, and a preset may name either.
+bool can_run_in_parts(Job& job) {
+  return option_among(job.command, programs(),
+                      {"--output-junit", "-O", "--output-log", "-T", "--test-action", "--preset"})
+      .empty();
 }
 
 }  // namespace
@@ -113,7 +125,8 @@ Driver ctest_driver() {
           .calls = calls,
           .failure_code = 8,
           .sharding = {"-I", "--tests-information"},
-          .fails_only_for_tests = true};
+          .fails_only_for_tests = true,
+          .can_run_in_parts = can_run_in_parts};
 }
 
 }  // namespace smart_tests

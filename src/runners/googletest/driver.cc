@@ -49,10 +49,15 @@ Listing list(Job& job) {
   return listing;
 }
 
+// The report that the command asks for, as a value of --gtest_output, or "".
+std::string own_report(const Job& job) {
+  const std::string own = flag_value(job.command, "output", "GTEST_OUTPUT");
+  return own.empty() && !environment("XML_OUTPUT_FILE").empty() ? "xml:" + environment("XML_OUTPUT_FILE") : own;
+}
+
 // GoogleTest writes only one report, so if the command asks for one, we read that.
 void add_report(Job& job, Call& call) {
-  std::string own = flag_value(job.command, "output", "GTEST_OUTPUT");
-  if (own.empty() && !environment("XML_OUTPUT_FILE").empty()) own = "xml:" + environment("XML_OUTPUT_FILE");
+  const std::string own = own_report(job);
   // A report holds only the last of several rounds, while the output has them all, unless it is brief.
   const std::string rounds = flag_value(job.command, "repeat", "GTEST_REPEAT");
   if (!rounds.empty() && rounds != "1" && !is_on(flag_value(job.command, "brief", "GTEST_BRIEF"))) return;
@@ -70,9 +75,10 @@ std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
             .recover = report_of_googletest_output};
   add_report(job, call);
   if (isatty(STDOUT_FILENO) != 0 && environment("GTEST_COLOR").empty()) call.variables.emplace_back("GTEST_COLOR=yes");
-  if (tests_to_run.is_quarantine) {
+  // A version before 1.11 would refuse the flag, but pays no heed to the variable.
+  if (tests_to_run.is_quarantine || job.fails_fast) {
     std::erase_if(call.command, [](const std::string& word) { return word.starts_with("--gtest_fail_fast"); });
-    call.variables.emplace_back("GTEST_FAIL_FAST=0");
+    call.variables.emplace_back(tests_to_run.is_quarantine ? "GTEST_FAIL_FAST=0" : "GTEST_FAIL_FAST=1");
   }
   if (tests_to_run.others.empty()) return {call};
   // A program that is built with Abseil has no --gtest_flagfile, so that is only for a filter too long for an argument.
@@ -83,10 +89,23 @@ std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
   return {call};
 }
 
+// A second call would overwrite the command's report, and whatever a wrapper such as Valgrind writes. So it would a
+// profile of Clang's coverage, whose default file the listing has made by now.
+bool can_run_in_parts(Job& job) {
+  const auto is_option = [](const std::string& word) { return word.starts_with('-'); };
+  return own_report(job).empty() && std::all_of(job.command.begin() + 1, job.command.end(), is_option) &&
+         environment("LLVM_PROFILE_FILE").empty() && !is_file("default.profraw");
+}
+
 }  // namespace
 
 Driver googletest_driver() {
-  return {.name = "googletest", .list = list, .calls = calls, .failure_code = 1, .sharding = {"GTEST_TOTAL_SHARDS"}};
+  return {.name = "googletest",
+          .list = list,
+          .calls = calls,
+          .failure_code = 1,
+          .sharding = {"GTEST_TOTAL_SHARDS"},
+          .can_run_in_parts = can_run_in_parts};
 }
 
 }  // namespace smart_tests

@@ -19,13 +19,21 @@ Words programs() {
   return {"gradle", "gradlew"};
 }
 
+// Gradle's failFast cuts off the classes that are running, and their reports do not show what is lacking. After a retry
+// that passes, whether ours or that of Gradle's plugin, those cases would never have run.
+bool should_stop_at_a_failure(const Job& job, const TestsToRun& tests_to_run) {
+  return job.fails_fast && !tests_to_run.is_quarantine && !job.has_retries &&
+         !build_mentions(job, "test-retry|[rR]etry *[{.]");
+}
+
 std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
   const std::string classes =
       one_per_line(tests_to_run.is_quarantine ? tests_to_run.tests : tests_to_run.others, class_file_stem);
   const std::string script = job.scratch.new_file("init.gradle", plugins().at("gradle_init.gradle"));
   return {{.command = with_options(job.command, programs(), {"--init-script", script}),
            .variables = {"SMART_TESTS_CLASSES=" + job.scratch.new_file("classes.txt", classes),
-                         fmt::format("SMART_TESTS_QUARANTINE={}", tests_to_run.is_quarantine)},
+                         fmt::format("SMART_TESTS_QUARANTINE={}", tests_to_run.is_quarantine),
+                         fmt::format("SMART_TESTS_FAIL_FAST={}", should_stop_at_a_failure(job, tests_to_run))},
            .reports = {"**/build/test-results/*/TEST-*.xml"}}};
 }
 
@@ -67,6 +75,7 @@ Listing list(Job& job) {
 
 }  // namespace
 
+// It cannot run in parts, since each call of a test task deletes the reports of the one before.
 Driver gradle_driver() {
   return {.name = "gradle",
           .list = list,

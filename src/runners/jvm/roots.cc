@@ -34,15 +34,20 @@ Listing list_jvm_sources(Job& job) {
   return job.profile.list(job.names);
 }
 
-bool filters_by_tag(const Job& job) {
-  static const RE2 k_filter("-Dgroups|<groups>|excludedGroups|(in|ex)clude(Tags|Categories|Groups|TestsMatching)");
+bool build_mentions(const Job& job, const char* regex) {
+  const RE2 wanted(regex, RE2::Latin1);
   const Workspace& workspace = job.names.spelling.workspace();
-  const auto filters = [&](const std::string& file) {
+  const auto mentions = [&](const std::string& file) {
     const std::string path = workspace.absolute(file);
-    const bool builds = base_name(file) == "pom.xml" || base_name(file).contains(".gradle");
-    return builds && is_file(path) && RE2::PartialMatch(read_bytes(open_for_reading(path).get(), path), k_filter);
+    const auto name = base_name(file);
+    const bool builds = name == "pom.xml" || name == "maven.config" || name.contains(".gradle");
+    return builds && is_file(path) && RE2::PartialMatch(read_bytes(open_for_reading(path).get(), path), wanted);
   };
-  return RE2::PartialMatch(join(job.command, " "), k_filter) || std::ranges::any_of(workspace.files(), filters);
+  return RE2::PartialMatch(join(job.command, " "), wanted) || std::ranges::any_of(workspace.files(), mentions);
+}
+
+bool filters_by_tag(const Job& job) {
+  return build_mentions(job, "-Dgroups|<groups>|excludedGroups|(in|ex)clude(Tags|Categories|Groups|TestsMatching)");
 }
 
 }  // namespace smart_tests

@@ -12,4 +12,7 @@ Listing list_jvm_sources(Job& job);
 // Whether the command or a build file chooses tests by tag, group or category.
 bool filters_by_tag(const Job& job);
 
+// Whether the command or a build file in the checkout matches.
+bool build_mentions(const Job& job, const char* regex);
+
 }  // namespace smart_tests

@@ -61,6 +61,9 @@ std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
   // Failsafe's tests all run, and the gate must know of their failures.
   Call call{.command = tests_to_run.is_quarantine ? quarantine_command(job) : job.command,
             .reports = {"**/target/surefire-reports/TEST-*.xml", "**/target/failsafe-reports/TEST-*.xml"}};
+  // Surefire would skip the other tests even for a failure that its own rerun then clears.
+  if (job.fails_fast && !tests_to_run.is_quarantine && !build_mentions(job, "rerunFailingTestsCount"))
+    call.command.emplace_back("-Dsurefire.skipAfterFailureCount=1");
   if (tests_to_run.others.empty()) return {call};
   std::string lines = one_per_line(tests_to_run.others, surefire_regex);
   // Any list of exclusions replaces Surefire's default one, which keeps nested classes from running by themselves.
@@ -69,6 +72,13 @@ std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
   append(call.command,
          {"-Dsurefire.excludesFile=" + job.scratch.new_file("excludes.txt", lines + "\n"), "-DfailIfNoTests=false"});
   return {call};
+}
+
+// The first of two calls must not run a later goal, or one that is bound to the tests' own phase, such as a check of
+// coverage. The second must not clean away the reports of the first.
+bool can_run_in_parts(Job& job) {
+  return !goes_on(job) && !contains(job.command, "clean") &&
+         !build_mentions(job, R"(<phase>\s*test\s*</phase>|jacoco|cobertura|clover|<goal>clean</goal>)");
 }
 
 // The value of a -D property in the command, MAVEN_ARGS or .mvn/maven.config. One without a value is "true".
@@ -105,6 +115,7 @@ Driver maven_driver() {
           .list = list,
           .calls = calls,
           .goes_on = goes_on,
+          .can_run_in_parts = can_run_in_parts,
           .lists_exactly = false,
           .has_own_filters = filters_by_tag};
 }
