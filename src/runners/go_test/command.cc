@@ -1,11 +1,14 @@
 #include "runners/go_test/command.h"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 
 #include "base/sorted.h"
 #include "base/text.h"
 #include "runners/command_lines.h"
 #include "system/environment.h"
+#include "system/process.h"
 
 namespace smart_tests {
 
@@ -64,6 +67,25 @@ std::string GoCommand::value(const std::string& name) const {
 
 bool GoCommand::is_on(const std::string& name) const {
   return !contains(std::array{"", "0", "f", "false"}, lower(value(name)));
+}
+
+Words GoCommand::words_of(const Words& names) const {
+  Words words;
+  for (const auto& flag : flags_) {
+    if (contains(names, flag.name)) append(words, flag.words);
+  }
+  return words;
+}
+
+bool GoCommand::names_go() const {
+  static const RE2 k_go(R"((?s)(.* |.*/)?(\w*go|go1[\w.]*|gotip)( -C[ =].*)?)");
+  return RE2::FullMatch(join(program_, " "), k_go);
+}
+
+std::string GoCommand::version() const {
+  std::string version;
+  RE2::PartialMatch(run_process(with(program_, {"version"})).output, R"(go version go([\d.]+))", &version);
+  return version;
 }
 
 GoCommand GoCommand::without(const Words& names) const {
