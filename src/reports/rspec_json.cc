@@ -1,6 +1,7 @@
 #include "reports/formats.h"
 #include "reports/json_fields.h"
 #include "reports/report_values.h"
+#include "reports/rspec_times.h"
 
 namespace smart_tests {
 namespace {
@@ -28,6 +29,16 @@ ReportedCase case_of(const Json& example) {
           .result = {.status = status, .duration = duration_in(example, "run_time", 1), .errors = errors.take()}};
 }
 
+ReportedCase passed(ReportedCase started, const Json& ending) {
+  started.result = {.status = Status::passed, .duration = duration_in(ending, "run_time", 1)};
+  return started;
+}
+
+void follow_groups(const std::string& type, const Json& event, std::vector<ReportedCase>& groups) {
+  if (type == "example_group_started") groups.push_back({.file = file_of(event)});
+  if (type == "example_group_finished" && !groups.empty()) groups.pop_back();
+}
+
 void read_summary(const Json& summary, std::string messages, const CaseSink& sink) {
   if (const Json& errors = field(summary, "errors_outside_of_examples_count"); errors.is_number() && errors > 0)
     sink({.suite = "outside of examples", .result = {.status = Status::failed, .errors = std::move(messages)}});
@@ -48,17 +59,20 @@ bool read_rspec_log(const EventLog& log, const CaseSink& sink) {
   ClippedText messages;
   std::int64_t waiting = 0;
   bool finished = false;
+  RSpecTimes times;
   log([&](const Json& event) {
     const std::string type = text_in(event, "event");
     if (const Json& count = field(event, "count"); count.is_number_integer()) waiting = count;
+    times.note(type, file_of(event), event);
     if (type == "message") messages.append_line(text_in(event, "message"));
-    if (type == "example_group_started") groups.push_back({.file = file_of(event)});
-    if (type == "example_group_finished" && !groups.empty()) groups.pop_back();
+    follow_groups(type, event, groups);
+    if (type == "no_examples")
+      sink({.file = file_of(event), .result = {.status = Status::skipped, .errors = "It has no example to run"}});
     if (type == "example_started") running = case_of(event);
-    if (type == "example_finished") {
-      running.reset();
+    if (type == "example_finished" || type == "example_passed") {
       waiting = std::max<std::int64_t>(waiting, 1) - 1;
-      sink(case_of(event));
+      sink(type == "example_passed" && running ? passed(std::move(*running), event) : case_of(event));
+      running.reset();
     }
     if (type != "dump_summary") return;
     finished = true;
@@ -70,6 +84,7 @@ bool read_rspec_log(const EventLog& log, const CaseSink& sink) {
     running->result = {.status = Status::failed, .errors = std::string(k_was_running)};
     sink(std::move(*running));
   }
+  times.report(sink);
   return finished;
 }
 

@@ -2,70 +2,159 @@
 
 #include "base/sorted.h"
 #include "base/text.h"
+#include "domain/file_names.h"
 #include "reports/json_fields.h"
 #include "runners/command_lines.h"
 #include "runners/listing.h"
 #include "runners/plugins.h"
+#include "runners/rspec/empty_files.h"
 #include "runners/runner_commands.h"
 #include "runners/selectors.h"
 #include "system/files.h"
-#include "system/process.h"
 
 namespace smart_tests {
 namespace {
 
-Call with_plugin(Job& job, const Words& options, const std::string& unwanted, const std::string& quarantined) {
-  const std::string plugin = job.scratch.new_file("rspec_plugin.rb", plugins().at("rspec_plugin.rb"));
-  const std::string log = job.scratch.new_path("rspec.jsonl");
-  return {.command = with_options(job.command, {"rspec"}, with({"--require", plugin}, options)),
-          .variables = {"SMART_TESTS_REPORT=" + log,
-                        "SMART_TESTS_UNWANTED=" + job.scratch.new_file("unwanted.txt", unwanted),
-                        "SMART_TESTS_QUARANTINE=" + job.scratch.new_file("quarantine.txt", quarantined)},
-          .reports = {log}};
+// `detail` says what the plugin lists: the "names" of files before it loads any, the "files" that have examples, or
+// those and their "examples".
+Call with_plugin(Job& job, const char* detail) {
+  const std::string folder = job.next_call_folder();
+  Words options{"--require", job.scratch.new_file("rspec_plugin.rb", plugins().at("rspec_plugin.rb"))};
+  if (job.fails_fast) options.emplace_back("--fail-fast");
+  if (job.only_lists) options.emplace_back("--dry-run");
+  return {.command = with_options(job.command, {"rspec"}, options),
+          .variables = {fmt::format("SMART_TESTS_DETAIL={}", detail)},
+          .reports = {folder + "/rspec.jsonl"},
+          .folder = folder};
 }
 
-// Only the log says whether the dry run went well, because a coverage threshold may set its exit code.
+// Only the plugin's files say whether the listing went well, because a coverage threshold may set the exit code.
+Json ask_rspec(Job& job, const char* detail) {
+  const Call call = with_plugin(job, detail);
+  std::string problem = "RSpec ended before it had listed them";
+  try {
+    job.start_and_list(call);
+  } catch (const Error& error) {
+    problem = error.what();
+  }
+  const std::string& log = call.reports.front();
+  if (!is_file(log)) {
+    // A command that has passed without the plugin has run as it is. Any other may have failed because of us.
+    if (job.waiting && !job.waiting->has_passed()) job.waiting.reset();
+    throw UnsupportedCommand("it does not start RSpec with our plugin");
+  }
+  require_version("RSpec", text_in(parse_json(before_first(read_text(log), "\n")), "rspec"), "3.6");
+  if (is_file(call.folder + "/listing")) return parse_json(read_text(call.folder + "/listing"));
+  read_report(log, {.interrupted = true}, [&](const ReportedCase& failure) {
+    if (failure.file.empty()) problem = before_first(trim(failure.result.errors), "\n");
+  });
+  throw Error("{:.300}", problem);
+}
+
+std::vector<TestPath> files_in(const Json& listing, const char* key, Job& job) {
+  std::vector<TestPath> files;
+  for (const auto& file : texts_in(listing, key)) files.push_back(file_candidate(file, job.names));
+  sort_unique(files);
+  return files;
+}
+
+// A file that is remembered as empty is no candidate, so it is never left out, and any example that it has gained runs.
 Listing list(Job& job) {
   require_reachable_runner(job.command, {"rspec"});
   require_ordinary_run(job.command, {"rspec"},
                        {"--bisect", "--dry-run", "--drb", "-X", "--init", "--help", "-h", "--version", "-v"});
   if (const Words other = runner_in(job.command, {"parallel_rspec", "parallel_test", "turbo_tests"}); !other.empty())
     throw UnsupportedCommand("`{}` divides the files among several runners itself", other.back());
-  const Call call = with_plugin(job, {"--dry-run"}, "", "");
-  const std::string& log = call.reports.front();
-  run_process(call.command, "", call.variables);
-  if (!is_file(log)) throw UnsupportedCommand("it does not start RSpec with our plugin");
-  require_version("RSpec", text_in(parse_json(before_first(read_text(log), "\n")), "rspec"), "3.6");
-  Listing listing;
-  const std::string stop = read_report(log, {.interrupted = true}, [&](const ReportedCase& example) {
-    if (example.file.empty()) throw Error("{:.300}", before_first(trim(example.result.errors), "\n"));
-    const TestPath& file = listing.candidates.emplace_back(file_candidate(example.file, job.names));
-    job.listed_cases[TestPath(file).add("testcase", example.name)] = job.absolute_file(file) + "\t" + example.name;
-  });
-  if (!stop.empty()) throw Error("RSpec ended before it had listed them");
-  return listing;
+  if (const auto empty = job.may_leave_out && !job.only_lists ? recall_empty_files(job) : std::nullopt) {
+    auto files = files_in(ask_rspec(job, "names"), "named", job);
+    std::erase_if(files, [&](const TestPath& file) { return contains(*empty, file.file()); });
+    return {.candidates = std::move(files)};
+  }
+  const Json listing = ask_rspec(job, "files");
+  const auto named = files_in(listing, "named", job);
+  auto with_examples = files_in(listing, "with_examples", job);
+  Words empty;
+  for (const auto& file : named) {
+    if (!sorted_contains(with_examples, file)) empty.push_back(file.file());
+  }
+  // A file that only another file requires does not show before that one is loaded.
+  if (!with_examples.empty() && std::ranges::includes(named, with_examples)) {
+    remember_empty_files(job, empty);
+  } else {
+    job.remember("");
+  }
+  return {.candidates = std::move(with_examples)};
 }
 
-std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
-  const std::string unwanted = job.absolute_files(tests_to_run.others);
-  std::string quarantined;
+// Whether a quarantine has a wildcard that may stand for the descriptions of examples, and not for files.
+bool needs_examples(const Job& job, const TestsToRun& tests_to_run) {
+  return std::ranges::any_of(job.quarantine.names(), [&](const std::string& name) {
+    if (is_test_path(name) || name.find_first_of("*?") == std::string::npos) return false;
+    const TestPatterns pattern(Words{name});
+    const auto is_covered = [&](const TestPath& file) { return !pattern.covering(file).empty(); };
+    return std::ranges::none_of(tests_to_run.tests, is_covered) &&
+           std::ranges::none_of(tests_to_run.others, is_covered);
+  });
+}
+
+// The quarantine is known only after the listing, so RSpec has to start again to name the examples.
+void list_examples(Job& job) {
+  job.waiting.reset();
+  const Json listing = parse_json(job.start_and_list(with_plugin(job, "examples")).value_or("{}"));
+  for (const auto& id : texts_in(listing, "examples")) {
+    const auto file = before_first(id, "\t");
+    job.listed_cases[file_candidate(file, job.names).add("testcase", id.substr(file.size() + 1))] = id;
+  }
+}
+
+// Each is an absolute file, followed by a tab and a description unless the whole file is in quarantine.
+Words quarantined_ids(const Job& job, Tests files) {
+  Words ids;
+  for (const auto& file : files) {
+    if (job.quarantine.covers(file)) ids.push_back(job.absolute_file(file));
+  }
   for (const auto& [test, id] : job.listed_cases) {
-    if (job.quarantine.covers(test)) quarantined.append(id).append("\n");
+    if (job.quarantine.covers(test)) ids.push_back(id);
   }
   for (const auto& name : job.quarantine.names()) {
     const std::string spelled = is_test_path(name) ? runner_spelling(TestPath::parse(name)) : name;
-    if (const auto at = spelled.find("::"); at != std::string::npos)
-      quarantined +=
-          job.absolute_file(TestPath().add("file", spelled.substr(0, at))) + "\t" + spelled.substr(at + 2) + "\n";
+    if (const auto at = spelled.find("::"); at != std::string::npos) {
+      ids.push_back(job.absolute_file(TestPath().add("file", normal_path(spelled.substr(0, at)))) + "\t" +
+                    spelled.substr(at + 2));
+    }
   }
-  return {with_plugin(job, {}, unwanted, quarantined)};
+  return ids;
+}
+
+std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
+  if (job.waiting && !tests_to_run.tests.empty() && needs_examples(job, tests_to_run)) list_examples(job);
+  const auto absolute = [&](Tests tests) {
+    Words files;
+    for (const auto& test : tests) files.push_back(job.absolute_file(test));
+    return files;
+  };
+  Call call = with_plugin(job, "files");
+  call.task = json_text({{"wanted", absolute(tests_to_run.tests)},
+                         {"unwanted", absolute(tests_to_run.others)},
+                         {"order", absolute(tests_to_run.order)},
+                         {"quarantined", quarantined_ids(job, tests_to_run.tests)}});
+  return {call};
+}
+
+// If other files have examples than were expected to, the next listing has to load them all again.
+void check_notes(const Job& job) {
+  if (!expand_glob(job.scratch.path() + "/*/unexpected").empty()) job.remember("");
 }
 
 }  // namespace
 
 Driver rspec_driver() {
-  return {
-      .name = "rspec", .list = list, .calls = calls, .stop_signal = SIGINT, .isolation = Isolation::expected_failure};
+  return {.name = "rspec",
+          .list = list,
+          .calls = calls,
+          .stop_signal = SIGINT,
+          .isolation = Isolation::expected_failure,
+          .after_call = check_notes};
 }
 
 }  // namespace smart_tests

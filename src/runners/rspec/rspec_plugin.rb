@@ -1,27 +1,34 @@
 # Lets `smart-tests run` list, select and record, and leaves the project's own options and formatters as they are.
+# runners/waiting_runner.h says how it talks to `run`.
 
 require 'json'
 
 module SmartTests
-  def self.lines_of(variable)
-    File.readlines(ENV.fetch(variable), chomp: true, encoding: 'UTF-8')
+  FOLDER = ENV.fetch('SMART_TESTS_CALL')
+
+  # Examples may stub Time.now, but not RSpec's own copy of it.
+  def self.now
+    RSpec::Core::Time.now.to_f
   end
 
   # Writes a line for each event, so a run that is killed keeps its results.
   class Log
-    def initialize(path)
-      @file = File.open(path, 'wb')
+    def initialize
+      @file = File.open("#{FOLDER}/rspec.jsonl", 'wb')
       @file.sync = true
       @process = Process.pid
+      @json = JSON::State.new
+      @started = {}
       write(rspec: RSpec::Core::Version::STRING)
     end
 
     def note(event, notification)
       case event
       when :start then write(event: event, count: notification.count)
-      when :example_group_started then write(event: event, id: text(notification.group.id))
-      when :example_group_finished then write(event: event)
-      when :example_started, :example_finished then write(event: event, **fields_of(notification.example))
+      when :example_group_started then write(event: event, id: text(notification.group.id), at: SmartTests.now)
+      when :example_group_finished then write(event: event, at: SmartTests.now)
+      when :example_started then write(@started = names_of(notification.example))
+      when :example_finished then write(outcome_of(notification.example))
       when :message then write(event: event, message: text(notification.message))
       when :dump_summary
         write(event: event, errors_outside_of_examples_count: notification.errors_outside_of_examples_count,
@@ -29,24 +36,113 @@ module SmartTests
       end
     end
 
-    private
-
-    # These have the names that RSpec's JSON formatter gives them.
-    def fields_of(example)
-      result = example.execution_result
-      error = example.exception
-      { id: text(example.id), full_description: text(example.full_description), status: result.status.to_s,
-        run_time: result.run_time, pending_message: text(result.pending_message),
-        exception: error && { message: text(error.message), backtrace: Array(error.backtrace).map { |line| text(line) } } }
+    # An example may fork, and its child must not report.
+    def write(event)
+      @file.write(@json.generate(event) << "\n") if Process.pid == @process
     end
 
     def text(value)
-      value.to_s.dup.force_encoding('UTF-8').scrub
+      value = value.to_s
+      value.ascii_only? ? value : value.dup.force_encoding('UTF-8').scrub
     end
 
-    # An example may fork, and its child must not report.
-    def write(event)
-      @file.write("#{JSON.generate(event)}\n") if Process.pid == @process
+    private
+
+    # The fields have the names that RSpec's JSON formatter gives them.
+    def names_of(example)
+      { event: 'example_started', id: text(example.id), full_description: text(example.full_description).dup }
+    end
+
+    def outcome_of(example)
+      result = example.execution_result
+      # Most examples pass under the name that they started with, and a short line is quicker to write and to read.
+      is_as_started = example.id == @started[:id] && example.full_description == @started[:full_description]
+      return { event: 'example_passed', run_time: result.run_time } if result.status == :passed && is_as_started
+
+      error = example.exception
+      names_of(example).update(
+        event: 'example_finished', status: result.status.to_s, run_time: result.run_time,
+        pending_message: text(result.pending_message),
+        exception: error && { message: text(error.message), backtrace: Array(error.backtrace).map { |l| text(l) } }
+      )
+    end
+  end
+
+  # Lists the files, and leaves out only those that it is told to, so a file that `run` does not know still runs.
+  class Selector
+    def initialize(config, log)
+      @config = config
+      @log = log
+      @detail = ENV.fetch('SMART_TESTS_DETAIL')
+    end
+
+    def files_to_load(files)
+      @named = files.map { |file| absolute(file) }
+      return files unless @detail == 'names' || File.exist?("#{FOLDER}/task")
+
+      unwanted = places_of(task { { named: @named } }['unwanted'])
+      files.reject { |file| unwanted.key?(absolute(file)) }
+    end
+
+    def groups_to_run(groups)
+      return groups if RSpec.world.wants_to_quit
+
+      with_examples = groups.reject { |group| group.descendant_filtered_examples.empty? }.map { |g| file_of(g) }.uniq
+      task { { named: @named, with_examples: with_examples, examples: examples_of(groups) } }
+      report_surprises(with_examples - task['unwanted'])
+      SmartTests.expect_failures(@config, task['quarantined']) unless task['quarantined'].empty?
+      unwanted = places_of(task['unwanted'])
+      order = places_of(task['order'])
+      groups.reject { |group| unwanted.key?(file_of(group)) }
+            .sort_by.with_index { |group, place| [order.fetch(file_of(group), -1), place] }
+    end
+
+    private
+
+    def absolute(file)
+      @log.text(File.expand_path(file))
+    end
+
+    def file_of(node)
+      absolute(node.metadata[:rerun_file_path])
+    end
+
+    def places_of(files)
+      files.each_with_index.to_h
+    end
+
+    def examples_of(groups)
+      examples = @detail == 'examples' ? groups.flat_map(&:descendant_filtered_examples) : []
+      examples.map { |example| "#{file_of(example)}\t#{@log.text(example.full_description)}" }
+    end
+
+    # A file that was listed before it was loaded may turn out to have no examples, or to have gained some.
+    def report_surprises(with_examples)
+      return if task['wanted'].empty? || with_examples.sort == task['wanted'].sort
+
+      File.write("#{FOLDER}/unexpected", '')
+      ((task['wanted'] & @named) - with_examples).each { |file| @log.write(event: 'no_examples', file_path: file) }
+    end
+
+    # The block gives the listing, in case `run` has not chosen yet.
+    def task
+      @task ||= begin
+        unless File.exist?("#{FOLDER}/task")
+          File.binwrite("#{FOLDER}/listing.new", JSON.generate(yield))
+          File.rename("#{FOLDER}/listing.new", "#{FOLDER}/listing")
+        end
+        sleep 0.004 while !File.exist?("#{FOLDER}/task") && File.exist?("/proc/#{ENV.fetch('SMART_TESTS_PROCESS')}")
+        quit unless File.size?("#{FOLDER}/task")
+        JSON.parse(File.read("#{FOLDER}/task", encoding: 'UTF-8'))
+      end
+    end
+
+    # The formatters have opened their files already, and an empty report would trip up whatever reads it.
+    def quit
+      outputs = @config.formatters.select { |each| each.respond_to?(:output) }.map(&:output).grep(File)
+      outputs.each { |file| File.delete(file.path) if File.file?(file.path) && File.zero?(file.path) }
+      @config.silence_filter_announcements = true
+      exit
     end
   end
 
@@ -61,20 +157,38 @@ module SmartTests
     end)
   end
 
-  # Files on the command line would only add to a --pattern.
-  def self.leave_out(config, files)
-    unwanted = files.map { |file| [file, true] }.to_h
-    config.define_singleton_method(:files_to_run) { super().reject { |file| unwanted[File.expand_path(file)] } }
+  # Files on the command line would only add to a --pattern, so the list is changed here.
+  def self.select(config, selector)
+    config.define_singleton_method(:load_spec_files) do
+      files = selector.files_to_load(files_to_run)
+      define_singleton_method(:files_to_run) { files }
+      super()
+    end
+    RSpec.world.define_singleton_method(:ordered_example_groups) { selector.groups_to_run(super()) }
+  end
+
+  # RSpec loads each spec file by calling `load` on its configuration.
+  def self.time_loads(config, log)
+    config.define_singleton_method(:load) do |file, *more|
+      start = SmartTests.now
+      libraries = $LOADED_FEATURES.size
+      loaded = super(file, *more)
+      log.write(event: 'load', file_path: log.text(RSpec::Core::Metadata.relative_path(file.to_s)),
+                run_time: SmartTests.now - start, libraries: $LOADED_FEATURES.size - libraries)
+      loaded
+    end
   end
 
   # Only the body of a quarantined example may fail as expected, not its hooks. An example without a description gets
   # one from its matcher, so only when it has run.
   def self.expect_failures(config, quarantined)
     config.prepend_before(:example) do |example|
-      file = "#{File.expand_path(example.metadata[:rerun_file_path])}\t"
+      file = File.expand_path(example.metadata[:rerun_file_path])
+      # An id covers the example if it is its file, its name, or the start of its name up to `::` or `[`.
+      covers = ->(name) { quarantined.any? { |id| "#{file}\t#{name}::".start_with?("#{id}\t", "#{id}::", "#{id}[") } }
       is_unnamed = example.metadata[:description].empty?
       next if example.pending?
-      next if quarantined.none? { |id| is_unnamed ? id.start_with?(file) : id == file + example.full_description }
+      next unless is_unnamed ? quarantined.any? { |id| id.start_with?(file) } : covers.call(example.full_description)
 
       body = example.instance_variable_get(:@example_block)
       example.instance_variable_set(:@example_block, proc do |*arguments|
@@ -92,8 +206,7 @@ module SmartTests
         rescue RSpec::Support::AllExceptionsExceptOnesWeMustNotRescue => error
           names = [example.full_description]
           names << "#{names[0]}#{RSpec::Matchers.generated_description}" if is_unnamed && defined?(RSpec::Matchers)
-          is_covered = names.any? { |name| quarantined.include?(file + name) }
-          pending("failed in quarantine: #{error.message}") if is_covered && !example.pending?
+          pending("failed in quarantine: #{error.message}") if names.any?(&covers) && !example.pending?
           raise
         end
       end)
@@ -101,11 +214,13 @@ module SmartTests
   end
 end
 
-RSpec.configure do |config|
-  SmartTests.record(config, SmartTests::Log.new(ENV.fetch('SMART_TESTS_REPORT')))
-  SmartTests.leave_out(config, SmartTests.lines_of('SMART_TESTS_UNWANTED'))
-  quarantined = SmartTests.lines_of('SMART_TESTS_QUARANTINE')
-  SmartTests.expect_failures(config, quarantined) unless quarantined.empty?
-  # The dry run of a listing must leave no report, in which every example would have passed.
-  config.define_singleton_method(:add_formatter) { |*| nil } if ARGV.include?('--dry-run')
+log = SmartTests::Log.new
+# An older RSpec is left to run the command as it is.
+if (RSpec::Core::Version::STRING.split('.').map(&:to_i) <=> [3, 6]) >= 0
+  config = RSpec.configuration
+  SmartTests.record(config, log)
+  SmartTests.select(config, SmartTests::Selector.new(config, log))
+  SmartTests.time_loads(config, log)
 end
+# A run that only lists must leave the project's reports as they are.
+RSpec.configuration.define_singleton_method(:add_formatter) { |*| nil } if ARGV.include?('--dry-run')
