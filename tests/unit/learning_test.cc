@@ -21,7 +21,8 @@ TEST_F(Learned, ATestStaysRedOnItsBranchWhileOthersPassIt) {
   run("a", "PP", on("main"));
   run("b", "FP", on("topic"));
   run("c", "PP", on("main"));
-  EXPECT_THAT(ranked(file_number(0), {}, "topic").reason.value(), testing::StartsWith("failed last time on this branch"));
+  EXPECT_THAT(ranked(file_number(0), {}, "topic").reason.value(),
+              testing::StartsWith("failed last time on this branch"));
   EXPECT_EQ(ranked(file_number(0), {}, "main").priority, Priority::normal);
   EXPECT_TRUE(run("d", "FP", on("topic")).new_failures.empty());
 }
