@@ -15,14 +15,14 @@ Micros time_of_day(const Json& event) {
   return 1000 * parse_timestamp(text_in(event, "Time")).value_or(0);
 }
 
-struct Coverage {
+struct Activity {
   Micros running = 0;  // Some test binary was running.
   Micros between = 0;
 };
 
-Coverage coverage_of(std::vector<std::pair<Micros, Micros>> spans) {
+Activity activity_of(std::vector<std::pair<Micros, Micros>> spans) {
   std::ranges::sort(spans);
-  Coverage found;
+  Activity found;
   Micros reached = spans.front().first;
   for (const auto& [start, end] : spans) {
     if (start > reached && start - reached < k_longest_link) found.between += start - reached;
@@ -79,8 +79,8 @@ void GoTimes::report(const CaseSink& sink) const {
     if (package.has_tests && package.ended_at != 0)
       spans.emplace_back(package.ended_at - package.elapsed, package.ended_at);
   }
-  const Coverage coverage = spans.empty() ? Coverage() : coverage_of(spans);
-  const Micros link = coverage.between / std::max<Micros>(1, std::ssize(spans) - 1);
+  const Activity activity = spans.empty() ? Activity() : activity_of(spans);
+  const Micros link = activity.between / std::max<Micros>(1, std::ssize(spans) - 1);
   Micros links = 0;
   bool has_run_any = false;
   for (const auto& [name, package] : packages_) {
@@ -89,7 +89,7 @@ void GoTimes::report(const CaseSink& sink) const {
     links += link;
     has_run_any = true;
   }
-  if (has_run_any && coverage.running > 0) sink({.busy = coverage.running + links});
+  if (has_run_any && activity.running > 0) sink({.busy = activity.running + links});
 }
 
 }  // namespace smart_tests

@@ -76,19 +76,6 @@ Listing Job::listed(std::string text) {
   return profile.list(names);
 }
 
-Listing Job::listed_files(const std::string& path) {
-  const std::string files = read_text(path);
-  Listing listing;
-  for (const auto file : lines_of(files)) listing.candidates.push_back(file_candidate(file, names));
-  return listing;
-}
-
-std::string Job::absolute_files(Tests tests) const {
-  std::string lines;
-  for (const auto& test : tests) lines += absolute_file(test) + "\n";
-  return lines;
-}
-
 void Job::lift_threshold() {
   lifted_threshold = true;
   say("The coverage threshold is lifted, since not all tests run");

@@ -79,11 +79,7 @@ struct Job {
   std::string output_of(const Words& program, const Words& more_variables = {}) const;
   // Parses a listing in the form that `subset` reads for this profile.
   Listing listed(std::string text);
-  // The candidates in a file that a plugin has written, with the name of a test file on each line.
-  Listing listed_files(const std::string& path);
   [[nodiscard]] std::string absolute_file(const TestPath& test) const;
-  // The files of these tests, one on each line.
-  [[nodiscard]] std::string absolute_files(Tests tests) const;
   // Notes that the driver turns the coverage threshold off, and tells the user.
   void lift_threshold();
   // Whether a quarantine or a retry may make up for a failure of these tests. If so, the driver has to tell failed
