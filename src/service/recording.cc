@@ -124,8 +124,7 @@ UploadReceipt add_upload(Store store, Upload upload) {
                                    ? load_session(store, require_subset(store, *upload.subset).session)
                                    : require_session(store, upload.session);
   Catalog catalog(store, stored.suite);
-  const auto recorded = report_heads_of(store, stored.id);
-  number_uploads(upload, recorded);
+  number_uploads(store, stored.id, upload);
   // `run` has applied the quarantine as it knew it, and the verdict must stay the one that it gave. So only other
   // reports have the quarantine applied here.
   const Quarantine quarantine(all_marks(store), stored.session.suite);

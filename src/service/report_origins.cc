@@ -1,30 +1,27 @@
 #include "service/report_origins.h"
 
-#include <algorithm>
 #include <map>
 
 #include "base/digest.h"
+#include "store/reports.h"
 
 namespace smart_tests {
 
-void number_uploads(Upload& upload, std::span<const Report> recorded) {
-  std::map<std::string_view, const Report*> by_digest;
-  std::map<CiJob, const Report*> latest;
-  for (const Report& report : recorded) {
-    by_digest.emplace(report.digest, &report);
-    latest[report.origin.job] = &report;
-  }
+void number_uploads(Store store, RowId session, Upload& upload) {
+  std::map<CiJob, std::optional<Origin>> latest;
   for (Report& report : upload.reports) {
-    const Report* last = latest[report.origin.job];
-    if (report.origin.upload == 0 && last == nullptr) report.origin.upload = 1;
-    if (last == nullptr) continue;
-    if (report.origin.upload == 0) report.origin.upload = last->origin.upload + (last->origin.is_continued ? 0 : 1);
-    for (auto same = by_digest.find(report.digest); same != by_digest.end(); same = by_digest.find(report.digest)) {
-      const Report& earlier = *same->second;
+    auto earlier = report_head_with_digest(store, session, report.digest);
+    // A session may have thousands of reports from its shards, and most uploads need none of them.
+    if (!earlier && report.origin.upload != 0) continue;
+    const auto [entry, is_new] = latest.try_emplace(report.origin.job);
+    if (is_new) entry->second = latest_origin(store, session, report.origin.job);
+    const std::optional<Origin>& last = entry->second;
+    if (report.origin.upload == 0) report.origin.upload = last ? last->upload + (last->is_continued ? 0 : 1) : 1;
+    for (; last && earlier; earlier = report_head_with_digest(store, session, report.digest)) {
       const bool is_rerun =
-          report.time > earlier.time || (report.has_failure() && report.origin.written_at > earlier.origin.upload);
+          report.time > earlier->time || (report.has_failure() && report.origin.written_at > earlier->origin.upload);
       // If no upload has come since the earlier copy, recording the repeat would change nothing.
-      if (!is_rerun || earlier.origin.upload == last->origin.upload) break;
+      if (!is_rerun || earlier->origin.upload == last->upload) break;
       report.digest = digest_of({report.digest, "again"});
     }
   }

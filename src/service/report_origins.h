@@ -6,12 +6,11 @@
 // results are in the session already, but which is from a later run, gets a digest of its own. Otherwise a test that
 // failed, passed and failed again in the same way would seem to have ended with a pass.
 
-#include <span>
-
 #include "service/service.h"
+#include "store/store.h"
 
 namespace smart_tests {
 
-void number_uploads(Upload& upload, std::span<const Report> recorded);
+void number_uploads(Store store, RowId session, Upload& upload);
 
 }  // namespace smart_tests

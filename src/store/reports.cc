@@ -133,6 +133,13 @@ void load_outputs(Store store, RowId id, Outputs outputs, std::span<const std::s
   }
 }
 
+Report head_in(const Row& row) {
+  return {.name = std::string(row.bytes(0)),
+          .digest = std::string(row.bytes(1)),
+          .time = row.integer(2),
+          .origin = from_stored_json<Origin>(row.bytes(3))};
+}
+
 }  // namespace
 
 void number_tests_of(std::span<const Report> reports, Catalog& catalog) {
@@ -186,13 +193,25 @@ std::vector<Report> reports_of(Store store, RowId session, const Catalog& catalo
 std::vector<Report> report_heads_of(Store store, RowId session) {
   std::vector<Report> reports;
   store.database.query("SELECT name, digest, ran_at, origin FROM reports WHERE session_id = ? ORDER BY id", {session},
-                       [&](const Row& row) {
-                         reports.push_back({.name = std::string(row.bytes(0)),
-                                            .digest = std::string(row.bytes(1)),
-                                            .time = row.integer(2),
-                                            .origin = from_stored_json<Origin>(row.bytes(3))});
-                       });
+                       [&](const Row& row) { reports.push_back(head_in(row)); });
   return reports;
+}
+
+std::optional<Report> report_head_with_digest(Store store, RowId session, const std::string& digest) {
+  std::optional<Report> report;
+  store.database.query("SELECT name, digest, ran_at, origin FROM reports WHERE session_id = ? AND digest = ?",
+                       {session, digest}, [&](const Row& row) { report = head_in(row); });
+  return report;
+}
+
+std::optional<Origin> latest_origin(Store store, RowId session, const CiJob& job) {
+  std::optional<Origin> latest;
+  store.database.query("SELECT origin FROM reports WHERE session_id = ? ORDER BY id DESC", {session},
+                       [&](const Row& row) {
+                         if (latest) return;
+                         if (auto origin = from_stored_json<Origin>(row.bytes(0)); origin.job == job) latest = origin;
+                       });
+  return latest;
 }
 
 bool has_reports(Store store, RowId session) {

@@ -25,6 +25,9 @@ std::vector<Report> reports_of(Store store, RowId session, const Catalog& catalo
 
 // Loads only the reports' names, digests, times and origins, in the order in which they were saved.
 std::vector<Report> report_heads_of(Store store, RowId session);
+std::optional<Report> report_head_with_digest(Store store, RowId session, const std::string& digest);
+// The origin of the report that this job has saved last.
+std::optional<Origin> latest_origin(Store store, RowId session, const CiJob& job);
 
 bool has_reports(Store store, RowId session);
 
