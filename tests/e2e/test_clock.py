@@ -82,6 +82,7 @@ FROM_DATA = (
 BASE = "class Base:\n    def test_old(self): pass\n"
 BY_VARIABLE = CONFTEST + "\nimport os\ncollect_ignore = [] if os.environ.get('WITH_D') else ['test_d.py']"
 BROKEN = "def test_new(): assert False"
+KIT = "import pytest\n@pytest.fixture(%s)\ndef number(request): return getattr(request, 'param', 1)"
 SOURCES_OF_NEW_TESTS = {
     "a data file": ({"old.case": "", "test_d.py": module("d", FROM_DATA)}, {"new.case": ""}),
     "the first data file": ({"test_d.py": module("d", FROM_DATA)}, {"new.case": ""}),
@@ -99,6 +100,17 @@ SOURCES_OF_NEW_TESTS = {
     "a condition": (
         {"app.py": "ON = 0", "test_d.py": module("d", f"import app\ndef test_old(): pass\nif app.ON:\n    {BROKEN}")},
         {"app.py": "ON = 1"},
+    ),
+    "a namesake under a condition": (
+        {
+            "app.py": "ON = 0",
+            "test_d.py": module("d", f"import app\ndef test_new(): pass\nif app.ON:\n  class TestIt:\n    {BROKEN}"),
+        },
+        {"app.py": "ON = 1"},
+    ),
+    "a fixture of another module": (
+        {"kit.py": KIT % "", "test_d.py": module("d", "from kit import number\ndef test_it(number): assert number")},
+        {"kit.py": KIT % "params=[1, 0]"},
     ),
     "a new file": ({}, {"test_d.py": BROKEN}),
     "a variable": ({"conftest.py": BY_VARIABLE, "test_d.py": BROKEN}, {}),
@@ -119,8 +131,17 @@ def test_a_new_test_is_never_lost(runner, source):
     assert "test_slow.py::test_it" not in runner.marks("ran")
 
 
+def test_a_marker_that_another_module_defines_counts_as_it_is_now(runner):
+    marker = "import pytest\nquick = pytest.mark.%s"
+    runner.project.commit({"kit.py": marker % "other", "test_d.py": "import kit\n@kit.quick\ndef test_it(): pass"})
+    runner.run()
+    runner.project.commit({"kit.py": marker % "smoke"})
+    runner.run("--tag", "smoke")
+    assert runner.marks("ran") == ["test_d.py::test_it"]
+
+
 def test_a_remembered_test_that_is_gone_fails_nothing(runner):
-    body = "import app\ndef test_one(): pass\nif app.ON:\n    def test_two(): pass"
+    body = "import app\ndef test_one(): pass\ndef test_two(): pass\ntest_two.__test__ = bool(app.ON)"
     runner.project.commit({"app.py": "ON = 1", "test_a.py": module("a", body)})
     runner.run()
     runner.project.commit({"app.py": "ON = 0"})

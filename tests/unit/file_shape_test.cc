@@ -40,6 +40,8 @@ TEST(FileShape, DistrustsTestsThatComeFromElsewhere) {
   EXPECT_FALSE(is_spelled_out("def test_a(browser): pass", {"test_a"}, {"browser"}));
   EXPECT_FALSE(is_spelled_out("def test_a(): pass", {"test_a", ""}));
   EXPECT_FALSE(is_spelled_out("def test_a(): pass\nif FLAG:\n  def test_b(): pass"));
+  EXPECT_FALSE(is_spelled_out("class TestA:\n  def test_a(self): pass\nif (\n  FLAG\n):\n  class TestB(TestA): pass"));
+  EXPECT_TRUE(is_spelled_out("try:\n  import a\nexcept ImportError:\n  a = 0\nclass TestA:\n  def test_a(self): pass"));
   EXPECT_FALSE(is_spelled_out("from base import *\ndef test_a(): pass"));
   EXPECT_FALSE(is_spelled_out("def test_a(): pass\nfor name in NAMES:\n  add(name)"));
   EXPECT_FALSE(is_spelled_out("def test_a(): pass\nadd_tests_from('data')"));

@@ -36,6 +36,20 @@ bool has_unknown_class_decorator(std::string_view shape) {
   return false;
 }
 
+// Whether a class or a test stands under an `if`, a `try` or the like.
+bool has_conditional_tests(std::string_view shape) {
+  static const RE2 k_condition(R"(^(if|elif|else|try|except|finally|with|for|while|match)\b)", RE2::Latin1);
+  std::optional<std::size_t> condition;  // The indentation of the outermost one that the line is under.
+  for (const auto line : lines_of(shape)) {
+    const auto code = trim(line);
+    const std::size_t indentation = line.find_first_not_of(" \t");
+    if (condition && indentation <= *condition && !code.starts_with(')')) condition.reset();
+    if (condition && (code.starts_with("class ") || (starts_function(code) && code.contains("def test")))) return true;
+    if (!condition && RE2::PartialMatch(code, k_condition)) condition = indentation;
+  }
+  return false;
+}
+
 // Takes the next argument of a call off `text`, and gives its outermost level. Its strings go to `strings`. Gives
 // nothing if the text ends first.
 std::optional<std::string> take_argument(std::string_view& text, std::string& strings) {
@@ -111,7 +125,8 @@ bool spells_out_its_tests(std::string_view shape, std::string_view shapes_of_bas
       R"(^(for|while) |^[\w.]+\()",
       RE2::Latin1);
   const std::string all = std::string(shape).append(shapes_of_bases);
-  if (RE2::PartialMatch(all, k_makes_tests) || has_unknown_class_decorator(all)) return false;
+  if (RE2::PartialMatch(all, k_makes_tests) || has_unknown_class_decorator(all) || has_conditional_tests(all))
+    return false;
   const auto defined = functions_in(all);
   const std::set<std::string_view> collected(origins.functions.begin(), origins.functions.end());
   const auto is_collected = [&](const std::string& name) {

@@ -15,7 +15,7 @@ namespace smart_tests {
 namespace {
 
 // Raise this when the notes or the rules for trusting them change.
-constexpr std::int64_t k_notes_version = 1;
+constexpr std::int64_t k_notes_version = 2;
 
 constexpr std::array k_settings_files{"conftest.py",  "pytest.ini",     ".pytest.ini", "pytest.toml",
                                       ".pytest.toml", "pyproject.toml", "setup.cfg",   "tox.ini"};
@@ -60,6 +60,11 @@ void KnownTests::recall() {
   const Workspace& workspace = job_.names.spelling.workspace();
   const Json notes = Json::parse(job_.recall(), nullptr, false);
   if (text_in(notes, "settings") != settings_) return;
+  for (const auto& helper : texts_in(notes, "helpers")) helpers_.insert(helper);
+  if (text_in(notes, "digest_of_helpers") != digest_of_helpers()) {
+    helpers_.clear();
+    return;
+  }
   start_ = duration_in(notes, "start", 1).value_or(0);
   is_complete_ = true;
   for (const auto& noted : list_in(notes, "files")) {
@@ -94,6 +99,12 @@ std::string KnownTests::digest_of_paths() const {
   for (const auto& path : paths_) {
     if (extensions_.contains(std::string(after_last(path, ".")))) digest.add(path);
   }
+  return digest.hex();
+}
+
+std::string KnownTests::digest_of_helpers() const {
+  Digest digest;
+  for (const auto& helper : helpers_) digest.add(bytes_of(job_.names.spelling.workspace().absolute(helper)));
   return digest.hex();
 }
 
@@ -140,8 +151,16 @@ void KnownTests::add(const Json& listing, Micros elapsed) {
     elapsed -= file.load;
   }
   if (!is_repeatable(listing)) return;
-  Json notes{
-      {"settings", settings_}, {"paths", digest_of_paths()}, {"start", seconds_of(std::max<Micros>(0, elapsed))}};
+  for (const auto& module : texts_in(listing, "modules")) {
+    const std::string path = job_.names.spelling.workspace().relative(module);
+    if (sorted_contains(paths_, path) && !files_.contains(path) && bytes_of(module).contains("pytest"))
+      helpers_.insert(path);
+  }
+  Json notes{{"settings", settings_},
+             {"paths", digest_of_paths()},
+             {"helpers", helpers_},
+             {"digest_of_helpers", digest_of_helpers()},
+             {"start", seconds_of(std::max<Micros>(0, elapsed))}};
   for (const auto& [path, file] : files_) {
     Json& noted = notes["files"].emplace_back(Json{{"path", path}, {"load", seconds_of(file.load)}});
     if (!file.shape.empty()) noted.update({{"shape", file.shape}, {"bases", file.bases}, {"tests", file.tests}});

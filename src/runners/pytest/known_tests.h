@@ -39,6 +39,7 @@ class KnownTests {
 
  private:
   [[nodiscard]] std::string digest_of_paths() const;
+  [[nodiscard]] std::string digest_of_helpers() const;
   const std::string& shape(const std::string& file);
   std::string digest_of_shapes(const std::string& file, const std::vector<std::string>& bases);
   KnownFile listed_file(const std::string& file, const Json& listed);
@@ -46,6 +47,8 @@ class KnownTests {
   Job& job_;
   std::vector<std::string> paths_;  // All files of the checkout, sorted.
   std::string settings_;            // A digest of all that may change the tests of any file.
+  // The other modules of the repository that use pytest. They may define the markers, fixtures and hooks of any file.
+  std::set<std::string> helpers_;
   std::map<std::string, KnownFile> files_;
   std::map<std::string, std::string> shapes_;
   std::set<std::string> extensions_{"py"};  // Those of the files that have held tests.

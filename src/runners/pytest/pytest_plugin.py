@@ -50,6 +50,14 @@ def file_of(node: Any) -> str:
     return str(getattr(node, "path", None) or node.fspath)
 
 
+def file_of_module(module: Any) -> str:
+    """Asking a lazy module for an attribute in the usual way would load it."""
+    try:
+        return str(object.__getattribute__(module, "__dict__").get("__file__") or "")
+    except AttributeError:
+        return ""
+
+
 def id_of(node: Any) -> str:
     """With an absolute file, so that it does not depend on the rootdir."""
     _, separator, names = node.nodeid.partition("::")
@@ -140,7 +148,7 @@ class Selector:
             file = self.file(file_of(collector))
             file["load"] += now() - start
             for base in collector.cls.__mro__ if isinstance(collector, pytest.Class) else ():
-                file["bases"].add(getattr(sys.modules.get(base.__module__), "__file__", None) or "")
+                file["bases"].add(file_of_module(sys.modules.get(base.__module__)))
 
     def write_listing(self, config: Any, items: List[Any], collected: List[Any]) -> None:
         for item in collected:
@@ -155,7 +163,8 @@ class Selector:
             name for name in ("keyword", "markexpr", "deselect", "lf", "stepwise") if config.getoption(name, None)
         ]
         dependencies = dependency_markers(items) if has_dependencies else []
-        publish("listing", {**listing, "options": options, "dependencies": dependencies})
+        modules = [file for file in map(file_of_module, list(sys.modules.values())) if file not in self.files]
+        publish("listing", {**listing, "options": options, "dependencies": dependencies, "modules": modules})
 
     def report_absent_tests(self) -> None:
         absent = set(task().get("remembered", ())) - {test for test, _ in self.tests.values()}
