@@ -107,15 +107,40 @@ std::vector<TestPath> failed_among(std::span<const Report> reports, Tests tests)
   return failed;
 }
 
+// Under --fail-fast a retry also runs the cases that were not reached, and each of those has its own retries.
+class FailureCounts {
+ public:
+  // Gives the number of the retry that these reports call for.
+  std::int64_t add(std::span<const Report> reports, Tests tests) {
+    // A case whose name changes with each run would be retried for ever, so its file has a limit too.
+    constexpr std::int64_t k_most_cases_of_a_test = 10;
+    std::int64_t number = 1;
+    for (const auto& test : failed_among(reports, tests))
+      number = std::max(number, 1 + (of_tests_[test]++ / k_most_cases_of_a_test));
+    for (const auto& failed : failed_among(reports, {})) number = std::max(number, ++of_cases_[failed]);
+    return number;
+  }
+
+ private:
+  std::map<TestPath, std::int64_t> of_tests_;
+  std::map<TestPath, std::int64_t> of_cases_;
+};
+
+// Whether a retry needs all tests of the attempt. A check that the runner makes at its end, such as of coverage, needs
+// them, and may have failed too. And a file that has passing results may not have run to its end.
+bool must_retry_all(const TestRun& run, std::span<const Report> reports, Tests tests) {
+  const bool is_in_our_order = run.job.fails_fast && run.subset;
+  const auto has_stopped = [](const Report& report) { return !report.origin.stopped_early.empty(); };
+  return (run.driver.doubt != nullptr && tests.size() == run.candidates.size() && !run.driver.doubt(run.job).empty()) ||
+         (run.driver.interleaves_files && !is_in_our_order && std::ranges::any_of(reports, has_stopped));
+}
+
 void run_with_retries(Attempts& attempts, const TestRun& run, std::vector<TestPath> tests) {
   const auto dependencies = run.subset ? run.subset->plan->dependencies : std::span<const Dependency>();
-  std::map<TestPath, std::int64_t> failures;
+  FailureCounts failures;
   for (std::int64_t attempt = 1;; ++attempt) {
     const auto reports = attempts.make(tests);
-    // Under --fail-fast a retry also runs the tests that were not reached, and each of those has its own retries.
-    std::int64_t number = run.job.fails_fast ? 1 : attempt;
-    for (const auto& test : run.job.fails_fast ? failed_among(reports, tests) : std::vector<TestPath>())
-      number = std::max(number, ++failures[test]);
+    const std::int64_t number = run.job.fails_fast ? failures.add(reports, tests) : attempt;
     const bool may_retry = number <= run.retries && Supervisor::signal_received() == 0 && !attempts.verdict().passed();
     auto retry = may_retry ? retry_after(reports, tests, dependencies, run.driver.failure_code, run.driver.retry_depth)
                            : std::nullopt;
@@ -124,11 +149,7 @@ void run_with_retries(Attempts& attempts, const TestRun& run, std::vector<TestPa
       say("Not retrying: the runner failed for more than failed tests, as when something does not compile or load");
     if (!retry) return;
     run.job.must_execute = true;
-    // A check that the runner makes at its end, such as of coverage, needs all the tests. If such a check may have
-    // failed too, the retry runs them all.
-    const bool is_in_doubt =
-        run.driver.doubt != nullptr && tests.size() == run.candidates.size() && !run.driver.doubt(run.job).empty();
-    if (!is_in_doubt) tests = std::move(retry->tests);
+    if (!must_retry_all(run, reports, tests)) tests = std::move(retry->tests);
     const std::size_t others = tests.size() - retry->failed;
     say(fmt::format("Retry {} of {}: {}{}", number, run.retries, counted(retry->failed, "failed test"),
                     others == 0 ? "" : fmt::format(", and {} that a failure may have affected", others)));

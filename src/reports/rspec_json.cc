@@ -77,7 +77,8 @@ bool read_rspec_log(const EventLog& log, const CaseSink& sink) {
     if (type != "dump_summary") return;
     finished = true;
     read_summary(event, messages.take(), sink);
-    if (waiting > 0 || field(event, "wants_to_quit") == true) sink({.stopped_early = "RSpec quit before its end"});
+    if (waiting > 0 || field(event, "wants_to_quit") == true)
+      sink({.stopped_early = "RSpec did not reach all its examples"});
   });
   if (!running && !groups.empty()) running = std::move(groups.back());
   if (running) {

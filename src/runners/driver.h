@@ -132,6 +132,8 @@ struct Driver {
   std::optional<int> failure_code;  // The exit code for failed tests, if the runner uses others for other trouble.
   // If it is not 0, a retry also runs all tests whose paths share this many components with a failed test's.
   std::size_t retry_depth = 0;
+  // Left to its own order, the runner may go back and forth between files, so an early stop can cut any of them short.
+  bool interleaves_files = false;
   // The runner's own options and variables for sharding. They are refused, since they would divide the subset again.
   Words sharding;
   Isolation isolation = Isolation::own_call;

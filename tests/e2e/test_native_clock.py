@@ -65,6 +65,42 @@ def test_rspec_starts_once_and_loads_only_the_selected_files(project):
     assert (done.loaded, done.ran) == ("+abcd", "abcd")
 
 
+def test_rspec_loads_the_files_that_define_something_for_others(project):
+    files = spec("a") | spec("b", "Kit::RATE") | spec("c")
+    files["spec/a_spec.rb"] += "module Kit; RATE = 1; end\n"
+    set_up(project, "rspec", files | NO_LEARNING)
+    rspec(project)
+    done = rspec(project, "--test spec/b_spec.rb")
+    assert (done.loaded, done.ran) == ("ab", "b")
+
+
+def test_the_rspec_plugin_loads_no_library_and_keeps_any_name(project):
+    name = 'a "b" \\ \t é'
+    set_up(project, "rspec", {"spec/a_spec.rb": f"RSpec.describe('a') {{ it('{name}') {{ [].to_json }} }}"})
+    assert "to_json" in rspec(project, code=1).stdout
+    assert json.dumps(name)[1:-1] in json.dumps(reports(project))
+
+
+FLAKE = "it('%s') { seen = File.exist?('%s'); File.write('%s', ''); raise unless seen }"
+
+
+def test_a_retry_takes_the_files_that_rspecs_own_fail_fast_has_cut_short(project):
+    order = "RSpec.configure { |it| it.register_ordering(:global) { |all| all.sort_by(&:description) } }"
+    files = {".rspec": "-r helper", "spec/helper.rb": order}
+    files["spec/a_spec.rb"] = "RSpec.describe('1') { it('a') {} }; RSpec.describe('3') { it('broken') { raise } }"
+    files["spec/b_spec.rb"] = "RSpec.describe('2') { %s }" % (FLAKE % (("x",) * 3))
+    set_up(project, "rspec", files)
+    assert "3 broken" in rspec(project, "--retries 1", "rspec --fail-fast", code=1).stdout
+
+
+def test_under_fail_fast_each_example_has_its_retries_but_none_has_them_for_ever(project):
+    both = "; ".join(FLAKE % ((name,) * 3) for name in "xy")
+    set_up(project, "rspec", {"spec/a_spec.rb": f"RSpec.describe('a') {{ {both} }}"})
+    rspec(project, "--fail-fast --retries 1")
+    project.commit({"spec/a_spec.rb": "RSpec.describe('a') { it(rand.to_s) { raise } }"})
+    assert rspec(project, "--fail-fast --retries 1", code=1).stderr.count("Retry 1 of 1") == 10
+
+
 def test_rspec_only_lists_for_a_dry_run_a_snapshot_and_an_empty_bin(project):
     helper = {
         ".rspec": "-r helper -f j -o own.json",
@@ -185,6 +221,24 @@ def test_a_go_package_that_does_not_compile_fails_a_run_that_takes_none_of_it(pr
     assert go(project, "--test class=shop/a", code=None).returncode != 0
     project.run("quarantine", "add", "shop/a.TestOne", "--reason", "flaky")
     assert go(project, code=None).returncode != 0
+
+
+@needs_all_runners
+def test_a_go_retry_builds_the_packages_without_tests_again(project):
+    flake = 'if exec.Command("mkdir", "seen").Run() == nil { t.Fail() }'
+    set_up_go(project, go_packages(a=flake, b="") | {"z/z.go": "package z\n"})
+    project.run("quarantine", "add", "shop/b.TestOne", "--reason", "flaky")
+    assert go(project, "--fail-fast --retries 1").stdout.count("shop/z") == 2
+
+
+@needs_all_runners
+@pytest.mark.parametrize("tests", [["TestZ"], ["TestZ", "TestY"]])
+def test_no_go_test_is_lost_to_what_a_test_main_prints(project, tests):
+    main = 'package z\nimport ("fmt"; "testing")\nfunc TestMain(m *testing.M) { fmt.Print("up... "); m.Run() }'
+    files = {"z/a_test.go": go_file("z", dict.fromkeys(tests, 'note("z")')), "z/b_test.go": main}
+    set_up_go(project, go_packages(a="") | files)
+    done = go(project, "--test class=shop/a#testcase=TestOne --test class=shop/z#testcase=TestZ")
+    assert sorted(done.ran) == ["a", "z"]
 
 
 @needs_all_runners
@@ -335,6 +389,18 @@ def test_ctest_does_not_stop_at_a_quarantined_test_that_needs_a_fixture(project)
     project.run("quarantine", "add", "testcase=flaky", "--reason", "flaky")
     project.shell("smart-tests run ctest --fail-fast -- ctest")
     assert (project.root / "ran").exists()
+
+
+def test_ctest_cleans_up_after_a_failure(project):
+    tests = """add_test(setup mkdir db)
+        add_test(use false)
+        add_test(clean rmdir db)
+        set_tests_properties(setup PROPERTIES FIXTURES_SETUP db)
+        set_tests_properties(use PROPERTIES FIXTURES_REQUIRED db)
+        set_tests_properties(clean PROPERTIES FIXTURES_CLEANUP db)"""
+    set_up(project, "ctest", {"CTestTestfile.cmake": tests})
+    assert "1 case failed" in project.shell("smart-tests run ctest --fail-fast -- ctest", code=8).stderr
+    assert not (project.root / "db").exists()
 
 
 def test_a_template_gets_the_likeliest_first(project):

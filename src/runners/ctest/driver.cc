@@ -5,6 +5,7 @@
 #include "base/sorted.h"
 #include "base/text.h"
 #include "domain/file_names.h"
+#include "reports/json_fields.h"
 #include "runners/command_lines.h"
 #include "runners/ctest/output.h"
 #include "runners/ctest/regexes.h"
@@ -53,7 +54,17 @@ Listing list(Job& job) {
   const auto end = output.rfind("\n}");
   if (!output.contains("\"ctestInfo\"") || start == std::string::npos || end == std::string::npos)
     throw UnsupportedCommand("it does not answer --show-only as CTest does");
-  return job.listed(output.substr(start, end + 2 - start));
+  job.configuration = output.substr(start, end + 2 - start);
+  return job.listed(job.configuration);
+}
+
+// With --stop-on-failure, CTest would skip such a test, and leave behind what its fixture has set up.
+bool has_cleanups(const Job& job) {
+  const Json listing = Json::parse(job.configuration, nullptr, false);
+  return std::ranges::any_of(list_in(listing, "tests"), [](const Json& test) {
+    return std::ranges::any_of(list_in(test, "properties"),
+                               [](const Json& property) { return text_in(property, "name") == "FIXTURES_CLEANUP"; });
+  });
 }
 
 // Our --output-junit would replace that of a preset.
@@ -91,9 +102,9 @@ std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
   const auto own = option_value(job.command, "--output-junit");
   const std::filesystem::path folder = option_value(job.command, "--test-dir").value_or(".");
   // A quarantined test that is bound to others by a fixture runs among them, and its failure must not stop CTest.
-  const bool stops = job.fails_fast && std::ranges::none_of(tests_to_run.tests, [&](const TestPath& test) {
-                       return job.quarantine.touches(test);
-                     });
+  const bool stops =
+      job.fails_fast && !job.configuration.empty() && !has_cleanups(job) &&
+      std::ranges::none_of(tests_to_run.tests, [&](const TestPath& test) { return job.quarantine.touches(test); });
   std::vector<Call> all;
   for (Words& options : selections(job, tests_to_run)) {
     Call& call = all.emplace_back(Call{

@@ -97,11 +97,12 @@ std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
   if (tests_to_run.others.empty())
     return {call_of(job, command, is_quarantine, {}, all_packages(command, tests_to_run))};
   auto groups = package_groups(tests_to_run);
-  // Go also builds and vets the packages that have no tests, so one call takes them along.
-  if (!is_quarantine && !groups.empty()) {
-    for (const auto package : lines_of(std::string_view(job.configuration)))
-      groups.front().packages.emplace_back(package);
-    job.configuration.clear();
+  // Go also builds and vets the packages that have no listed tests, so they go along, under no filter that could hide a
+  // test of theirs. They do so in a retry too, since -failfast may have cut off their failure.
+  if (!is_quarantine && !groups.empty() && !job.configuration.empty()) {
+    const auto whole = std::ranges::find_if(groups, [](const PackageGroup& group) { return group.wanted.empty(); });
+    Words& packages = (whole != groups.end() ? *whole : groups.emplace_back()).packages;
+    for (const auto package : lines_of(std::string_view(job.configuration))) packages.emplace_back(package);
   }
   const std::string run = command.value("run");
   const std::string subtests = run.substr(find_outside_brackets(run, '/'));

@@ -2,7 +2,7 @@
 
 #include <re2/re2.h>
 
-#include <map>
+#include <set>
 
 #include "base/sorted.h"
 #include "base/text.h"
@@ -42,18 +42,19 @@ void drop_tests_that_would_not_run(Job& job, const GoCommand& command, std::vect
       doubtful.push_back(package.import_path);
   }
   if (doubtful.empty()) return;
-  std::map<std::string, Words> listed;
+  // What a TestMain prints may spoil the line of a test, so the answer tells only whether a package runs any.
+  std::set<std::string> running;
   for (const auto& test : ask_test_binaries(job, command, ".", doubtful).candidates)
-    listed[test.name_of("class")].push_back(test.name_of("testcase"));
+    running.insert(test.name_of("class"));
   std::string new_notes;
   for (auto& package : packages) {
-    if (contains(doubtful, package.import_path)) package.tests = listed[package.import_path];
+    if (contains(doubtful, package.import_path) && !running.contains(package.import_path)) package.tests.clear();
     if (!package.test_main.empty() && !package.tests.empty()) new_notes += note_of(package);
   }
   job.remember(new_notes);
 }
 
-// A subset builds only its own packages, so the others are compiled here: none that is broken may go unseen.
+// A subset builds only its own packages, so the others are compiled here, though they are not vetted.
 std::optional<std::vector<ListedPackage>> packages_if_known(const Job& job, const GoCommand& command) {
   try {
     require_this_machine(command.program(), {"go"});

@@ -1,3 +1,5 @@
+#include <re2/re2.h>
+
 #include <csignal>
 
 #include "base/sorted.h"
@@ -126,18 +128,31 @@ Words quarantined_ids(const Job& job, Tests files) {
   return ids;
 }
 
+// Whether the file defines something at its top level that other files may use without requiring it.
+bool may_serve_other_files(const std::string& file) {
+  static const RE2 k_definition(
+      R"((?m)^(\xef\xbb\xbf)?((class|module|def) |shared_|[A-Z$]\w* *=|RSpec(\.configure|::Matchers))|RSpec\.shared_)",
+      RE2::Latin1);
+  return is_file(file) && RE2::PartialMatch(read_bytes(open_for_reading(file).get(), file), k_definition);
+}
+
+// The task is a list of keys and values, each ended by a zero byte, since the plugin must not load a parser of JSON.
 std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
   if (job.waiting && !tests_to_run.tests.empty() && needs_examples(job, tests_to_run)) list_examples(job);
-  const auto absolute = [&](Tests tests) {
-    Words files;
-    for (const auto& test : tests) files.push_back(job.absolute_file(test));
-    return files;
-  };
   Call call = with_plugin(job, "files");
-  call.task = json_text({{"wanted", absolute(tests_to_run.tests)},
-                         {"unwanted", absolute(tests_to_run.others)},
-                         {"order", absolute(tests_to_run.order)},
-                         {"quarantined", quarantined_ids(job, tests_to_run.tests)}});
+  const auto add = [&](const char* key, const std::string& value) {
+    call.task += fmt::format("{0}{2}{1}{2}", key, value, '\0');
+  };
+  add("task", "run");
+  for (const auto& test : tests_to_run.tests) add("wanted", job.absolute_file(test));
+  for (const auto& test : tests_to_run.order) add("order", job.absolute_file(test));
+  for (const auto& test : tests_to_run.others) {
+    const std::string file = job.absolute_file(test);
+    add("unwanted", file);
+    // A retry loads every file, so that it cannot fail for lack of one that the first attempt had.
+    if (!job.must_execute && !may_serve_other_files(file)) add("unneeded", file);
+  }
+  for (const auto& id : quarantined_ids(job, tests_to_run.tests)) add("quarantined", id);
   return {call};
 }
 
@@ -153,6 +168,7 @@ Driver rspec_driver() {
           .list = list,
           .calls = calls,
           .stop_signal = SIGINT,
+          .interleaves_files = true,
           .isolation = Isolation::expected_failure,
           .after_call = check_notes};
 }

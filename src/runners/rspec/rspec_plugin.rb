@@ -1,7 +1,7 @@
 # Lets `smart-tests run` list, select and record, and leaves the project's own options and formatters as they are.
 # runners/waiting_runner.h says how it talks to `run`.
-
-require 'json'
+#
+# It requires no library, not even JSON: that would hide a `require` that the project lacks.
 
 module SmartTests
   FOLDER = ENV.fetch('SMART_TESTS_CALL')
@@ -11,13 +11,23 @@ module SmartTests
     RSpec::Core::Time.now.to_f
   end
 
+  def self.json(value)
+    case value
+    when String then "\"#{value.gsub(/["\\\x00-\x1f]/) { |letter| format('\\u%04x', letter.ord) }}\""
+    when Hash then "{#{value.map { |key, item| "\"#{key}\":#{json(item)}" }.join(',')}}"
+    when Array then "[#{value.map { |item| json(item) }.join(',')}]"
+    when Symbol then "\"#{value}\""
+    when nil then 'null'
+    else value.to_s
+    end
+  end
+
   # Writes a line for each event, so a run that is killed keeps its results.
   class Log
     def initialize
       @file = File.open("#{FOLDER}/rspec.jsonl", 'wb')
       @file.sync = true
       @process = Process.pid
-      @json = JSON::State.new
       @started = {}
       write(rspec: RSpec::Core::Version::STRING)
     end
@@ -38,7 +48,7 @@ module SmartTests
 
     # An example may fork, and its child must not report.
     def write(event)
-      @file.write(@json.generate(event) << "\n") if Process.pid == @process
+      @file.write(SmartTests.json(event) << "\n") if Process.pid == @process
     end
 
     def text(value)
@@ -80,8 +90,8 @@ module SmartTests
       @named = files.map { |file| absolute(file) }
       return files unless @detail == 'names' || File.exist?("#{FOLDER}/task")
 
-      unwanted = places_of(task { { named: @named } }['unwanted'])
-      files.reject { |file| unwanted.key?(absolute(file)) }
+      unneeded = places_of(task { { named: @named } }['unneeded'])
+      files.reject { |file| unneeded.key?(absolute(file)) }
     end
 
     def groups_to_run(groups)
@@ -128,12 +138,13 @@ module SmartTests
     def task
       @task ||= begin
         unless File.exist?("#{FOLDER}/task")
-          File.binwrite("#{FOLDER}/listing.new", JSON.generate(yield))
+          File.binwrite("#{FOLDER}/listing.new", SmartTests.json(yield))
           File.rename("#{FOLDER}/listing.new", "#{FOLDER}/listing")
         end
         sleep 0.004 while !File.exist?("#{FOLDER}/task") && File.exist?("/proc/#{ENV.fetch('SMART_TESTS_PROCESS')}")
         quit unless File.size?("#{FOLDER}/task")
-        JSON.parse(File.read("#{FOLDER}/task", encoding: 'UTF-8'))
+        pairs = File.binread("#{FOLDER}/task").split("\0").map { |word| @log.text(word) }.each_slice(2)
+        pairs.each_with_object(Hash.new { |all, key| all[key] = [] }) { |(key, value), all| all[key] << value }
       end
     end
 
