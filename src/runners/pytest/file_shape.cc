@@ -39,13 +39,15 @@ bool has_unknown_class_decorator(std::string_view shape) {
 // Whether a class or a test stands under an `if`, a `try` or the like.
 bool has_conditional_tests(std::string_view shape) {
   static const RE2 k_condition(R"(^(if|elif|else|try|except|finally|with|for|while|match)\b)", RE2::Latin1);
-  std::optional<std::size_t> condition;  // The indentation of the outermost one that the line is under.
+  constexpr std::size_t k_none = std::string_view::npos;
+  std::size_t condition = k_none;  // The indentation of the outermost one that the line is under.
   for (const auto line : lines_of(shape)) {
     const auto code = trim(line);
     const std::size_t indentation = line.find_first_not_of(" \t");
-    if (condition && indentation <= *condition && !code.starts_with(')')) condition.reset();
-    if (condition && (code.starts_with("class ") || (starts_function(code) && code.contains("def test")))) return true;
-    if (!condition && RE2::PartialMatch(code, k_condition)) condition = indentation;
+    if (indentation <= condition && !code.starts_with(')'))
+      condition = RE2::PartialMatch(code, k_condition) ? indentation : k_none;
+    const bool is_test = code.starts_with("class ") || (starts_function(code) && code.contains("def test"));
+    if (condition != k_none && is_test) return true;
   }
   return false;
 }
