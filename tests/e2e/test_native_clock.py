@@ -228,7 +228,7 @@ def test_a_go_retry_builds_the_packages_without_tests_again(project):
     flake = 'if exec.Command("mkdir", "seen").Run() == nil { t.Fail() }'
     set_up_go(project, go_packages(a=flake, b="") | {"z/z.go": "package z\n"})
     project.run("quarantine", "add", "shop/b.TestOne", "--reason", "flaky")
-    assert go(project, "--fail-fast --retries 1").stdout.count("shop/z") == 2
+    assert "shop/z" in go(project, "--fail-fast --retries 1").stdout.split("FAIL\tshop/a")[1].split("ok  \tshop/a")[1]
 
 
 @needs_all_runners
