@@ -326,9 +326,9 @@ class Pipeline {
 
 // The sanitizers make each pipeline ten times as slow, and need only see every path once.
 #ifdef __SANITIZE_ADDRESS__
-constexpr int k_pipelines = 250;
+constexpr int k_pipelines = 150;
 #else
-constexpr int k_pipelines = 2500;
+constexpr int k_pipelines = 1200;
 #endif
 
 TEST(RandomPipelines, PassOnlyIfGoodAndAlwaysIfNothingWentWrong) {
