@@ -57,10 +57,10 @@ add_folder(base USES fmt::fmt LIBRARIES ICU::uc OpenSSL::Crypto PkgConfig::xxhas
   <span> <string> <unordered_map> <variant> <vector> <fmt/format.h> <nlohmann/json.hpp> <re2/re2.h>)
 add_folder(system USES base LIBRARIES ZLIB::ZLIB)
 add_folder(domain USES base LIBRARIES ${json} PkgConfig::re2)
-add_folder(evidence USES domain)
+add_folder(evidence USES domain LIBRARIES ${json} PkgConfig::re2 tomlplusplus::tomlplusplus)
 add_folder(predict USES domain LIBRARIES ${json}
   PRECOMPILE <base/error.h> <base/sorted.h> <base/text.h> <domain/plan.h> <domain/rules.h> <domain/session_record.h>)
-add_folder(select USES evidence)
+add_folder(select USES evidence LIBRARIES PkgConfig::re2)
 add_folder(verdict USES domain)
 add_folder(health USES verdict LIBRARIES PkgConfig::re2)
 add_folder(replay USES predict select verdict)

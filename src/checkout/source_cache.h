@@ -20,7 +20,7 @@
 
 namespace smart_tests {
 
-enum class CachedKind : std::uint8_t { source_summary, test_summary, files_of_commit };
+enum class CachedKind : std::uint8_t { source_summary, test_summary, files_of_commit, manifest_summary };
 
 class SourceCache {
  public:

@@ -8,13 +8,23 @@
 #include "base/sorted.h"
 #include "domain/file_names.h"
 #include "evidence/file_kinds.h"
+#include "evidence/manifests.h"
 #include "system/files.h"
 
 namespace smart_tests {
 namespace {
 
 CachedKind cached_kind_of(const SourceFile& file) {
+  if (is_manifest(file.path)) return CachedKind::manifest_summary;
   return file.is_test ? CachedKind::test_summary : CachedKind::source_summary;
+}
+
+bool is_worth_reading(const std::string& path) {
+  return can_have_imports(path) || is_manifest(path);
+}
+
+std::string summarise(const SourceFile& file, std::string_view text) {
+  return is_manifest(file.path) ? summarise_manifest(text) : summarise_file(text, file.is_test);
 }
 
 std::string in_working_tree(const SourceScope& scope, const std::string& path) {
@@ -45,10 +55,10 @@ bool SourceFiles::exists_here(const std::string& path) const {
 
 // A text that is not read by blob id is cached by a digest of its own.
 FileSummary SourceFiles::summary_of(const SourceFile& file, std::string_view text) {
-  if (text.empty() || (!can_have_imports(file.path) && !sorted_contains(scope_.tests, file.path))) return {};
+  if (text.empty() || (!is_worth_reading(file.path) && !sorted_contains(scope_.tests, file.path))) return {};
   const std::string digest = digest_of({text});
   const auto cached = cache_.find(cached_kind_of(file), digest);
-  return FileSummary(cached ? *cached : cache_.add(cached_kind_of(file), digest, summarise_file(text, file.is_test)));
+  return FileSummary(cached ? *cached : cache_.add(cached_kind_of(file), digest, summarise(file, text)));
 }
 
 void SourceFiles::add_tree(const SourceRange& range, const GitTree& tree, BlobBatch& blobs) {
@@ -58,7 +68,7 @@ void SourceFiles::add_tree(const SourceRange& range, const GitTree& tree, BlobBa
     const bool is_listed_test = sorted_contains(scope_.tests, path);
     if (is_listed_test) committed_tests_.push_back(path);
     if (sorted_contains(scope_.edited, path) && exists_here(path)) continue;
-    if (!is_listed_test && !can_have_imports(path)) {
+    if (!is_listed_test && !is_worth_reading(path)) {
       if (is_importable_asset(path) || is_routed(path)) files_.push_back(file_at(std::move(path)));
       continue;
     }
@@ -69,7 +79,7 @@ void SourceFiles::add_tree(const SourceRange& range, const GitTree& tree, BlobBa
     }
     blobs.add(entry.blob, [this, index = files_.size() - 1, blob = entry.blob](std::string_view text) {
       SourceFile& read = files_[index];
-      read.summary = FileSummary(cache_.add(cached_kind_of(read), blob, summarise_file(text, read.is_test)));
+      read.summary = FileSummary(cache_.add(cached_kind_of(read), blob, summarise(read, text)));
     });
   }
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "checkout/source_files.h"
+#include "evidence/harmless_edits.h"
 #include "evidence/relevance.h"
 #include "evidence/source_map_export.h"
 
@@ -44,8 +45,11 @@ void SourceReader::add_relevance(const SourceScope& scope, Change& change) {
     auto texts = files_to_diff(change);
     const DependencyGraph& graph = read_graph(scope, change, texts);
     std::vector<FileDiff> diffs;
+    change.harmless.clear();
     for (const auto& [path, text] : texts) {
       if (const auto file = graph.files().find(path)) diffs.push_back(diff_of(*file, path, text.before, text.after));
+      const bool is_renamed = std::ranges::find(change.renames, path, &Rename::to) != change.renames.end();
+      if (!is_renamed && is_harmless_edit(path, text.before, text.after)) change.harmless.push_back(path);
     }
     PastCommits commits;
     for (const auto& range : scope.ranges) add_past_commits(range, graph.files(), cache_, commits);

@@ -32,7 +32,7 @@ class SourceReader {
   // With no folder, nothing is cached on disk.
   explicit SourceReader(std::string cache_folder = "") : cache_(std::move(cache_folder)) {}
 
-  // Fills in `relevance` and `source_read` of a known change.
+  // Fills in `relevance`, `harmless` and `source_read` of a known change.
   void add_relevance(const SourceScope& scope, Change& change);
 
   // The map's files and `edits_known_since`. The caller knows the rest.

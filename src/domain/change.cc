@@ -10,7 +10,21 @@ float Relevance::score() const {
   return 1 - ((1 - similarity) * (1 - (0.5F * reach)) * (1 - (0.5F * co_change)));
 }
 
+std::vector<std::string> Change::paths_that_matter() const {
+  std::vector<std::string> found;
+  std::ranges::set_difference(paths, harmless, std::back_inserter(found));
+  return found;
+}
+
 void Change::include(const Change& other) {
+  if (!harmless.empty() || !other.harmless.empty()) {
+    auto matter = paths_that_matter();
+    append(matter, other.paths_that_matter());
+    sort_unique(matter);
+    append(harmless, other.harmless);
+    sort_unique(harmless);
+    std::erase_if(harmless, [&](const std::string& path) { return sorted_contains(matter, path); });
+  }
   append(paths, other.paths);
   append(deleted, other.deleted);
   append(renames, other.renames);

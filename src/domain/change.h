@@ -53,7 +53,11 @@ struct Change {
   std::string base_branch;                // Empty on the default branch.
   bool batch = false;                     // Many commits of the default branch at once, as in a nightly run.
   bool source_read = false;
-  std::vector<Relevance> relevance;  // The most relevant test files.
+  std::vector<Relevance> relevance;   // The most relevant test files.
+  std::vector<std::string> harmless;  // Those of `paths` whose edit does no more than raise a version or the like.
+
+  // The `paths` without the harmless ones.
+  [[nodiscard]] std::vector<std::string> paths_that_matter() const;
 
   // Adds the files of `other`.
   void include(const Change& other);
@@ -64,7 +68,7 @@ struct Change {
   bool operator==(const Change&) const = default;
 };
 DESCRIBE_FIELDS(Change, known, paths, deleted, renames, description, base_commits, base_branch, batch, source_read,
-                relevance);
+                relevance, harmless);
 
 constexpr std::array<const char*, 3> k_usual_default_branches{"main", "master", "trunk"};
 

@@ -29,7 +29,7 @@ class EdgeFinder {
         names_(names),
         routes_(routes),
         resolver_(files),
-        implicit_(files, names),
+        implicit_(files, names, resolver_),
         edges_(edges),
         latest_edge_to_(files.size()) {
     for (const FileId file : files.ids()) {
@@ -45,15 +45,16 @@ class EdgeFinder {
     const SourceFile& source = files_[user];
     files_.summary_ahead(user, 2).prefetch_imports();
     if (!source.is_only_in_change) {
-      // A Go import means a package and not a file, so it is among the implicit dependencies.
-      const auto imports = source.path.ends_with(".go") ? std::vector<std::string_view>() : source.summary.imports();
+      const auto imports = source.summary.imports();
       for (const auto import : imports) resolver_.prefetch(import);
       // Mentions come first, since they add up, and the other kinds only raise an edge's strength to their own.
       names_.for_each_mention(user, [&](const NameIndex::Name& name) { add_mention(name); });
       if (uses_classes_[user] || source.path.ends_with(".vue") ||
           (is_nuxt_project_ && is_auto_imported_by_nuxt(source.path)))
         names_.for_each_mention(user, [&](const NameIndex::Name& name) { add_providers(name); });
-      add_imports(imports);
+      // A Go import means a package and not a file, so it is among the implicit dependencies.
+      if (!source.path.ends_with(".go")) add_imports(imports);
+      add_documents(imports);
       add_visits(source.summary);
     }
     implicit_edges_.clear();
@@ -110,8 +111,20 @@ class EdgeFinder {
 
   void add_imports(std::span<const std::string_view> imports) {
     imported_.clear();
-    for (const auto import : imports) resolver_.resolve(import, user_, imported_);
+    for (const auto import : imports) {
+      if (!is_document(import)) resolver_.resolve(import, user_, imported_);
+    }
     for (const FileId file : imported_) add({.file = file, .strength = 1, .kind = EdgeKind::explicit_import});
+  }
+
+  void add_documents(std::span<const std::string_view> imports) {
+    for (const auto import : imports) {
+      if (!is_document(import)) continue;
+      imported_.clear();
+      implicit_.find_documents(import, imported_);
+      const float strength = 1 / static_cast<float>(std::max<std::size_t>(1, imported_.size()));
+      for (const FileId file : imported_) add({.file = file, .strength = strength, .kind = EdgeKind::implicit});
+    }
   }
 
   void add_visits(const FileSummary& summary) {

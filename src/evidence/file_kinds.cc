@@ -18,11 +18,11 @@ bool has_extension(std::string_view path, std::initializer_list<std::string_view
   });
 }
 
+}  // namespace
+
 bool is_installed_package(std::string_view path) {
   return path.contains("node_modules/");
 }
-
-}  // namespace
 
 std::string_view extension_of(std::string_view path) {
   const auto dot = path.rfind('.');
@@ -43,8 +43,39 @@ bool can_have_imports(std::string_view path) {
 }
 
 bool is_importable_asset(std::string_view path) {
-  return has_extension(path, {"gql", "graphql", "json", "md", "png", "svg", "yaml", "yml"}) &&
+  return (has_extension(path, {"gql", "graphql", "json", "png", "svg", "yaml", "yml"}) || is_document(path) ||
+          !test_of_snapshot(path).empty()) &&
          !is_installed_package(path);
+}
+
+bool is_document(std::string_view path) {
+  return has_extension(path, {"adoc", "md", "rst"});
+}
+
+bool is_for_people(std::string_view path) {
+  // Elsewhere, Markdown and folders named `docs` may be a site's content, or the input of tests.
+  static const RE2 k_at_the_root(
+      R"((docs?|changelog\.d|\.changeset|\.idea|\.vscode|\.devcontainer|\.github/(ISSUE|PULL_REQUEST)_TEMPLATE)/.*|)"
+      R"((\.github/)?[^/]*\.(md|rst|adoc)|\.github/(dependabot|FUNDING)\.ya?ml|mkdocs\.yml|renovate\.json5?)");
+  static const RE2 k_anywhere(
+      R"((AUTHORS|CHANGELOG|CHANGES|CODEOWNERS|CONTRIBUTING|COPYING|LICEN[CS]E|NOTICE|README)(\.(md|rst|adoc|txt))?|)"
+      R"(\.(clang-format|clang-tidy|editorconfig|flake8|git-blame-ignore-revs|gitignore|mailmap|pylintrc)|)"
+      R"(\.(eslint|golangci|markdownlint|pre-commit-config|prettier|readthedocs|rubocop|stylelint)[\w.]*|)"
+      R"((eslint|prettier)\.config\.\w+|\.?(codecov\.yml|mypy\.ini|ruff\.toml))");
+  return RE2::FullMatch(path, k_at_the_root) ||
+         (RE2::FullMatch(base_name(path), k_anywhere) && !path.contains("fixtures/") && !path.contains("testdata/"));
+}
+
+std::string test_of_snapshot(std::string_view path) {
+  static const RE2 k_of_a_script(R"((.*/)?__snapshots__/([^/]+)\.snap)");
+  static const RE2 k_of_playwright(R"((.*\.[cm]?[jt]sx?)-snapshots/.*)");
+  static const RE2 k_of_syrupy(R"((.*/)?__snapshots__/(test_\w+|\w+_test)(?:\.ambr|/.*))");
+  std::string start;
+  std::string name;
+  if (!path.contains("snapshots")) return "";
+  if (RE2::FullMatch(path, k_of_a_script, &start, &name)) return start + name;
+  if (RE2::FullMatch(path, k_of_syrupy, &start, &name)) return start + name + ".py";
+  return RE2::FullMatch(path, k_of_playwright, &start) ? start : "";
 }
 
 bool uses_classes_without_imports(std::string_view path) {
@@ -64,10 +95,10 @@ bool is_auto_imported_by_nuxt(std::string_view path) {
 
 std::optional<std::string_view> folder_set_up_by(std::string_view path) {
   static const RE2 k_set_up(
-      R"((?:(.*?)/)??(?:conftest\.py|(?:(?:playwright|cypress|jest|vitest)\.config|[\w-]+\.setup|setupTests|global-setup|support/(?:e2e|index|commands))\.[cm]?[jt]sx?))");
-  const bool may_be_one =
-      path.ends_with("conftest.py") ||
-      (is_web_source(path) && (path.contains(".config.") || path.contains("setup") || path.contains("support/")));
+      R"((?:(.*?)/)??(?:conftest\.py|(?:(?:playwright|cypress|jest|vite|vitest)\.config|\.mocharc|[\w-]+\.setup|setupTests|global-setup|support/(?:e2e|index|commands))\.[cm]?[jt]sx?))");
+  const bool may_be_one = path.ends_with("conftest.py") ||
+                          (is_web_source(path) && (path.contains(".config.") || path.contains(".mocharc") ||
+                                                   path.contains("setup") || path.contains("support/")));
   re2::StringPiece folder;
   // RE2 is many times faster when it captures nothing, and nearly every path fails that first match.
   if (!may_be_one || !RE2::FullMatch(path, k_set_up) || !RE2::FullMatch(path, k_set_up, &folder)) return std::nullopt;

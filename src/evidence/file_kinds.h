@@ -3,6 +3,7 @@
 // What a file's path says about its part in the dependency graph. Nothing here looks at the content.
 
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace smart_tests {
@@ -16,11 +17,23 @@ std::string_view stem_of(std::string_view path);
 // Whether the file is source code whose name or folder marks it as a test.
 bool is_test_by_name(std::string_view path);
 
+bool is_installed_package(std::string_view path);
+
 // Whether the file is worth reading for imports. Stylesheets and HTML have them too.
 bool can_have_imports(std::string_view path);
 
 // Whether the file is data or an image that source code may import, so that the graph needs a node for it.
 bool is_importable_asset(std::string_view path);
+
+// Whether the file is Markdown, reStructuredText or AsciiDoc.
+bool is_document(std::string_view path);
+
+// Whether the file is there for people, editors or linters: documentation, a licence, or such a tool's settings.
+// It affects only the tests that are seen to use it.
+bool is_for_people(std::string_view path);
+
+// For a stored snapshot of Jest, Vitest, Playwright or syrupy, the path of the test file that it belongs to. Else "".
+std::string test_of_snapshot(std::string_view path);
 
 // Whether the file's language can use a class without importing it, as Java does within a package and Rails anywhere.
 bool uses_classes_without_imports(std::string_view path);

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "evidence/browser_tests.h"
 #include "evidence/imports.h"
+#include "evidence/manifests.h"
 #include "evidence/source_lines.h"
 
 namespace smart_tests {
@@ -20,7 +21,8 @@ constexpr std::size_t k_counts = 2;
 constexpr std::size_t k_imports = 3;
 constexpr std::size_t k_urls = 4;
 constexpr std::size_t k_tags = 5;
-using Sections = std::array<std::string, 6>;
+constexpr std::size_t k_aliases = 6;
+using Sections = std::array<std::string, 7>;
 using SectionEnds = std::array<std::uint32_t, std::tuple_size_v<Sections>>;
 
 // Shorter names, such as `i` and `db`, are everywhere, and so link nothing.
@@ -164,6 +166,14 @@ std::string summarise_file(std::string_view text, bool is_test) {
   return joined(sections);
 }
 
+std::string summarise_manifest(std::string_view text) {
+  const Manifest manifest = read_manifest(text);
+  Sections sections;
+  sections[k_imports] = as_lines(manifest.set_up_files);
+  sections[k_aliases] = as_lines(manifest.aliases);
+  return joined(sections);
+}
+
 FileSummary::FileSummary(std::string_view bytes) : bytes_(bytes) {
   static_assert(std::is_same_v<decltype(section_ends_), SectionEnds>);
   std::ranges::copy(numbers_in<std::uint32_t>(bytes.substr(0, sizeof(SectionEnds))), section_ends_.begin());
@@ -197,6 +207,10 @@ std::vector<std::string_view> FileSummary::visited_urls() const {
 
 std::vector<std::string_view> FileSummary::tags() const {
   return items_in(section(k_tags));
+}
+
+std::vector<std::string_view> FileSummary::aliases() const {
+  return items_in(section(k_aliases));
 }
 
 void FileSummary::prefetch_terms() const {

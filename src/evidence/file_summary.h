@@ -17,13 +17,15 @@
 namespace smart_tests {
 
 // Raise this whenever summaries would come out differently, so that cached ones are made again.
-constexpr int k_summary_version = 3;
+constexpr int k_summary_version = 4;
 
 // A larger file is taken to be data, whatever its name.
 constexpr std::size_t k_largest_source = 1 << 20;
 
 // The bytes of a summary. A huge or binary file has an empty one, and a generated file has only its imports.
 std::string summarise_file(std::string_view text, bool is_test);
+// The same for a manifest (manifests.h), which has only aliases, and its set-up files as imports.
+std::string summarise_manifest(std::string_view text);
 
 // A view of the bytes that `summarise_file` gave. They must outlive it, and be aligned for a Term.
 class FileSummary {
@@ -42,6 +44,7 @@ class FileSummary {
   [[nodiscard]] std::vector<std::string_view> imports() const;
   [[nodiscard]] std::vector<std::string_view> visited_urls() const;
   [[nodiscard]] std::vector<std::string_view> tags() const;
+  [[nodiscard]] std::vector<std::string_view> aliases() const;
 
   // These start to load a part of the bytes, which lie scattered in the source cache, for a loop that will soon read
   // it.
@@ -53,7 +56,7 @@ class FileSummary {
   [[nodiscard]] std::string_view section(std::size_t number) const;
 
   std::string_view bytes_;
-  std::array<std::uint32_t, 6> section_ends_{};  // Copied out, so that an empty section is known without a cache miss.
+  std::array<std::uint32_t, 7> section_ends_{};  // Copied out, so that an empty section is known without a cache miss.
 };
 
 }  // namespace smart_tests

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "domain/file_names.h"
 #include "evidence/file_kinds.h"
+#include "evidence/manifests.h"
 #include "evidence/source_lines.h"
 
 namespace smart_tests {
@@ -18,6 +19,8 @@ using namespace std::string_view_literals;
 constexpr float k_shared_by_all = 0.25F;
 // The user of an interface may be given some other class.
 constexpr float k_implementing_class = 0.5F;
+// A name that may mean more documents than this is not followed, or a large site would fill the graph with such edges.
+constexpr std::size_t k_most_documents = 1000;
 
 void add(FileId file, float strength, std::vector<Edge>& found) {
   found.push_back({.file = file, .strength = strength, .kind = EdgeKind::implicit});
@@ -30,7 +33,7 @@ std::span<const FileId> files_under(const auto& index, std::string_view key) {
 
 }  // namespace
 
-ImplicitDependencies::ImplicitDependencies(const FileTable& files, const NameIndex& names)
+ImplicitDependencies::ImplicitDependencies(const FileTable& files, const NameIndex& names, ImportResolver& resolver)
     : files_(files), names_(names) {
   for (const FileId file : files.ids()) {
     const std::string_view path = files[file].path;
@@ -38,6 +41,17 @@ ImplicitDependencies::ImplicitDependencies(const FileTable& files, const NameInd
         !is_named_as_test(path))
       implementations_by_stem_[stem_of(path)].push_back(file);
     if (const auto folder = folder_set_up_by(path)) set_up_files_by_folder_[*folder].push_back(file);
+    if (is_manifest(path)) {
+      for (const auto import : files[file].summary.imports())
+        resolver.resolve(import, file, set_up_files_by_folder_[folder_of(path)]);
+    }
+    if (const std::string test = test_of_snapshot(path); !test.empty()) {
+      if (const auto owner = files.find(test)) snapshots_by_test_[files[*owner].path].push_back(file);
+    }
+    if (is_document(path)) {
+      documents_by_name_[base_name(path)].push_back(file);
+      documents_by_name_[extension_of(path)].push_back(file);
+    }
     if (!path.ends_with('/')) continue;
     // A Go import is the module's path followed by the package's folder, and the module's path is not known here.
     for (auto suffix = path; !suffix.empty(); suffix.remove_prefix(suffix.find('/') + 1))
@@ -57,7 +71,16 @@ void ImplicitDependencies::find(FileId user, std::vector<Edge>& found) const {
       for (const FileId file : files_under(implementations_by_stem_, stem_of(path))) add(file, 1, found);
     }
     if (files_[user].is_test && !set_up_files_by_folder_.empty()) add_set_up_files(path, found);
+    for (const FileId file : files_under(snapshots_by_test_, path)) add(file, 1, found);
   }
+}
+
+// The folder that the name counts from is not known. A name with a wildcard or a placeholder may mean any document.
+void ImplicitDependencies::find_documents(std::string_view name, std::vector<FileId>& found) const {
+  const auto base = base_name(name);
+  const bool is_pattern = base.starts_with('.') || base.find_first_of("*?{%$") != std::string_view::npos;
+  const auto documents = files_under(documents_by_name_, is_pattern ? extension_of(base) : base);
+  if (documents.size() <= k_most_documents) found.insert(found.end(), documents.begin(), documents.end());
 }
 
 void ImplicitDependencies::add_implementing_classes(std::string_view path, std::vector<Edge>& found) const {
@@ -76,7 +99,7 @@ void ImplicitDependencies::add_go_packages(FileId user, std::vector<Edge>& found
   if (files_[user].is_only_in_change) return;
   for (const auto import : files_[user].summary.imports()) {
     const bool has_host = before_first(import, "/").contains('.');
-    if (!has_host && !import.contains('/')) continue;
+    if ((!has_host && !import.contains('/')) || is_document(import)) continue;
     const std::string folder = std::string(import) + "/";
     bool is_found = false;
     for (std::string_view suffix = folder; !suffix.empty() && !is_found; suffix.remove_prefix(suffix.find('/') + 1)) {

@@ -6,7 +6,9 @@
 //   A C or C++ header    depends on the implementation files of the same name.
 //   An interface         depends on the classes named after it: `TaxImpl`, `DefaultTax`, and `Tax` for C#'s `ITax`.
 //   A Go file            depends on its own package and on those that it imports, and a package on its files.
-//   A test               depends on its runner's set-up files in the folders above it, such as `conftest.py`.
+//   A test               depends on its runner's set-up files in the folders above it, such as `conftest.py`, on
+//                        those that a manifest there names, and on its stored snapshots.
+//   Any file             depends on the documents whose names it quotes.
 
 #include <string_view>
 #include <unordered_map>
@@ -14,16 +16,19 @@
 
 #include "evidence/edge.h"
 #include "evidence/file_table.h"
+#include "evidence/import_resolver.h"
 #include "evidence/name_index.h"
 
 namespace smart_tests {
 
 class ImplicitDependencies {
  public:
-  ImplicitDependencies(const FileTable& files, const NameIndex& names);
+  ImplicitDependencies(const FileTable& files, const NameIndex& names, ImportResolver& resolver);
 
   // Appends those of one file.
   void find(FileId user, std::vector<Edge>& found) const;
+  // Appends the documents that a quoted name, such as `README.md` or `docs/*.md`, may mean.
+  void find_documents(std::string_view name, std::vector<FileId>& found) const;
 
  private:
   using FilesByText = std::unordered_map<std::string_view, std::vector<FileId>>;
@@ -38,6 +43,8 @@ class ImplicitDependencies {
   FilesByText implementations_by_stem_;
   FilesByText go_packages_by_suffix_;
   FilesByText set_up_files_by_folder_;
+  FilesByText snapshots_by_test_;
+  FilesByText documents_by_name_;  // Each is also there by its extension.
 };
 
 }  // namespace smart_tests

@@ -12,6 +12,7 @@
 #include "base/sorted.h"
 #include "base/text.h"
 #include "domain/file_names.h"
+#include "evidence/file_kinds.h"
 
 namespace smart_tests {
 namespace {
@@ -52,7 +53,7 @@ bool is_hidden_in_package(const FileTable& files, std::string_view import, FileI
 
 }  // namespace
 
-ImportResolver::ImportResolver(const FileTable& files) : files_(files) {
+ImportResolver::ImportResolver(const FileTable& files) : files_(files), aliases_(files) {
   std::vector<ImportPath> paths;
   paths.reserve(2 * files.size());
   for (const FileId file : files.ids()) {
@@ -183,9 +184,22 @@ std::optional<FileId> ImportResolver::best_match(std::string_view import) {
   return module.contains('/') || import.starts_with("crate/") ? nearest(module) : std::nullopt;
 }
 
+void ImportResolver::add_aliased_files(std::string_view import, std::vector<FileId>& found) const {
+  for (const auto& path : aliases_.paths_for(import, files_[importer_].path)) {
+    for (const auto wanted : {std::string_view(path), without_extension(path)}) {
+      // A path from an alias is whole, so a file that merely ends in it is another one.
+      for (const FileId file : files_.starting_with(fmt::format("{}.", wanted))) {
+        if (without_extension(files_[file].path) == wanted) found.push_back(file);
+      }
+    }
+    std::ranges::copy(files_.starting_with(path.empty() ? "index." : path + "/index."), std::back_inserter(found));
+  }
+}
+
 void ImportResolver::resolve(std::string_view import, FileId importer, std::vector<FileId>& found) {
   importer_ = importer;
   met_file_only_in_change_ = false;
+  if (!import.starts_with('.') && is_web_source(files_[importer].path)) add_aliased_files(import, found);
   for (const bool only_present_files : {false, true}) {
     only_present_files_ = only_present_files;
     const auto file = best_match(import);

@@ -1,9 +1,9 @@
 #pragma once
 
-// Finds the file that an import means, without knowing the project's search path or aliases.
+// Finds the file that an import means, without knowing the project's search path.
 //
 // An import such as `shop/cart` may mean any file whose path ends so, with any extension. Of several, the one nearest
-// to the importer is taken.
+// to the importer is taken. Whatever an alias leads to (aliases.h) is taken too.
 
 #include <cstdint>
 #include <optional>
@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "base/hash_index.h"
+#include "evidence/aliases.h"
 #include "evidence/file_table.h"
 
 namespace smart_tests {
@@ -50,8 +51,10 @@ class ImportResolver {
   std::optional<FileId> beside_importer(std::string_view import);
   std::optional<FileId> in_workspace_package(std::string_view import);
   std::optional<FileId> best_match(std::string_view import);
+  void add_aliased_files(std::string_view import, std::vector<FileId>& found) const;
 
   const FileTable& files_;
+  Aliases aliases_;
   std::vector<Suffix> suffixes_;
   HashIndex index_;
   std::vector<ImportPath> paths_by_suffix_;

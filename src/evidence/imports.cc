@@ -5,6 +5,7 @@
 
 #include "base/sorted.h"
 #include "base/text.h"
+#include "evidence/file_kinds.h"
 #include "evidence/source_lines.h"
 
 namespace smart_tests {
@@ -78,6 +79,40 @@ void add_modules(std::string_view line, std::vector<std::string>& imports) {
   }
 }
 
+// Calls `take` with each text between a pair of quotes.
+void for_each_quoted(std::string_view line, const auto& take) {
+  for (auto open = line.find_first_of("\"'`"); open != std::string_view::npos;) {
+    const auto close = line.find(line[open], open + 1);
+    if (close == std::string_view::npos) return;
+    take(line.substr(open + 1, close - open - 1));
+    open = line.find_first_of("\"'`", close + 1);
+  }
+}
+
+void add_documents(std::string_view line, std::vector<std::string>& imports) {
+  if (!line.contains(".md") && !line.contains(".rst") && !line.contains(".adoc")) return;
+  for_each_quoted(line.substr(0, k_longest_line), [&](std::string_view text) {
+    if (is_document(text)) imports.emplace_back(text);
+  });
+}
+
+// Adds the value of each set-up key in line `n`. A list may go on over the lines after it.
+void add_set_up_files(std::span<const std::string_view> lines, std::size_t n, std::vector<std::string>& imports) {
+  constexpr std::size_t k_longest_list = 50;
+  const auto line = lines[n].substr(0, k_longest_line);
+  for (auto colon = line.find(':'); colon != std::string_view::npos; colon = line.find(':', colon + 1)) {
+    const auto key = line.substr(0, line.substr(0, colon).find_last_not_of("\"'") + 1);
+    if (!ends_with_any(key, k_set_up_keys)) continue;
+    std::string value(trim(line.substr(colon + 1)));
+    for (auto next = n + 1; (value.empty() || (value.starts_with('[') && !value.contains(']'))) &&
+                            next < std::min(lines.size(), n + k_longest_list);
+         ++next)
+      value += trim(lines[next].substr(0, k_longest_line));
+    for_each_quoted(before_first(value, value.starts_with('[') ? "]" : "}"),
+                    [&](std::string_view file) { imports.push_back(set_up_import(file)); });
+  }
+}
+
 // A cheap test that rules out most lines before they are copied and searched.
 bool may_import(std::string_view line) {
   const auto text = trim(line);
@@ -89,10 +124,16 @@ bool may_import(std::string_view line) {
 
 }  // namespace
 
+std::string set_up_import(std::string_view value) {
+  return replace_all(value, "<rootDir>/", "./");
+}
+
 std::vector<std::string> imports_of(std::span<const std::string_view> lines) {
   std::vector<std::string> imports;
   for (std::size_t n = 0; n < lines.size(); ++n) {
+    add_set_up_files(lines, n, imports);
     if (!may_import(lines[n])) continue;
+    add_documents(lines[n], imports);
     const std::string line = statement_at(lines, n);
     const std::size_t before = imports.size();
     const bool plugins = line.starts_with("pytest_plugins");

@@ -22,8 +22,8 @@ bool ran_in_full_for(const Run& run, Basis basis) {
 }
 
 std::vector<std::string> other_files_of(const Change& change) {
-  std::vector<std::string> files;
-  std::ranges::copy_if(change.paths, std::back_inserter(files), [](const auto& path) { return !is_source_file(path); });
+  auto files = change.paths_that_matter();
+  std::erase_if(files, is_source_file);
   // Lock and build files lie near the root.
   std::ranges::stable_sort(files, {}, [](const std::string& path) { return std::ranges::count(path, '/'); });
   files.resize(std::min(files.size(), k_other_files_kept));

@@ -137,7 +137,7 @@ Ranking make_ranking(const History& history, const RankingInput& input, const Bu
             .change_known = input.change.known,
             .source_read = input.change.source_read,
             .change = input.change.description,
-            .run_all_trigger = rules.run_all_trigger(input.change.paths),
+            .run_all_trigger = rules.run_all_trigger(input.change.paths_that_matter()),
             .seed = build.seed(),
             .time = build.position,
             .learning = learning_for(history, input, build, rules)};

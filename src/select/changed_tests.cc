@@ -1,12 +1,17 @@
 #include "select/changed_tests.h"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 
 #include "base/error.h"
 #include "base/glob.h"
 #include "base/sorted.h"
+#include "base/text.h"
+#include "domain/file_names.h"
 #include "domain/test_patterns.h"
 #include "evidence/affected_files.h"
+#include "evidence/file_kinds.h"
 
 namespace smart_tests {
 namespace {
@@ -44,10 +49,30 @@ std::vector<std::string> apply_path_rules(const Plan& plan, const PatternTable& 
   return ruled;
 }
 
+// A test file that none of the candidates uses is deleted, filtered out or of another suite. A name such as
+// `testing.py` or `test_utils.go` proves less, so the rule is narrower than the one for what may be a test.
+bool belongs_to_other_tests(const std::string& path) {
+  static const RE2 k_test(
+      R"(test_\w+\.py|.*(_test\.(py|go|rb|cc|cpp|dart|exs)|_spec\.rb|\.(test|spec|cy)\.[cm]?[jt]sx?)|)"
+      R"(\w+(Tests?|IT|Spec)\.(java|kt|scala|groovy|cs|php|swift))");
+  return RE2::FullMatch(base_name(path), k_test) || !test_of_snapshot(path).empty();
+}
+
+void widen(const Plan& plan, std::span<const std::string> harmless, ChangedTests& found) {
+  for (const Rank rank : plan.all()) {
+    std::string& reason = found.reasons[rank];
+    if (reason.empty() && !harmless.empty() && lower(plan.tests[rank].path.text()).contains("version"))
+      reason = fmt::format("it may check the project's version, and {} changed", harmless.front());
+    if (reason.empty() && !found.unaccounted.empty())
+      reason = fmt::format("{} changed, and nothing shows which tests depend on it", found.unaccounted.front());
+  }
+}
+
 }  // namespace
 
 ChangedTests changed_tests(const Plan& plan, std::span<const std::vector<const MappedFile*>> files,
-                           const SourceMap& map, std::span<const std::string> changed) {
+                           const SourceMap& map, std::span<const std::string> changed,
+                           std::span<const std::string> harmless) {
   ChangedTests found{.reasons = std::vector<std::string>(plan.tests.size())};
   auto mapped = apply_path_rules(plan, map.rules.paths, changed, found.reasons);
   const auto chains = chains_to(map, changed);
@@ -69,6 +94,10 @@ ChangedTests changed_tests(const Plan& plan, std::span<const std::vector<const M
   sort_unique(mapped);
   found.unmapped = changes_without_tests(map, changed, std::move(test_files));
   std::erase_if(found.unmapped, [&](const std::string& path) { return sorted_contains(mapped, path); });
+  std::ranges::copy_if(found.unmapped, std::back_inserter(found.unaccounted), [&](const std::string& path) {
+    return !sorted_contains(harmless, path) && !is_for_people(path) && !belongs_to_other_tests(path);
+  });
+  widen(plan, harmless, found);
   return found;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 // The strategy `changed`: finds the tests that changed files can affect, through the source map and the path rules.
+// A changed file that neither of them accounts for may affect any test, and so selects them all.
 
 #include <span>
 #include <string>
@@ -12,12 +13,14 @@
 namespace smart_tests {
 
 struct ChangedTests {
-  std::vector<std::string> reasons;   // By rank; empty for a test that the change does not reach.
-  std::vector<std::string> unmapped;  // Changed files that lead to none of the tests.
+  std::vector<std::string> reasons;      // By rank; empty for a test that the change does not reach.
+  std::vector<std::string> unmapped;     // Changed files that lead to none of the tests.
+  std::vector<std::string> unaccounted;  // Those of them that may affect a test all the same.
 };
 
-// `changed` is sorted, and `files` is as `files_of_tests` gives it.
+// `changed` and those of it that are `harmless` are sorted, and `files` is as `files_of_tests` gives it.
 ChangedTests changed_tests(const Plan& plan, std::span<const std::vector<const MappedFile*>> files,
-                           const SourceMap& map, std::span<const std::string> changed);
+                           const SourceMap& map, std::span<const std::string> changed,
+                           std::span<const std::string> harmless);
 
 }  // namespace smart_tests

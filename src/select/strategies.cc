@@ -70,19 +70,22 @@ class Matcher {
                     (inputs_.change.description.empty() ? "unknown" : inputs_.change.description);
       return "unknown";
     }
-    const auto& changed = criteria_.diff_files ? *criteria_.diff_files : inputs_.change.paths;
-    const std::string count = counted(changed.size(), "file");
+    const Change named{.paths = criteria_.diff_files.value_or(std::vector<std::string>())};
+    const Change& change = criteria_.diff_files ? named : inputs_.change;
+    const std::string count = counted(change.paths.size(), "file");
     if (inputs_.map == nullptr) {
       plan_.doubt = "`changed` needs a map of the source, and there is none: record a session on the checkout";
-    } else if (const std::string trigger = inputs_.map->rules.run_all_trigger(changed); !trigger.empty()) {
+    } else if (const std::string trigger = inputs_.map->rules.run_all_trigger(change.paths_that_matter());
+               !trigger.empty()) {
       plan_.run_all_trigger = trigger;
     } else {
-      const ChangedTests found = changed_tests(plan_, files_, *inputs_.map, changed);
+      const ChangedTests found = changed_tests(plan_, files_, *inputs_.map, change.paths, change.harmless);
       for_each_test([&](Rank rank) { return found.reasons[rank]; });
       plan_.unmapped = found.unmapped;
-      if (!found.unmapped.empty())
-        plan_.notes.push_back(fmt::format("{} could not be mapped to any test: {}",
-                                          counted(found.unmapped.size(), "changed file"), some_of(found.unmapped)));
+      if (!found.unaccounted.empty())
+        plan_.notes.push_back(fmt::format(
+            "every test matches, since nothing shows which depend on {}; [paths] in smart-tests.toml can name them",
+            some_of(found.unaccounted)));
     }
     return count;
   }

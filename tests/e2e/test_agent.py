@@ -87,6 +87,9 @@ def test_the_agent_selects_at_the_real_commit(project, server):
         body = {"selectionParams": {"diffFiles": ["tax.py"]}, "wait": True}
         assert trigger(server, 422, ref="topic", **body)["failedCases"] == 1
         assert "was skipped" in trigger(server, 422, ref="skipping", **body)["error"]
+        # On main nothing accounts for the file, so every test runs.
+        assert trigger(server, ref="main", **body)["passedCases"] == 2
+        body["selectionParams"] = {"diffFiles": ["README.md"]}
         assert trigger(server, 422, ref="main", **body)["status"] == "empty"
 
 

@@ -48,7 +48,7 @@ def shop(request, tmp_path_factory):
             session = shop.start("--flavor", "browser=chromium")
         shop.record(session, [FLAKY, RARE])
     shop.record(shop.start("--flavor", "browser=firefox"), TESTS, failed=[PLAIN])
-    shop.commit({"shop/total.py": "# edited", "unknown.txt": ""})
+    shop.commit({"shop/total.py": "# edited", "NOTES.md": ""})
     yield shop
     shop.server.stop()
 
@@ -101,12 +101,20 @@ def test_manual_selection_by_name_and_by_id(shop):
 
 def test_the_change_comes_from_git_and_unmapped_files_are_named(shop):
     subset = chosen(shop, "--strategy", "changed")
-    assert sorted(subset["tests"]) == [CART, PAY, TOTAL] and subset["unmapped_files"] == ["unknown.txt"]
-    assert "1 changed file could not be mapped to any test: unknown.txt" in subset["stderr"]
+    assert sorted(subset["tests"]) == [CART, PAY, TOTAL] and subset["unmapped_files"] == ["NOTES.md"]
     reasons = {test: entry["reason"] for test, entry in shop.ranking(subset).items()}
     assert reasons[CART] == "imports shop/total.py through shop/cart.py, and that changed"
     assert (reasons[PAY], reasons[SQL]) == ("tagged critical", "no strategy matches it")
     assert chosen(shop, "--diff-file", "poetry.lock")["basis"] == "run-all-path"
+
+
+def test_a_file_that_nothing_accounts_for_selects_every_test(shop):
+    subset = chosen(shop, "--diff-file", "shop/total.py", "--diff-file", "shop/rates.csv", "--allow-empty")
+    assert sorted(subset["tests"]) == TESTS and subset["unmapped_files"] == ["shop/rates.csv"]
+    assert "nothing shows which depend on shop/rates.csv" in subset["stderr"]
+    assert shop.ranking(subset)[SQL]["reason"] == "shop/rates.csv changed, and nothing shows which tests depend on it"
+    run = trigger(shop.server, selectionStrategy="changed", selectionParams={"diffFiles": ["shop/rates.csv"]})
+    assert names(run) == TESTS and run["unmappedFiles"] == ["shop/rates.csv"]
 
 
 def test_strategies_combine_with_each_other_with_goals_and_with_bins(shop):
@@ -260,4 +268,5 @@ def test_gits_quoted_names_and_a_rule_that_leads_nowhere(project):
     subset = project.subset(
         project.start(), "--diff-file", f"@{project.file(project.git('diff', '--name-only', '@~'))}"
     )
-    assert (subset["tests"], subset["unmapped_files"]) == (["test_a.py"], ["db/a.sql"])
+    assert (sorted(subset["tests"]), subset["unmapped_files"]) == (project.tests, ["db/a.sql"])
+    assert project.ranking(subset)["test_a.py"]["reason"] == "imports größe.py, which changed"

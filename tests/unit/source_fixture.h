@@ -8,6 +8,7 @@
 #include "base/sorted.h"
 #include "evidence/dependency_graph.h"
 #include "evidence/file_kinds.h"
+#include "evidence/manifests.h"
 
 namespace smart_tests {
 
@@ -36,10 +37,12 @@ class SourceFixture {
     std::vector<SourceFile> files;
     for (const FileTexts* group : {&texts, &deleted}) {
       for (const auto& [path, text] : *group) {
-        files.push_back({.path = path,
-                         .summary = FileSummary(summaries_.emplace_back(summarise_file(text, is_test_by_name(path)))),
-                         .is_test = is_test_by_name(path),
-                         .is_only_in_change = group == &deleted});
+        files.push_back(
+            {.path = path,
+             .summary = FileSummary(summaries_.emplace_back(
+                 is_manifest(path) ? summarise_manifest(text) : summarise_file(text, is_test_by_name(path)))),
+             .is_test = is_test_by_name(path),
+             .is_only_in_change = group == &deleted});
       }
     }
     return FileTable(std::move(files));
