@@ -14,8 +14,11 @@ std::string_view scope_name(Scope scope) {
 }
 
 void check_workspace_name(std::string_view name) {
-  static const RE2 k_name("[A-Za-z0-9][A-Za-z0-9._-]{0,99}/[A-Za-z0-9][A-Za-z0-9._-]{0,99}");
-  if (!RE2::FullMatch(std::string(name), k_name))
+  // Every command checks this, and a regex that counts the letters itself takes long to compile.
+  static const RE2 k_name("[A-Za-z0-9][A-Za-z0-9._-]*/[A-Za-z0-9][A-Za-z0-9._-]*");
+  constexpr std::size_t k_longest_part = 100;
+  const std::size_t slash = name.find('/');
+  if (!RE2::FullMatch(std::string(name), k_name) || std::max(slash, name.size() - slash - 1) > k_longest_part)
     throw Error("'{}' is not ORG/NAME, each of letters, digits, '.', '-' and '_'", name);
 }
 

@@ -17,21 +17,36 @@ constexpr std::size_t k_piece_size = 256 << 10;
 struct Piece {
   Catalog::Number first = 0;
   std::string packed;
-  std::vector<TestPath> paths;  // Empty until a path of this piece is asked for.
+  std::vector<TestPath> paths;  // Those that have not been asked for are empty.
+};
 
-  void for_each_text(const auto& take) const {
-    const std::string bytes = decompress(packed);
-    Unpacker unpacker(bytes);
-    std::vector<std::string_view> texts;
-    unpacker(texts);
-    for (Catalog::Number n = 0; n < texts.size(); ++n) take(first + n, texts[n]);
+// The texts of the piece that was unpacked last. Most transactions need only one piece, but need it several times.
+class OpenPiece {
+ public:
+  [[nodiscard]] bool holds(const Piece& piece) const { return first_ == piece.first; }
+
+  std::span<const std::string_view> texts_of(const Piece& piece) {
+    if (holds(piece)) return texts_;
+    first_ = 0;
+    texts_.clear();
+    bytes_ = decompress(piece.packed);
+    Unpacker unpacker(bytes_);
+    unpacker(texts_);
+    first_ = piece.first;
+    return texts_;
   }
+
+ private:
+  Catalog::Number first_ = 0;
+  std::string bytes_;
+  std::vector<std::string_view> texts_;
 };
 
 }  // namespace
 
 struct Catalog::Content {
   std::vector<Piece> pieces;  // The pieces that were stored before this transaction.
+  OpenPiece open;
   Number first_added = 1;
   std::deque<TestPath> added;
   std::size_t saved = 0;  // How many paths of `added` have been written.
@@ -47,6 +62,11 @@ struct Catalog::Content {
     return number;
   }
 
+  void for_each_text(const Piece& piece, const auto& take) {
+    const auto texts = open.texts_of(piece);
+    for (Number n = 0; n < texts.size(); ++n) take(piece.first + n, texts[n]);
+  }
+
   void search_for(std::span<const TestPath> paths) {
     // Most unwanted paths can be ruled out by their length, which costs far less than looking them up.
     std::bitset<1024> lengths;
@@ -55,7 +75,7 @@ struct Catalog::Content {
     auto missing =
         std::ranges::count_if(paths, [&](const TestPath& path) { return !path.empty() && wanted.add(path); });
     for (auto piece = pieces.begin(); piece != pieces.end() && missing > 0; ++piece) {
-      piece->for_each_text([&](Number number, std::string_view text) {
+      for_each_text(*piece, [&](Number number, std::string_view text) {
         if (!lengths[text.size() % lengths.size()]) return;
         TestPath path = TestPath::if_known(text);
         if (path.empty() || !wanted.contains(path) || !numbers.add(path, number)) return;
@@ -79,7 +99,7 @@ Catalog::Catalog(Store store, RowId suite, Kind kind) : store_(store), suite_(su
         pieces.push_back({.first = static_cast<Number>(row.integer(0)), .packed = std::string(row.bytes(1))});
       });
   if (!pieces.empty())
-    pieces.back().for_each_text([&](Number number, std::string_view /*text*/) { content_->first_added = number + 1; });
+    content_->first_added = pieces.back().first + static_cast<Number>(content_->open.texts_of(pieces.back()).size());
   kept = content_;
 }
 
@@ -129,9 +149,18 @@ const TestPath& Catalog::path(Number number) const {
   const auto after = std::ranges::upper_bound(content_->pieces, number, {}, &Piece::first);
   if (after == content_->pieces.begin()) throw_damaged_value();
   Piece& piece = *(after - 1);
-  if (piece.paths.empty()) piece.paths = unpack<std::vector<TestPath>>(piece.packed);
-  if (number - piece.first >= piece.paths.size()) throw_damaged_value();
-  return piece.paths[number - piece.first];
+  const Number place = number - piece.first;
+  if (place < piece.paths.size() && !piece.paths[place].empty()) return piece.paths[place];
+  // A shard needs only a few paths of a piece. A caller that comes back to a piece from another gets them all at once,
+  // so that no piece is unpacked more than twice.
+  const bool is_back = !piece.paths.empty() && !content_->open.holds(piece);
+  const auto texts = content_->open.texts_of(piece);
+  if (place >= texts.size()) throw_damaged_value();
+  piece.paths.resize(texts.size());
+  for (std::size_t n = is_back ? 0 : place; n < (is_back ? texts.size() : place + 1); ++n) {
+    if (piece.paths[n].empty()) piece.paths[n] = TestPath::from_canonical(texts[n]);
+  }
+  return piece.paths[place];
 }
 
 std::vector<TestPath> Catalog::paths() const {
@@ -143,7 +172,7 @@ std::vector<TestPath> Catalog::paths() const {
 std::vector<bool> Catalog::numbers_where(const std::function<bool(std::string_view)>& condition) const {
   std::vector<bool> met(size());
   for (const auto& piece : content_->pieces)
-    piece.for_each_text([&](Number number, std::string_view text) { met.at(number) = condition(text); });
+    content_->for_each_text(piece, [&](Number number, std::string_view text) { met.at(number) = condition(text); });
   for (Number number = content_->first_added; number < size(); ++number) met[number] = condition(path(number).text());
   return met;
 }
