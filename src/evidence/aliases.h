@@ -17,6 +17,7 @@ class Aliases {
  public:
   explicit Aliases(const FileTable& files);
 
+  [[nodiscard]] bool empty() const { return shapes_.empty(); }
   // The paths count from the repository's root, and may lack an extension or name no file at all.
   [[nodiscard]] std::vector<std::string> paths_for(std::string_view import, std::string_view importer) const;
 

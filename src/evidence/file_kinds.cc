@@ -49,7 +49,7 @@ bool is_importable_asset(std::string_view path) {
 }
 
 bool is_document(std::string_view path) {
-  return has_extension(path, {"adoc", "md", "rst"});
+  return path.ends_with(".md") || path.ends_with(".rst") || path.ends_with(".adoc");
 }
 
 bool is_for_people(std::string_view path) {

@@ -199,7 +199,8 @@ void ImportResolver::add_aliased_files(std::string_view import, std::vector<File
 void ImportResolver::resolve(std::string_view import, FileId importer, std::vector<FileId>& found) {
   importer_ = importer;
   met_file_only_in_change_ = false;
-  if (!import.starts_with('.') && is_web_source(files_[importer].path)) add_aliased_files(import, found);
+  if (!aliases_.empty() && !import.starts_with('.') && is_web_source(files_[importer].path))
+    add_aliased_files(import, found);
   for (const bool only_present_files : {false, true}) {
     only_present_files_ = only_present_files;
     const auto file = best_match(import);
