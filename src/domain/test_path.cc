@@ -156,6 +156,10 @@ std::string TestPath::name_of(std::string_view type) const {
 TestPath TestPath::moved_to(std::string_view file) const {
   const std::string old_file = this->file();
   if (old_file == file) return *this;
+  // Taking a path apart is slow, and only a class's name can hold the file's a second time.
+  if (const auto rest = text().substr(prefix(1).size());
+      !file.empty() && text().starts_with("file=") && !rest.contains("#class=") && !rest.contains("#file="))
+    return from_canonical(of_file(file).text() + rest);
   const std::string old_module = module_name(old_file);
   auto all = components();
   for (auto& component : all) {

@@ -93,6 +93,7 @@ void report_busy_time(const Json& ending, Micros session_fixtures, const CaseSin
 // Reads the output of pytest-reportlog, and of the plugin of `smart-tests run`.
 bool read_pytest_log(const EventLog& log, const CaseSink& sink) {
   std::map<std::string, CaseResult> running;
+  std::string latest;  // The id of the test that has started last.
   bool finished = false;
   Micros session_fixtures = 0;
   const auto emit = [&](const std::string& id, CaseResult result) {
@@ -112,7 +113,12 @@ bool read_pytest_log(const EventLog& log, const CaseSink& sink) {
     } else if (type == "Load") {
       report_load(id, seconds_of(duration_in(event, "duration", 1).value_or(0)), sink);
     } else if (type == "TestStart") {
-      running.try_emplace(id);
+      // To halve the log, the start of a test may stand for the silent teardown of the one before, and give its time.
+      if (const auto time = duration_in(event, "previous_took", 1); time && running.contains(latest)) {
+        running[latest].duration = running[latest].duration.value_or(0) + *time;
+        emit(latest, std::move(running.extract(latest).mapped()));
+      }
+      running.try_emplace(latest = id);
     } else if (type == "TestReport" && outcome == "rerun") {
       running.erase(id);
       emit(id, {.status = Status::retried, .duration = duration_in(event, "duration", 1), .errors = errors_of(event)});

@@ -17,6 +17,7 @@ import pytest
 
 FOLDER = Path(os.environ["SMART_TESTS_CALL"])
 PROCESS = Path("/proc", os.environ["SMART_TESTS_PROCESS"])
+NO_TAGS = {"parametrize", "usefixtures", "filterwarnings"}
 # Tests stub what they like, so this is taken before any has run.
 to_json = json.JSONEncoder(default=list).encode
 
@@ -67,12 +68,13 @@ def id_of(node: Any) -> str:
     return f"{file_of(node)}{separator}{names}"
 
 
-def markers_of(item: Any) -> List[str]:
-    names = set()
-    while item:
-        names.update([marker.name for marker in item.own_markers])
+def markers_of(item: Any) -> Tuple[str, ...]:
+    """The garbage collector need not visit tuples of strings, and a large suite has many of these."""
+    markers = []
+    while item is not None:
+        markers += item.own_markers
         item = item.parent
-    return sorted(names - {"parametrize", "usefixtures", "filterwarnings"}) if names else []
+    return tuple(sorted({marker.name for marker in markers} - NO_TAGS)) if markers else ()
 
 
 def failed_in_hook(call: Any) -> bool:
@@ -126,7 +128,7 @@ class Selector:
         self.ignored = set((FOLDER / "ignored").read_text(encoding="utf-8").split("\n"))
         self.files: Dict[str, Dict[str, Any]] = {}
         self.errors: List[str] = []
-        self.tests: Dict[Any, Tuple[str, List[str]]] = {}  # Each item's id and markers.
+        self.tests: Dict[Any, Tuple[str, Tuple[str, ...]]] = {}  # Each item's id and markers.
 
     if int(pytest.__version__.split(".")[0]) >= 7:
 
@@ -213,16 +215,18 @@ class Selector:
 
 
 class Describer:
-    """Adds to a test's reports what the log needs, since under xdist only the reports reach the process that logs."""
+    """Finds out what the log needs and pytest's reports lack."""
 
     def __init__(self, selector: Selector) -> None:
         self.selector = selector
         self.loads: List[Tuple[str, float]] = []
         self.teardowns: Dict[Any, Tuple[str, float]] = {}
         self.is_timing = False
+        self.findings: Dict[Tuple[str, str], Dict[str, Any]] = {}  # By test and phase, until they are reported.
 
-    def describe(self, item: Any) -> Tuple[str, List[str]]:
-        return self.selector.tests.get(item) or (id_of(item), markers_of(item))
+    def describe(self, item: Any) -> Dict[str, Any]:
+        test, markers = self.selector.tests.get(item) or (id_of(item), markers_of(item))
+        return {"nodeid": test, "markers": markers}
 
     @pytest.hookimpl(hookwrapper=True)  # type: ignore[misc]
     def pytest_fixture_setup(self, fixturedef: Any, request: Any) -> Iterator[None]:
@@ -243,16 +247,29 @@ class Describer:
             group, start = self.teardowns.pop(fixturedef)
             self.loads.append((group, now() - start))
 
+    @pytest.hookimpl(tryfirst=True)  # type: ignore[misc]
+    def pytest_runtest_makereport(self, item: Any, call: Any) -> None:
+        if self.loads and call.when == "teardown":
+            self.findings[item.nodeid, call.when], self.loads = {"loads": self.loads}, []
+        if call.excinfo and failed_in_hook(call):
+            self.findings[item.nodeid, call.when] = {"when": "setup"}
+
+
+class Forwarder:
+    """In a process that does not log, as under xdist, this puts the describer's findings into the reports.
+
+    Its hook would slow a quick test by a twentieth, so the process that logs asks the describer instead.
+    """
+
+    def __init__(self, describer: Describer) -> None:
+        self.describer = describer
+
     @pytest.hookimpl(hookwrapper=True)  # type: ignore[misc]
     def pytest_runtest_makereport(self, item: Any, call: Any) -> Iterator[None]:
         outcome: Any = yield
         report = outcome.get_result()
-        test, markers = self.describe(item)
-        report.smart_tests = {"nodeid": test, "markers": markers}
-        if self.loads and call.when == "teardown":
-            report.smart_tests["loads"], self.loads = self.loads, []
-        if call.excinfo and report.failed and failed_in_hook(call):
-            report.smart_tests["when"] = "setup"
+        found = self.describer.findings.pop((item.nodeid, call.when), {})
+        report.smart_tests = {**self.describer.describe(item), **found, **getattr(report, "smart_tests", {})}
 
 
 class Quarantine:
@@ -284,18 +301,27 @@ class Logger:
         self.passed_for: Dict[str, float] = {}  # The time of the phases that are not written yet, by test.
         self.first_start = self.last_end = self.collecting = 0.0
         self.workers: Set[Any] = set()
+        self.process = os.getpid()
+        self.running: Dict[str, Dict[str, Any]] = {}  # The descriptions of the tests, by pytest's own ids.
+        self.latest: Dict[str, Any] = {}  # That of the test that has started last.
+        self.silent_pass: Optional[float] = None  # Its time, if it has ended in silence and the log does not say so.
         self.write({"$report_type": "SessionStart"})
 
     def write(self, event: Dict[str, Any]) -> None:
+        self.write_silent_pass()
         self.file.write(f"{to_json(event)}\n".encode())
 
-    def log(self, kind: str, report: Any, earlier: float = 0) -> None:
+    def write_silent_pass(self) -> None:
+        if self.silent_pass is not None:
+            duration, self.silent_pass = self.silent_pass, None
+            event = {"$report_type": "TestReport", "when": "teardown", "outcome": "passed", "duration": duration}
+            self.write({**event, **self.latest})
+
+    def log(self, kind: str, report: Any, earlier: float, details: Dict[str, Any]) -> None:
         self.failures += report.failed
         event = {"$report_type": kind, "longrepr": report.longreprtext, "sections": report.sections}
         event.update({key: getattr(report, key, None) for key in ("nodeid", "outcome", "when")})
-        self.write(
-            {**event, "duration": earlier + getattr(report, "duration", 0), **getattr(report, "smart_tests", {})}
-        )
+        self.write({**event, "duration": earlier + getattr(report, "duration", 0), **details})
 
     def pytest_collection_finish(self, session: Any) -> None:
         """Loading a file in which nothing runs counts as a part of pytest's start."""
@@ -307,14 +333,27 @@ class Logger:
     @pytest.hookimpl(tryfirst=True)  # type: ignore[misc]
     def pytest_runtest_setup(self, item: Any) -> None:
         """pytest's first report of a test comes after its fixtures, which is too late if one of them crashes."""
-        test = to_json(self.describer.describe(item)[0])
-        self.file.write(f'{{"$report_type":"TestStart","nodeid":{test}}}\n'.encode())
+        passed = "" if self.silent_pass is None else f'"previous_took":{self.silent_pass:.6f},'
+        # A plugin may run the test in a child process.
+        if os.getpid() != self.process:
+            item.config.pluginmanager.register(Forwarder(self.describer))
+            passed = ""
+        self.latest = self.running[item.nodeid] = self.describer.describe(item)
+        self.silent_pass = None
+        test = to_json(self.latest["nodeid"])
+        self.file.write(f'{{"$report_type":"TestStart",{passed}"nodeid":{test}}}\n'.encode())
 
     def pytest_runtest_logreport(self, report: Any) -> None:
+        fields = report.__dict__
         # A subtest, which has a context, counts for its test only if it fails.
-        if hasattr(report, "context") and not report.failed and not hasattr(report, "wasxfail"):
+        if "context" in fields and not report.failed and "wasxfail" not in fields:
             return
-        details = getattr(report, "smart_tests", None) or {"nodeid": report.nodeid}
+        details = self.running.get(report.nodeid) or {"nodeid": report.nodeid}
+        if "smart_tests" in fields or self.describer.findings:
+            found = self.describer.findings.pop((report.nodeid, report.when), {})
+            details = {**details, **found, **fields.get("smart_tests", {})}
+        if report.when == "teardown":
+            self.running.pop(report.nodeid, None)
         test = details["nodeid"]
         duration = self.passed_for.pop(test, 0) + report.duration
         if not self.first_start:
@@ -323,21 +362,21 @@ class Logger:
             self.passed_for[test] = duration
             return
         self.last_end = now()
-        self.workers.add(getattr(report, "worker_id", None))
-        if report.outcome != "passed" or report.sections or details.get("markers") or "loads" in details:
-            self.log("TestReport", report, duration - report.duration)
-            return
-        # Most tests pass in silence, and this is several times as quick as the general way.
-        fields = f'"when":"teardown","outcome":"passed","duration":{duration:.6f},"nodeid":{to_json(test)}'
-        self.file.write(f'{{"$report_type":"TestReport",{fields}}}\n'.encode())
+        self.workers.add(fields.get("worker_id"))
+        # Most tests pass in silence. The line that starts the next one says so, which is much quicker.
+        if details is self.latest and report.outcome == "passed" and not report.sections and not details["markers"]:
+            self.silent_pass = duration
+        else:
+            self.log("TestReport", report, duration - report.duration, details)
 
     def pytest_collectreport(self, report: Any) -> None:
         if report.failed:
-            self.log("CollectReport", report)
+            self.log("CollectReport", report, 0, {})
 
     @pytest.hookimpl(hookwrapper=True)  # type: ignore[misc]
     def pytest_sessionfinish(self, session: Any, exitstatus: int) -> Iterator[None]:
         status = session.exitstatus
+        self.write_silent_pass()
         with watch_exit_status(session) as statuses:
             yield
         if status == 1 and statuses and session.exitstatus != 0:
@@ -358,5 +397,6 @@ def pytest_configure(config: Any) -> None:
     selector = Selector()
     describer = Describer(selector)
     # The workers of xdist report through their controller.
-    for plugin in (selector, describer) if hasattr(config, "workerinput") else (selector, describer, Logger(describer)):
+    reporter = Forwarder(describer) if hasattr(config, "workerinput") else Logger(describer)
+    for plugin in (selector, describer, reporter):
         config.pluginmanager.register(plugin)

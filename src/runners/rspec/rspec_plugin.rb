@@ -5,6 +5,7 @@
 
 module SmartTests
   FOLDER = ENV.fetch('SMART_TESTS_CALL')
+  UNSAFE = /["\\\x00-\x1f]/.freeze
 
   # Examples may stub Time.now, but not RSpec's own copy of it.
   def self.now
@@ -13,7 +14,7 @@ module SmartTests
 
   def self.json(value)
     case value
-    when String then "\"#{value.gsub(/["\\\x00-\x1f]/) { |letter| format('\\u%04x', letter.ord) }}\""
+    when String then "\"#{value =~ UNSAFE ? value.gsub(UNSAFE) { |letter| format('\\u%04x', letter.ord) } : value}\""
     when Hash then "{#{value.map { |key, item| "\"#{key}\":#{json(item)}" }.join(',')}}"
     when Array then "[#{value.map { |item| json(item) }.join(',')}]"
     when Symbol then "\"#{value}\""
@@ -37,8 +38,8 @@ module SmartTests
       when :start then write(event: event, count: notification.count)
       when :example_group_started then write(event: event, id: text(notification.group.id), at: SmartTests.now)
       when :example_group_finished then write(event: event, at: SmartTests.now)
-      when :example_started then write(@started = names_of(notification.example))
-      when :example_finished then write(outcome_of(notification.example))
+      when :example_started then note_start(notification.example)
+      when :example_finished then note_end(notification.example)
       when :message then write(event: event, message: text(notification.message))
       when :dump_summary
         write(event: event, errors_outside_of_examples_count: notification.errors_outside_of_examples_count,
@@ -46,9 +47,8 @@ module SmartTests
       end
     end
 
-    # An example may fork, and its child must not report.
     def write(event)
-      @file.write(SmartTests.json(event) << "\n") if Process.pid == @process
+      write_line("#{SmartTests.json(event)}\n")
     end
 
     def text(value)
@@ -58,17 +58,32 @@ module SmartTests
 
     private
 
+    # An example may fork, and its child must not report.
+    def write_line(line)
+      @file.write(line) if Process.pid == @process
+    end
+
+    # Every example has these two lines, so they do not take the general way.
+    def note_start(example)
+      id, name = (@started = names_of(example)).values.map { |value| SmartTests.json(value) }
+      write_line(%({"event":"example_started","id":#{id},"full_description":#{name}}\n))
+    end
+
+    def note_end(example)
+      result = example.execution_result
+      is_as_started = example.id == @started[:id] && example.full_description == @started[:full_description]
+      return write(outcome_of(example)) unless result.status == :passed && is_as_started
+
+      write_line(%({"event":"example_passed","run_time":#{result.run_time.to_f}}\n))
+    end
+
     # The fields have the names that RSpec's JSON formatter gives them.
     def names_of(example)
-      { event: 'example_started', id: text(example.id), full_description: text(example.full_description).dup }
+      { id: text(example.id), full_description: text(example.full_description).dup }
     end
 
     def outcome_of(example)
       result = example.execution_result
-      # Most examples pass under the name that they started with, and a short line is quicker to write and to read.
-      is_as_started = example.id == @started[:id] && example.full_description == @started[:full_description]
-      return { event: 'example_passed', run_time: result.run_time } if result.status == :passed && is_as_started
-
       error = example.exception
       names_of(example).update(
         event: 'example_finished', status: result.status.to_s, run_time: result.run_time,
