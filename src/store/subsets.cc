@@ -74,7 +74,9 @@ std::shared_ptr<const Plan> PlanCache::get(RowId id) {
 SharedRanks PlanCache::share(RowId plan, Ranks chosen) {
   auto& known = selections_[plan];
   const auto same = std::ranges::find(known, chosen, &SharedRanks::list);
-  return same != known.end() ? *same : known.emplace_back(SharedRanks(std::move(chosen)));
+  if (same != known.end()) return *same;
+  known.emplace_back(std::move(chosen));
+  return known.back();
 }
 
 RowId save_plan(Store store, RowId suite, const Plan& plan) {
