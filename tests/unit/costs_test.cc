@@ -56,12 +56,17 @@ TEST(Costs, ATimeIsOnTheClock) {
   EXPECT_THAT(select_tests(plan, within(1400)).chosen.list(), testing::Not(testing::Contains(0)));
 }
 
+Plan random_plan(Dice& dice, int fewest_cases, int most_cases) {
+  std::vector<int> loads(dice.between(1, 12));
+  for (int& load : loads) load = dice.between(0, 900);
+  Plan plan = plan_of_files(loads, dice.between(fewest_cases, most_cases), 1);
+  for (auto& test : plan.tests) test.expected = dice.between(1, 400) * k_millisecond;
+  return plan;
+}
+
 TEST(Costs, NoSelectionOutlastsItsTime) {
   for_seeds(300, [](Dice& dice) {
-    std::vector<int> loads(dice.between(1, 12));
-    for (int& load : loads) load = dice.between(0, 900);
-    Plan plan = plan_of_files(loads, dice.between(1, 9), 1);
-    for (auto& test : plan.tests) test.expected = dice.between(1, 400) * k_millisecond;
+    Plan plan = random_plan(dice, 1, 9);
     dice.shuffle(plan.tests);
     plan.speed = {.start = dice.between(0, 500) * k_millisecond, .parallelism = dice.between(10, 40) / 10.0};
     const int limit = dice.between(1900, 6000);
@@ -102,10 +107,7 @@ TEST(Costs, AFileThatLoadsQuicklyIsDivided) {
 
 TEST(Costs, BinsAreNeverEmptyAndNearlyEven) {
   for_seeds(300, [](Dice& dice) {
-    std::vector<int> loads(dice.between(1, 12));
-    for (int& load : loads) load = dice.between(0, 900);
-    Plan plan = plan_of_files(loads, dice.between(6, 40), 1);
-    for (auto& test : plan.tests) test.expected = dice.between(1, 400) * k_millisecond;
+    Plan plan = random_plan(dice, 6, 40);
     const auto times = bin_times(plan, dice.between(2, 6));
     EXPECT_GT(std::ranges::min(times), 0);
     const Micros mean = std::reduce(times.begin(), times.end()) / std::ssize(times);
