@@ -91,6 +91,10 @@ std::string read_bytes(std::FILE* stream, std::string_view name) {
   return bytes;
 }
 
+std::string bytes_if_any(const std::string& path) {
+  return is_file(path) ? read_bytes(open_for_reading(path).get(), path) : "";
+}
+
 void check_text_size(const std::string& path) {
   std::error_code unsized;
   if (const auto size = fs::file_size(path, unsized); !unsized && size > k_largest_text)

@@ -23,6 +23,8 @@ File open_for_reading(const std::string& path);
 
 // Reads the rest of the stream. Throws Error if that is more than 1 GiB.
 std::string read_bytes(std::FILE* stream, std::string_view name);
+// The bytes of a file in any encoding, or "" if there is no such file.
+std::string bytes_if_any(const std::string& path);
 
 // These convert what they read to UTF-8 with `decode_text`.
 std::string read_text(const std::string& path);

@@ -38,10 +38,9 @@ bool build_mentions(const Job& job, const char* regex) {
   const RE2 wanted(regex, RE2::Latin1);
   const Workspace& workspace = job.names.spelling.workspace();
   const auto mentions = [&](const std::string& file) {
-    const std::string path = workspace.absolute(file);
     const auto name = base_name(file);
     const bool builds = name == "pom.xml" || name == "maven.config" || name.contains(".gradle");
-    return builds && is_file(path) && RE2::PartialMatch(read_bytes(open_for_reading(path).get(), path), wanted);
+    return builds && RE2::PartialMatch(bytes_if_any(workspace.absolute(file)), wanted);
   };
   return RE2::PartialMatch(join(job.command, " "), wanted) || std::ranges::any_of(workspace.files(), mentions);
 }

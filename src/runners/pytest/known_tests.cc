@@ -20,11 +20,6 @@ constexpr std::int64_t k_notes_version = 2;
 constexpr std::array k_settings_files{"conftest.py",  "pytest.ini",     ".pytest.ini", "pytest.toml",
                                       ".pytest.toml", "pyproject.toml", "setup.cfg",   "tox.ini"};
 
-// A file may be in any encoding, and only has to be told from its other versions.
-std::string bytes_of(const std::string& path) {
-  return is_file(path) ? read_bytes(open_for_reading(path).get(), path) : "";
-}
-
 // A conftest.py may collect other tests for another value of any variable that it names.
 std::string digest_of_settings(const Workspace& workspace, const std::vector<std::string>& paths) {
   static const RE2 k_quoted_name(R"(["']([A-Z][A-Z0-9_]+)["'])", RE2::Latin1);
@@ -32,7 +27,7 @@ std::string digest_of_settings(const Workspace& workspace, const std::vector<std
   digest.add(k_notes_version).add(environment("PYTEST_ADDOPTS")).add(environment("PYTEST_PLUGINS"));
   for (const auto& path : paths) {
     if (!contains(k_settings_files, base_name(path))) continue;
-    const std::string text = bytes_of(workspace.absolute(path));
+    const std::string text = bytes_if_any(workspace.absolute(path));
     digest.add(path).add(text);
     re2::StringPiece rest(text);
     for (std::string name; path.ends_with(".py") && RE2::FindAndConsume(&rest, k_quoted_name, &name);)
@@ -104,13 +99,13 @@ std::string KnownTests::digest_of_paths() const {
 
 std::string KnownTests::digest_of_helpers() const {
   Digest digest;
-  for (const auto& helper : helpers_) digest.add(bytes_of(job_.names.spelling.workspace().absolute(helper)));
+  for (const auto& helper : helpers_) digest.add(bytes_if_any(job_.names.spelling.workspace().absolute(helper)));
   return digest.hex();
 }
 
 const std::string& KnownTests::shape(const std::string& file) {
   const auto [entry, is_new] = shapes_.try_emplace(file);
-  if (is_new) entry->second = shape_of(bytes_of(job_.names.spelling.workspace().absolute(file)));
+  if (is_new) entry->second = shape_of(bytes_if_any(job_.names.spelling.workspace().absolute(file)));
   return entry->second;
 }
 
@@ -153,7 +148,7 @@ void KnownTests::add(const Json& listing, Micros elapsed) {
   if (!is_repeatable(listing)) return;
   for (const auto& module : texts_in(listing, "modules")) {
     const std::string path = job_.names.spelling.workspace().relative(module);
-    if (sorted_contains(paths_, path) && !files_.contains(path) && bytes_of(module).contains("pytest"))
+    if (sorted_contains(paths_, path) && !files_.contains(path) && bytes_if_any(module).contains("pytest"))
       helpers_.insert(path);
   }
   Json notes{{"settings", settings_},

@@ -133,7 +133,7 @@ bool may_serve_other_files(const std::string& file) {
   static const RE2 k_definition(
       R"((?m)^(\xef\xbb\xbf)?((class|module|def) |shared_|[A-Z$]\w* *=|RSpec(\.configure|::Matchers))|RSpec\.shared_)",
       RE2::Latin1);
-  return is_file(file) && RE2::PartialMatch(read_bytes(open_for_reading(file).get(), file), k_definition);
+  return RE2::PartialMatch(bytes_if_any(file), k_definition);
 }
 
 // The task is a list of keys and values, each ended by a zero byte, since the plugin must not load a parser of JSON.

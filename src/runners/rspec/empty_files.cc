@@ -11,10 +11,7 @@ namespace {
 // An edit may give an empty file examples. And in a suite that has empty files, a new one may well be empty too.
 std::string digest_of_state(const Workspace& workspace, const Words& empty_files) {
   Digest digest;
-  for (const auto& file : empty_files) {
-    const std::string path = workspace.absolute(file);
-    digest.add(is_file(path) ? read_bytes(open_for_reading(path).get(), path) : "");
-  }
+  for (const auto& file : empty_files) digest.add(bytes_if_any(workspace.absolute(file)));
   Words files = empty_files.empty() ? Words() : workspace.files();
   sort_unique(files);
   for (const auto& file : files) {
