@@ -23,6 +23,11 @@ std::string text_at(const toml::node& node, std::string_view key) {
   return node.as_string()->get();
 }
 
+bool switch_at(const toml::node& node, std::string_view key) {
+  if (!node.is_boolean()) throw Error("{} must be true or false", place_of(node, key));
+  return node.as_boolean()->get();
+}
+
 const toml::table& table_at(const toml::node& node, std::string_view key) {
   if (!node.is_table()) throw Error("{} must be a table", place_of(node, key));
   return *node.as_table();
@@ -64,8 +69,9 @@ void read_rule(std::string_view key, const toml::node& node, Rules& rules) {
     const std::string share = text_at(node, key);
     rules.learning_share = about(place_of(node, key), [&] { return parse_percent(share); });
   } else if (key == "namesakes_are_retries") {
-    if (!node.is_boolean()) throw Error("{} must be true or false", place_of(node, key));
-    rules.namesakes_are_retries = node.as_boolean()->get();
+    rules.namesakes_are_retries = switch_at(node, key);
+  } else if (key == "traces") {
+    rules.traces = switch_at(node, key);
   } else if (key == "critical_tag") {
     const std::string tag = text_at(node, key);
     rules.critical_tag = about(place_of(node, key), [&] { return normal_tag(tag); });

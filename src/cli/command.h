@@ -53,6 +53,7 @@ Command quarantine_command();
 Command record_attachment_command();
 Command record_build_command();
 Command record_commit_command();
+Command record_coverage_command();
 Command record_deployment_command();
 Command record_session_command();
 Command record_tests_command();

@@ -1,6 +1,7 @@
 #include "domain/change.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "base/sorted.h"
 
@@ -14,6 +15,11 @@ std::vector<std::string> Change::paths_that_matter() const {
   std::vector<std::string> found;
   std::ranges::set_difference(paths, harmless, std::back_inserter(found));
   return found;
+}
+
+void Change::drop_scores() {
+  relevance.clear();
+  evidence.clear();
 }
 
 void Change::include(const Change& other) {
@@ -48,6 +54,13 @@ void Change::merge(const Change& other) {
   });
   const auto repeated = std::ranges::unique(relevance, {}, &Relevance::file);
   relevance.erase(repeated.begin(), repeated.end());
+  if (other.evidence.empty()) return;
+  append(evidence, other.evidence);
+  std::ranges::stable_sort(evidence, {}, [](const TestEvidence& each) {
+    return std::tuple<const TestPath&, bool, float, float>(each.test, each.is_spared, -each.execution,
+                                                           -each.similarity);
+  });
+  evidence.erase(std::ranges::unique(evidence, {}, &TestEvidence::test).begin(), evidence.end());
 }
 
 }  // namespace smart_tests

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/describe.h"
+#include "domain/test_path.h"
 
 namespace smart_tests {
 
@@ -40,6 +41,31 @@ struct Relevance {
 };
 DESCRIBE_FIELDS(Relevance, file, similarity, similar_to, reach, reaches, steps, imports, co_change, changes_with);
 
+// What links one test to a change, beyond its file. Each score is a multiple of the average candidate's.
+struct TestEvidence {
+  TestPath test;
+  float execution = 0;  // Each edit shares a weight among the tests whose traces lead to it.
+  // The edit that gave most of that weight. Its line is 0 if the whole file counts.
+  std::string edited_file;
+  std::uint32_t edited_line = 0;
+  bool is_direct = false;  // The test executes the edited function or reads the file, and not just code that uses it.
+  float similarity = 0;    // How similar the case's own text is to the diff.
+  bool is_spared = false;  // Its file is edited, but only in other cases.
+
+  bool operator==(const TestEvidence&) const = default;
+};
+DESCRIBE_FIELDS(TestEvidence, test, execution, edited_file, edited_line, is_direct, similarity, is_spared);
+
+// What the traces say of a change. A test that they do not name as unaffected may be affected.
+struct Impact {
+  std::string traces;                // Which traces they are, for people.
+  std::vector<TestPath> unaffected;  // Sorted.
+  // Sorted. No trace has these changed source files, so only the source map can tell whether a test depends on them.
+  std::vector<std::string> untraced;
+  std::vector<std::string> unaccounted;  // Sorted. The traces cannot tell which tests depend on these changed files.
+};
+DESCRIBE_FIELDS(Impact, traces, unaffected, untraced, unaccounted);
+
 // The files that a build is testing. Every list is sorted, and relative to the repository.
 struct Change {
   // False if the change could not be worked out. `paths` then holds whatever part of it is certain.
@@ -53,8 +79,12 @@ struct Change {
   std::string base_branch;                // Empty on the default branch.
   bool batch = false;                     // Many commits of the default branch at once, as in a nightly run.
   bool source_read = false;
-  std::vector<Relevance> relevance;   // The most relevant test files.
-  std::vector<std::string> harmless;  // Those of `paths` whose edit does no more than raise a version or the like.
+  std::vector<Relevance> relevance;    // The most relevant test files.
+  std::vector<std::string> harmless;   // Those of `paths` whose edit does no more than raise a version or the like.
+  std::vector<TestEvidence> evidence;  // Sorted by test. A test that is not here has none.
+
+  // Drops `relevance` and `evidence`, which are long, and which only the ranking needs.
+  void drop_scores();
 
   // The `paths` without the harmless ones.
   [[nodiscard]] std::vector<std::string> paths_that_matter() const;
@@ -68,7 +98,7 @@ struct Change {
   bool operator==(const Change&) const = default;
 };
 DESCRIBE_FIELDS(Change, known, paths, deleted, renames, description, base_commits, base_branch, batch, source_read,
-                relevance, harmless);
+                relevance, harmless, evidence);
 
 constexpr std::array<const char*, 3> k_usual_default_branches{"main", "master", "trunk"};
 

@@ -24,11 +24,12 @@ DESCRIBE_FIELDS(SharedLoad, time, outer);
 
 // How a suite's work turns into time on the clock.
 struct RunnerSpeed {
-  Micros start = 0;        // What a worker takes besides loading and running tests, our own work included.
-  double parallelism = 1;  // How many seconds of work the runner does in a second.
-  Micros full_run = 0;     // What the runner took in recent full runs, or 0 if `run` has timed none.
+  Micros start = 0;          // What a worker takes besides loading and running tests, our own work included.
+  double parallelism = 1;    // How many seconds of work the runner does in a second.
+  Micros full_run = 0;       // What the runner took in recent full runs, or 0 if `run` has timed none.
+  bool is_untraced = false;  // Those runs recorded no traces.
 };
-DESCRIBE_FIELDS(RunnerSpeed, start, parallelism, full_run);
+DESCRIBE_FIELDS(RunnerSpeed, start, parallelism, full_run, is_untraced);
 
 // Keeps track of the loads that one worker has paid for.
 class PaidLoads {

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "domain/json_codec.h"
+#include "domain/session_record.h"
 
 namespace smart_tests {
 namespace {
@@ -93,6 +94,7 @@ SMART_TESTS_JSON_VALUE(Alias);
 SMART_TESTS_JSON_VALUE(Build);
 SMART_TESTS_JSON_VALUE(Commit);
 SMART_TESTS_JSON_VALUE(Origin);
+SMART_TESTS_JSON_VALUE(PackedTraces);
 SMART_TESTS_JSON_VALUE(PastBreak);
 SMART_TESTS_JSON_VALUE(SharedLoad);
 SMART_TESTS_JSON_VALUE(LoadTime);

@@ -61,6 +61,7 @@ void fields(Is<RankedTest> auto& self, auto field) {
   field("priority", self.priority);
   field("new", self.is_new);
   field("has_results", self.has_results);
+  field("unaffected", self.is_unaffected);
   field("micros", self.expected);
   field("probability", self.probability);
   field("depth", self.score);
@@ -129,7 +130,7 @@ inline auto names_of(JobState /*any*/) {
   return std::array{"queued", "running", "passed", "failed", "error", "empty"};
 }
 inline auto names_of(Basis /*any*/) {
-  return std::array{"goal", "forced", "run-all-path", "learning-run", "untrained", "random-sample"};
+  return std::array{"goal", "forced", "run-all-path", "learning-run", "untrained", "random-sample", "traces"};
 }
 
 template <typename Value>

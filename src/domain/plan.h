@@ -37,8 +37,9 @@ struct RankedTest {
   Priority priority = Priority::normal;
   bool is_new = false;
   bool has_results = false;
-  Micros expected = 0;    // Its own time, without the loads that it shares.
-  float probability = 0;  // This test's share of the chance that something fails.
+  bool is_unaffected = false;  // Its trace shows that the change does not reach it.
+  Micros expected = 0;         // Its own time, without the loads that it shares.
+  float probability = 0;       // This test's share of the chance that something fails.
   // The test's time divided by its chance of finding a failure, on a logarithmic scale from 0 to 1 that is comparable
   // across changes. Lower is better, and an urgent test has 0. A confidence goal selects the tests up to a threshold.
   float score = 0;
@@ -127,6 +128,8 @@ struct Plan {
   bool source_read = false;
   std::string change;  // A description of the change, for people.
   std::string run_all_trigger;
+  std::string traces;                    // Which traces the change was placed in, for people; empty if none.
+  std::vector<std::string> unaccounted;  // The changed files whose tests those traces cannot tell.
   std::string seed;
   Instant time = 0;  // The time of the plan's build.
   LearningRuns learning;
@@ -151,10 +154,16 @@ struct Plan {
   [[nodiscard]] std::vector<TestPath> paths(std::span<const Rank> ranks) const;
 };
 DESCRIBE_FIELDS(Plan, uid, key, suite, code, dependencies, speed, has_history, change_known, source_read, change,
-                run_all_trigger, seed, time, learning, strategy, only_matches, matched, doubt, unmapped, notes);
+                run_all_trigger, seed, time, learning, strategy, only_matches, matched, doubt, unmapped, notes, traces,
+                unaccounted);
 
 // Why a subset holds what it holds.
-enum class Basis : std::uint8_t { goal, forced, run_all_path, learning_run, untrained, random_sample };
+enum class Basis : std::uint8_t { goal, forced, run_all_path, learning_run, untrained, random_sample, traces };
+
+// Whether tests were chosen for the change, as against all or a sample of them.
+constexpr bool is_selective(Basis basis) {
+  return basis == Basis::goal || basis == Basis::traces;
+}
 
 struct Selection {
   Basis basis = Basis::goal;

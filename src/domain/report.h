@@ -87,10 +87,13 @@ struct Origin {
   std::vector<std::string> lacks;
   // The time on the clock in which the runner loaded and ran the report's tests, without its own start. 0 if unknown.
   Micros busy = 0;
-  Micros cached = 0;   // The part of the report's durations that the runner only replayed from its cache.
-  Micros elapsed = 0;  // How long `run` had taken at this upload, our own work included. 0 for any other command.
+  Micros cached = 0;       // The part of the report's durations that the runner only replayed from its cache.
+  Micros elapsed = 0;      // How long `run` had taken at this upload, our own work included. 0 for any other command.
+  bool is_traced = false;  // The runner recorded traces meanwhile.
+  bool is_slowed = false;  // That is known to slow it much, so the durations are not the usual ones.
 };
-DESCRIBE_FIELDS(Origin, job, upload, written_at, is_continued, ending, stopped_early, lacks, busy, cached, elapsed);
+DESCRIBE_FIELDS(Origin, job, upload, written_at, is_continued, ending, stopped_early, lacks, busy, cached, elapsed,
+                is_traced, is_slowed);
 
 // The time that it took to load a file, class or package, and to run the set-up that its cases share.
 struct LoadTime {

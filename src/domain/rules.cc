@@ -62,6 +62,7 @@ std::string Rules::digest() const {
     for (const auto& [key, patterns] : *table) digest.add(key).add(join(patterns, "\n"));
     digest.add("");
   }
+  if (!traces) digest.add("no traces");
   return digest.hex();
 }
 

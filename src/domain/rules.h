@@ -31,11 +31,12 @@ struct Rules {
   std::optional<double> learning_share;
   // Cases of the same name within one report count as retries. Only the machine that reads reports needs this.
   bool namesakes_are_retries = false;
+  bool traces = true;  // Whether `run` records traces and selections use them.
 
   // The first changed file that calls for the whole suite, or "".
   [[nodiscard]] std::string run_all_trigger(std::span<const std::string> changed_files) const;
   [[nodiscard]] std::string digest() const;
 };
-DESCRIBE_FIELDS(Rules, run_all, tags, critical_tag, tags_are_listed, paths, routes, learning_share);
+DESCRIBE_FIELDS(Rules, run_all, tags, critical_tag, tags_are_listed, paths, routes, learning_share, traces);
 
 }  // namespace smart_tests

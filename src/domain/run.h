@@ -39,6 +39,8 @@ struct RunTiming {
   Micros work = 0;  // The durations of their cases and loads.
   Micros busy = 0;  // The time on the clock in which that work was done.
   std::size_t cases = 0;
+  bool is_traced = false;  // These two are set if they are in any report's Origin.
+  bool is_slowed = false;
   // The others are 0 unless `run` started every worker.
   std::size_t workers = 0;
   Micros elapsed = 0;         // With our own work.

@@ -104,7 +104,10 @@ void add_reasons_from_output(const Call& call, Report& report) {
 class Attempt {
  public:
   Attempt(const TestRun& run, ReportLoader& loader, std::int64_t upload)
-      : run_(run), loader_(loader), origin_{.job = run.ci_job, .upload = upload} {}
+      : run_(run), loader_(loader), origin_{.job = run.ci_job, .upload = upload} {
+    origin_.is_traced = !run.job.trace_root.empty();
+    origin_.is_slowed = origin_.is_traced && run.is_tracing_costly;
+  }
 
   std::vector<Report> make(Tests tests) {
     const Driver& driver = run_.driver;

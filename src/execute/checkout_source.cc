@@ -1,9 +1,12 @@
 #include "execute/checkout_source.h"
 
+#include "base/base64.h"
 #include "base/digest.h"
 #include "base/error.h"
+#include "base/sorted.h"
 #include "checkout/default_branch.h"
 #include "checkout/repositories.h"
+#include "checkout/traced_sources.h"
 #include "execute/context.h"
 #include "system/console.h"
 
@@ -31,6 +34,23 @@ Change CheckoutSource::with_relevance(ChangeUnderTest found, const std::string& 
   }
   reader_.save_cache();
   return std::move(found.change);
+}
+
+void CheckoutSource::link_candidates(const SourceScope& scope, SubsetRequest& request) {
+  if (!request.change || !request.change->known) return;
+  try {
+    static const std::optional<PackedTraces> k_none;
+    const auto& packed = request.rules.traces ? context_.traces(request.session) : k_none;
+    sort_unique(request.candidates);
+    TestLinks links = link_tests(scope, *request.change, request.candidates,
+                                 packed ? unpack_traces(from_base64(packed->content)) : Traces());
+    request.change->evidence = std::move(links.evidence);
+    request.impact = std::move(links.impact);
+    if (request.impact && packed) request.impact->traces = "the traces of build " + packed->build;
+    if (!links.problem.empty()) warn("the traces are not used: " + links.problem);
+  } catch (const Error& error) {
+    warn(fmt::format("tests are ranked without their own text and traces: {}", error.what()));
+  }
 }
 
 std::optional<SourceMap> CheckoutSource::map_of(const Build& build, const Rules& rules,
@@ -61,7 +81,8 @@ std::optional<SourceMap> CheckoutSource::map_of(const Build& build, const Rules&
 std::optional<SourceMap> CheckoutSource::map_for_request(const Build& build, const SubsetRequest& request,
                                                          std::span<const std::string> tests) {
   const Criteria& criteria = request.steering.criteria;
-  const auto head = criteria.strategies.empty() ? std::nullopt : Git(context_.workspace().root).commit("HEAD");
+  const bool is_needed = !criteria.strategies.empty() || (request.impact && !request.impact->untraced.empty());
+  const auto head = is_needed ? Git(context_.workspace().root).commit("HEAD") : std::nullopt;
   if (!head) return std::nullopt;
   Build here = build;
   if (here.repositories.empty()) {

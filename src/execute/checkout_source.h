@@ -24,7 +24,10 @@ class CheckoutSource {
 
   Change with_relevance(ChangeUnderTest found, const std::string& suite, std::span<const std::string> tests);
 
-  // Returns the source map that the request's strategies need, or nothing if it has no strategy.
+  // Adds the evidence for each candidate to the request's change, and what the traces say of it to the request.
+  void link_candidates(const SourceScope& scope, SubsetRequest& request);
+
+  // Returns the source map that the request's strategies or traces need, if they need one.
   std::optional<SourceMap> map_for_request(const Build& build, const SubsetRequest& request,
                                            std::span<const std::string> tests);
 

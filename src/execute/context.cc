@@ -126,6 +126,15 @@ Session Context::find_session_to_record(const SessionName& name) {
   }
 }
 
+const std::optional<PackedTraces>& Context::traces(const SessionName& session) {
+  try {
+    if (!std::exchange(has_asked_for_traces_, true)) traces_ = service().selection.traces(session);
+  } catch (const Error&) {
+    traces_.reset();
+  }
+  return traces_;
+}
+
 RangeRules Context::range_rules(const Session& session) {
   return {.default_branch = configured_default_branch(settings(), ci()),
           .full_run_commits = service().selection.full_run_commits(session)};

@@ -59,6 +59,9 @@ class Context {
 
   RangeRules range_rules(const Session& session);
 
+  // The best traces for the command's session. There are none if the store cannot give them, as an older server cannot.
+  const std::optional<PackedTraces>& traces(const SessionName& session);
+
  private:
   SecretMasker masker_;
   [[nodiscard]] bool auditing() const;
@@ -70,6 +73,8 @@ class Context {
   std::optional<CiContext> ci_;
   std::optional<Settings> settings_;
   std::unique_ptr<Service> service_;
+  bool has_asked_for_traces_ = false;
+  std::optional<PackedTraces> traces_;
 };
 
 OptionSpec database_option();

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "checkout/change_under_test.h"
 #include "checkout/repositories.h"
+#include "checkout/traced_sources.h"
 #include "domain/file_names.h"
 #include "evidence/file_kinds.h"
 #include "execute/checkout_source.h"
@@ -73,9 +74,12 @@ void describe_change(Context& context, const Session& session, SubsetRequest& re
   // `record session` has already read the source. Its result is used again unless the change or the tests differ now.
   const bool answered = session.change.source_read && tests.empty() && request.working_tree.empty() &&
                         found.change.paths == session.change.paths &&
-                        found.change.base_commits == session.change.base_commits;
+                        found.change.base_commits == session.change.base_commits &&
+                        (found.change.paths.empty() || !needs_relevance(request.candidates));
   CheckoutSource source(context);
+  const SourceScope scope = found.source;
   request.change = answered ? session.change : source.with_relevance(std::move(found), session.suite, tests);
+  source.link_candidates(scope, request);
   request.source_map = source.map_for_request(build, request, tests);
 }
 

@@ -12,6 +12,7 @@
 #include "execute/closing_line.h"
 #include "execute/report_tally.h"
 #include "execute/retry_choice.h"
+#include "execute/tracing.h"
 #include "system/attached_process.h"
 #include "system/console.h"
 #include "system/environment.h"
@@ -40,6 +41,7 @@ class Attempts {
   std::span<const Report> make(Tests tests) {
     upload_ = std::max(upload_ + 1, now());
     unrecorded_ = attempt_tests(run_, loader_, tests, upload_);
+    record_traces_of(context_, run_, unrecorded_);
     for (const auto& report : unrecorded_) {
       Report& kept = record_.reports.emplace_back(
           Report{.name = report.name, .runner = report.runner, .error = report.error, .origin = report.origin});

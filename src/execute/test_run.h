@@ -19,7 +19,9 @@ struct TestRun {
   std::int64_t repeats = 1;
   std::string where_to_look;  // The page or the command that shows the session.
   Micros expected_saving = 0;
-  Micros started_at = 0;  // When the command started, by `stopwatch`.
+  bool is_tracing_costly = false;
+  Micros untraced_time = 0;  // What the runner would take for these tests without a tracer, or 0 if that is not known.
+  Micros started_at = 0;     // When the command started, by `stopwatch`.
 };
 
 // Runs the tests, retries or repeats them as asked, and records every attempt. Returns 0 if the verdict is "passed".

@@ -8,18 +8,28 @@
 
 namespace smart_tests {
 
+namespace {
+
+std::string why_left_out(Basis basis) {
+  if (basis == Basis::random_sample) return "not drawn for the sample";
+  if (basis == Basis::traces) return "its trace does not lead to the change";
+  return "less likely to fail, for its time, than the goal calls for";
+}
+
+}  // namespace
+
 SelectionSummary summary_of(const Subset& subset) {
   const Plan& plan = *subset.plan;
   const Selection& selection = subset.selection;
   SelectionSummary summary{.goal = plan.strategy, .selected = selection.chosen.size(), .total = plan.tests.size()};
   if (!plan.only_matches || subset.policy.goal.stated)
     summary.goal += (summary.goal.empty() ? "" : ", ") + subset.policy.goal.describe();
-  if (selection.basis != Basis::goal)
+  if (!is_selective(selection.basis))
     summary.fallback =
         (selection.basis == Basis::random_sample ? "a random sample ran: " : "every test was selected: ") +
         selection.explanation;
   std::vector<std::string> remarks = plan.notes;
-  if (selection.basis == Basis::goal && !selection.explanation.empty())
+  if (is_selective(selection.basis) && !selection.explanation.empty())
     remarks.insert(remarks.begin(), selection.explanation);
   if (subset.policy.observation)
     remarks.emplace_back("observation mode: every test ran, and the selection was only noted");
@@ -29,9 +39,7 @@ SelectionSummary summary_of(const Subset& subset) {
   summary.remark = join(remarks, "; ");
 
   std::map<std::string, std::vector<TestPath>> by_reason;
-  const std::string below_the_cut = selection.basis == Basis::random_sample
-                                        ? "not drawn for the sample"
-                                        : "less likely to fail, for its time, than the goal calls for";
+  const std::string below_the_cut = why_left_out(selection.basis);
   for (const Rank rank : plan.all_but(selection.chosen)) {
     const RankedTest& test = plan.tests[rank];
     const std::string& own = test.priority == Priority::no_tests ? "it holds no tests" : test.reason.value();

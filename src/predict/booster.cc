@@ -15,6 +15,9 @@ namespace {
 
 constexpr const char* k_library = "libxgboost.so.0";
 
+// The trees do not see the evidence for each test. A suite has too few failures with it to improve on its weights.
+constexpr auto k_tree_features = static_cast<std::size_t>(Feature::execution);
+
 using Handle = std::unique_ptr<void, int (*)(void*)>;
 
 void check(int status) {
@@ -23,10 +26,10 @@ void check(int status) {
 
 Handle matrix_of(std::span<const FeatureRow> rows, std::span<const float> start) {
   std::vector<float> levels;
-  levels.reserve(rows.size() * k_features);
-  for (const auto& row : rows) levels.insert(levels.end(), row.levels.begin(), row.levels.end());
+  levels.reserve(rows.size() * k_tree_features);
+  for (const auto& row : rows) levels.insert(levels.end(), row.levels.begin(), row.levels.begin() + k_tree_features);
   DMatrixHandle made = nullptr;
-  check(LATE(XGDMatrixCreateFromMat_omp)(levels.data(), rows.size(), k_features, NAN, &made, 1));
+  check(LATE(XGDMatrixCreateFromMat_omp)(levels.data(), rows.size(), k_tree_features, NAN, &made, 1));
   Handle matrix(made, LATE(XGDMatrixFree));
   check(LATE(XGDMatrixSetFloatInfo)(made, "base_margin", start.data(), start.size()));
   return matrix;
@@ -40,8 +43,8 @@ Handle booster_for(DMatrixHandle matrix, const Booster::Settings& settings) {
     check(LATE(XGBoosterSetParam)(made, name, fmt::format("{}", value).c_str()));
   };
   std::vector<std::string> directions;
-  directions.reserve(k_features);
-  for (std::size_t n = 0; n < k_features; ++n)
+  directions.reserve(k_tree_features);
+  for (std::size_t n = 0; n < k_tree_features; ++n)
     directions.push_back(std::to_string(direction_of(static_cast<Feature>(n))));
   set("monotone_constraints", "(" + join(directions, ",") + ")");
   // A single thread always adds numbers in the same order, and does not compete with the tests on a busy CI machine.

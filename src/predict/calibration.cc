@@ -64,8 +64,9 @@ bool is_a_break(const TestOutcome& result, const Features& test) {
 ScoredBreak score_break(const History& history, const Run& run, const RankingInput& input, const FeatureTable& features,
                         std::span<const TestOutcome* const> results, const Forest& prior) {
   // Every change to a run_all path gets a full run, but only a sample of other changes does. Counting all of the former
-  // would make the cut look better than it is.
-  if (is_mass_failure(run) || ran_in_full_for(run, Basis::run_all_path)) return {};
+  // would make the cut look better than it is. The same goes for changes whose traces lead to every test.
+  if (is_mass_failure(run) || ran_in_full_for(run, Basis::run_all_path) || ran_in_full_for(run, Basis::traces))
+    return {};
   std::vector<std::size_t> broken;
   for (std::size_t n = 0; n < features.size(); ++n) {
     if (results[n] != nullptr && is_a_break(*results[n], features[n])) broken.push_back(n);
@@ -122,7 +123,7 @@ std::vector<PastBreak> past_breaks(const History& history, const Change& change,
 void count_full_and_partial_runs(FlavorHistory& flavor, const Run& run, bool full) {
   flavor.cut_runs = flavor.cut_runs << 1 | (!full && !run.subsets.empty() ? 1 : 0);
   const bool asked_for = ran_in_full_for(run, Basis::learning_run) || ran_in_full_for(run, Basis::run_all_path) ||
-                         ran_in_full_for(run, Basis::untrained);
+                         ran_in_full_for(run, Basis::untrained) || ran_in_full_for(run, Basis::traces);
   flavor.full_by_themselves = flavor.full_by_themselves << 1 | (full && !asked_for && !run.change.batch ? 1 : 0);
 }
 

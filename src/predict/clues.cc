@@ -28,10 +28,16 @@ void add_source(const Relevance& found, Clue& clue) {
   clue.changes_with = TestPath::of_file(found.changes_with);
 }
 
+void add_trace(const TestEvidence& evidence, Clue& clue) {
+  clue.edited_file = TestPath::of_file(evidence.edited_file);
+  clue.edited_line = evidence.edited_line;
+  clue.is_direct = evidence.is_direct;
+}
+
 Clue clue_of(const Features& test, const EpisodeSignals& episodes, const FeatureRow& row) {
   return {.row = row,
           .urgency = test.urgency(),
-          .is_own_file_changed = test.names->own_file,
+          .is_own_file_changed = test.is_edited(),
           .is_already_failing = test.already_red(),
           .is_failing_on_base_branch = test.red_on_base_branch,
           .is_urgent_for_a_failure = test.urgency() != Urgency::none && (test.red_here || test.inherits_failure()),
@@ -65,6 +71,7 @@ Clues clues_of(const History& history, const RankingInput& input, const FeatureT
     Clue clue = clue_of(test, features.episodes_of(test), features.row(n));
     if (test.past != nullptr) add_record(history, *test.past, flavor, clue);
     if (test.names->relevance != nullptr) add_source(*test.names->relevance, clue);
+    if (test.evidence != nullptr) add_trace(*test.evidence, clue);
     const std::uint64_t hash = hash_of(clue);
     numbers[n] = index.find(hash, [&](std::uint32_t number) { return clues.distinct[number - 1] == clue; }).value_or(0);
     if (numbers[n] == 0) {

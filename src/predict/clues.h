@@ -34,13 +34,17 @@ struct Clue {
   TestPath similar_to;
   TestPath reaches;
   TestPath changes_with;
+  // These are those of TestEvidence.
+  TestPath edited_file;
+  std::uint32_t edited_line = 0;
+  bool is_direct = false;
 
   bool operator==(const Clue&) const = default;
 };
 DESCRIBE_FIELDS(Clue, row, urgency, is_own_file_changed, is_already_failing, is_failing_on_base_branch,
                 is_urgent_for_a_failure, joined_later, is_reached_by_import, runs, failures, idle_builds, flavor_runs,
                 failures_after, steps, recent_failures, recent_failures_in_flavor, namesake, similar_name, similar_path,
-                failed_after, similar_to, reaches, changes_with);
+                failed_after, similar_to, reaches, changes_with, edited_file, edited_line, is_direct);
 
 constexpr std::uint32_t k_few_runs = 20;
 

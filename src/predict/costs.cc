@@ -17,7 +17,7 @@ void learn_loads(History& history, FlavorIndex flavor, const Run& run) {
     const auto place = known.find(load.group);
     LoadStats& stats =
         place ? history.loads[*place] : history.loads.emplace_back(LoadStats{.group = load.group, .flavor = flavor});
-    learn_duration(stats.durations, load.time, true);
+    learn_duration(stats.durations, load.time, !run.timing.is_slowed);
   }
 }
 
@@ -33,7 +33,7 @@ void learn_speed(RunnerStats& runner, const Run& run, bool is_full) {
   const Micros starts = std::max<Micros>(0, timing.elapsed - timing.busy);
   learn_duration(runner.start, starts / static_cast<Micros>(timing.workers), true);
   if (!is_full || !timing.ran_once) return;
-  learn_duration(runner.full_run, timing.runner_elapsed, true);
+  learn_duration(runner.full_run, timing.runner_elapsed, !timing.is_traced);
   runner.tests_in_full_run = run.tests.size();
 }
 
@@ -79,7 +79,8 @@ RunnerSpeed runner_speed(const History& history, std::string_view flavor, std::s
   const RunnerStats runner = index ? history.flavors[*index].runner : RunnerStats();
   return {.start = usual_duration(runner.start),
           .parallelism = std::max(1.0, seconds_of(usual_duration(runner.work_per_second))),
-          .full_run = 20 * candidates < 19 * runner.tests_in_full_run ? 0 : usual_duration(runner.full_run)};
+          .full_run = 20 * candidates < 19 * runner.tests_in_full_run ? 0 : usual_duration(runner.full_run),
+          .is_untraced = runner.full_run.are_of_passes};
 }
 
 ExpectedLoads expected_loads(const History& history, std::span<const TestPath> candidates, std::string_view flavor) {

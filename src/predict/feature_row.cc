@@ -87,11 +87,16 @@ Meaning meaning_of(Feature feature) {
     case red_tests:
     case episodes:
     case branch_builds_ago:
+    case tests_with_evidence:
       return {Evidence::circumstances, 0};
     case similarity:
       return {Evidence::similarity, 1};
     case reach:
       return {Evidence::reach, 1};
+    case execution:
+      return {Evidence::execution, 1};
+    case case_similarity:
+      return {Evidence::case_similarity, 1};
     case edited_with_change:
     case co_change:
       break;
@@ -131,7 +136,9 @@ std::string_view describe(Evidence evidence) {
                                                                       "the size of the change and state of the suite",
                                                                       "text like the diff's",
                                                                       "imports and names that lead to the change",
-                                                                      "being edited together with the changed files"};
+                                                                      "being edited together with the changed files",
+                                                                      "a trace that leads to the change",
+                                                                      "a case whose own text is like the diff"};
   return k_names.at(static_cast<std::size_t>(evidence));
 }
 

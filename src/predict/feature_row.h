@@ -83,9 +83,13 @@ enum class Feature : std::uint8_t {
   similarity,  // How much its text is like the diff.
   reach,       // How closely imports and names lead from it to a changed file.
   co_change,   // How often it was committed together with the changed files.
+  // The scores of TestEvidence in domain/change.h.
+  execution,
+  case_similarity,
+  tests_with_evidence,  // How many candidates have any.
 };
 
-constexpr std::size_t k_features = static_cast<std::size_t>(Feature::co_change) + 1;
+constexpr std::size_t k_features = static_cast<std::size_t>(Feature::tests_with_evidence) + 1;
 
 // The value of a feature that means "never" or "unknown".
 constexpr double k_never = 1e9;
@@ -130,9 +134,11 @@ enum class Evidence : std::uint8_t {
   similarity,
   reach,
   co_change,
+  execution,
+  case_similarity,
 };
 
-constexpr std::size_t k_kinds_of_evidence = static_cast<std::size_t>(Evidence::co_change) + 1;
+constexpr std::size_t k_kinds_of_evidence = static_cast<std::size_t>(Evidence::case_similarity) + 1;
 using EvidenceWeights = std::array<double, k_kinds_of_evidence>;
 
 Evidence evidence_of(Feature feature);

@@ -117,7 +117,7 @@ TestState Features::standing() const {
   const bool red_last = past != nullptr && past->red;
   if (red_here) return red_last ? TestState::red_here_and_last : TestState::red_here;
   if (red_last) return TestState::red_last;
-  if (names->own_file) return TestState::edited;
+  if (is_edited()) return TestState::edited;
   if (is_new) return TestState::is_new;
   if (!names->namesake.empty()) return TestState::namesake;
   if (past == nullptr || past->skipped) return TestState::skipped;
@@ -132,7 +132,7 @@ Urgency Features::urgency() const {
   if (red_on_this_code) return Urgency::failed_on_code;
   if (red_at_base) return Urgency::failed_at_base;
   if (is_new) return Urgency::is_new;
-  return names->own_file ? Urgency::edited : Urgency::none;
+  return is_edited() ? Urgency::edited : Urgency::none;
 }
 
 float Features::relevance() const {
@@ -159,6 +159,8 @@ FeatureTable::FeatureTable(const History& history, const RankingInput& input)
     if (names_.empty() || names_.back() != signals) names_.push_back(signals);
     all_[n].names = &names_.back();
   });
+
+  look_up_evidence(input);
 
   std::vector<const TestStats*> pasts(size());
   std::ranges::transform(all_, pasts.begin(), &Features::past);
@@ -198,6 +200,17 @@ void FeatureTable::look_up_history(const RankingInput& input, Subjects& subjects
   }
 }
 
+void FeatureTable::look_up_evidence(const RankingInput& input) {
+  std::size_t found = 0;
+  for (const auto& evidence : input.change.evidence) {
+    const auto test = std::ranges::lower_bound(input.candidates, evidence.test);
+    if (test == input.candidates.end() || *test != evidence.test) continue;
+    all_[test - input.candidates.begin()].evidence = &evidence;
+    ++found;
+  }
+  common_.set(tests_with_evidence, static_cast<double>(found));
+}
+
 FeatureTable::RankTable FeatureTable::rank_table(const std::function<float(const Features&)>& value_of) const {
   std::array<std::size_t, 256> counts{};
   for (const auto& test : all_) ++counts.at(FeatureRow::level_of(value_of(test)));
@@ -231,7 +244,7 @@ void FeatureTable::add_folder_shares(std::span<const std::string_view> subjects)
 }
 
 void FeatureTable::add_circumstances(const Change& change) {
-  const auto edited = std::ranges::count_if(all_, [](const Features& test) { return test.names->own_file; });
+  const auto edited = std::ranges::count_if(all_, &Features::is_edited);
   common_.set(changed_files, change.known ? static_cast<double>(change.paths.size()) : k_never);
   common_.set(changed_tests, static_cast<double>(edited));
   common_.set(red_tests, static_cast<double>(std::ranges::count_if(all_, &Features::already_red)));
@@ -253,6 +266,11 @@ FeatureRow FeatureTable::row(std::size_t n) const {
   if (const EpisodeSignals& signals = episodes_of(test); &signals != &episodes_.tests.of(std::nullopt))
     add_episodes(signals, made);
   add_names(*test.names, made);
+  if (test.evidence != nullptr) {
+    made.set(own_file, test.is_edited() ? 1 : 0);
+    made.set(execution, test.evidence->execution);
+    made.set(case_similarity, test.evidence->similarity);
+  }
   made.set(relative_duration, seconds_of(test.expected) / typical_seconds_);
   if (test.past != nullptr) {
     add_record(history_, *test.past, flavor_, made);

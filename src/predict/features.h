@@ -32,6 +32,7 @@ enum class Urgency : std::uint8_t { none, failed_on_branch, failed_on_code, fail
 struct Features {
   const TestStats* past = nullptr;  // Null for a test that has never had a result.
   const NameSignals* names = nullptr;
+  const TestEvidence* evidence = nullptr;  // Null if it has none. It points into the change.
   Micros expected = 0;
   float folder_share = 0;   // How much the other tests of its folder have failed lately.
   bool is_new : 1 = false;  // It has never been run, or has been edited since it ran and reported nothing.
@@ -43,6 +44,8 @@ struct Features {
 
   // Whether the test failed last time, so that another failure would not be new.
   [[nodiscard]] bool already_red() const { return red_here || (past != nullptr && past->red); }
+  // Whether the change edits the test itself, or something in its file that it may share.
+  [[nodiscard]] bool is_edited() const { return names->own_file && (evidence == nullptr || !evidence->is_spared); }
   [[nodiscard]] TestState standing() const;
   [[nodiscard]] Urgency urgency() const;
   // How closely the source links the test to the change, from 0 to 1.
@@ -70,6 +73,7 @@ class FeatureTable {
   using RankTable = std::array<double, 256>;
 
   void look_up_history(const RankingInput& input, Subjects& subjects);
+  void look_up_evidence(const RankingInput& input);
   void add_folder_shares(std::span<const std::string_view> subjects);
   void add_circumstances(const Change& change);
   RankTable rank_table(const std::function<float(const Features&)>& value_of) const;

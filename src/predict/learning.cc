@@ -66,7 +66,7 @@ class RunEvidence {
       if (result == nullptr) continue;
       const Features& test = features[n];
       ++episode_.standings[static_cast<std::size_t>(test.standing())];
-      if (test.names->own_file) edited_.push_back(&result->path);
+      if (test.is_edited()) edited_.push_back(&result->path);
       if (!test.names->namesake.empty()) namesakes_.push_back(&result->path);
       if (result->outcome != Outcome::failed || !blames) continue;
       if (rankable && is_a_break(*result, test)) broken_.push_back(result->path);

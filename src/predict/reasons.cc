@@ -74,12 +74,25 @@ class Wording {
         return clue_.row.value(Feature::relative_duration) > 2 ? "is long, and long tests fail more often" : "";
       case Evidence::circumstances:
         return "";
+      case Evidence::execution:
+        return trace();
+      case Evidence::case_similarity:
+        return when(Feature::case_similarity, "its own text is like the diff");
       case Evidence::similarity:
       case Evidence::reach:
       case Evidence::co_change:
         break;
     }
     return from_source(evidence);
+  }
+
+  [[nodiscard]] std::string trace() const {
+    if (clue_.edited_file.empty()) return "";
+    const std::string file = clue_.edited_file.file();
+    if (clue_.edited_line == 0)
+      return fmt::format("{} {}, which changed", clue_.is_direct ? "reads" : "depends on", file);
+    return fmt::format("{} {}:{}, which changed", clue_.is_direct ? "executes the function at" : "may use the code at",
+                       file, clue_.edited_line);
   }
 
   [[nodiscard]] std::string nothing_special(bool change_known) const {
@@ -205,6 +218,8 @@ std::string Explainer::words_for(const Clue& clue) const {
   const Wording wording(clue);
   std::vector<std::string> phrases;
   if (clue.urgency != Urgency::none) phrases.push_back(words_of(clue.urgency));
+  // Under a selection by traces this is why the test runs, however little it weighs in the ranking.
+  if (std::string traced = wording.trace(); !traced.empty()) phrases.push_back(std::move(traced));
   for (auto& phrase : strongest_phrases(wording, evidence_for(prior_, project_, clue.row), typical_)) {
     if (phrases.size() < k_most_phrases && !contains(phrases, phrase)) phrases.push_back(std::move(phrase));
   }

@@ -106,7 +106,8 @@ RedAndGreen record_run(History& history, const Build& build, const Run& run, con
     FlavorStats& stats = ensure_flavor(test, flavor);
     test.skipped = result.outcome == Outcome::skipped;
     if (!test.skipped && !mass_failure) count_outcome(test, stats, result.outcome, history.builds);
-    if (result.duration) learn_duration(stats.durations, *result.duration, result.outcome == Outcome::passed);
+    if (result.duration)
+      learn_duration(stats.durations, *result.duration, result.outcome == Outcome::passed && !run.timing.is_slowed);
     if (scope.full) stats.in_full_runs |= 1;
     if (!scope.full) stats.last_line = line;
     if (result.outcome == Outcome::failed) {

@@ -46,6 +46,10 @@ struct Job {
   bool may_leave_out = false;  // There is a goal, a strategy or a bin. Otherwise every test runs.
   bool only_lists = false;     // No test is to run, as under --dry-run.
   int stop_signal = SIGTERM;   // The driver's.
+  // The folder whose code a tracer is to follow, or "" if the next call is not to be traced. See trace_log.h. It is set
+  // before the listing if this may become a traced run, so a waiting runner must heed its value at the time of its
+  // task.
+  std::string trace_root;
   // Set in a retry or a repeat, where a result from the runner's cache would prove nothing.
   bool must_execute = false;
   // The driver has turned off a coverage threshold, which a part of the tests cannot meet.
@@ -149,6 +153,7 @@ struct Driver {
   // Optional, for a runner that cannot follow `TestsToRun::order`. Whether --fail-fast may run the likeliest tests in a
   // call before the others. That must not cost the user a report or a check that needs all tests in one call.
   bool (*can_run_in_parts)(Job&) = nullptr;
+  bool can_trace = false;     // Its calls write the logs of trace_log.h if the job asks for them.
   bool lists_exactly = true;  // The runner itself lists the tests, so each of them must have a result.
   // Optional. Whether the build has filters that the listing does not know, so that a listed test may rightly not run.
   bool (*has_own_filters)(const Job&) = nullptr;

@@ -12,6 +12,7 @@
 #include "domain/test_patterns.h"
 #include "evidence/affected_files.h"
 #include "evidence/file_kinds.h"
+#include "select/test_files.h"
 
 namespace smart_tests {
 namespace {
@@ -68,11 +69,9 @@ void widen(const Plan& plan, std::span<const std::string> harmless, ChangedTests
   }
 }
 
-}  // namespace
-
-ChangedTests changed_tests(const Plan& plan, std::span<const std::vector<const MappedFile*>> files,
-                           const SourceMap& map, std::span<const std::string> changed,
-                           std::span<const std::string> harmless) {
+// Gives the reasons, and the unmapped files.
+ChangedTests tests_that_import(const Plan& plan, std::span<const std::vector<const MappedFile*>> files,
+                               const SourceMap& map, std::span<const std::string> changed) {
   ChangedTests found{.reasons = std::vector<std::string>(plan.tests.size())};
   auto mapped = apply_path_rules(plan, map.rules.paths, changed, found.reasons);
   const auto chains = chains_to(map, changed);
@@ -94,10 +93,50 @@ ChangedTests changed_tests(const Plan& plan, std::span<const std::vector<const M
   sort_unique(mapped);
   found.unmapped = changes_without_tests(map, changed, std::move(test_files));
   std::erase_if(found.unmapped, [&](const std::string& path) { return sorted_contains(mapped, path); });
+  return found;
+}
+
+}  // namespace
+
+ChangedTests changed_tests(const Plan& plan, std::span<const std::vector<const MappedFile*>> files,
+                           const SourceMap& map, std::span<const std::string> changed,
+                           std::span<const std::string> harmless) {
+  ChangedTests found = tests_that_import(plan, files, map, changed);
   std::ranges::copy_if(found.unmapped, std::back_inserter(found.unaccounted), [&](const std::string& path) {
     return !sorted_contains(harmless, path) && !is_for_people(path) && !belongs_to_other_tests(path);
   });
   widen(plan, harmless, found);
+  return found;
+}
+
+void apply_impact(Plan& plan, const Impact& impact, const Change& change, const Rules& rules,
+                  const std::optional<SourceMap>& map) {
+  ChangedTests found{.reasons = std::vector<std::string>(plan.tests.size())};
+  if (map && !impact.untraced.empty())
+    found = tests_that_import(plan, files_of_tests(plan, *map), *map, impact.untraced);
+  const auto ruled = apply_path_rules(plan, rules.paths, change.paths, found.reasons);
+  widen(plan, change.harmless, found);
+  plan.traces = impact.traces;
+  plan.unaccounted = impact.unaccounted;
+  if (!map) append(plan.unaccounted, impact.untraced);
+  std::erase_if(plan.unaccounted,
+                [&](const std::string& path) { return sorted_contains(ruled, path) || belongs_to_other_tests(path); });
+  for (const Rank rank : plan.all()) {
+    RankedTest& test = plan.tests[rank];
+    if (!sorted_contains(impact.unaffected, test.path)) continue;
+    test.is_unaffected = found.reasons[rank].empty();
+    if (!test.is_unaffected && test.priority == Priority::normal) test.reason = std::move(found.reasons[rank]);
+  }
+}
+
+ChangedTests traced_tests(const Plan& plan) {
+  ChangedTests found{.unmapped = plan.unaccounted, .unaccounted = plan.unaccounted};
+  for (const auto& test : plan.tests) {
+    // The ranking's reason starts with what the trace shows.
+    const std::string reason = test.reason.empty() ? "the change may affect it" : test.reason.value();
+    found.reasons.push_back(test.is_unaffected ? "" : reason);
+  }
+  widen(plan, {}, found);
   return found;
 }
 

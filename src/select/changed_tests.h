@@ -1,6 +1,7 @@
 #pragma once
 
-// The strategy `changed`: finds the tests that changed files can affect, through the source map and the path rules.
+// The strategy `changed`: finds the tests that changed files can affect, through the source map and the path rules, or
+// through traces where there are any.
 // A changed file that neither of them accounts for may affect any test, and so selects them all.
 
 #include <span>
@@ -22,5 +23,13 @@ struct ChangedTests {
 ChangedTests changed_tests(const Plan& plan, std::span<const std::vector<const MappedFile*>> files,
                            const SourceMap& map, std::span<const std::string> changed,
                            std::span<const std::string> harmless);
+
+// Notes in the plan which tests the traces rule out. The path rules and the map add to what the traces show, and may
+// account for files that the traces cannot.
+void apply_impact(Plan& plan, const Impact& impact, const Change& change, const Rules& rules,
+                  const std::optional<SourceMap>& map);
+
+// Like `changed_tests`, for a plan that has traces.
+ChangedTests traced_tests(const Plan& plan);
 
 }  // namespace smart_tests

@@ -98,12 +98,14 @@ std::optional<Cut> confidence_cut(std::span<const PastBreak> breaks, double conf
   return std::nullopt;
 }
 
-double learning_share(const LearningRuns& learning, const Cut& cut, double confidence) {
+double learning_share(const LearningRuns& learning, const std::optional<Cut>& cut, double confidence) {
   if (learning.fixed_share) return *learning.fixed_share;
-  if (cut.aim > confidence) return k_usual_learning_share;
+  // Traces promise all that a change can affect, so there is no cut that has to be corrected soon.
+  if (!cut) return k_least_learning_share;
+  if (cut->aim > confidence) return k_usual_learning_share;
   // Beyond five times the fewest breaks that are needed, one more break moves the cut little.
   const double wanted =
-      std::min(1.0, 5.0 * static_cast<double>(breaks_needed(confidence)) / static_cast<double>(cut.breaks));
+      std::min(1.0, 5.0 * static_cast<double>(breaks_needed(confidence)) / static_cast<double>(cut->breaks));
   return std::max(k_least_learning_share, (k_usual_learning_share * wanted) - learning.full_run_share);
 }
 

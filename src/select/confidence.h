@@ -33,7 +33,8 @@ std::size_t breaks_needed(double confidence);
 // in all. `sampled` means that subsets are in use, so that full runs show only a sample of the misses.
 std::optional<Cut> confidence_cut(std::span<const PastBreak> breaks, double confidence, bool sampled = false);
 
-// The share of builds that must run in full, so that enough misses are seen to correct this cut.
-double learning_share(const LearningRuns& learning, const Cut& cut, double confidence);
+// The share of builds that must run in full, so that enough misses are seen to correct this cut. With no cut,
+// tests are selected by traces.
+double learning_share(const LearningRuns& learning, const std::optional<Cut>& cut, double confidence);
 
 }  // namespace smart_tests

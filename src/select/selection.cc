@@ -13,6 +13,9 @@
 namespace smart_tests {
 namespace {
 
+// Traces are evidence, not proof, so they cannot stand for a higher confidence than this.
+constexpr double k_most_confidence_from_traces = 0.95;
+
 Ranks ranks_up_to(const Plan& plan, Priority last) {
   Ranks ranks = plan.all();
   std::erase_if(ranks, [&](Rank rank) { return plan.tests[rank].priority > last; });
@@ -89,18 +92,38 @@ std::string explanation_of(const Cut& cut, const Plan& plan, double confidence) 
   return text;
 }
 
+// Takes every test that the change can affect, and those that are always selected.
+Selection by_traces(const Plan& plan) {
+  if (!plan.unaccounted.empty()) {
+    return everything(plan, Basis::run_all_path,
+                      fmt::format("{} changed, and no trace shows which tests depend on it; [paths] in "
+                                  "smart-tests.toml can name them",
+                                  plan.unaccounted.front()));
+  }
+  Ranks chosen = ranks_up_to(plan, Priority::normal);
+  std::erase_if(chosen, [&](Rank rank) {
+    return plan.tests[rank].priority == Priority::normal && plan.tests[rank].is_unaffected;
+  });
+  return {.basis = Basis::traces,
+          .explanation = "not calibrated yet, so every test runs that the change can affect, by " + plan.traces,
+          .chosen = chosen.empty() ? Ranks{0} : chosen};
+}
+
 Selection for_confidence(const Plan& plan, const Policy& policy) {
   const double confidence = policy.goal.share;
   if (confidence >= 1) return everything(plan, Basis::goal, "only the whole suite gives certainty");
   const auto cut = confidence_cut(plan.breaks, confidence, plan.learning.sampled);
+  const bool has_traces = !plan.traces.empty() && confidence <= k_most_confidence_from_traces;
   // This comes before the check for run_all, so that learning runs are a fair sample of all changes.
-  if (cut && !policy.observation && plan.learning.lot < learning_share(plan.learning, *cut, confidence)) {
+  if ((cut || has_traces) && !policy.observation &&
+      plan.learning.lot < learning_share(plan.learning, cut, confidence)) {
     return everything(plan, Basis::learning_run,
                       "this commit was drawn to run in full, which keeps the confidence honest");
   }
   if (!plan.run_all_trigger.empty()) {
     return everything(plan, Basis::run_all_path, plan.run_all_trigger + " changed, and it is a run_all path");
   }
+  if (!cut && has_traces) return by_traces(plan);
   if (!cut) {
     return fall_back(
         plan, policy,

@@ -79,13 +79,16 @@ class Matcher {
                !trigger.empty()) {
       plan_.run_all_trigger = trigger;
     } else {
-      const ChangedTests found = changed_tests(plan_, files_, *inputs_.map, change.paths, change.harmless);
+      const ChangedTests found = plan_.traces.empty() || criteria_.diff_files
+                                     ? changed_tests(plan_, files_, *inputs_.map, change.paths, change.harmless)
+                                     : traced_tests(plan_);
       for_each_test([&](Rank rank) { return found.reasons[rank]; });
       plan_.unmapped = found.unmapped;
       if (!found.unaccounted.empty())
         plan_.notes.push_back(fmt::format(
             "every test matches, since nothing shows which depend on {}; [paths] in smart-tests.toml can name them",
             some_of(found.unaccounted)));
+      if (!plan_.traces.empty() && !criteria_.diff_files) return fmt::format("{}, by {}", count, plan_.traces);
     }
     return count;
   }

@@ -40,7 +40,7 @@ AgentJob work_of(Store store, const Trigger& trigger, const TriggerJob& job) {
   // if the server took every test for a file that its map lacks, which may be new on the agent's commit.
   const Subset subset = require_subset(store, job.subset).subset;
   const bool is_widened = !subset.plan->unmapped.empty() && subset.handed.size() == subset.plan->tests.size();
-  if (subset.selection.basis != Basis::goal || is_widened) return work;
+  if (!is_selective(subset.selection.basis) || is_widened) return work;
   for (const Rank rank : subset.handed) {
     if (subset.plan->tests[rank].priority != Priority::required)
       work.criteria.promised.push_back(subset.plan->tests[rank].path);

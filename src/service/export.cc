@@ -12,6 +12,7 @@
 #include "store/commits.h"
 #include "store/marks.h"
 #include "store/reports.h"
+#include "store/traces.h"
 
 namespace smart_tests {
 namespace {
@@ -37,7 +38,7 @@ class Exporter {
       if ((filter_.suite && stored.session.suite != *filter_.suite) ||
           (filter_.session && stored.session.id != *filter_.session))
         continue;
-      stored.session.change.relevance = relevance_of(store_, stored.id);
+      load_scores(store_, stored.id, stored.session.change);
       const Catalog catalog(store_, stored.suite);
       const auto granularities = granularities_of(store_, stored.suite);
       records.push_back(
@@ -45,6 +46,7 @@ class Exporter {
            .subsets = subsets_of(store_, stored.id, plans),
            .reports = reports_of(store_, stored.id, catalog, filter_.details ? Outputs::load : Outputs::omit),
            .attachments = filter_.details ? attachments_of(store_, stored.id) : std::vector<Attachment>(),
+           .traces = filter_.details ? traces_of_session(store_, stored.id) : std::vector<PackedTraces>(),
            .depth = granularities.empty() ? 1 : granularities.front().granularity.depth});
     }
     std::vector<Subset*> subsets;

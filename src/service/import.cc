@@ -6,6 +6,7 @@
 #include "service/lookup.h"
 #include "service/quarantining.h"
 #include "service/suite_history.h"
+#include "service/tracing.h"
 #include "store/attachments.h"
 #include "store/commits.h"
 #include "store/listings.h"
@@ -41,6 +42,7 @@ class Importer {
     suite.depth = std::max(suite.depth, record.depth);
     for (auto& subset : record.subsets) changed |= merge_subset(stored, subset);
     for (const auto& attachment : record.attachments) save_attachment(store_, stored.id, attachment);
+    for (const auto& traces : record.traces) keep_traces(store_, stored, traces);
     for (const auto& report : record.reports) {
       if (!save_report(store_, stored.id, report, suite.history.catalog())) continue;
       counts_.new_results += report.cases.size();

@@ -21,7 +21,7 @@ bool is_a_real_subset(const Subset& subset) {
     const Priority priority = subset.plan->tests[rank].priority;
     return priority != Priority::no_tests && priority != Priority::excluded;
   };
-  return subset.selection.basis == Basis::goal &&
+  return is_selective(subset.selection.basis) &&
          std::ranges::any_of(subset.plan->all_but(subset.selection.chosen), is_eligible);
 }
 

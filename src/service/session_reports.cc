@@ -68,7 +68,7 @@ SessionReport report_on(Store store, PublicId session) {
   SessionReport report{.session = stored.session,
                        .verdict = verdict_on_session(store, record),
                        .attachments = attachment_names(store, stored.id)};
-  report.session.change.relevance.clear();
+  report.session.change.drop_scores();
   report.subsets = std::move(record.subsets);
   const auto run = log ? log->run_of(stored.session, stored.build) : std::nullopt;
   // The session of a snapshot has no bin of its own, and stands for those of its workers.

@@ -15,6 +15,7 @@
 #include "service/session_reports.h"
 #include "service/subsetting.h"
 #include "service/suite_history.h"
+#include "service/tracing.h"
 #include "store/answers.h"
 #include "store/builds.h"
 #include "store/commits.h"
@@ -66,7 +67,7 @@ void StoreService::answer_recording_calls() {
   answer(recording.record_session, Use::write, add_session);
   answer(recording.find_session, Use::read, [](Store store, const SessionName& name) {
     Session session = require_session(store, name).session;
-    session.change.relevance.clear();
+    session.change.drop_scores();
     return session;
   });
   answer(recording.candidates_of, Use::read, candidates_for);
@@ -91,6 +92,10 @@ void StoreService::answer_selection_calls() {
   });
   answer(selection.record_source_map, Use::write, [](Store store, const std::string& suite, const SourceMap& map) {
     save_source_map(store, ensure_suite(store, suite), map);
+  });
+  answer(selection.traces, Use::write, best_traces);
+  answer(selection.record_traces, Use::write, [](Store store, const SessionName& session, const PackedTraces& traces) {
+    keep_traces(store, require_session(store, session), traces);
   });
   answer(selection.driver_notes, Use::read, [](Store store, const std::string& suite, const std::string& command) {
     return load_driver_notes(store, find_suite(store, suite).value_or(0), command);

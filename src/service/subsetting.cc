@@ -8,6 +8,7 @@
 #include "predict/flakes.h"
 #include "predict/model.h"
 #include "predict/ranking.h"
+#include "select/changed_tests.h"
 #include "select/selection.h"
 #include "select/worker_list.h"
 #include "service/explanations.h"
@@ -140,6 +141,7 @@ ChosenPlan rank_candidates(Store store, StoredSession& stored, const SubsetReque
   plan.key = key;
   plan.suite = session.suite;
   plan.dependencies = request.dependencies;
+  if (request.impact) apply_impact(plan, *request.impact, change, rules, request.source_map);
   save_clues(store, stored.suite, plan, clues, history.model.forest);
   if (change != session.change) {
     session.change = change;
@@ -291,7 +293,7 @@ SubsetDetails details_of_subset(Store store, PublicId id, AnswerDetail wanted) {
     stored.subset.plan = std::make_shared<Plan>(with_reasons(store, *stored.subset.plan));
   SubsetDetails details{.subset = trimmed({.subset = std::move(stored.subset)}, wanted).subset,
                         .session = load_session(store, stored.session).session};
-  details.session.change.relevance.clear();
+  details.session.change.drop_scores();
   return details;
 }
 

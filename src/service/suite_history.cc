@@ -77,15 +77,19 @@ Catalog& SuiteHistory::catalog() {
 std::vector<SessionRecord> SuiteHistory::records_of(RowId build) {
   PlanCache plans(store_);
   std::vector<SessionRecord> records;
-  std::map<Flavors, std::vector<Relevance>> last_relevance;
+  std::map<Flavors, Change> last_scores;
   for (const auto& stored : sessions_of(store_, build)) {
     if (stored.suite != suite_ || !has_reports(store_, stored.id)) continue;
     SessionRecord& record = records.emplace_back(record_of(store_, stored, Outputs::omit, plans));
-    // The changes of a run's sessions are merged, and its workers nearly always have the same relevance, so one copy of
-    // it is enough.
-    auto relevance = relevance_of(store_, stored.id);
-    if (auto& last = last_relevance[stored.session.flavors]; relevance != last)
-      record.session.change.relevance = last = std::move(relevance);
+    // The changes of a run's sessions are merged, and its workers nearly always have the same scores, so one copy of
+    // them is enough.
+    Change scores;
+    load_scores(store_, stored.id, scores);
+    if (Change& last = last_scores[stored.session.flavors]; scores != last) {
+      last = scores;
+      record.session.change.relevance = std::move(scores.relevance);
+      record.session.change.evidence = std::move(scores.evidence);
+    }
   }
   return records;
 }

@@ -295,7 +295,22 @@ CREATE TABLE driver_notes (
   notes BLOB NOT NULL,
   PRIMARY KEY (suite_id, command));
 )sql",
-                                            convert_blobs_to_sections}};
+                                            convert_blobs_to_sections},
+                                  Migration{R"sql(
+CREATE TABLE traces (
+  session_id BIGINT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+  digest TEXT NOT NULL,
+  suite_id BIGINT NOT NULL REFERENCES suites,
+  flavor TEXT NOT NULL,
+  line TEXT NOT NULL,
+  code TEXT NOT NULL,
+  position BIGINT NOT NULL,
+  tests BIGINT NOT NULL,
+  slowdown_percent BIGINT NOT NULL,
+  content BLOB NOT NULL,
+  PRIMARY KEY (session_id, digest));
+CREATE INDEX traces_by_suite ON traces (suite_id, flavor, code);
+)sql"}};
 
 constexpr auto k_format = static_cast<std::int64_t>(k_migrations.size());
 

@@ -37,6 +37,7 @@ void for_each_plain_column(const auto& visit) {
   visit("priorities", &RankedTest::priority);
   visit("are_new", &RankedTest::is_new);
   visit("have_results", &RankedTest::has_results);
+  visit("are_unaffected", &RankedTest::is_unaffected);
   visit("probabilities", &RankedTest::probability);
   visit("relevances", &RankedTest::relevance);
   visit("clues", &RankedTest::clue);

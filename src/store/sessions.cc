@@ -38,26 +38,34 @@ std::vector<std::string> suite_names(Store store) {
 StoredSession save_session(Store store, RowId build, Session session) {
   const RowId suite = ensure_suite(store, session.suite);
   auto relevance = std::exchange(session.change.relevance, {});
+  auto evidence = std::exchange(session.change.evidence, {});
+  SectionWriter scores;
+  scores.put("relevance", relevance);
+  if (!evidence.empty()) scores.put("evidence", evidence);
   const RowId id = store.database.insert(
       "INSERT INTO sessions (workspace_id, public_id, uid, build_id, suite_id, started_at, flavor, details, "
       "packed_relevance) "
       "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (workspace_id, uid) "
       "DO UPDATE SET details = excluded.details, packed_relevance = excluded.packed_relevance RETURNING id",
       {store.workspace, session.id, session.uid, build, suite, session.started_at, flavor_label(session.flavors),
-       to_json_text(session), Blob{pack_section("relevance", relevance)}});
+       to_json_text(session), Blob{scores.blob()}});
   session.change.relevance = std::move(relevance);
+  session.change.evidence = std::move(evidence);
   return {.id = id, .suite = suite, .build = build, .session = std::move(session)};
 }
 
 void renumber_session(Store store, RowId id, Session session) {
-  session.change.relevance.clear();
+  session.change.drop_scores();
   store.database.execute("UPDATE sessions SET public_id = ?, details = ? WHERE id = ?",
                          {session.id, to_json_text(session), id});
 }
 
-std::vector<Relevance> relevance_of(Store store, RowId session) {
+void load_scores(Store store, RowId session, Change& change) {
   const auto packed = store.database.bytes("SELECT packed_relevance FROM sessions WHERE id = ?", {session});
-  return packed ? SectionReader(*packed).get<std::vector<Relevance>>("relevance") : std::vector<Relevance>();
+  if (!packed) return;
+  SectionReader scores(*packed);
+  scores.get("relevance", change.relevance);
+  scores.get("evidence", change.evidence);
 }
 
 StoredSession load_session(Store store, RowId id) {
@@ -65,7 +73,7 @@ StoredSession load_session(Store store, RowId id) {
   store.database.query("SELECT id, suite_id, build_id, details FROM sessions WHERE id = ?", {id},
                        [&](const Row& row) { stored = session_from(row); });
   stored.session.build = load_build(store, stored.build);
-  stored.session.change.relevance = relevance_of(store, id);
+  load_scores(store, id, stored.session.change);
   return stored;
 }
 

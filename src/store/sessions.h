@@ -34,9 +34,9 @@ std::optional<RowId> session_with_id(Store store, PublicId id);
 std::optional<RowId> session_with_uid(Store store, std::string_view uid);
 
 // The build's sessions of every suite, oldest first. A build may have hundreds, so they are loaded without the
-// relevance of their changes; `relevance_of` loads that.
+// relevance of their changes; `load_scores` loads that, and their evidence.
 std::vector<StoredSession> sessions_of(Store store, RowId build);
-std::vector<Relevance> relevance_of(Store store, RowId session);
+void load_scores(Store store, RowId session, Change& change);
 // Counts the build's sessions for each pair of suite name and flavor label.
 std::map<std::pair<std::string, std::string>, std::size_t> count_sessions_by_run(Store store, RowId build);
 std::optional<Instant> latest_session_start(Store store, RowId build);

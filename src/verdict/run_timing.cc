@@ -55,6 +55,8 @@ RunTiming timing_of(const Sessions& sessions, std::size_t distinct_cases) {
   for (const SessionRecord* record : sessions) {
     std::map<CiJob, Reports> workers;
     for (const auto& report : record->reports) {
+      timing.is_traced |= report.origin.is_traced;
+      timing.is_slowed |= report.origin.is_slowed;
       if (report.origin.elapsed != 0) {
         workers[report.origin.job].push_back(&report);
         continue;

@@ -85,6 +85,7 @@ SessionRecord exported_record(const Json& json, std::map<std::string, std::share
     if (!plan) throw Error("a subset's plan is on an earlier line of its build, which is missing");
     record.subsets.push_back(subset_from(entry, plan));
   }
+  for (const auto& traces : list_at(json, "traces")) record.traces.push_back(from_json_value<PackedTraces>(traces));
   for (const auto& mark : list_at(json, "marks")) record.marks.push_back(from_json_value<Mark>(mark));
   for (const auto& alias : list_at(json, "aliases")) record.aliases.push_back(from_json_value<Alias>(alias));
   return record;

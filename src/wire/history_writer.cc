@@ -45,6 +45,7 @@ Json everything_of(const SessionRecord& record, std::set<std::string>& written_p
     if (written_plans.insert(subset.plan->uid).second) json["plans"].push_back(plan_json(*subset.plan));
     json["subsets"].push_back(subset_json(subset));
   }
+  for (const auto& traces : record.traces) json["traces"].push_back(to_json_value(traces));
   for (const auto& mark : record.marks) json["marks"].push_back(to_json_value(mark));
   for (const auto& alias : record.aliases) json["aliases"].push_back(to_json_value(alias));
   return json;

@@ -70,7 +70,7 @@ void add_selection(const TriggerStatus& status, Json& json) {
     for (const auto& message : {job.message, explanation, join(plan.notes, "; ")}) {
       if (!message.empty()) messages.push_back(label + message);
     }
-    if (subset.selection.basis != Basis::goal) json["fallback"] = label + explanation;
+    if (!is_selective(subset.selection.basis)) json["fallback"] = label + explanation;
     if (!unmapped) unmapped = plan.unmapped;
     std::erase_if(*unmapped, [&](const std::string& file) { return !sorted_contains(plan.unmapped, file); });
     for (const Rank rank : subset.handed) {

@@ -1,4 +1,5 @@
 #include <cstdlib>
+#include <filesystem>
 
 #include "base/error.h"
 #include "base/sorted.h"
@@ -16,6 +17,7 @@
 #include "execute/run_setup.h"
 #include "execute/subset_query.h"
 #include "execute/test_run.h"
+#include "execute/tracing.h"
 #include "runners/javascript/package_scripts.h"
 #include "system/console.h"
 #include "system/environment.h"
@@ -92,8 +94,10 @@ int run(Context& context) {
     warn(fmt::format("nothing is recorded: {}", error.what()));
   }
   keep_notes_in_store(context, run);
+  if (may_trace(context, run)) job.trace_root = std::filesystem::canonical(context.workspace().root);
   const Listing listing = listing_of(driver, job, settings);
   run.candidates = listing.candidates;
+  if (run.candidates.empty()) job.trace_root.clear();
   if (run.candidates.empty()) return context.dry_run() ? 0 : run_tests(context, run);
 
   SubsetRequest request = request_of(context, profile, names, listing);
@@ -117,6 +121,7 @@ int run(Context& context) {
   run.subset = answer->subset;
   names.plan = answer->subset.plan;
   if (!session.suite.empty()) run.suite = session.suite;
+  decide_on_tracing(context, run, session, totals);
   if (!answer->subset.handed.empty()) return run_tests(context, run);
   job.waiting.reset();
   warn(fmt::format("0 tests selected{}, so none is run", answer->subset.bin ? ": this bin is empty" : ""));

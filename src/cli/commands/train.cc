@@ -18,7 +18,7 @@ std::vector<TrainingRun> training_runs_of(const std::string& path, const std::op
   std::vector<TrainingRun> training_runs;
   BuildFeed feed([&](std::vector<SessionRecord>& build, const Granularity& granularity) {
     // The ranking adds relevance to the prior's margin, so the prior must not learn from relevance as well.
-    for (auto& record : build) record.session.change.relevance.clear();
+    for (auto& record : build) record.session.change.drop_scores();
     const Learner learner{.granularity = granularity, .prior = &no_prior};
     for (auto& findings : learn_build(history, build.front().session.build, runs_of(build, granularity), learner)) {
       if (findings.training_run) training_runs.push_back(std::move(*findings.training_run));

@@ -38,6 +38,7 @@ void say_field(std::string_view label, std::string_view text) {
 void say_basis(const Selection& selection) {
   switch (selection.basis) {
     case Basis::goal:
+    case Basis::traces:
       return;
     case Basis::untrained:
       say_field("Fallback:", "every test runs: " + selection.explanation);
@@ -62,7 +63,7 @@ void say_summary(const SubsetAnswer& answer, const Session& session) {
   const auto [selected, all] = answer.totals();
   if (subset.id != 0)
     say(fmt::format("Subset {} for suite {} of build {}", subset.id, session.suite, session.build.name));
-  const bool explained = selection.basis == Basis::goal && !selection.explanation.empty();
+  const bool explained = is_selective(selection.basis) && !selection.explanation.empty();
   if (!plan.strategy.empty()) say_field("Strategy:", plan.strategy);
   say_field("Goal:", subset.goal_text() + (explained ? "; " + selection.explanation : ""));
   if (!plan.change.empty()) say_field("Change:", plan.change);

@@ -29,13 +29,20 @@ Call with_plugin(Job& job, Words options, const std::string& ignored) {
   if (job.fails_fast) options.emplace_back("--maxfail=1");
   write_file(folder + "/ignored", ignored);
   write_file(job.scratch.path() + "/smart_tests_plugin.py", plugins().at("pytest_plugin.py"));
+  Words variables;
+  if (!job.trace_root.empty() && !contains(options, "--collect-only")) {
+    write_file(job.scratch.path() + "/smart_tests_tracer.py", plugins().at("pytest_tracer.py"));
+    write_file(job.scratch.path() + "/smart_tests_tracing.py", plugins().at("pytest_tracing.py"));
+    append(options, {"-p", "smart_tests_tracing"});
+    variables.push_back("SMART_TESTS_TRACE_ROOT=" + job.trace_root);
+  }
   const std::string others = environment("PYTHONPATH");
   Words command = job.command;
   for (auto& word : command) {
     if (word.starts_with("PYTHONPATH=")) word += ":" + job.scratch.path();
   }
   return {.command = with_options(command, programs(), with({"-p", "smart_tests_plugin"}, options)),
-          .variables = {"PYTHONPATH=" + job.scratch.path() + (others.empty() ? "" : ":" + others)},
+          .variables = with(variables, {"PYTHONPATH=" + job.scratch.path() + (others.empty() ? "" : ":" + others)}),
           .reports = {folder + "/pytest.jsonl"},
           .folder = folder};
 }
@@ -152,11 +159,9 @@ Json task_for(Job& job, const TestsToRun& tests_to_run) {
     const bool is_whole = job.quarantine.covers(TestPath::from_canonical(test.stable_part()));
     quarantined.push_back(is_whole ? id.substr(0, id.find('[', id.find("::"))) : id);
   }
-  return {{"unwanted", unwanted},
-          {"order", order},
-          {"remembered", remembered},
-          {"quarantined", quarantined},
-          {"has_retries", job.has_retries}};
+  return {{"unwanted", unwanted},           {"order", order},
+          {"remembered", remembered},       {"quarantined", quarantined},
+          {"has_retries", job.has_retries}, {"traces", !job.trace_root.empty()}};
 }
 
 std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
@@ -180,7 +185,8 @@ Driver pytest_driver() {
           .stop_signal = SIGINT,
           .failure_code = 1,
           .isolation = Isolation::expected_failure,
-          .after_call = check_notes};
+          .after_call = check_notes,
+          .can_trace = true};
 }
 
 }  // namespace smart_tests

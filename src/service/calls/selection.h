@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "domain/rules.h"
+#include "domain/session_record.h"
 #include "domain/source_map.h"
 #include "select/answer.h"
 #include "select/steering.h"
@@ -38,10 +39,11 @@ struct SubsetRequest {
   std::string since;
   std::string working_tree;             // Names the checkout's state, where that is not what the build recorded.
   std::optional<SourceMap> source_map;  // The strategies need it.
+  std::optional<Impact> impact;
 };
 DESCRIBE_FIELDS(SubsetRequest, session, runner, policy, rules, split, steering, id_only, wanted, snapshot, source,
                 candidates, unloadable, dependencies, listed_by_runner, job, change, use_case, since, working_tree,
-                source_map);
+                source_map, impact);
 
 // A digest of the request's candidates and dependencies. The candidates must be sorted.
 std::string digest_of_list(const SubsetRequest& request);
@@ -79,8 +81,12 @@ struct SelectionCalls {
   ServiceCall<std::string(const std::string& suite, const std::string& command)> driver_notes{"find-driver-notes"};
   ServiceCall<void(const std::string& suite, const std::string& command, const std::string& notes)> record_driver_notes{
       "driver-notes", Scope::write};
+  // The best traces for the session's suite, flavors and branch. The call merges those of several workers.
+  ServiceCall<std::optional<PackedTraces>(const SessionName&)> traces{"find-traces", Scope::write, Timeout::slow};
+  ServiceCall<void(const SessionName&, const PackedTraces&)> record_traces{"traces", Scope::write, Timeout::bulk};
 };
 DESCRIBE_FIELDS(SelectionCalls, full_run_commits, previous_tests, subset, subset_of_known_list, split_subset,
-                find_subset, stored_source_map, record_source_map, driver_notes, record_driver_notes);
+                find_subset, stored_source_map, record_source_map, driver_notes, record_driver_notes, traces,
+                record_traces);
 
 }  // namespace smart_tests

@@ -1,0 +1,68 @@
+#pragma once
+
+// Finds the tests that an edit can affect.
+//
+// An edit inside a traced function affects the tests that executed it. Any other code runs on import, or is newer than
+// the traces. Then the names that it defines are followed to the blocks that mention them, and each of those is treated
+// as if it were edited. Where that leads nowhere, any test may be affected.
+
+#include <deque>
+#include <set>
+
+#include "impact/traced_code.h"
+
+namespace smart_tests {
+
+class EditReach {
+ public:
+  explicit EditReach(TracedCode& code) : code_(code), tests_(code.no_tests()), direct_(code.no_tests()) {}
+
+  void add_edit(const std::string& path, const Edit& edit);
+  // For an edit that cannot be placed within its file.
+  void add_whole_file(const std::string& path);
+  // For any edit of a file that tests have read.
+  void add_readers(const std::string& path);
+  // Adds one test that loads the file, unless there is one already, since an edit may keep the file from loading at
+  // all.
+  void add_a_loader(const std::string& path);
+
+  [[nodiscard]] const TestSet& tests() const { return tests_; }
+  // Those that have themselves executed an edited function, or read an edited file.
+  [[nodiscard]] const TestSet& direct() const { return direct_; }
+  void include(const TestSet& tests) { tests_ |= tests; }
+
+ private:
+  struct Place {
+    const std::string* path;
+    Edit edit;
+  };
+
+  void work_off();
+  void visit(const std::string& path, const Edit& edit);
+  void visit_documentation(const std::string& path, const Edit& edit);
+  void visit_import(const std::string& path, const Edit& edit);
+  void visit_on_import(const std::string& path, const Edit& edit);
+  void visit_test_code(const std::string& path, const Edit& edit, BlockId owner);
+  void visit_definition(const std::string& path, const Edit& edit, BlockId owner);
+  bool stays_in_a_function(const std::string& path, const Edit& edit);
+  bool is_only_called_by_name(const Outline& outline, BlockId method);
+
+  void add_users(const Users& users, const std::string& path);
+  void add_module(const std::string& path);
+  bool add_class(const std::string& path, const Outline& outline, BlockId type);
+  void add_new_callers(std::string_view name);
+  // Returns whether anything uses the name, apart from its definition in `path` and imports.
+  bool follow(std::string_view name, const std::string& path, bool only_there = false);
+  void enqueue(const Mention& mention);
+  void widen(const std::string& path);
+
+  TracedCode& code_;
+  TestSet tests_;
+  TestSet direct_;
+  std::deque<Place> waiting_;
+  std::set<std::tuple<const Outline*, BlockId, bool>> seen_;
+  std::set<std::pair<const Outline*, BlockId>> classes_;
+  std::set<std::string, std::less<>> modules_;
+};
+
+}  // namespace smart_tests

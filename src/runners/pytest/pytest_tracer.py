@@ -1,0 +1,295 @@
+"""Records which of the repository's functions each test executes, and which of its files the test reads.
+
+runners/trace_log.h has the format of the log. This has no assertions, so pytest need not spend time on them:
+PYTEST_DONT_REWRITE
+"""
+
+import gc
+import json
+import os
+import sys
+import threading
+from contextlib import contextmanager
+from dis import findlinestarts
+from functools import lru_cache
+from inspect import CO_NEWLOCALS
+from types import CodeType, FunctionType
+from typing import Any, Callable, Dict, Iterator, List, Optional, Set, Tuple
+
+ROOT = os.path.join(os.environ["SMART_TESTS_TRACE_ROOT"], "")
+FOLDER = os.environ["SMART_TESTS_CALL"]
+PARTS_OF_FUNCTIONS = {"<genexpr>", "<listcomp>", "<setcomp>", "<dictcomp>"}
+READS = {"open", "os.listdir", "os.scandir", "sqlite3.connect"}
+STARTS = {"subprocess.Popen", "os.system", "os.posix_spawn", "os.spawn", "os.fork", "os.forkpty", "socket.connect"}
+# A server on any other port may be running the project's code.
+DATABASE_PORTS = {1433, 3306, 5432, 5672, 6379, 9200, 11211, 27017}
+# Tests stub what they like, so these are taken before any has run.
+to_json = json.JSONEncoder(default=list, separators=(",", ":")).encode
+current_folder, current_frame, process_id, real_path, write = (
+    os.getcwd,
+    sys._getframe,
+    os.getpid,
+    os.path.realpath,
+    os.write,
+)
+# Code objects with the same content are equal, and `id` would call the audit hook.
+identity: Callable[[Any], int] = object.__hash__
+
+
+@lru_cache(maxsize=None)
+def in_repository(path: str) -> str:
+    """Gives the file's real path, or "" if it is not one of the project's own."""
+    real = real_path(path)
+    is_foreign = any(part in real[len(ROOT) - 1 :] for part in ("/site-packages/", "/dist-packages/", "/__pycache__/"))
+    return real if (real + "/").startswith(ROOT) and not is_foreign else ""
+
+
+def codes_in(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from codes_in(constant)
+
+
+def lines_of(code: CodeType) -> Tuple[int, ...]:
+    """A `def` is known by its first line alone."""
+    if code.co_name != "<lambda>":
+        return (code.co_firstlineno,)
+    return code.co_firstlineno, max([code.co_firstlineno, *(line or 0 for _, line in findlinestarts(code))])
+
+
+def is_called_by_project() -> bool:
+    frame: Any = current_frame()
+    while frame and not (frame.f_code.co_filename.startswith(ROOT) and in_repository(frame.f_code.co_filename)):
+        frame = frame.f_back
+    return frame is not None
+
+
+def is_imported() -> bool:
+    """Whether the module whose code is just ending was started by an import, and not by `runpy` or `exec`."""
+    frame: Any = current_frame()
+    while frame.f_code.co_name != "<module>":
+        frame = frame.f_back
+    return bool(getattr(frame.f_globals.get("__spec__"), "_initializing", False))
+
+
+class Trace:
+    """What one test, shared fixture or import has done."""
+
+    def __init__(self, module: Optional[CodeType] = None) -> None:
+        self.module = module
+        self.ran: Set[int] = set()
+        self.read: Set[str] = set()
+        self.loaded: Set[str] = set()
+        self.is_partial = False  # It has done something that could not be followed, such as starting a process.
+
+    def include(self, other: "Trace") -> None:
+        self.ran |= other.ran
+        self.read |= other.read
+        self.loaded |= other.loaded
+        self.is_partial |= other.is_partial
+
+
+class Monitor:
+    """From Python 3.12 on, only the project's own functions are watched, and each only until its first call."""
+
+    def __init__(self, tracer: "Tracer", events: Any) -> None:
+        self.events = events
+        # The lower numbers are set aside for debuggers, coverage tools and profilers.
+        self.tool = tool = next(number for number in (4, 3) if events.get_tool(number) is None)
+        self.set_events, self.start = set_events, start = events.set_local_events, events.events.PY_START
+        self.called: List[CodeType] = []
+        note = self.called.append
+
+        def on_start(code: CodeType, offset: int) -> None:
+            note(code)
+            set_events(tool, code, 0)
+
+        events.use_tool_id(tool, "smart-tests")
+        events.register_callback(tool, start, on_start)
+        events.register_callback(tool, events.events.PY_RETURN, lambda code, offset, value: tracer.end_import(code))
+
+    def watch(self, code: CodeType) -> None:
+        self.set_events(self.tool, code, self.start)
+
+    def watch_module(self, code: CodeType) -> None:
+        self.set_events(self.tool, code, self.events.events.PY_RETURN)
+
+    def take_calls(self) -> List[int]:
+        # Another thread may add to the list meanwhile.
+        called = self.called[:]
+        del self.called[: len(called)]
+        set_events, tool, start = self.set_events, self.tool, self.start
+        for code in called:
+            set_events(tool, code, start)
+        return list(map(identity, called))
+
+    def is_watching(self) -> bool:
+        return bool(self.events.get_tool(self.tool) == "smart-tests")
+
+    def stop(self) -> None:
+        self.events.register_callback(self.tool, self.start, lambda code, offset: self.events.DISABLE)
+
+
+class Profiler:
+    """An older Python tells of every call. Coverage tools take `sys.settrace`, so this takes `sys.setprofile`."""
+
+    def __init__(self, tracer: "Tracer") -> None:
+        self.called: Set[int] = set()
+        note = self.called.add
+
+        def on_event(frame: Any, event: str, value: Any) -> None:
+            if event == "call":
+                note(identity(frame.f_code))
+            elif event == "return" and frame.f_code is tracer.open[-1].module:
+                tracer.end_import(frame.f_code)
+
+        self.on_event = on_event
+        if sys.getprofile() is None:
+            threading.setprofile(on_event)
+            sys.setprofile(on_event)
+
+    def watch(self, code: CodeType) -> None:
+        """It sees all code anyway."""
+
+    watch_module = watch
+
+    def take_calls(self) -> List[int]:
+        called = list(self.called)
+        self.called.difference_update(called)
+        return called
+
+    def is_watching(self) -> bool:
+        return sys.getprofile() is self.on_event
+
+    def stop(self) -> None:
+        if self.is_watching():
+            threading.setprofile(None)
+            sys.setprofile(None)
+
+
+class Tracer:
+    def __init__(self) -> None:
+        self.process = process_id()
+        self.log = os.open(f"{FOLDER}/trace.{self.process}.jsonl", os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
+        self.codes: List[CodeType] = []  # Holding them keeps their identities from being used again.
+        self.numbers: Dict[int, int] = {}
+        self.open = [Trace()]  # The innermost is last. The first has all that happens outside tests and imports.
+        self.is_on = True
+        self.source = Monitor(self, sys.monitoring) if sys.version_info >= (3, 12) else Profiler(self)
+        self.add_imported_code()
+        sys.addaudithook(self.audit_hook())
+
+    def write(self, entry: Dict[str, Any]) -> None:
+        if process_id() == self.process:
+            write(self.log, f"{to_json(entry)}\n".encode())
+
+    def write_trace(self, kind: str, name: str, trace: Trace) -> None:
+        self.write(
+            {kind: name, "ran": trace.ran, "read": trace.read, "loaded": trace.loaded, "partial": trace.is_partial}
+        )
+
+    def add_code(self, file: str, codes: List[CodeType]) -> None:
+        functions = [code for code in codes if code.co_flags & CO_NEWLOCALS and code.co_name not in PARTS_OF_FUNCTIONS]
+        for code in functions:
+            self.numbers[identity(code)] = len(self.codes)
+            self.codes.append(code)
+            self.source.watch(code)
+        self.write({"file": file, "functions": list(map(lines_of, functions))})
+
+    def add_imported_code(self) -> None:
+        """pytest itself, or a plugin, may have imported the project. What that import did is not known."""
+        files = (
+            getattr(module, "__dict__", {}).get("__file__")
+            for module in list(sys.modules.values())
+            if type(module) is type(sys)
+        )
+        if not any(isinstance(file, str) and file.startswith(ROOT) and in_repository(file) for file in files):
+            return
+        found: Dict[str, Dict[int, CodeType]] = {}
+        for each in gc.get_objects():
+            if type(each) is FunctionType and each.__code__.co_filename.startswith(ROOT):
+                codes = found.setdefault(in_repository(each.__code__.co_filename), {})
+                codes.update((identity(code), code) for code in codes_in(each.__code__))
+        for file, codes in found.items():
+            if file:
+                self.add_code(file, list(codes.values()))
+
+    def audit_hook(self) -> Callable[[str, Tuple[Any, ...]], None]:
+        """Python calls it very often, so it is a plain function that looks at little."""
+        wanted = frozenset({"exec", *READS, *STARTS})
+
+        def hook(event: str, arguments: Tuple[Any, ...]) -> None:
+            if event in wanted and self.is_on:
+                try:
+                    self.note(event, arguments[-1 if event == "socket.connect" else 0] if arguments else None)
+                except Exception:
+                    # An error here would fail the test.
+                    self.open[-1].is_partial = True
+
+        return hook
+
+    def note(self, event: str, subject: Any) -> None:
+        if event in STARTS:
+            is_database = event == "socket.connect" and isinstance(subject, tuple) and subject[1] in DATABASE_PORTS
+            if not is_database and (self.open[-1] is not self.open[0] or is_called_by_project()):
+                self.open[-1].is_partial = True
+        elif event == "exec":
+            if isinstance(subject, CodeType) and not subject.co_filename.startswith("<"):
+                self.begin_import(subject)
+        elif not isinstance(subject, int):
+            path = os.fsdecode(subject or ".")
+            file = in_repository(path if path.startswith("/") else f"{current_folder()}/{path}")
+            if file and not current_frame(2).f_code.co_filename.startswith("<frozen importlib"):
+                self.open[-1].read.add(file)
+
+    def begin_import(self, code: CodeType) -> None:
+        file = in_repository(os.path.abspath(code.co_filename))
+        if not file:
+            return
+        if identity(code) not in self.numbers:
+            self.add_code(file, list(codes_in(code)))
+        if code.co_name == "<module>":
+            self.source.watch_module(code)
+            self.begin(Trace(code))
+
+    def end_import(self, code: CodeType) -> None:
+        for trace in reversed(self.open):
+            if trace.module is code:
+                file = in_repository(os.path.abspath(code.co_filename))
+                self.write_trace("import", file, self.end(trace))
+                self.open[-1].loaded.add(file)
+                # A test that runs a script, or loads a module by its path, depends on all of that file.
+                if not is_imported():
+                    self.open[-1].include(trace)
+                    self.open[-1].read.add(file)
+                return
+
+    def take_calls(self) -> None:
+        ran: Set[Any] = self.open[-1].ran
+        ran.update(map(self.numbers.get, self.source.take_calls()))
+        ran.discard(None)
+
+    def begin(self, trace: Trace) -> None:
+        self.take_calls()
+        self.open.append(trace)
+
+    def end(self, trace: Trace) -> Trace:
+        """An import that has failed is still open, and counts for whatever began it."""
+        self.take_calls()
+        while trace in self.open and self.open[-1] is not trace:
+            trace.include(self.open.pop())
+        if self.open[-1] is trace:
+            self.open.pop()
+        return trace
+
+    @contextmanager
+    def recording(self) -> Iterator[Trace]:
+        trace = Trace()
+        self.begin(trace)
+        yield trace
+        self.end(trace).is_partial |= not self.source.is_watching()
+
+    def stop(self) -> None:
+        self.is_on = False
+        self.source.stop()
