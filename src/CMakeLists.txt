@@ -92,6 +92,7 @@ add_registry(Driver)
 set_source_files_properties(base/version.cc PROPERTIES COMPILE_DEFINITIONS SMART_TESTS_VERSION="${PROJECT_VERSION}")
 
 embed(predict predict/prior.txt built_in_prior_text)
+embed(predict predict/source_weights.txt source_weights_text)
 file(GLOB plugins CONFIGURE_DEPENDS runners/*/*)
 list(FILTER plugins EXCLUDE REGEX "\\.(cc|h)$")
 embed_all(runners plugins ${plugins})

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
 
 #include "base/sorted.h"
 #include "base/text.h"
 #include "checkout/changed_texts.h"
+#include "checkout/ci_files.h"
 #include "checkout/source_files.h"
 #include "evidence/file_kinds.h"
 #include "impact/case_evidence.h"
@@ -73,6 +75,13 @@ Sources read_sources(const SourceScope& scope, const Change& change, std::span<c
   return sources;
 }
 
+// Git leaves an empty folder in the place of a submodule that is not checked out.
+bool is_absent_submodule(const SourceScope& scope, const std::string& path) {
+  std::error_code absent;
+  const std::string folder = scope.root + "/" + path;
+  return !scope.root.empty() && is_directory(folder) && std::filesystem::is_empty(folder, absent);
+}
+
 // Two digits are plenty, and compress well.
 float rounded(float score) {
   int exponent = 0;
@@ -131,13 +140,13 @@ TestLinks link_tests(const SourceScope& scope, const Change& change, std::span<c
     return links;
   const Sources sources = read_sources(scope, change, candidates, traces);
   std::deque<ChangedFile> changed;
-  std::vector<FileDiff> diffs;
   for (const auto& [path, text] : sources.changed) {
     changed.emplace_back(sources.files.at(path), text.before, sorted_contains(change.deleted, path));
-    if (has_cases) diffs.push_back(diff_of(0, path, text.before, text.after));
   }
   for (const auto& test : candidates) links.evidence.push_back({.test = test});
-  if (TracedCode code(traces, sources.files); traces.tests.empty()) {
+  // A browser's traces have only URLs.
+  const bool is_followed = !std::ranges::all_of(traces.tests, &TracedTest::is_partial);
+  if (TracedCode code(traces, sources.files); !is_followed) {
     links.problem = "";
   } else if (changed.size() < change.paths.size()) {
     links.problem = "the change has too many files";
@@ -145,8 +154,11 @@ TestLinks link_tests(const SourceScope& scope, const Change& change, std::span<c
     links.problem = "too much has changed since they were recorded";
   } else {
     links.impact = impact_of(code, changed, change, links.evidence);
+    std::erase_if(links.impact->unaccounted, [&](const std::string& path) {
+      return defines_another_pipeline(path, sources.files.at(path).text()) || is_absent_submodule(scope, path);
+    });
   }
-  if (has_cases && !changed.empty()) add_case_evidence(sources.files, changed, diffs, traces, links.evidence);
+  if (has_cases && !changed.empty()) add_case_evidence(sources.files, changed, traces, links.evidence);
   keep_the_best(links.evidence);
   return links;
 }

@@ -37,6 +37,12 @@ bool is_test_by_name(std::string_view path) {
   return is_source_file(path) && (is_named_as_test(path) || looks_like_test_file(path));
 }
 
+bool is_among_tests(std::string_view path) {
+  static const RE2 k_test(
+      R"((^|/)(tests?|specs?|__tests__|testdata|fixtures)/|(^|/)(test_[^/]*|conftest\.py)$|[._](test|spec)\.\w+$)");
+  return RE2::PartialMatch(path, k_test);
+}
+
 bool can_have_imports(std::string_view path) {
   return !is_installed_package(path) &&
          (is_source_file(path) || has_extension(path, {"astro", "css", "html", "inc", "less", "mdx", "sass", "scss"}));

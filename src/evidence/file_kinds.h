@@ -17,6 +17,9 @@ std::string_view stem_of(std::string_view path);
 // Whether the file is source code whose name or folder marks it as a test.
 bool is_test_by_name(std::string_view path);
 
+// Whether the file is a test, or lies among tests. This is stricter: `testing.py` may be a part of the product.
+bool is_among_tests(std::string_view path);
+
 bool is_installed_package(std::string_view path);
 
 // Whether the file is worth reading for imports. Stylesheets and HTML have them too.

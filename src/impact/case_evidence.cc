@@ -9,6 +9,7 @@
 #include "base/portable_math.h"
 #include "base/sorted.h"
 #include "base/text.h"
+#include "domain/file_names.h"
 #include "domain/path_index.h"
 #include "evidence/file_kinds.h"
 #include "evidence/source_lines.h"
@@ -112,6 +113,19 @@ void spare_unedited_cases(const std::deque<ChangedFile>& changed, std::span<cons
   }
 }
 
+// The lines that only one of the versions has, wherever they stand.
+std::vector<std::string_view> edited_lines(std::string_view before, std::string_view after) {
+  if (is_machine_written(before) || is_machine_written(after)) return {};
+  std::unordered_map<std::string_view, int> counts;
+  for (const auto line : lines_of(before)) ++counts[trim(line)];
+  for (const auto line : lines_of(after)) --counts[trim(line)];
+  std::vector<std::string_view> edited;
+  for (const auto& [line, count] : counts) {
+    if (count != 0) edited.push_back(line);
+  }
+  return edited;
+}
+
 // The terms that a text shares with the diff, and how many words it has.
 struct Overlap {
   std::vector<Term> terms;
@@ -120,10 +134,27 @@ struct Overlap {
 
 class TextScorer {
  public:
-  explicit TextScorer(std::span<const FileDiff> diffs) {
-    for (const auto& diff : diffs) {
-      for (const auto& [term, weight] : diff.terms) query_[term].weight = std::max(query_[term].weight, weight);
+  // The diff's terms are those of its edited lines, comments included, and the names of the edited definitions. Edits
+  // to tests are left out, since they would lead to those tests only.
+  explicit TextScorer(const std::deque<ChangedFile>& changed) {
+    std::vector<Term> terms;
+    const auto add = [&](std::string_view text) {
+      for_each_identifier(text, [&](std::string_view word) { append_terms(word, terms); });
+    };
+    for (const auto& file : changed) {
+      if (is_among_tests(file.path())) {
+        if (!is_source_file(file.path())) add(stem_of(file.path()));
+        continue;
+      }
+      for (const auto line : edited_lines(file.before(), file.after())) add(line);
+      for (const Edit& edit : file.edits()) {
+        const Outline& outline = *edit.version;
+        for (BlockId block = edit.block; block != 0; block = outline[block].parent) {
+          if (runs_on_import(outline, block)) add(outline[block].statement.name);
+        }
+      }
     }
+    for (const Term term : terms) cases_with_[term] = 0;
   }
 
   Overlap overlap_of(std::string_view text) {
@@ -134,23 +165,23 @@ class TextScorer {
     words_.erase(std::ranges::unique(words_, {}, &decltype(words_)::value_type::first).begin(), words_.end());
     overlap.length = words_.size();
     for (const auto& [hash, word] : words_) append_terms(word, overlap.terms);
-    std::erase_if(overlap.terms, [&](Term term) { return !query_.contains(term); });
+    std::erase_if(overlap.terms, [&](Term term) { return !cases_with_.contains(term); });
     sort_unique(overlap.terms);
     return overlap;
   }
 
-  // Gives each the sum of its terms' weights and squared rarities, for its length, as a multiple of the mean.
+  // Gives each the sum of its terms' squared rarities, for its length, as a multiple of the mean.
   std::vector<double> scores_of(std::span<const Overlap> cases) {
     for (const auto& each : cases) {
-      for (const Term term : each.terms) ++query_[term].cases;
+      for (const Term term : each.terms) ++cases_with_[term];
     }
     std::vector<double> scores;
     double total = 0;
     for (const auto& each : cases) {
       double sum = 0;
       for (const Term term : each.terms) {
-        const double rarity = portable_log(static_cast<double>(cases.size() + 1) / query_[term].cases);
-        sum += query_[term].weight * rarity * rarity;
+        const double rarity = portable_log(static_cast<double>(cases.size() + 1) / cases_with_[term]);
+        sum += rarity * rarity;
       }
       total += scores.emplace_back(sum * sum / static_cast<double>(each.length + 1));
     }
@@ -159,11 +190,7 @@ class TextScorer {
   }
 
  private:
-  struct Entry {
-    float weight = 0;
-    std::uint32_t cases = 0;
-  };
-  std::unordered_map<Term, Entry> query_;
+  std::unordered_map<Term, std::uint32_t> cases_with_;  // For each term of the diff.
   std::vector<std::pair<Term, std::string_view>> words_;
 };
 
@@ -191,11 +218,11 @@ void add_data_files(const CodeFiles& files, const Traces& traces, std::span<cons
 
 }  // namespace
 
-void add_case_evidence(const CodeFiles& files, const std::deque<ChangedFile>& changed, std::span<const FileDiff> diffs,
-                       const Traces& traces, std::span<TestEvidence> evidence) {
+void add_case_evidence(const CodeFiles& files, const std::deque<ChangedFile>& changed, const Traces& traces,
+                       std::span<TestEvidence> evidence) {
   const CaseFinder finder(files, evidence);
   std::vector<CaseSource> sources;
-  TextScorer scorer(diffs);
+  TextScorer scorer(changed);
   std::map<CaseSource, Overlap> bodies;
   std::vector<Overlap> cases;
   for (const auto& row : evidence) {

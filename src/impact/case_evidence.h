@@ -6,14 +6,13 @@
 #include <deque>
 #include <span>
 
-#include "evidence/file_diff.h"
 #include "impact/change_reach.h"
 
 namespace smart_tests {
 
 // `evidence` has a row for each of the sorted candidates. `traces` tell which data files a case reads, and may be
 // empty.
-void add_case_evidence(const CodeFiles& files, const std::deque<ChangedFile>& changed, std::span<const FileDiff> diffs,
-                       const Traces& traces, std::span<TestEvidence> evidence);
+void add_case_evidence(const CodeFiles& files, const std::deque<ChangedFile>& changed, const Traces& traces,
+                       std::span<TestEvidence> evidence);
 
 }  // namespace smart_tests

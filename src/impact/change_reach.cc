@@ -50,11 +50,14 @@ class ChangeReach {
     const std::string& path = file.path();
     const TracedFile* traced = traces_.file(path);
     const bool is_read = add_readers(file);
+    // A test that could not be followed may read any file.
+    has_effect_ |= !is_source_file(path) && !is_for_people(path);
     if (traced != nullptr && traced->is_code) {
       add_code(file);
     } else if (is_like_traced_code(path) && !is_configuration(path)) {
       add_untraced_code(file);
-    } else if (!is_read && !is_for_people(path) && !sorted_contains(change_.harmless, path)) {
+    } else if (!is_read && !is_like_traced_data(path) && !is_unused_picture(path) && !is_for_people(path) &&
+               !sorted_contains(change_.harmless, path)) {
       impact_.unaccounted.push_back(path);
     }
   }
@@ -97,6 +100,25 @@ class ChangeReach {
     });
   }
 
+  // Whether tests are seen to read other files of this kind in the same part of the repository. If so, they would have
+  // been seen to read this one too.
+  [[nodiscard]] bool is_like_traced_data(const std::string& path) const {
+    const auto top = path.substr(0, path.find('/') + 1);
+    return !top.empty() && !is_source_file(path) && !extension_of(path).empty() && !is_configuration(path) &&
+           std::ranges::any_of(traces_.files, [&](const TracedFile& file) {
+             return !file.is_code && file.path.starts_with(top) && extension_of(file.path) == extension_of(path) &&
+                    is_among_tests(path);
+           });
+  }
+
+  // A library may read a picture unseen, but hardly one from a part of the repository that no test touches.
+  [[nodiscard]] bool is_unused_picture(const std::string& path) const {
+    const auto top = path.substr(0, path.find('/') + 1);
+    return contains(std::initializer_list<std::string_view>{"gif", "ico", "jpg", "png", "svg"}, extension_of(path)) &&
+           !is_among_tests(path) &&
+           std::ranges::none_of(traces_.files, [&](const TracedFile& file) { return file.path.starts_with(top); });
+  }
+
   // Returns whether that accounts for the file. A new data file counts for the tests that read others of its kind
   // there.
   bool add_readers(const ChangedFile& file) {
@@ -135,17 +157,17 @@ class ChangeReach {
 
   // The file is newer than the traces, or no test has loaded it.
   void add_untraced_code(const ChangedFile& file) {
+    const std::string& path = file.path();
     if (file.is_compared() && std::ranges::none_of(file.edits(), [&](const Edit& edit) { return runs(edit); })) return;
     has_effect_ = true;
-    // Unchanged code cannot have imported a file that is new, so the other edits lead to its tests.
-    if (!file.is_new()) impact_.untraced.push_back(file.path());
-    if (code_.is_test_code(file.path())) return;
-    for (const Mention& mention :
-         file.is_new() ? std::vector<Mention>() : code_.recent_mentions(stem_of(file.path()))) {
-      EditReach reach(code_);
-      reach.add_whole_file(mention.file->path());
-      if (traces_.file(mention.file->path()) != nullptr) all_.include(reach.tests());
-    }
+    // Only an edit can lead to a file that is new, and the tests of that edit are taken anyway.
+    if (file.is_new()) return;
+    // If nothing near it was traced, the tests may be using a copy of it that is installed elsewhere.
+    const auto is_near = [&](const TracedFile& other) {
+      return other.is_code && folder_of(other.path) == folder_of(path);
+    };
+    if (std::ranges::none_of(traces_.files, is_near)) impact_.untraced.push_back(path);
+    if (code_.may_be_imported_now(path)) add_code(file);
   }
 
   // Whether the edit is of something that a test could execute.
@@ -197,21 +219,7 @@ class ChangeReach {
 
   // An isolated test cannot depend on a file that it has not loaded, unless it has come to import it since.
   [[nodiscard]] TestSet within_bounds(const TestSet& tests, const std::string& path) const {
-    const TracedFile* file = traces_.file(path);
-    if (!traces_.is_isolated || file == nullptr || !file->is_code) return tests;
-    TestSet loaders = code_.tests_executing(path);
-    TracedCode::add(file->loaded_by.tests, loaders);
-    TracedCode::add(file->read_by.tests, loaders);
-    for (const Mention& mention : code_.recent_mentions(module_word(path))) {
-      if (const TracedFile* importer = traces_.file(mention.file->path()))
-        TracedCode::add(importer->loaded_by.tests, loaders);
-    }
-    return tests & loaders;
-  }
-
-  // The word by which an import names the file.
-  static std::string_view module_word(std::string_view path) {
-    return after_last(stem_of(path) == "index" ? base_name(folder_of(path)) : stem_of(path), "-");
+    return traces_.is_isolated && language_of(path) != Language::unknown ? tests & code_.tests_loading(path) : tests;
   }
 
   // The tests whose traces may lack something: those that were not followed everywhere, and those whose own code or
@@ -266,11 +274,12 @@ class ChangeReach {
 
 ChangedFile::ChangedFile(const CodeFile& now, std::string_view before, bool is_deleted)
     : now_(now),
-      before_(now.path(), language_of(now.path()) == Language::unknown ? "" : before),
+      before_(before),
+      old_outline_(now.path(), language_of(now.path()) == Language::unknown ? "" : before),
       is_new_(before.empty() && !now.text().empty()) {
   if (language_of(now.path()) == Language::unknown || is_deleted || now.text().empty()) return;
-  is_compared_ = before_.is_understood() && outline().is_understood();
-  if (is_compared_) edits_ = edits_between(before_, outline());
+  is_compared_ = old_outline_.is_understood() && outline().is_understood();
+  if (is_compared_) edits_ = edits_between(old_outline_, outline());
 }
 
 bool are_outdated(const TracedCode& code) {

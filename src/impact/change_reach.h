@@ -15,11 +15,13 @@ namespace smart_tests {
 // A changed file, with what was edited in it.
 class ChangedFile {
  public:
-  // `now` must outlive this. A version that does not exist or cannot be read has no text.
+  // Both versions must outlive this. A version that does not exist or cannot be read has no text.
   ChangedFile(const CodeFile& now, std::string_view before, bool is_deleted);
 
   [[nodiscard]] const std::string& path() const { return now_.path(); }
   [[nodiscard]] const Outline& outline() const { return now_.outline(); }
+  [[nodiscard]] std::string_view before() const { return before_; }
+  [[nodiscard]] std::string_view after() const { return now_.text(); }
   [[nodiscard]] bool is_new() const { return is_new_; }
   // Whether `edits` can be trusted. If not, anything in the file may have changed.
   [[nodiscard]] bool is_compared() const { return is_compared_; }
@@ -27,7 +29,8 @@ class ChangedFile {
 
  private:
   const CodeFile& now_;
-  Outline before_;
+  std::string_view before_;
+  Outline old_outline_;
   bool is_new_;
   bool is_compared_ = false;
   std::vector<Edit> edits_;

@@ -193,7 +193,12 @@ class Scanner {
     code_.is_understood &= end != k_nowhere || (!is_triple && letter != '`');
     if (end == k_nowhere) return take(1);
     const auto content = source_.substr(at_ + 1, end - at_ - 2);
+    const bool has_code = content.contains('{') && (letter == '`' || is(Language::ruby) || is(Language::like_c) ||
+                                                    (!has_space_ && is_identifier_character(last())));
+    take(1);
+    const auto start = static_cast<std::uint32_t>(code_.text.size() - 1);
     take(end - at_);
+    if (!has_code) code_.strings.emplace_back(start, code_.text.size());
     if (letter == '\'' && (is(Language::python) || is(Language::javascript)) &&
         content.find_first_of("\"\r") == k_nowhere)
       code_.text.back() = code_.text[code_.text.size() - content.size() - 2] = '"';

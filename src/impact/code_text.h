@@ -29,6 +29,8 @@ struct CodeText {
   // Python a tab for each level of its indentation follows that.
   std::string text;
   std::vector<CodeLine> lines;
+  // The start and end in `text` of each string, apart from those that may have code in them.
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> strings;
   bool is_understood = true;  // The language is known, and its brackets and strings are all closed.
 };
 

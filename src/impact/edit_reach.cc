@@ -39,6 +39,17 @@ bool defines(const Outline& outline, std::string_view name) {
   });
 }
 
+// The last word of the module that an import takes its names from.
+std::string_view imported_module(const Outline& outline, BlockId block) {
+  auto text = outline.text(block);
+  text = outline.language() == Language::python ? before_first(text, " import") : text;
+  std::string_view last;
+  for_each_identifier(text, [&](std::string_view word) {
+    if (!contains(std::initializer_list<std::string_view>{"index", "js", "ts"}, word)) last = word;
+  });
+  return last;
+}
+
 // The name of the innermost function or class that is or holds the block.
 std::string_view definition_around(const Outline& outline, BlockId block) {
   while (block != 0 && !outline[block].is(function) && !outline[block].is(type)) block = outline[block].parent;
@@ -47,6 +58,16 @@ std::string_view definition_around(const Outline& outline, BlockId block) {
 
 bool is_special_name(std::string_view name) {
   return name.starts_with("__") && name.ends_with("__");
+}
+
+// A name in a string counts where code may be looked up by it, as in `getattr(x, "name")` or "package.module.Name". A
+// table of bare names is no use of them: whoever picks one has to name it too.
+bool is_a_use(const Mention& mention, std::string_view name) {
+  if (mention.string.empty()) return !mention.is_definition;
+  if (mention.string.contains(' ') || mention.string.contains('\n')) return false;
+  const Outline& outline = mention.file->outline();
+  return mention.string.size() > name.size() + 2 ? mention.is_member || mention.string.contains(':')
+                                                 : outline[owner_of(outline, mention.block)].is(function);
 }
 
 // The folder of the tests that the runner loads this file for.
@@ -59,6 +80,10 @@ std::optional<std::string_view> folder_served_by(const std::string& path) {
 }  // namespace
 
 void EditReach::add_edit(const std::string& path, const Edit& edit) {
+  // A test that imports the file itself, as in a process of its own, may be about what importing it does.
+  const TracedFile* file = code_.traces().file(path);
+  if (file != nullptr && !edit.imported.empty() && !code_.traces().is_isolated)
+    TracedCode::add(file->loaded_by.tests, tests_);
   visit(path, edit);
   work_off();
 }
@@ -153,7 +178,7 @@ void EditReach::visit_import(const std::string& path, const Edit& edit) {
   if (edit.imported == "*")
     return edit.kind == EditKind::added && edit.version->text(edit.block).contains('*') ? add_module(path)
                                                                                         : widen(path);
-  if (follow(edit.imported, path, true) && base_name(path) != "__init__.py") return;
+  if (follow(edit.imported, path, Uses::in_its_file) && base_name(path) != "__init__.py") return;
   // A name that its file does not use is there for other files, or for what importing it does.
   if (folder_served_by(path) || code_.tests_in(path).any()) {
     if (!code_.mentions(edit.imported).empty() && edit.kind == EditKind::removed && folder_served_by(path))
@@ -213,9 +238,10 @@ void EditReach::visit_test_code(const std::string& path, const Edit& edit, Block
   if (is_case && code_.tests_in(path).any()) return;
   const bool is_plain = statement.kind == function || statement.kind == type ||
                         (statement.kind == variable && class_of(outline, owner) == 0);
-  const bool is_used = !statement.name.empty() && follow(statement.name, path);
-  if (const BlockId outer = class_of(outline, owner); outer != 0 && (is_hook || statement.kind != function))
-    add_class(path, outline, outer);
+  const BlockId outer = class_of(outline, owner);
+  if (outer != 0) add_class(path, outline, outer);
+  const bool is_used = outer != 0 || (!statement.name.empty() && follow(statement.name, path));
+
   if (is_hook || !is_plain || (!is_used && statement.kind == variable) || name.starts_with("test")) add_module(path);
 }
 
@@ -279,8 +305,7 @@ void EditReach::add_users(const Users& users, const std::string& path) {
 void EditReach::add_module(const std::string& path) {
   if (!modules_.insert(path).second) return;
   tests_ |= code_.tests_executing(path) | code_.tests_in(folder_served_by(path).value_or(path));
-  const TracedFile* traced = code_.traces().file(path);
-  if (code_.traces().is_isolated && traced != nullptr) return TracedCode::add(traced->loaded_by.tests, tests_);
+  if (code_.traces().is_isolated) return widen(path);
   const auto file = code_.files().find(path);
   if (file == code_.files().end() || code_.tests_in(path).any()) return;
   const Outline& outline = file->second.outline();
@@ -297,7 +322,9 @@ void EditReach::add_module(const std::string& path) {
 bool EditReach::add_class(const std::string& path, const Outline& outline, BlockId type) {
   if (!classes_.emplace(&outline, type).second) return true;
   const auto name = outline[type].statement.name;
-  bool is_used = follow(name, path);
+  // A class of tests is no part of what their strings name.
+  const bool is_named_loosely = !code_.traces().is_isolated && !code_.is_test_code(path);
+  bool is_used = follow(name, path, Uses::of_a_class);
   const TracedFile* file = code_.traces().file(path);
   for (BlockId block = type; block < outline[type].next && file != nullptr; ++block) {
     const TracedFunction* method = file->function(outline[block].key);
@@ -305,8 +332,9 @@ bool EditReach::add_class(const std::string& path, const Outline& outline, Block
     add_users(method->executed_by, path);
     is_used = true;
   }
-  if (code_.traces().is_isolated) return is_used;
+  if (!is_named_loosely) return is_used;
   for (const Mention& mention : code_.loose_mentions(name)) {
+    if (mention.string.empty()) continue;
     enqueue(mention);
     is_used = true;
   }
@@ -327,11 +355,28 @@ void EditReach::add_new_callers(std::string_view name) {
       is_in_a_function |= outline[block].is(function);
     }
     const bool is_new = caller != nullptr ? !sorted_contains(caller->calls, hash_of_name(name)) : is_in_a_function;
-    if (is_new && definition_around(outline, mention.block) != name) enqueue(mention);
+    if (is_new && is_a_use(mention, name) && definition_around(outline, mention.block) != name) enqueue(mention);
   }
 }
 
-bool EditReach::follow(std::string_view name, const std::string& path, bool only_there) {
+// Whether the name, as this file uses it, stands for another thing than the one in `path`.
+bool EditReach::means_another(const CodeFile& file, std::string_view name, const std::string& path) {
+  const Outline& outline = file.outline();
+  bool is_another = defines(outline, name);
+  for (const Mention& mention : code_.mentions(name)) {
+    const BlockId owner = mention.file == &file ? owner_of(outline, mention.block) : 0;
+    if (!outline[owner].is(import)) continue;
+    const auto module = imported_module(outline, owner);
+    if (module == module_word(path)) return false;
+    is_another |= std::ranges::any_of(code_.mentions(name), [&](const Mention& other) {
+      return other.is_definition && other.file->outline()[other.block].parent == 0 &&
+             module_word(other.file->path()) == module;
+    });
+  }
+  return is_another;
+}
+
+bool EditReach::follow(std::string_view name, const std::string& path, Uses uses) {
   bool is_used = false;
   const CodeFile* previous = nullptr;
   bool is_hidden = false;
@@ -339,11 +384,15 @@ bool EditReach::follow(std::string_view name, const std::string& path, bool only
     const Outline& outline = mention.file->outline();
     const bool is_there = mention.file->path() == path;
     // Another file may have a thing of its own with this name.
-    if (std::exchange(previous, mention.file) != mention.file) is_hidden = !is_there && defines(outline, name);
-    if ((only_there && !is_there) || (is_hidden && !mention.is_member)) continue;
+    if (std::exchange(previous, mention.file) != mention.file)
+      is_hidden = !is_there && means_another(*mention.file, name, path);
+    if ((uses == Uses::in_its_file && !is_there) || (uses == Uses::of_a_class && mention.is_only_compared) ||
+        (is_hidden && !mention.is_member))
+      continue;
     const Block& owner = outline[owner_of(outline, mention.block)];
-    const bool is_definition = is_there && owner.statement.name == name && &owner == &outline[mention.block];
-    if (is_definition || outline[mention.block].is(documentation) || owner.statement.name == "__all__") continue;
+    const bool is_script =
+        !mention.string.empty() && (code_.is_test_code(mention.file->path()) || mention.string.contains(">>>"));
+    if (!is_a_use(mention, name) && !is_script) continue;
     is_used |= !owner.is(import);
     enqueue(mention);
   }
@@ -359,9 +408,8 @@ void EditReach::enqueue(const Mention& mention) {
 }
 
 void EditReach::widen(const std::string& path) {
-  const TracedFile* file = code_.traces().file(path);
   if (code_.traces().is_isolated) {
-    if (file != nullptr) TracedCode::add(file->loaded_by.tests, tests_);
+    tests_ |= code_.tests_loading(path);
   } else if (folder_served_by(path) || code_.tests_in(path).any()) {
     add_module(path);
   } else {

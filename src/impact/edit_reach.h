@@ -32,6 +32,11 @@ class EditReach {
   void include(const TestSet& tests) { tests_ |= tests; }
 
  private:
+  enum class Uses : std::uint8_t {
+    all,
+    in_its_file,
+    of_a_class,  // What is inside a class makes no difference to code that only compares with it.
+  };
   struct Place {
     const std::string* path;
     Edit edit;
@@ -52,7 +57,8 @@ class EditReach {
   bool add_class(const std::string& path, const Outline& outline, BlockId type);
   void add_new_callers(std::string_view name);
   // Returns whether anything uses the name, apart from its definition in `path` and imports.
-  bool follow(std::string_view name, const std::string& path, bool only_there = false);
+  bool follow(std::string_view name, const std::string& path, Uses uses = Uses::all);
+  bool means_another(const CodeFile& file, std::string_view name, const std::string& path);
   void enqueue(const Mention& mention);
   void widen(const std::string& path);
 

@@ -43,6 +43,8 @@ class Sharing {
   explicit Sharing(std::span<const PlacedFunction> functions) {
     for (const auto& function : functions) {
       by_name_.emplace(name_of(function), &function);
+      TestRuns& tests = function.traced->executed_by.tests;
+      if (!tests.empty() && !function.is_test_code) by_first_test_.emplace(tests.lengths.front(), &tests);
       // A constructor is called by the name of its class.
       const Block& outer = (*function.outline)[(*function.outline)[function.block].parent];
       if (outer.is(StatementKind::type)) by_class_.emplace(hash_of_name(outer.statement.name), &function);
@@ -57,7 +59,8 @@ class Sharing {
         additions_.emplace_back(&function->traced->executed_by.tests, tests);
         if (steps == 0) continue;
         for (const PlacedFunction* callee : callees_of(*function)) {
-          if (!seen.contains(callee) && have_a_user_in_common(first, callee->traced->executed_by)) {
+          if (!seen.contains(callee) && (keeper.is_test_code || !callee->is_test_code) &&
+              have_a_user_in_common(first, callee->traced->executed_by)) {
             seen.insert(callee);
             frontier.push_back(callee);
           }
@@ -68,6 +71,13 @@ class Sharing {
       if (!file.read_by.empty() && have_a_user_in_common(first, file.read_by))
         additions_.emplace_back(&file.read_by.tests, tests);
     }
+  }
+
+  // A result may also be computed through calls that name nothing, as by a metaclass. Those ran for the first time in
+  // the same test as the keeper did.
+  void share_first_runs(const TestRuns& tests) {
+    const auto [from, to] = by_first_test_.equal_range(tests.lengths.front());
+    for (auto found = from; found != to; ++found) additions_.emplace_back(found->second, tests);
   }
 
   // The additions wait until now, so that each rests on what really ran.
@@ -94,6 +104,7 @@ class Sharing {
 
   std::unordered_multimap<std::uint32_t, const PlacedFunction*> by_name_;
   std::unordered_multimap<std::uint32_t, const PlacedFunction*> by_class_;
+  std::unordered_multimap<TraceNumber, TestRuns*> by_first_test_;
   std::vector<std::pair<TestRuns*, TestRuns>> additions_;
 };
 
@@ -118,6 +129,7 @@ void share_kept_results(std::span<const PlacedFunction> functions, Traces& trace
       sharing.share(function, users, tests_of_callers(function, functions), k_steps_from_a_cache, traces);
     } else if (users.tests.end > 0 && speaks_of_keeping(function.outline->text(function.block))) {
       sharing.share(function, first_of(users), users.tests, k_steps_from_a_guess, traces);
+      sharing.share_first_runs(users.tests);
     }
   }
   sharing.finish();

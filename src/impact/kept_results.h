@@ -14,6 +14,7 @@ struct PlacedFunction {
   TracedFunction* traced = nullptr;
   const Outline* outline = nullptr;
   BlockId block = 0;
+  bool is_test_code = false;
 };
 
 // `functions` point into `traces`.

@@ -140,6 +140,12 @@ std::uint32_t Outline::digest(BlockId block) const {
   return static_cast<std::uint32_t>(stable_hash(whole));
 }
 
+std::string_view Outline::string_at(std::size_t offset) const {
+  const auto found =
+      std::ranges::upper_bound(code_.strings, offset, {}, &std::pair<std::uint32_t, std::uint32_t>::second);
+  return found != code_.strings.end() && found->first <= offset ? between(found->first, found->second) : "";
+}
+
 BlockId Outline::block_at(std::size_t offset) const {
   auto block = static_cast<BlockId>(std::ranges::upper_bound(blocks_, offset, {}, &Block::start) - blocks_.begin() - 1);
   while (block != 0 && blocks_[block].end <= offset) block = blocks_[block].parent;

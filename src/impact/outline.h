@@ -56,6 +56,9 @@ class Outline {
   [[nodiscard]] std::string own_text(BlockId block) const;
   [[nodiscard]] std::uint32_t digest(BlockId block) const;
 
+  // The string, with its quotes, that holds this offset of `text(0)`. It is empty if there is none.
+  [[nodiscard]] std::string_view string_at(std::size_t offset) const;
+
   // The innermost block that holds this offset of `text(0)`, or these lines.
   [[nodiscard]] BlockId block_at(std::size_t offset) const;
   [[nodiscard]] BlockId block_of_lines(std::uint32_t first, std::uint32_t last) const;

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "base/sorted.h"
+#include "evidence/file_kinds.h"
 #include "evidence/source_lines.h"
 #include "impact/kept_results.h"
 #include "impact/outline.h"
@@ -77,7 +78,8 @@ class Placer {
       auto& function = *std::ranges::lower_bound(file->functions, outline[blocks[n]].key, {}, &TracedFunction::key);
       function.holds_body |= holds_body(raw_.functions[n], outline, blocks[n]);
       users_[n] = &function.executed_by;
-      if (function.digest != outline.digest(blocks[n])) functions_.push_back({&function, &outline, blocks[n]});
+      if (function.digest != outline.digest(blocks[n]))
+        functions_.push_back({&function, &outline, blocks[n], is_among_tests(file->path)});
       if (function.digest == 0) function.digest = outline.digest(blocks[n]);
     }
   }
@@ -107,7 +109,7 @@ class Placer {
     std::vector<std::uint32_t> names;
     for (const auto& each : functions_) names.push_back(hash_of_name((*each.outline)[each.block].statement.name));
     sort_unique(names);
-    for (const auto& [function, outline, block] : functions_) {
+    for (const auto& [function, outline, block, is_test_code] : functions_) {
       auto& calls = function->calls;
       for_each_identifier(outline->text(block), [&](std::string_view name) { calls.push_back(hash_of_name(name)); });
       sort_unique(calls);

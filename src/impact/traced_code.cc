@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/sorted.h"
 #include "base/text.h"
 #include "domain/file_names.h"
 #include "evidence/file_kinds.h"
@@ -29,6 +30,18 @@ bool has_word(std::string_view text, std::string_view name) {
   return find_word(text, name) != std::string_view::npos;
 }
 
+bool is_only_compared(const Outline& outline, BlockId block, std::size_t at) {
+  const auto before = outline.text(0).substr(outline[block].start, at - outline[block].start);
+  const auto label = outline[block].statement.label;
+  const bool is_key = !before.contains('\n') && outline.language() == Language::python &&
+                      !outline[outline[block].parent].is(StatementKind::type) &&
+                      outline.text(0).data() + at < label.end() &&
+                      outline.text(block).substr(label.size()).starts_with(':');
+  const auto check = before.rfind("isinstance(");
+  return is_key || before.ends_with("instanceof ") ||
+         (check != std::string_view::npos && !before.substr(check).contains(')'));
+}
+
 // `text` is that of the file's outline, or a copy in lower case.
 void add_mentions(const CodeFile& file, std::string_view text, std::string_view name, std::vector<Mention>& mentions) {
   const Outline& outline = file.outline();
@@ -37,7 +50,12 @@ void add_mentions(const CodeFile& file, std::string_view text, std::string_view 
     mentions.push_back({.file = &file,
                         .block = block,
                         .is_in_decorator = at < outline[block].head,
-                        .is_member = at > 0 && text[at - 1] == '.'});
+                        .is_member = at > 0 && text[at - 1] == '.',
+                        .is_only_compared = is_only_compared(outline, block, at),
+                        .is_definition = outline[block].statement.name.data() == outline.text(0).data() + at &&
+                                         !outline.text(0).substr(at + name.size()).starts_with(',') &&
+                                         runs_on_import(outline, block) && !outline[block].is(StatementKind::other),
+                        .string = outline.string_at(at)});
   }
 }
 
@@ -55,6 +73,11 @@ std::vector<std::string> loose_spellings(std::string_view name) {
 }
 
 }  // namespace
+
+std::string_view module_word(std::string_view path) {
+  const auto stem = stem_of(path);
+  return after_last(stem == "index" || stem == "__init__" ? base_name(folder_of(path)) : stem, "-");
+}
 
 const std::string& CodeFile::lower_text() const {
   if (lower_text_.empty()) lower_text_ = lower(text_);
@@ -84,7 +107,7 @@ bool TracedCode::has_drifted(const CodeFile& file) const {
 }
 
 bool TracedCode::is_test_code(std::string_view path) const {
-  return tests_by_file_.contains(path) || is_test_by_name(path);
+  return tests_by_file_.contains(path) || is_among_tests(path);
 }
 
 TestSet TracedCode::tests_in(std::string_view path) const {
@@ -102,6 +125,49 @@ TestSet TracedCode::tests_executing(std::string_view path) const {
     for (const auto& function : file->functions) add(function.executed_by.tests, tests);
   }
   return tests;
+}
+
+std::vector<const CodeFile*> TracedCode::recent_importers(std::string_view path) const {
+  std::vector<const CodeFile*> importers;
+  for (const Mention& mention : recent_mentions(module_word(path))) {
+    const Outline& outline = mention.file->outline();
+    const bool is_import = outline[mention.block].is(StatementKind::import) ||
+                           outline[outline[mention.block].parent].is(StatementKind::import);
+    const bool is_a_path =
+        mention.string.find_first_of("./") != std::string_view::npos && !mention.string.contains(' ');
+    if ((is_import || is_a_path) && mention.file->path() != path) importers.push_back(mention.file);
+  }
+  sort_unique(importers);
+  return importers;
+}
+
+std::vector<std::string_view> TracedCode::with_recent_importers(std::string_view path) const {
+  std::vector<std::string_view> paths{path};
+  for (std::size_t n = 0; n < paths.size(); ++n) {
+    // The traces show who loads a traced importer.
+    if (n > 0 && traces_.file(paths[n]) != nullptr) continue;
+    for (const CodeFile* importer : recent_importers(paths[n])) {
+      if (!contains(paths, importer->path())) paths.emplace_back(importer->path());
+    }
+  }
+  return paths;
+}
+
+TestSet TracedCode::tests_loading(std::string_view path) const {
+  TestSet tests = tests_executing(path);
+  for (const auto each : with_recent_importers(path)) {
+    tests |= tests_in(each);
+    if (const TracedFile* file = traces_.file(each)) {
+      add(file->loaded_by.tests, tests);
+      add(file->read_by.tests, tests);
+    }
+  }
+  return tests;
+}
+
+bool TracedCode::may_be_imported_now(std::string_view path) const {
+  return std::ranges::any_of(with_recent_importers(path),
+                             [&](std::string_view each) { return traces_.file(each) != nullptr; });
 }
 
 const std::vector<Mention>& TracedCode::mentions(std::string_view name) {

@@ -43,8 +43,14 @@ struct Mention {
   const CodeFile* file = nullptr;
   BlockId block = 0;
   bool is_in_decorator = false;
-  bool is_member = false;  // A dot stands before it.
+  bool is_member = false;         // A dot stands before it.
+  bool is_only_compared = false;  // It is the key of an entry, or a class that an object is checked against.
+  bool is_definition = false;     // It is the name that the block defines.
+  std::string_view string;        // The string that it lies in, if any.
 };
+
+// The word by which an import names the file.
+std::string_view module_word(std::string_view path);
 
 class TracedCode {
  public:
@@ -64,6 +70,10 @@ class TracedCode {
   [[nodiscard]] TestSet tests_in(std::string_view path) const;
   // The tests that have executed any of its functions.
   [[nodiscard]] TestSet tests_executing(std::string_view path) const;
+  // For isolated tests: those that have loaded the file, or a file that may have come to import it since.
+  [[nodiscard]] TestSet tests_loading(std::string_view path) const;
+  // Whether a file that has drifted names this one, as an import does.
+  [[nodiscard]] bool may_be_imported_now(std::string_view path) const;
 
   const std::vector<Mention>& mentions(std::string_view name);
   // Only those in files that have drifted.
@@ -74,6 +84,9 @@ class TracedCode {
   [[nodiscard]] std::vector<const TracedFile*> data_with(std::string_view name) const;
 
  private:
+  [[nodiscard]] std::vector<const CodeFile*> recent_importers(std::string_view path) const;
+  [[nodiscard]] std::vector<std::string_view> with_recent_importers(std::string_view path) const;
+
   const Traces& traces_;
   const CodeFiles& files_;
   std::vector<const CodeFile*> code_;

@@ -1,8 +1,8 @@
 #pragma once
 
 // The model that predicts failures. A test's margin is the sum of three parts: the prior, which ships inside the
-// executable; the suite's own trees, boosted on top of it; and a term for relevance from the source, which is a fixed
-// formula because the histories behind the prior have no source. Softmax turns the margins into each test's share of
+// executable; the suite's own trees, boosted on top of it; and the evidence from source and traces (source_terms.h).
+// Softmax turns the margins into each test's share of
 // the chance that something fails. Shares carry over from one project to another. Raw probabilities do not, since they
 // depend on how often builds are red.
 

@@ -33,6 +33,7 @@ Call with_plugin(Job& job, Words options, const std::string& ignored) {
   if (!job.trace_root.empty() && !contains(options, "--collect-only")) {
     write_file(job.scratch.path() + "/smart_tests_tracer.py", plugins().at("pytest_tracer.py"));
     write_file(job.scratch.path() + "/smart_tests_tracing.py", plugins().at("pytest_tracing.py"));
+    write_file(job.scratch.path() + "/children/sitecustomize.py", plugins().at("pytest_child.py"));
     append(options, {"-p", "smart_tests_tracing"});
     variables.push_back("SMART_TESTS_TRACE_ROOT=" + job.trace_root);
   }

@@ -6,6 +6,7 @@ PYTEST_DONT_REWRITE
 
 import gc
 import json
+import marshal
 import os
 import sys
 import threading
@@ -18,6 +19,7 @@ from typing import Any, Callable, Dict, Iterator, List, Optional, Set, Tuple
 
 ROOT = os.path.join(os.environ["SMART_TESTS_TRACE_ROOT"], "")
 FOLDER = os.environ["SMART_TESTS_CALL"]
+CHILDREN = os.path.join(os.path.dirname(__file__), "children")
 PARTS_OF_FUNCTIONS = {"<genexpr>", "<listcomp>", "<setcomp>", "<dictcomp>"}
 READS = {"open", "os.listdir", "os.scandir", "sqlite3.connect"}
 STARTS = {"subprocess.Popen", "os.system", "os.posix_spawn", "os.spawn", "os.fork", "os.forkpty", "socket.connect"}
@@ -32,6 +34,7 @@ current_folder, current_frame, process_id, real_path, write = (
     os.path.realpath,
     os.write,
 )
+list_folder, open_file, remove = os.listdir, open, os.remove
 # Code objects with the same content are equal, and `id` would call the audit hook.
 identity: Callable[[Any], int] = object.__hash__
 
@@ -81,13 +84,14 @@ class Trace:
         self.ran: Set[int] = set()
         self.read: Set[str] = set()
         self.loaded: Set[str] = set()
+        self.children = 0  # How many processes it has started that may turn out to have been followed.
         self.is_partial = False  # It has done something that could not be followed, such as starting a process.
 
     def include(self, other: "Trace") -> None:
         self.ran |= other.ran
         self.read |= other.read
         self.loaded |= other.loaded
-        self.is_partial |= other.is_partial
+        self.is_partial |= other.is_partial or other.children > 0
 
 
 class Monitor:
@@ -172,7 +176,7 @@ class Tracer:
     def __init__(self) -> None:
         self.process = process_id()
         self.log = os.open(f"{FOLDER}/trace.{self.process}.jsonl", os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
-        self.codes: List[CodeType] = []  # Holding them keeps their identities from being used again.
+        self.codes: List[Optional[CodeType]] = []  # Holding them keeps their identities from being used again.
         self.numbers: Dict[int, int] = {}
         self.open = [Trace()]  # The innermost is last. The first has all that happens outside tests and imports.
         self.is_on = True
@@ -186,7 +190,13 @@ class Tracer:
 
     def write_trace(self, kind: str, name: str, trace: Trace) -> None:
         self.write(
-            {kind: name, "ran": trace.ran, "read": trace.read, "loaded": trace.loaded, "partial": trace.is_partial}
+            {
+                kind: name,
+                "ran": trace.ran,
+                "read": trace.read,
+                "loaded": trace.loaded,
+                "partial": trace.is_partial or trace.children > 0,
+            }
         )
 
     def add_code(self, file: str, codes: List[CodeType]) -> None:
@@ -230,7 +240,11 @@ class Tracer:
         return hook
 
     def note(self, event: str, subject: Any) -> None:
-        if event in STARTS:
+        if event == "subprocess.Popen" and self.open[-1] is not self.open[0]:
+            self.open[-1].children += 1
+        elif event == "os.posix_spawn" and current_frame(2).f_globals.get("__name__") == "subprocess":
+            return
+        elif event in STARTS:
             is_database = event == "socket.connect" and isinstance(subject, tuple) and subject[1] in DATABASE_PORTS
             if not is_database and (self.open[-1] is not self.open[0] or is_called_by_project()):
                 self.open[-1].is_partial = True
@@ -283,12 +297,50 @@ class Tracer:
             self.open.pop()
         return trace
 
+    def follow_children(self) -> None:
+        """From now on, a Python process that this one starts leaves a record if it ends by itself."""
+        os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [CHILDREN, os.environ.get("PYTHONPATH")]))
+        os.environ["SMART_TESTS_TRACE_PARENT"] = str(self.process)
+        os.environ["SMART_TESTS_TRACE_EVENTS"] = " ".join(READS | STARTS)
+
+    def add_child(self, record: bytes, trace: Trace) -> None:
+        codes, events = marshal.loads(record)
+        for path, name, line, flags in codes:
+            trace.is_partial |= not path.startswith(("/", "<"))
+            file = in_repository(path) if path.startswith("/") else ""
+            if file and name in ("<module>", "<script>"):
+                (trace.loaded if name == "<module>" else trace.read).add(file)
+            elif file and flags & CO_NEWLOCALS and name not in PARTS_OF_FUNCTIONS:
+                trace.ran.add(self.number_in_child(file, (line, line) if name == "<lambda>" else (line,)))
+        trace.read.update(filter(None, (in_repository(path) for event, path in events if event in READS and path)))
+        trace.is_partial |= any(event not in READS for event, _ in events)
+
+    @lru_cache(maxsize=None)
+    def number_in_child(self, file: str, lines: Tuple[int, ...]) -> int:
+        self.write({"file": file, "functions": [lines]})
+        self.codes.append(None)
+        return len(self.codes) - 1
+
+    def add_children(self, trace: Trace) -> None:
+        for name in list_folder(CHILDREN):
+            if name.startswith(f"{self.process}."):
+                with open_file(f"{CHILDREN}/{name}", "rb") as record:
+                    self.add_child(record.read(), trace)
+                remove(f"{CHILDREN}/{name}")
+                trace.children -= 1
+        trace.is_partial |= trace.children != 0
+
     @contextmanager
     def recording(self) -> Iterator[Trace]:
         trace = Trace()
         self.begin(trace)
         yield trace
         self.end(trace).is_partial |= not self.source.is_watching()
+        if trace.children:
+            try:
+                self.add_children(trace)
+            except (EOFError, OSError, ValueError):
+                trace.is_partial = True
 
     def stop(self) -> None:
         self.is_on = False

@@ -34,7 +34,9 @@ class Tracing:
             self.tracer.open[-1].include(trace)
 
     def pytest_collection_finish(self, session: Any) -> None:
-        if not task().get("traces"):
+        if task().get("traces"):
+            self.tracer.follow_children()
+        else:
             self.tracer.stop()
             session.config.pluginmanager.unregister(self)
 
