@@ -38,6 +38,7 @@ Change CheckoutSource::with_relevance(ChangeUnderTest found, const std::string& 
 
 void CheckoutSource::link_candidates(const SourceScope& scope, SubsetRequest& request) {
   if (!request.change || !request.change->known) return;
+  if (request.change->paths.empty() && request.policy.goal.is_everything() && request.steering == Steering()) return;
   try {
     static const std::optional<PackedTraces> k_none;
     const auto& packed = request.rules.traces ? context_.traces(request.session) : k_none;

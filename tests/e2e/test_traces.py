@@ -213,7 +213,10 @@ def test_traces_are_exported_without_source_and_pruned(shop):
     shop.project.run("import", "-", stdin=export)
     shop.edit("sum(prices)", "sum(prices) + 0")
     assert shop.selected() == TOTAL
-    shop.project.run("prune", "--before", "2100-01-01")
+    shop.project.env["SMART_TESTS_HOME"] = str(shop.project.scratch / "old store")
+    shop.project.run("import", "-", stdin=re.sub(r'("(time|position|started_at)":)\d+', r"\g<1>1000", export))
+    assert '"traces":[' in shop.project.run("export").stdout
+    shop.project.run("prune", "--older-than", "1d")
     assert shop.selected() == ALL
 
 

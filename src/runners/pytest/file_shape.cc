@@ -86,6 +86,7 @@ std::optional<std::string> take_argument(std::string_view& text, std::string& st
 // The names of the parameters whose values are written out in lists. Gives nothing if any `parametrize` has others.
 std::optional<std::set<std::string>> listed_parameters(std::string_view shape) {
   static const RE2 k_list(R"(\[[^*]*\]|\([^*]*,[^*]*\))");
+  static const RE2 k_count(R"(^\s*range\([\d_, ]+\)\s*[,)])", RE2::Latin1);
   static const RE2 k_computed(R"(\bfor\b)");
   static const RE2 k_name(R"((\w+))");
   constexpr std::string_view k_call = "parametrize(";
@@ -94,8 +95,11 @@ std::optional<std::set<std::string>> listed_parameters(std::string_view shape) {
     shape.remove_prefix(at + k_call.size());
     std::string names;
     std::string ignored;
-    const auto values = take_argument(shape, names) ? take_argument(shape, ignored) : std::nullopt;
-    if (!values || !RE2::FullMatch(*values, k_list) || RE2::PartialMatch(*values, k_computed)) return std::nullopt;
+    if (!take_argument(shape, names)) return std::nullopt;
+    const bool is_a_count = RE2::PartialMatch(shape, k_count);
+    const auto values = take_argument(shape, ignored);
+    if (!values || (!is_a_count && !RE2::FullMatch(*values, k_list)) || RE2::PartialMatch(*values, k_computed))
+      return std::nullopt;
     re2::StringPiece rest(names);
     for (std::string name; RE2::FindAndConsume(&rest, k_name, &name);) parameters.insert(name);
   }
