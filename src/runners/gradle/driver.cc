@@ -7,6 +7,7 @@
 #include "runners/command_lines.h"
 #include "runners/jvm/profiles.h"
 #include "runners/jvm/roots.h"
+#include "runners/jvm/tracer.h"
 #include "runners/plugins.h"
 #include "runners/runner_commands.h"
 #include "runners/selectors.h"
@@ -32,6 +33,7 @@ std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
   const std::string script = job.scratch.new_file("init.gradle", plugins().at("gradle_init.gradle"));
   return {{.command = with_options(job.command, programs(), {"--init-script", script}),
            .variables = {"SMART_TESTS_CLASSES=" + job.scratch.new_file("classes.txt", classes),
+                         "SMART_TESTS_AGENT=" + jvm_agent_option(job, tests_to_run),
                          fmt::format("SMART_TESTS_QUARANTINE={}", tests_to_run.is_quarantine),
                          fmt::format("SMART_TESTS_FAIL_FAST={}", should_stop_at_a_failure(job, tests_to_run))},
            .reports = {"**/build/test-results/*/TEST-*.xml"}}};
@@ -81,6 +83,8 @@ Driver gradle_driver() {
           .list = list,
           .calls = calls,
           .goes_on = goes_on,
+          .after_call = write_jvm_traces,
+          .can_trace = true,
           .lists_exactly = false,
           .has_own_filters = filters_by_tag};
 }

@@ -9,6 +9,7 @@
 #include "runners/command_lines.h"
 #include "runners/jvm/profiles.h"
 #include "runners/jvm/roots.h"
+#include "runners/jvm/tracer.h"
 #include "runners/maven/pom.h"
 #include "runners/runner_commands.h"
 #include "runners/selectors.h"
@@ -55,6 +56,15 @@ Words quarantine_command(const Job& job) {
               {"-Dmaven.test.failure.ignore=true", "-Dsurefire.skipAfterFailureCount=0", "-DtrimStackTrace=false"});
 }
 
+// Surefire adds its options for debugging to the forked JVM's, so the POM's argLine and JaCoCo's stay as they are.
+void add_agent(const Job& job, const TestsToRun& tests_to_run, Words& command) {
+  if (job.trace_root.empty() || environment("MAVEN_ARGS").contains("surefire.debug") ||
+      build_mentions(job, R"(surefire\.debug|<debugForkedProcess)"))
+    return;
+  if (const std::string agent = jvm_agent_option(job, tests_to_run); !agent.empty())
+    command.push_back("-Dmaven.surefire.debug=" + agent);
+}
+
 // Tests are selected by exclusion, which also works against a POM's own includes, and lets a class run that the listing
 // has missed.
 std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
@@ -64,6 +74,7 @@ std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
   // Surefire would skip the other tests even for a failure that its own rerun then clears.
   if (job.fails_fast && !tests_to_run.is_quarantine && !build_mentions(job, "rerunFailingTestsCount"))
     call.command.emplace_back("-Dsurefire.skipAfterFailureCount=1");
+  add_agent(job, tests_to_run, call.command);
   if (tests_to_run.others.empty()) return {call};
   std::string lines = one_per_line(tests_to_run.others, surefire_regex);
   // Any list of exclusions replaces Surefire's default one, which keeps nested classes from running by themselves.
@@ -115,7 +126,9 @@ Driver maven_driver() {
           .list = list,
           .calls = calls,
           .goes_on = goes_on,
+          .after_call = write_jvm_traces,
           .can_run_in_parts = can_run_in_parts,
+          .can_trace = true,
           .lists_exactly = false,
           .has_own_filters = filters_by_tag};
 }
