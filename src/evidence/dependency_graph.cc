@@ -24,10 +24,12 @@ constexpr float k_visited_page = 0.5F;
 // Appends the edges of one file after another, and merges those that lead to the same file.
 class EdgeFinder {
  public:
-  EdgeFinder(const FileTable& files, const NameIndex& names, const PatternTable& routes, std::vector<Edge>& edges)
+  EdgeFinder(const FileTable& files, const NameIndex& names, const PatternTable& routes, const PatternTable& visits,
+             std::vector<Edge>& edges)
       : files_(files),
         names_(names),
         routes_(routes),
+        visits_(visits),
         resolver_(files),
         implicit_(files, names, resolver_),
         edges_(edges),
@@ -55,7 +57,7 @@ class EdgeFinder {
       // A Go import means a package and not a file, so it is among the implicit dependencies.
       if (!source.path.ends_with(".go")) add_imports(imports);
       add_documents(imports);
-      add_visits(source.summary);
+      add_visits(source);
     }
     implicit_edges_.clear();
     implicit_.find(user, implicit_edges_);
@@ -127,18 +129,25 @@ class EdgeFinder {
     }
   }
 
-  void add_visits(const FileSummary& summary) {
-    for (const auto url : summary.visited_urls()) {
-      if (!web_routes_) web_routes_.emplace(files_, routes_);
-      const auto [page, is_new] = pages_.try_emplace(url);
-      if (is_new) page->second = web_routes_->files_at(url);
-      for (const FileId file : page->second) add({.file = file, .strength = k_visited_page, .kind = EdgeKind::visit});
+  // The URLs in the text count too, since the test may have been edited after it was traced.
+  void add_visits(const SourceFile& source) {
+    for (const auto url : source.summary.visited_urls()) add_visit(url);
+    if (const auto seen = visits_.find(source.path); seen != visits_.end()) {
+      for (const auto& url : seen->second) add_visit(url);
     }
+  }
+
+  void add_visit(std::string_view url) {
+    if (!web_routes_) web_routes_.emplace(files_, routes_);
+    const auto [page, is_new] = pages_.try_emplace(url);
+    if (is_new) page->second = web_routes_->files_at(url);
+    for (const FileId file : page->second) add({.file = file, .strength = k_visited_page, .kind = EdgeKind::visit});
   }
 
   const FileTable& files_;
   const NameIndex& names_;
   const PatternTable& routes_;
+  const PatternTable& visits_;
   ImportResolver resolver_;
   ImplicitDependencies implicit_;
   std::optional<WebRoutes> web_routes_;  // Made on first use, since most projects open no URL.
@@ -157,12 +166,12 @@ class EdgeFinder {
 
 }  // namespace
 
-DependencyGraph::DependencyGraph(FileTable files, const PatternTable& routes)
+DependencyGraph::DependencyGraph(FileTable files, const PatternTable& routes, const PatternTable& visits)
     : files_(std::move(files)), names_(files_) {
   // Memory that is reserved and never touched costs nothing, whereas growing would copy megabytes.
   constexpr std::size_t k_ample_edges_per_file = 32;
   edges_.reserve(k_ample_edges_per_file * files_.size());
-  EdgeFinder finder(files_, names_, routes, edges_);
+  EdgeFinder finder(files_, names_, routes, visits, edges_);
   for (const FileId file : files_.ids()) {
     first_edge_.push_back(edges_.size());
     finder.add_edges_of(file);

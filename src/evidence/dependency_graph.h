@@ -20,8 +20,8 @@ namespace smart_tests {
 
 class DependencyGraph {
  public:
-  // `routes` is the `[routes]` of the settings.
-  DependencyGraph(FileTable files, const PatternTable& routes);
+  // `routes` is the `[routes]` of the settings. `visits` has the URLs that each test file was seen to open as it ran.
+  DependencyGraph(FileTable files, const PatternTable& routes, const PatternTable& visits = {});
 
   [[nodiscard]] const FileTable& files() const { return files_; }
   [[nodiscard]] const NameIndex& names() const { return names_; }

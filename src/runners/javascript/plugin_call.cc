@@ -59,6 +59,13 @@ Call call_with_plugins(const std::string& folder, std::initializer_list<const ch
   return call;
 }
 
+void add_tracer(const Job& job, const Call& call, std::initializer_list<const char*> names) {
+  if (job.trace_root.empty()) return;
+  for (const char* name : {"trace_lines.cjs", "trace_probes.cjs", "trace_recorder.cjs", "trace_writer.cjs"})
+    write_file(plugin_path(call, name), plugins().at(name));
+  for (const char* name : names) write_file(plugin_path(call, name), plugins().at(name));
+}
+
 Json start_for_listing(Job& job, Call call) {
   mark_waiting_call(job, call);
   const auto text = job.start_and_list(call);
@@ -81,7 +88,8 @@ Json task_for(const Job& job, const TestsToRun& tests_to_run) {
   return {{"unwanted", files_of(job, tests_to_run.others)},
           {"order", files_of(job, tests_to_run.order)},
           {"failsFast", job.fails_fast},
-          {"quarantined", quarantined_cases(job, tests_to_run.tests)}};
+          {"quarantined", quarantined_cases(job, tests_to_run.tests)},
+          {"traceRoot", job.trace_root}};
 }
 
 }  // namespace smart_tests

@@ -5,6 +5,7 @@
 //   order        The files in the order in which they are to run, or none if the runner's own order is to stay.
 //   failsFast    Whether to stop at the first failure that no quarantine may excuse.
 //   quarantined  For each file with a quarantine, texts of which each covered case has one in its name.
+//   traceRoot    The folder whose code is to be traced, or "".
 /* global Atomics, SharedArrayBuffer */
 'use strict';
 // Tests stub what they like, so these are taken before any has run.

@@ -11,6 +11,8 @@ namespace smart_tests {
 // Starts to describe a call: it has a folder with these plugins in it, and the plugins' log as its report.
 Call call_with_plugins(const std::string& folder, std::initializer_list<const char*> names);
 std::string plugin_path(const Call& call, std::string_view name);
+// If the job may be traced, adds these plugins and the parts of the tracer that the runners share.
+void add_tracer(const Job& job, const Call& call, std::initializer_list<const char*> names);
 
 // Starts the runner for the first call, and returns its plugin's listing. Throws Error if there is none, and
 // UnsupportedCommand if the plugin cannot work this runner.

@@ -79,6 +79,7 @@ bool plugin_can_read_config(const Job& job) {
 
 Call with_plugin(Job& job) {
   Call call = call_with_plugins(job.next_call_folder(), {"jest_sequencer.cjs", "jest_reporter.cjs"});
+  add_tracer(job, call, {"jest_tracer.cjs", "jest_tracing.cjs"});
   if (const Json config = plugin_can_read_config(job) ? Json() : global_config(job); !config.is_null())
     write_file(call.folder + "/config.json", json_text(config));
   // Jest makes a list of an option that is given twice, and then fails on it.
@@ -138,7 +139,8 @@ Driver jest_driver() {
           .calls = calls,
           .sharding = {"--shard"},
           .isolation = Isolation::none,
-          .doubt = doubt};
+          .doubt = doubt,
+          .can_trace = true};
 }
 
 }  // namespace smart_tests

@@ -37,7 +37,7 @@ async function schedulerPrototype() {
 }
 
 // --reporters would replace the user's reporters, and cannot name them again with their options.
-function joinScheduler(prototype, task) {
+function joinScheduler(prototype, task, tracing) {
   const {scheduleTests} = prototype;
   prototype.scheduleTests = function (tests, watcher) {
     prototype.scheduleTests = scheduleTests;
@@ -45,7 +45,9 @@ function joinScheduler(prototype, task) {
     const {coverageThreshold} = this._globalConfig;
     if (task.liftsThreshold) for (const name of Object.keys(coverageThreshold)) delete coverageThreshold[name];
     this.addReporter(new Reporter(task, watcher));
-    return scheduleTests.call(this, tests, watcher);
+    if (!tracing) return scheduleTests.call(this, tests, watcher);
+    tracing.beginTests();
+    return scheduleTests.call(this, tests, watcher).finally(() => tracing.finish());
   };
 }
 
@@ -79,11 +81,20 @@ module.exports = class {
     return this.own.cacheResults(tests, results);
   }
 
+  // A Node that was built without the inspector cannot load the tracer.
+  startTracing(root, tests) {
+    try {
+      return require('./jest_tracing.cjs').startTracing(root, tests, this.config);
+    } catch (error) {
+      return undefined;
+    }
+  }
+
   choose(tests) {
     const {collectCoverage, coverageThreshold, reporters} = this.config;
     const config = {collectCoverage, coverageThreshold, reporters: (reporters || []).map((entry) => [entry].flat()[0])};
     const task = taskOrExit(() => ({files: tests.map(({path}) => path), config}));
-    joinScheduler(this.scheduler, task);
+    joinScheduler(this.scheduler, task, task.traceRoot && this.startTracing(task.traceRoot, tests));
     return task.sorted(tests.filter(({path}) => !task.unwanted.has(path)), ({path}) => path);
   }
 };

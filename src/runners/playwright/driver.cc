@@ -66,6 +66,7 @@ Words without_filters(Words command) {
 
 Call with_reporter(Job& job, Words command) {
   Call call = call_with_plugins(job.next_call_folder(), {"playwright_reporter.cjs"});
+  add_tracer(job, call, {"playwright_tracer.cjs", "playwright_tracing.cjs"});
   call.command = std::move(command);
   // After a failure, the HTML reporter would wait for someone to look at its page.
   call.variables = {"PW_TEST_REPORTER=" + plugin_path(call, "playwright_reporter.cjs"), "PLAYWRIGHT_HTML_OPEN=never",
@@ -119,7 +120,8 @@ Driver playwright_driver() {
           .stop_signal = SIGINT,
           .failure_code = 1,
           .sharding = {"--shard"},
-          .isolation = Isolation::none};
+          .isolation = Isolation::none,
+          .can_trace = true};
 }
 
 }  // namespace smart_tests

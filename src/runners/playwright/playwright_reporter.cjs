@@ -54,6 +54,8 @@ module.exports = class {
     this.task = awaitTask(() => ({files: [...new Set(suite.allTests().map((test) => describe(test).file))]}));
     // An exit would skip the global teardown.
     if (!this.task && !process.argv.includes('--list')) process.emit('SIGINT');
+    this.tracing = this.task && this.task.traceRoot && require('./playwright_tracing.cjs');
+    if (this.tracing) this.tracing.startTracing();
   }
 
   onTestBegin(test) {
@@ -81,5 +83,6 @@ module.exports = class {
     for (const test of this.suite ? this.suite.allTests() : []) write({playwright: 'test', ...describe(test)});
     const failsOnFlakes = (this.config && this.config.failOnFlakyTests) || process.argv.includes('--fail-on-flaky-tests');
     write({playwright: 'end', failsOnFlakes});
+    if (this.tracing) this.tracing.finishTracing();
   }
 };

@@ -25,6 +25,7 @@ JavaScriptRunner vitest() {
 Call with_plugin(Job& job) {
   Call call =
       call_with_plugins(job.next_call_folder(), {"vitest_plugin.mjs", "vitest_log.mjs", "vitest_own_reporters.mjs"});
+  add_tracer(job, call, {"vitest_tracer.cjs", "vitest_tracing.mjs"});
   Words options{"--reporter=" + plugin_path(call, "vitest_plugin.mjs")};
   if (!has_option(vitest().arguments_in(job.command), "--run")) options.emplace_back("--run");
   call.command = vitest().with_ours(job.command, options);
@@ -59,7 +60,8 @@ Driver vitest_driver() {
           .list = list,
           .calls = calls,
           .sharding = {"--shard"},
-          .isolation = Isolation::expected_failure};
+          .isolation = Isolation::expected_failure,
+          .can_trace = true};
 }
 
 }  // namespace smart_tests

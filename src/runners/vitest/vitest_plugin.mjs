@@ -34,6 +34,7 @@ export default class {
     this.hasListed = true;
     this.task = call.taskOrExit(() => ({files: specifications.map(fileOf)}));
     this.log = new Log(vitest);
+    if (this.task.traceRoot) this.tracing = await this.startTracing(specifications.map(fileOf));
     this.adjustCoverage();
     this.adjustSequencer();
     // Vitest's own bail stops a worker before its next test, but cannot pass over a quarantined one.
@@ -41,6 +42,11 @@ export default class {
     // This one comes first, so that it does not undo an exit code that another sets.
     vitest.reporters.unshift(...vitest.reporters.splice(vitest.reporters.indexOf(this), 1));
     return this.task.commandHasReporters ? [] : startConfiguredReporters(vitest);
+  }
+
+  // A Node that was built without the inspector cannot load the tracer.
+  startTracing(files) {
+    return import('./vitest_tracing.mjs').then(({startTracing}) => startTracing(this.vitest, this.task, files)).catch(() => undefined);
   }
 
   giveUp() {
@@ -63,11 +69,12 @@ export default class {
 
   // Vitest sorts the files after the global set-up, and just before it starts the workers.
   adjustSequencer() {
-    const {task, log} = this;
+    const {task, log, tracing} = this;
     const {sequence} = this.vitest.config;
     sequence.sequencer = class extends sequence.sequencer {
       async sort(specifications) {
         const sorted = task.sorted(await super.sort(specifications), fileOf);
+        if (tracing) tracing.endSetUp();
         log.noteWorkers();
         return sorted;
       }
@@ -119,6 +126,7 @@ export default class {
     const hasBailed = config.bail && failures.length >= config.bail;
     const hasStopped = hasBailed || (isCancelling && this.task.failsFast);
     this.log.end(files, hasStopped ? (this.task.failsFast ? '--fail-fast' : '--bail') : undefined);
+    if (this.tracing) this.tracing.finish();
     const outside = [...errors.map((error) => failed('testsuite', 'unhandled errors', error)), ...this.errorsOfFiles(files, errors)];
     if (outside.length) writeErrors(outside);
     else if (this.task.mayExcuse && failures.length) this.watchExitCode();
