@@ -15,7 +15,8 @@ const READS = ['access', 'copyFile', 'createReadStream', 'exists', 'lstat', 'ope
 // A server on any other port may be running the project's code.
 const DATABASE_PORTS = [1433, 3306, 5432, 5672, 6379, 9200, 11211, 27017];
 
-// Calls `see` before each call of a method. A proxy keeps the method's name and properties.
+// Calls `see` before each call of a method, with the arguments for it to read or change. A proxy keeps the
+// method's name and properties.
 function before(owner, name, see) {
   if (typeof owner[name] !== 'function') return;
   owner[name] = new Proxy(owner[name], {

@@ -17,7 +17,7 @@ const FOLDER = inFolder('tracing');
 const SCRIPT = /[.][cm]?[jt]sx?$/;
 // These hold code too, but its lines cannot be placed.
 const COMPONENT = /[.](astro|coffee|marko|mdx|svelte|vue)$/;
-const MOST_HELD_BYTES = 128 * 1024 * 1024;
+const MOST_HELD_BYTES = Math.min(256 * 1024 * 1024, getHeapStatistics().heap_size_limit / 8);
 
 const newName = () => randomBytes(8).toString('hex');
 
@@ -38,10 +38,9 @@ function forgetPreload(file) {
 }
 
 class Recorder {
-  // In V8's cheapest mode a function is reported only once, so a process that `isReused` for many files has it count.
-  constructor({counts, isReused}) {
+  // Probes explains `counts`.
+  constructor(counts) {
     this.settings = JSON.parse(readFileSync(`${FOLDER}/settings`, 'utf8'));
-    this.isReused = isReused;
     this.repository = new Repository(this.settings.root);
     this.probes = new Probes(this.repository, counts);
     this.compiled = new Set();
@@ -70,7 +69,7 @@ class Recorder {
       this.session.connect();
     }
     this.ask('Profiler.enable');
-    this.ask('Profiler.startPreciseCoverage', {callCount: this.isReused, detailed: this.isReused});
+    this.ask('Profiler.startPreciseCoverage', {callCount: false, detailed: false});
     this.isCovering = true;
     this.heapAtStart = getHeapStatistics().used_heap_size;
   }
@@ -108,22 +107,25 @@ class Recorder {
     }
   }
 
-  // The runner is about to compile `code`, whose first `prefix` characters are its own wrapper.
+  // The runner is about to compile `code`, whose first `prefix` characters are its own wrapper. This returns the code to
+  // compile. V8 reports a function only once, so a comment keeps it from reusing the script of an earlier test file.
   addScript(id, code, prefix) {
     const [path, query] = id.split('?');
     const file = id.startsWith('/') && (this.repository.fileAt(id) || this.repository.fileAt(path));
-    if (!file) return;
+    if (!file) return code;
     this.startCoverage();
+    const marked = this.isCovering ? `${code}\n// ${this.name}` : code;
     this.compiled.add(file);
     if (COMPONENT.test(file)) {
       this.components.add(file);
     } else if (query !== undefined || !SCRIPT.test(file)) {
       this.probes.read.add(file);
     } else if (!this.scripts.has(file)) {
-      this.scripts.set(file, {code, prefix, functions: new Map(), isCovered: false});
+      this.scripts.set(file, {code, prefix, length: marked.length, functions: new Map(), isCovered: false});
     } else if (this.scripts.get(file).code !== code) {
       this.scripts.get(file).isAmbiguous = true;
     }
+    return marked;
   }
 
   addCoverage(results) {
@@ -139,7 +141,7 @@ class Recorder {
         if (count || !script.functions.has(key)) script.functions.set(key, [startOffset, endOffset, functionName, count > 0]);
         if (!count || startOffset || functionName) continue;
         // Unless V8 has seen the script itself run, it may have missed calls. One of another length is another copy.
-        if (endOffset === script.code.length) script.isCovered = true;
+        if (endOffset === script.length) script.isCovered = true;
         else if (script.prefix) script.isAmbiguous = true;
       }
     }

@@ -16,15 +16,18 @@ function counts(callers, file) {
 }
 
 function trace() {
-  const recorder = new Recorder({counts, isReused: true});
+  const recorder = new Recorder(counts);
   const {probes, settings} = recorder;
   // Jest's own copy of the fs module may have been made before the probes were in place.
   probes.before(createRequire(settings.runtime)('graceful-fs'), 'readFileSync', ([place]) => probes.noteRead(place));
 
-  const add = (id, code, prefix = 0) => typeof id === 'string' && recorder.addScript(id, code, prefix);
-  probes.before(vm, 'compileFunction', ([code, , options = {}]) => options.parsingContext && add(options.filename, code));
-  probes.before(vm, 'Script', ([code, options]) => WRAPPER.test(code) && add(options.filename, code, WRAPPER.exec(code)[0].length));
-  probes.before(vm, 'SourceTextModule', ([code, options = {}]) => add(options.identifier, code));
+  // The first of the `values` is the code.
+  function add(values, id, prefix = 0) {
+    if (typeof id === 'string') values[0] = recorder.addScript(id, values[0], prefix);
+  }
+  probes.before(vm, 'compileFunction', (values) => values[2] && values[2].parsingContext && add(values, values[2].filename));
+  probes.before(vm, 'Script', (values) => WRAPPER.test(values[0]) && add(values, values[1].filename, WRAPPER.exec(values[0])[0].length));
+  probes.before(vm, 'SourceTextModule', (values) => values[1] && add(values, values[1].identifier));
 
   const ended = new WeakSet();
   const Runtime = require(settings.runtime).default;

@@ -19,7 +19,7 @@ function trace() {
   function counts([caller = ''], file) {
     return file ? !SCRIPT.test(file) || !RUNNER.test(caller) : Boolean(test) || !caller.includes('/node_modules/tinypool/');
   }
-  const recorder = new Recorder({counts, isReused: false});
+  const recorder = new Recorder(counts);
 
   // Vitest resets its configuration after each file, once all hooks and fixtures have ended and it has taken its own
   // coverage. A test may do so too, and then the record is just saved once more.
@@ -28,14 +28,15 @@ function trace() {
     recorder.probes.before(vi, 'resetConfig', () => recorder.saveRecord(test));
   }
 
-  recorder.probes.before(vm, 'runInThisContext', ([code, options]) => {
+  recorder.probes.before(vm, 'runInThisContext', (values) => {
+    const [code, options] = values;
     const {__vitest_worker__: state, __vitest_index__: api} = globalThis;
     if (!state || !api || !state.filepath || !options || !(options.columnOffset < 0)) return;
     if (!isIsolated(state)) return recorder.probes.stop();
     if (!isHooked) hookEnd(api);
     if (test && test !== state.filepath) recorder.reset();
     test = state.filepath;
-    recorder.addScript(options.filename, code, -options.columnOffset);
+    values[0] = recorder.addScript(options.filename, code, -options.columnOffset);
   });
 }
 
