@@ -121,6 +121,14 @@ def test_several_files_add_up_and_a_test_without_counts_is_always_selected(proje
     assert selected_after(project, "- 11", "- 21") == {"cart.tax", "cart-discount"}
 
 
+def test_a_failed_test_gets_no_trace(project):
+    session = known(project)
+    failure = '<testsuite><testcase name="other" classname="other" status="fail"><failure/></testcase></testsuite>'
+    project.record_report(session, project.file(failure), profile="ctest")
+    said = record(project, session, OTHERS)
+    assert "have failed, and get no trace: testcase=other" in said and "of 1 test\n" in said
+
+
 def test_names_that_fit_no_test_or_several_are_told(project):
     session = known(project, ["a-b", "a_b", "c"])
     files = {"1.info": lcov(functions(1), "a_b"), "2.info": lcov(functions(1), "gone")}

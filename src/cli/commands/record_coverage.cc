@@ -59,6 +59,23 @@ void warn_of(const CoverageNames& names) {
     warn(fmt::format("{} is left out, since it fits several tests: {}", name, some_of(tests)));
 }
 
+// A test that has failed might execute more another time. Returns those whose traces are dropped.
+std::vector<TestPath> drop_failed(Context& context, const SessionName& session, RawTraces& raw) {
+  std::set<TestPath> failed;
+  for (const auto& failure : context.service().health.gate({.session = session.id}).failures) {
+    for (std::size_t depth = 1; depth <= failure.path.depth(); ++depth) failed.insert(failure.path.ancestor(depth));
+  }
+  std::vector<TestPath> dropped;
+  for (auto& entry : std::exchange(raw.entries, {})) {
+    if (failed.contains(entry.test.path)) {
+      dropped.push_back(entry.test.path);
+    } else {
+      raw.entries.push_back(std::move(entry));
+    }
+  }
+  return dropped;
+}
+
 int run(Context& context) {
   const Arguments& arguments = context.arguments();
   const SessionName session = session_of(arguments);
@@ -69,16 +86,19 @@ int run(Context& context) {
   Spelling spelling(context.workspace(), std::nullopt, false);
   CoverageNames names(known);
   LcovTraces traces;
+  std::vector<TestPath> failed;
   if (is_file(files.front()) && trim(read_text(files.front())).starts_with('{')) {
     traces.raw = read_trace_logs(files, spelling, [&](const std::string& id) { return names.test_with_id(id); });
   } else {
     traces = read_lcov_traces(files, spelling, names);
+    failed = drop_failed(context, session, traces.raw);
   }
   warn_of(names);
+  if (!failed.empty()) warn("these have failed, and get no trace: " + some_of(failed));
   const std::size_t tests = record_traces(context, session, traces.raw, now());
-  if (tests == 0 && !traces.idle.empty())
+  if (tests == 0 && failed.empty() && !traces.idle.empty())
     throw Error("no test has executed code of this repository: check the SF paths and the counts in {}", files.front());
-  if (tests == 0)
+  if (tests == 0 && failed.empty())
     throw Error(
         "none of the coverage is that of one known test, such as {}: name the test in TN, or by the file's name",
         known.front().display());
