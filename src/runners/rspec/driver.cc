@@ -12,20 +12,35 @@
 #include "runners/rspec/empty_files.h"
 #include "runners/runner_commands.h"
 #include "runners/selectors.h"
+#include "system/environment.h"
 #include "system/files.h"
 
 namespace smart_tests {
 namespace {
+
+// Returns the options and the variables that start the tracer. RUBYOPT has no way to quote a space.
+std::pair<Words, Words> tracer_for(Job& job) {
+  const std::string& folder = job.scratch.path();
+  if (folder.find_first_of(" \t\n") != std::string::npos) job.trace_root.clear();
+  if (job.trace_root.empty()) return {};
+  for (const char* name : {"rspec_tracer.rb", "rspec_trace_hooks.rb", "rspec_tracing.rb"})
+    write_file(folder + "/" + name, plugins().at(name));
+  return {{"--require", folder + "/rspec_tracing.rb"},
+          {"SMART_TESTS_TRACE_ROOT=" + job.trace_root,
+           fmt::format("RUBYOPT={} -r{}/rspec_tracer.rb", environment("RUBYOPT"), folder)}};
+}
 
 // `detail` says what the plugin lists: the "names" of files before it loads any, the "files" that have examples, or
 // those and their "examples".
 Call with_plugin(Job& job, const char* detail) {
   const std::string folder = job.next_call_folder();
   Words options{"--require", job.scratch.new_file("rspec_plugin.rb", plugins().at("rspec_plugin.rb"))};
+  const auto [tracer_options, tracer_variables] = tracer_for(job);
+  append(options, tracer_options);
   if (job.fails_fast) options.emplace_back("--fail-fast");
   if (job.only_lists) options.emplace_back("--dry-run");
   return {.command = with_options(job.command, {"rspec"}, options),
-          .variables = {fmt::format("SMART_TESTS_DETAIL={}", detail)},
+          .variables = with({fmt::format("SMART_TESTS_DETAIL={}", detail)}, tracer_variables),
           .reports = {folder + "/rspec.jsonl"},
           .folder = folder};
 }
@@ -143,6 +158,7 @@ std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
   const auto add = [&](const char* key, const std::string& value) {
     call.task += fmt::format("{0}{2}{1}{2}", key, value, '\0');
   };
+  if (!job.trace_root.empty()) write_file(call.folder + "/traced", "");
   add("task", "run");
   for (const auto& test : tests_to_run.tests) add("wanted", job.absolute_file(test));
   for (const auto& test : tests_to_run.order) add("order", job.absolute_file(test));
@@ -170,7 +186,8 @@ Driver rspec_driver() {
           .stop_signal = SIGINT,
           .interleaves_files = true,
           .isolation = Isolation::expected_failure,
-          .after_call = check_notes};
+          .after_call = check_notes,
+          .can_trace = true};
 }
 
 }  // namespace smart_tests
