@@ -13,6 +13,7 @@
 #include "runners/go_test/cover_profile.h"
 #include "runners/go_test/listing.h"
 #include "runners/go_test/package_groups.h"
+#include "runners/go_test/tracing.h"
 #include "runners/runner_commands.h"
 
 namespace smart_tests {
@@ -49,6 +50,7 @@ Listing list(Job& job) {
     if (command.is_on(name)) throw UnsupportedCommand("with -{} it is no ordinary run of tests", name);
   }
   require_narrowable_filters(command);
+  if (!can_be_traced(command)) job.trace_root.clear();
   const std::string run = command.value("run");
   const std::string wanted = run.substr(0, find_outside_brackets(run, '/'));
   Listing listing = list_go_tests(job, command, wanted.empty() ? "." : wanted);
@@ -76,11 +78,14 @@ std::string echo(std::string_view line) {
 }
 
 Call call_of(Job& job, const GoCommand& command, bool is_quarantine, Words flags, const Words& packages) {
+  const GoTracer tracer = go_tracer_for(job);
+  append(flags, tracer.flags);
   if (job.must_execute) flags.emplace_back("-count=1");
   if (job.fails_fast && !is_quarantine) flags.emplace_back("-failfast");
   const bool decides_on_stops = job.fails_fast || is_quarantine;
   return {.command = command.without(decides_on_stops ? Words{"json", "failfast"} : Words{"json"})
                          .build(with({"-json"}, flags), packages),
+          .variables = tracer.variables,
           .reports = {job.scratch.new_path("go.jsonl")},
           .echo = command.is_on("json") ? echo_unchanged : echo};
 }
@@ -121,6 +126,11 @@ bool can_run_in_parts(Job& job) {
   return strverscmp(GoCommand(job.command).version().c_str(), "1.23") < 0;
 }
 
+void after_call(const Job& job) {
+  gather_go_cover_profile(job);
+  write_go_trace_log(job);
+}
+
 }  // namespace
 
 // A TestMain may fail a package for what any of its tests did, so a package is retried whole.
@@ -131,8 +141,9 @@ Driver go_test_driver() {
           .stop_signal = SIGINT,
           .failure_code = 1,
           .retry_depth = 1,
-          .after_call = gather_go_cover_profile,
-          .can_run_in_parts = can_run_in_parts};
+          .after_call = after_call,
+          .can_run_in_parts = can_run_in_parts,
+          .can_trace = true};
 }
 
 }  // namespace smart_tests

@@ -14,18 +14,6 @@
 namespace smart_tests {
 namespace {
 
-Words list_command(const GoCommand& command, bool must_compile) {
-  Words words = with(command.program(), {"list"});
-  append(words, command.words_of({"C",          "asan",    "asmflags",      "buildmode", "buildvcs",   "compiler",
-                                  "gccgoflags", "gcflags", "installsuffix", "ldflags",   "linkshared", "mod",
-                                  "modcacherw", "modfile", "msan",          "overlay",   "p",          "pgo",
-                                  "pkgdir",     "race",    "tags",          "toolexec",  "trimpath"}));
-  // Naming the fields keeps Go from working out the costly ones.
-  append(words, {"-test", "-json=ImportPath,Dir,ForTest,GoFiles,TestGoFiles,XTestGoFiles"});
-  if (must_compile) words.emplace_back("-export");
-  return with(words, command.packages());
-}
-
 // Go prints one indented object after another.
 Json objects_in(const std::string& output) {
   return parse_json("[" + replace_all(output, "\n}\n{", "\n},{") + "]");
@@ -51,8 +39,20 @@ Words tests_in(std::string_view generated_main) {
 
 }  // namespace
 
+Json go_list(const Job& job, const GoCommand& command, std::string_view fields, const Words& flags) {
+  Words words = with(command.program(), {"list"});
+  append(words, command.words_of({"C",          "asan",    "asmflags",      "buildmode", "buildvcs",   "compiler",
+                                  "gccgoflags", "gcflags", "installsuffix", "ldflags",   "linkshared", "mod",
+                                  "modcacherw", "modfile", "msan",          "overlay",   "p",          "pgo",
+                                  "pkgdir",     "race",    "tags",          "toolexec",  "trimpath"}));
+  // Naming the fields keeps Go from working out the costly ones.
+  append(words, with({"-test", fmt::format("-json={}", fields)}, flags));
+  return objects_in(job.output_of(with(words, command.packages())));
+}
+
 std::vector<ListedPackage> go_packages(const Job& job, const GoCommand& command, bool must_compile) {
-  const Json listed = objects_in(job.output_of(list_command(command, must_compile)));
+  const Json listed = go_list(job, command, "ImportPath,Dir,ForTest,GoFiles,TestGoFiles,XTestGoFiles",
+                              must_compile ? Words{"-export"} : Words());
   std::map<std::string, std::string> mains;
   std::vector<const Json*> named;
   for (const auto& each : listed) {
