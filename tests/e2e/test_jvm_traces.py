@@ -33,8 +33,20 @@ public class Prices {
 }
 """,
     f"{MAIN}Limits.java": "package shop;\n\npublic class Limits {\n  public static final int MOST = 100;\n}\n",
-    f"{MAIN}Table.java": "package shop;\n\npublic class Table {\n  public static final int SIZE = Rows.count();\n}\n",
-    f"{MAIN}Rows.java": "package shop;\n\nclass Rows {\n  static int count() {\n    return 7;\n  }\n}\n",
+    f"{MAIN}Table.java": """package shop;
+
+public class Table {
+  public static final int SIZE = shop.resources.Rows.count();
+}
+""",
+    f"{MAIN}resources/Rows.java": """package shop.resources;
+
+public class Rows {
+  public static int count() {
+    return 7;
+  }
+}
+""",
 }
 READ = 'getClass().getResourceAsStream("/names.txt").close();'
 SERVE = """try (var server = new java.net.ServerSocket(0, 1, java.net.InetAddress.getLoopbackAddress())) {
@@ -87,7 +99,7 @@ def test_maven_selects_the_classes_that_an_edit_can_affect_and_leaves_jacoco_alo
     # What a child process does is not seen, so its test is selected for any edit.
     assert selected(f"{MAIN}Prices.java", "price * 2", "price * 3") == {"Tax", "Child"}
     assert selected(f"{MAIN}Limits.java", "100", "50") == {"Limit", "Tax", "Discount", "Child"}
-    assert selected(f"{MAIN}Rows.java", "7", "8") == {"Table", "TableAgain", "Child"}
+    assert selected(f"{MAIN}resources/Rows.java", "7", "8") == {"Table", "TableAgain", "Child"}
     assert selected("src/test/resources/names.txt", "a", "b") == {"Data", "Child"}
     traced = coverage()
     (project.root / "target/jacoco.exec").unlink()
@@ -121,3 +133,13 @@ test { jvmArgs = ['-Xss2m']; maxParallelForks = 2 }
     assert "Recorded what 4 tests execute" in project.shell(f"smart-tests run gradle -- {command}").stderr
     assert selected_after(project, "gradle", f"core/{MAIN}Prices.java", "* 2", "* 3") == {"Tax", "SetUp"}
     assert selected_after(project, "gradle", "core/src/fixtures/resources/names.txt", "a", "b") == {"Data"}
+
+
+def test_the_tests_run_untraced_if_the_agent_cannot_be_compiled(project):
+    # This script stands in for Maven.
+    script = """echo "$*" > arguments; mkdir -p target/surefire-reports
+        echo "<testsuite><testcase classname='a.ATest' name='t'/></testsuite>" > target/surefire-reports/TEST-A.xml"""
+    project.commit(java("a", "ATest") | {"mvn": script, "jdk/bin/javac": "#!/bin/sh\necho too old >&2; exit 2"})
+    done = project.shell("chmod +x jdk/bin/javac; JAVA_HOME=$PWD/jdk smart-tests run maven -- sh mvn test")
+    assert "The tests are not traced" in done.stderr and "too old" in done.stderr and "1 passed" in done.stderr
+    assert (project.root / "arguments").read_text() == "test\n"

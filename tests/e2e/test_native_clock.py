@@ -439,7 +439,8 @@ def test_maven_runs_in_parts_only_if_nothing_needs_all_tests_in_one_call(project
           echo "<testsuite><testcase classname='a.${name}Test' name='t' time='600'/></testsuite>" \\
             > target/surefire-reports/TEST-$name.xml
         done; sleep 0.1"""
-    files = {"mvn": script, "pom.xml": "<project/>"}
+    # Compiling the tracer would make the start slow too.
+    files = {"mvn": script, "pom.xml": "<project/>", "smart-tests.toml": "traces = false\n"}
     for letter in "ABCDEF":
         files |= java("a", f"{letter}Test")
     project.commit(files)

@@ -38,7 +38,7 @@ struct Fact {
   // The rest is for a class.
   std::span<const std::string> sources;
   std::vector<std::string> inlined;
-  bool has_lines = false;
+  bool has_lines = false;  // Its methods have lines, and those are of its one source.
 };
 
 std::vector<std::uint32_t> numbers_in(std::string_view list) {
@@ -103,13 +103,18 @@ class Translator {
 
  private:
   Fact fact_from(const Fields& fields) {
-    if (fields[0] == "class")
-      return {.sources = sources_.sources_of(fields[1], fields[2]),
-              .inlined = inlined_sources(fields[4]),
-              .has_lines = fields[3] == "true"};
+    if (fields[0] == "class") return fact_of_class(fields);
     if (fields[0] == "method") return {.use = use_of_method(fact_at(fields[1]), numbers_in(fields[2]))};
     if (fields[0] == "file" || fields[0] == "entry") return fact_of_reading(normal_path(fields[1]));
     return {.use = {.is_partial = fields[0] == "partial"}};
+  }
+
+  // Kotlin copies an object from an inline function into its caller's package, and keeps the lines of the other file.
+  [[nodiscard]] Fact fact_of_class(const Fields& fields) const {
+    const auto sources = sources_.sources_of(fields[1], fields[2]);
+    return {.sources = sources,
+            .inlined = inlined_sources(fields[4]),
+            .has_lines = fields[3] == "true" && sources.size() == 1 && base_name(sources.front()) == fields[2]};
   }
 
   // Kotlin's map has two lines for each file: `+ 2 Tax.kt`, and then a class of that file.
@@ -127,16 +132,17 @@ class Translator {
     // Git has no file of this name, which tells the reader of the log that built code has run.
     if (owner.sources.empty()) use.ran.push_back(function_at("<generated>", {1}));
     for (const auto& path : owner.sources) {
-      if (owner.sources.size() > 1 || !owner.has_lines || is_test_source(path)) use.read.insert(path);
       if (!outlines_.contains(path)) outlines_.try_emplace(path, path, sources_.text_of(path));
       const Outline& outline = outlines_.at(path);
+      const bool has_places = owner.has_lines && outline.is_understood();
+      if (!has_places || is_test_source(path)) use.read.insert(path);
       // Each line counts, since fields and lambdas spread a method over the file. Inlined code has lines past its end.
+      bool has_other_code = !has_places;
       for (const auto line : lines) {
-        if (line <= outline[0].last_line || !outline.is_understood())
-          use.ran.push_back(function_at(path, place_of(line, outline)));
-        if (line > outline[0].last_line || !outline.is_understood())
-          use.read.insert(owner.inlined.begin(), owner.inlined.end());
+        has_other_code |= line > outline[0].last_line;
+        if (has_places && line <= outline[0].last_line) use.ran.push_back(function_at(path, place_of(line, outline)));
       }
+      if (has_other_code) use.read.insert(owner.inlined.begin(), owner.inlined.end());
     }
     sort_unique(use.ran);
     return use;
@@ -144,7 +150,7 @@ class Translator {
 
   // A line that no function holds, such as that of a default constructor, must not stand for the whole file.
   static std::vector<std::uint32_t> place_of(std::uint32_t line, const Outline& outline) {
-    BlockId block = outline.is_understood() ? outline.block_of_lines(line, line) : 0;
+    BlockId block = outline.block_of_lines(line, line);
     while (block != 0 && !outline[block].is(StatementKind::function)) block = outline[block].parent;
     return block != 0 ? std::vector{outline[block].first_line} : std::vector{line, line};
   }

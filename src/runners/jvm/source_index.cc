@@ -35,11 +35,12 @@ std::string module_of(const std::string& file) {
 }  // namespace
 
 SourceIndex::SourceIndex(const Workspace& workspace) : workspace_(workspace) {
-  constexpr std::string_view k_resources = "/resources/";
+  // A package may be named `resources` too.
+  static const RE2 k_resource("(?:^|/)src/[^/]+/resources/(.+)", RE2::Latin1);
   std::set<std::string> build_modules;
   for (const auto& file : workspace.files()) {
-    if (const auto at = file.find(k_resources); at != std::string::npos) {
-      add_output(std::string_view(file).substr(at + k_resources.size()), file);
+    if (std::string name; file.contains("/resources/") && RE2::PartialMatch(file, k_resource, &name)) {
+      add_output(name, file);
     } else if (is_jvm_source(file)) {
       const std::string text = text_of(file);
       add_source(file, text);
