@@ -16,7 +16,8 @@ bool gives_the_same_graph(const SourceScope& one, const SourceScope& other) {
     return a.folder == b.folder && a.tip == b.tip;
   };
   return std::ranges::equal(one.ranges, other.ranges, same_tree) && one.root == other.root &&
-         one.edited == other.edited && one.tests == other.tests && one.routes == other.routes;
+         one.edited == other.edited && one.tests == other.tests && one.routes == other.routes &&
+         one.visits == other.visits;
 }
 
 }  // namespace
@@ -37,7 +38,7 @@ const DependencyGraph& SourceReader::read_graph(const SourceScope& scope, const 
   }
   scope_of_graph_ = scope;
   changed_in_graph_ = change.paths;
-  return graph_.emplace(std::move(files).finish(), scope.routes);
+  return graph_.emplace(std::move(files).finish(), scope.routes, scope.visits);
 }
 
 void SourceReader::add_relevance(const SourceScope& scope, Change& change) {

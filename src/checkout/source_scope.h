@@ -24,6 +24,7 @@ struct SourceScope {
   std::vector<std::string> edited;  // Sorted. These are taken from the working tree, and not from a commit.
   std::vector<std::string> tests;   // Sorted. These are tests even though their names do not say so.
   PatternTable routes;              // The `[routes]` of the settings.
+  PatternTable visits;              // The URLs that each test file was seen to open.
 };
 
 }  // namespace smart_tests

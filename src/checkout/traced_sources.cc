@@ -11,6 +11,8 @@
 #include "checkout/source_files.h"
 #include "evidence/file_kinds.h"
 #include "impact/case_evidence.h"
+#include "impact/change_reach.h"
+#include "impact/drift.h"
 #include "system/files.h"
 
 namespace smart_tests {
@@ -140,8 +142,12 @@ TestLinks link_tests(const SourceScope& scope, const Change& change, std::span<c
     return links;
   const Sources sources = read_sources(scope, change, candidates, traces);
   std::deque<ChangedFile> changed;
+  std::optional<bool> is_blobless;
   for (const auto& [path, text] : sources.changed) {
-    changed.emplace_back(sources.files.at(path), text.before, sorted_contains(change.deleted, path));
+    const bool lacks_old_text = text.before.empty() && !text.after.empty();
+    // A blobless clone has the old text of no file.
+    if (lacks_old_text && !is_blobless) is_blobless = scope.ranges.front().git.is_partial();
+    changed.emplace_back(sources.files.at(path), text.before, lacks_old_text && is_blobless == false);
   }
   for (const auto& test : candidates) links.evidence.push_back({.test = test});
   // A browser's traces have only URLs.

@@ -17,6 +17,19 @@ namespace {
 constexpr std::int64_t k_stored_days = 366;
 constexpr std::size_t k_stored_commits = 2000;
 
+// Damaged traces have been reported when the candidates were linked.
+PatternTable visits_in(const std::optional<PackedTraces>& packed) {
+  PatternTable visits;
+  try {
+    for (const auto& test : packed ? unpack_traces(from_base64(packed->content)).tests : std::vector<TracedTest>()) {
+      if (!test.urls.empty()) append(visits[test.path.file()], test.urls);
+    }
+  } catch (const Error&) {
+    return {};
+  }
+  return visits;
+}
+
 }  // namespace
 
 CheckoutSource::CheckoutSource(Context& context)
@@ -55,12 +68,14 @@ void CheckoutSource::link_candidates(const SourceScope& scope, SubsetRequest& re
 }
 
 std::optional<SourceMap> CheckoutSource::map_of(const Build& build, const Rules& rules,
-                                                std::span<const std::string> tests, MapOptions options) {
+                                                std::span<const std::string> tests, MapOptions options,
+                                                PatternTable visits) {
   const Workspace& workspace = context_.workspace();
   SourceScope scope{.root = workspace.root,
                     .edited = build.edits.paths,
                     .tests = {tests.begin(), tests.end()},
-                    .routes = rules.routes};
+                    .routes = rules.routes,
+                    .visits = std::move(visits)};
   for (const auto& repository : build.repositories) {
     const std::string folder = repository.folder.value_or("");
     if (repository.folder || &repository == build.repositories.data())
@@ -94,7 +109,8 @@ std::optional<SourceMap> CheckoutSource::map_for_request(const Build& build, con
       .changed = criteria.diff_files.value_or(request.change ? request.change->paths : std::vector<std::string>())};
   if (criteria.has(Strategy::recent))
     options.edits = EditWindow{.since = build.position - (criteria.within_days * k_day)};
-  return map_of(here, request.rules, tests, std::move(options));
+  return map_of(here, request.rules, tests, std::move(options),
+                request.rules.traces ? visits_in(context_.traces(request.session)) : PatternTable());
 }
 
 // A map of the default branch is replaced only by another of that branch.

@@ -36,7 +36,7 @@ class CheckoutSource {
 
  private:
   std::optional<SourceMap> map_of(const Build& build, const Rules& rules, std::span<const std::string> tests,
-                                  MapOptions options);
+                                  MapOptions options, PatternTable visits = {});
   bool prefers_stored_branch(const std::string& stored, const std::string& own);
 
   Context& context_;

@@ -13,6 +13,7 @@
 #include "domain/path_index.h"
 #include "evidence/file_kinds.h"
 #include "evidence/source_lines.h"
+#include "impact/scopes.h"
 
 namespace smart_tests {
 namespace {

@@ -6,7 +6,8 @@
 #include <deque>
 #include <span>
 
-#include "impact/change_reach.h"
+#include "domain/change.h"
+#include "impact/changed_file.h"
 
 namespace smart_tests {
 

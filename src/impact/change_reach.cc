@@ -7,25 +7,16 @@
 #include "domain/file_names.h"
 #include "domain/path_index.h"
 #include "evidence/file_kinds.h"
+#include "impact/drift.h"
 #include "impact/edit_reach.h"
+#include "impact/scopes.h"
+#include "impact/unseen_files.h"
 
 namespace smart_tests {
 namespace {
 
 // Beyond this many, edits are followed together. They then share one weight.
 constexpr std::size_t k_most_weighed_edits = 200;
-
-// The file is read before a tracer starts, or is for other tools than the runner.
-bool is_configuration(const std::string& path) {
-  const auto name = base_name(path);
-  return name.contains(".config.") || name.contains(".workspace.") || name.starts_with('.') ||
-         name == "sitecustomize.py" || folder_set_up_by(path);
-}
-
-bool is_of_the_same_family(Language one, Language other) {
-  const auto family = [](Language language) { return language == Language::jsx ? Language::javascript : language; };
-  return one != Language::unknown && family(one) == family(other);
-}
 
 // The block whose edits all affect the same tests: the innermost function, or else the edited block itself.
 BlockId unit_of(const Edit& edit) {
@@ -54,9 +45,9 @@ class ChangeReach {
     has_effect_ |= !is_source_file(path) && !is_for_people(path);
     if (traced != nullptr && traced->is_code) {
       add_code(file);
-    } else if (is_like_traced_code(path) && !is_configuration(path)) {
+    } else if (would_be_seen_as_code(code_, path)) {
       add_untraced_code(file);
-    } else if (!is_read && !is_like_traced_data(path) && !is_unused_picture(path) && !is_for_people(path) &&
+    } else if (!is_read && !would_be_seen_as_data(traces_, path) && !is_for_people(path) &&
                !sorted_contains(change_.harmless, path)) {
       impact_.unaccounted.push_back(path);
     }
@@ -91,34 +82,6 @@ class ChangeReach {
   }
 
  private:
-  // Whether tests have run code of this language from the repository, and nothing that may have been built from it. If
-  // so, they would have been seen to load this file too.
-  [[nodiscard]] bool is_like_traced_code(const std::string& path) const {
-    return !traces_.runs_built_code && std::ranges::any_of(traces_.files, [&](const TracedFile& file) {
-      return file.is_code && is_of_the_same_family(language_of(path), language_of(file.path)) &&
-             !code_.is_test_code(file.path) && !folder_set_up_by(file.path);
-    });
-  }
-
-  // Whether tests are seen to read other files of this kind in the same part of the repository. If so, they would have
-  // been seen to read this one too.
-  [[nodiscard]] bool is_like_traced_data(const std::string& path) const {
-    const auto top = path.substr(0, path.find('/') + 1);
-    return !top.empty() && !is_source_file(path) && !extension_of(path).empty() && !is_configuration(path) &&
-           std::ranges::any_of(traces_.files, [&](const TracedFile& file) {
-             return !file.is_code && file.path.starts_with(top) && extension_of(file.path) == extension_of(path) &&
-                    is_among_tests(path);
-           });
-  }
-
-  // A library may read a picture unseen, but hardly one from a part of the repository that no test touches.
-  [[nodiscard]] bool is_unused_picture(const std::string& path) const {
-    const auto top = path.substr(0, path.find('/') + 1);
-    return contains(std::initializer_list<std::string_view>{"gif", "ico", "jpg", "png", "svg"}, extension_of(path)) &&
-           !is_among_tests(path) &&
-           std::ranges::none_of(traces_.files, [&](const TracedFile& file) { return file.path.starts_with(top); });
-  }
-
   // Returns whether that accounts for the file. A new data file counts for the tests that read others of its kind
   // there.
   bool add_readers(const ChangedFile& file) {
@@ -222,19 +185,9 @@ class ChangeReach {
     return traces_.is_isolated && language_of(path) != Language::unknown ? tests & code_.tests_loading(path) : tests;
   }
 
-  // The tests whose traces may lack something: those that were not followed everywhere, and those whose own code or
-  // data has been edited since.
+  // The tests whose traces may lack something: those that were not followed everywhere, and those that are stale.
   [[nodiscard]] TestSet unsure_tests() const {
-    TestSet stale = code_.no_tests();
-    for (const auto& [path, file] : code_.files()) {
-      const TracedFile* traced = traces_.file(path);
-      if (traced == nullptr || !code_.has_drifted(file) || sorted_contains(change_.paths, path)) continue;
-      if (!traced->is_code) TracedCode::add(traced->read_by.tests, stale);
-      if (!traced->is_code || !code_.is_test_code(path)) continue;
-      if (traces_.is_isolated) stale |= code_.tests_in(path);
-      for (const TracedFunction* function : drifted_functions(*traced, file.outline()))
-        TracedCode::add(function->executed_by.tests, stale);
-    }
+    const TestSet stale = stale_tests(code_, change_.paths);
     TestSet unsure = code_.no_tests();
     for (const std::string* path : edited_code_) unsure |= within_bounds(stale, *path);
     for (TraceNumber test = 0; test < rows_.size(); ++test) {
@@ -243,21 +196,6 @@ class ChangeReach {
     return unsure;
   }
 
- public:
-  static std::vector<const TracedFunction*> drifted_functions(const TracedFile& file, const Outline& outline) {
-    std::vector<std::pair<std::uint32_t, std::uint32_t>> now;
-    for (BlockId block = 1; block < outline.blocks().size(); ++block) {
-      if (file.function(outline[block].key) != nullptr) now.emplace_back(outline[block].key, outline.digest(block));
-    }
-    sort_unique(now);
-    std::vector<const TracedFunction*> drifted;
-    for (const auto& function : file.functions) {
-      if (!sorted_contains(now, std::pair(function.key, function.digest))) drifted.push_back(&function);
-    }
-    return drifted;
-  }
-
- private:
   TracedCode& code_;
   const Traces& traces_;
   const Change& change_;
@@ -271,40 +209,6 @@ class ChangeReach {
 };
 
 }  // namespace
-
-ChangedFile::ChangedFile(const CodeFile& now, std::string_view before, bool is_deleted)
-    : now_(now),
-      before_(before),
-      old_outline_(now.path(), language_of(now.path()) == Language::unknown ? "" : before),
-      is_new_(before.empty() && !now.text().empty()) {
-  if (language_of(now.path()) == Language::unknown || is_deleted || now.text().empty()) return;
-  is_compared_ = old_outline_.is_understood() && outline().is_understood();
-  if (is_compared_) edits_ = edits_between(old_outline_, outline());
-}
-
-bool are_outdated(const TracedCode& code) {
-  constexpr std::size_t k_few_functions = 200;
-  std::size_t functions = 0;
-  std::size_t in_drifted_files = 0;
-  for (const auto& traced : code.traces().files) {
-    const auto file = code.files().find(traced.path);
-    functions += traced.functions.size();
-    if (file == code.files().end() || code.has_drifted(file->second)) in_drifted_files += traced.functions.size();
-  }
-  // The count by files needs no outline, and is an upper bound.
-  const auto is_too_much = [&](std::size_t drifted) { return drifted > std::max(k_few_functions, functions / 3); };
-  if (!is_too_much(in_drifted_files)) return false;
-  std::size_t drifted = 0;
-  for (const auto& traced : code.traces().files) {
-    const auto file = code.files().find(traced.path);
-    if (file == code.files().end()) {
-      drifted += traced.functions.size();
-    } else if (traced.is_code && code.has_drifted(file->second)) {
-      drifted += ChangeReach::drifted_functions(traced, file->second.outline()).size();
-    }
-  }
-  return is_too_much(drifted);
-}
 
 Impact impact_of(TracedCode& code, const std::deque<ChangedFile>& files, const Change& change,
                  std::span<TestEvidence> evidence) {

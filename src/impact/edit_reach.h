@@ -49,6 +49,9 @@ class EditReach {
   void visit_on_import(const std::string& path, const Edit& edit);
   void visit_test_code(const std::string& path, const Edit& edit, BlockId owner);
   void visit_definition(const std::string& path, const Edit& edit, BlockId owner);
+  void visit_compiled(const std::string& path, const Edit& edit);
+  bool visit_go(const std::string& path, const Edit& edit);
+  bool visit_ruby(const std::string& path, const Edit& edit);
   bool stays_in_a_function(const std::string& path, const Edit& edit);
   bool is_only_called_by_name(const Outline& outline, BlockId method);
 

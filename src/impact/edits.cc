@@ -8,6 +8,7 @@
 
 #include "base/sorted.h"
 #include "evidence/source_lines.h"
+#include "impact/scopes.h"
 
 namespace smart_tests {
 namespace {
@@ -144,12 +145,6 @@ class Comparison {
 
 std::vector<Edit> edits_between(const Outline& before, const Outline& after) {
   return Comparison(before, after).edits();
-}
-
-bool runs_on_import(const Outline& outline, BlockId block) {
-  BlockId outer = outline[block].parent;
-  while (outline[outer].is(control) || outline[outer].is(type)) outer = outline[outer].parent;
-  return outer == 0;
 }
 
 }  // namespace smart_tests

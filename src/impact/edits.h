@@ -29,7 +29,4 @@ struct Edit {
 
 std::vector<Edit> edits_between(const Outline& before, const Outline& after);
 
-// Whether the block lies in nothing but classes and control statements, and so runs when its file is imported.
-bool runs_on_import(const Outline& outline, BlockId block);
-
 }  // namespace smart_tests

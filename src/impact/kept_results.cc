@@ -124,7 +124,8 @@ void share_kept_results(std::span<const PlacedFunction> functions, Traces& trace
   Sharing sharing(functions);
   for (const auto& function : functions) {
     const Users& users = function.traced->executed_by;
-    if (users.empty()) continue;
+    // A default constructor is placed on its class, whose text says nothing about what the constructor keeps.
+    if (users.empty() || (*function.outline)[function.block].is(StatementKind::type)) continue;
     if (speaks_of_keeping(function.outline->decorators(function.block))) {
       sharing.share(function, users, tests_of_callers(function, functions), k_steps_from_a_cache, traces);
     } else if (users.tests.end > 0 && speaks_of_keeping(function.outline->text(function.block))) {

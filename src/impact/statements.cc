@@ -119,6 +119,12 @@ std::optional<Statement> method_definition(std::string_view text, Language langu
   const auto rest = after_parentheses(text.substr(open));
   if (rest.empty() || !(rest.starts_with('{') || rest.starts_with(':') || (is_c && !rest.starts_with('.'))))
     return std::nullopt;
+  if (is_c && head == "pub") return keyword_definition(rest, language);
+  // A macro may wrap the return type, as in `PUBLIC(int) total(items) { ... }`.
+  if (is_c && !first_word(rest).empty() &&
+      std::ranges::none_of(head, [](char letter) { return std::islower(letter); })) {
+    if (const auto named = method_definition(rest, language)) return named;
+  }
   // The macros that define tests have one name, and tell the tests apart by their arguments.
   const bool is_macro = is_c && head == first_word(head) && lower(head) != head;
   const auto label = is_macro ? std::string_view(text.begin(), rest.begin()) : head;

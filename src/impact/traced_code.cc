@@ -8,6 +8,7 @@
 #include "domain/file_names.h"
 #include "evidence/file_kinds.h"
 #include "evidence/source_lines.h"
+#include "impact/scopes.h"
 
 namespace smart_tests {
 namespace {

@@ -25,11 +25,12 @@ TEST(FileShape, IgnoresBodiesAndCommentsOnly) {
 }
 
 TEST(FileShape, TrustsValuesThatAreWrittenOut) {
-  for (const char* values :
-       {"[1, 2]", "(1, 2)", "[(1, [x for x in y]), 'a*b for c']", "[\n  1,  # it's one\n  2,\n], ids=IDS"})
+  for (const char* values : {"[1, 2]", "(1, 2)", "range(10_000)", "[(1, [x for x in y]), 'a*b for c']",
+                             "[\n  1,  # it's one\n  2,\n], ids=IDS"})
     EXPECT_TRUE(has_listed_values(values)) << values;
-  for (const char* values : {"CASES", "glob('*.txt')", "[f for f in files()]", "[1] + MORE", "[1, *MORE]", "(CASES)",
-                             "[1] * N", "[1, 2][:N]", "[1] if A else [2]", "(load('a', 'b'))", "[1"})
+  for (const char* values :
+       {"CASES", "range(N)", "range(2) if A else []", "glob('*.txt')", "[f for f in files()]", "[1] + MORE",
+        "[1, *MORE]", "(CASES)", "[1] * N", "[1, 2][:N]", "[1] if A else [2]", "(load('a', 'b'))", "[1"})
     EXPECT_FALSE(has_listed_values(values)) << values;
 }
 

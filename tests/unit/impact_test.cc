@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "domain/traces.h"
 #include "impact/edits.h"
+#include "impact/scopes.h"
 #include "impact/trace_schedule.h"
 
 namespace smart_tests {
@@ -119,7 +120,7 @@ TEST(Traces, SetsOfTestsSurviveMergingAndPacking) {
       Traces part{.tests = std::vector<TracedTest>(1 + (random() % 20))};
       for (const char* path : {"a", "b", "c"}) {
         if (random() % 2 == 0) continue;
-        const std::uint32_t key = random() % 3;
+        const auto key = static_cast<std::uint32_t>(random() % 3);
         TestRuns& runs = part.files.emplace_back(TracedFile{.path = path, .functions = {{.key = key}}})
                              .functions[0]
                              .executed_by.tests;

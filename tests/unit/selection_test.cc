@@ -105,11 +105,11 @@ TEST(Confidence, RestsOnBreaksOfTheSameKindOnceThereAreEnough) {
 }
 
 TEST(LearningRuns, BecomeRarerWithEvidenceAndReturnAfterMisses) {
-  EXPECT_DOUBLE_EQ(learning_share({}, {.aim = 0.9, .breaks = 9}, 0.9), 0.1);
-  EXPECT_DOUBLE_EQ(learning_share({}, {.aim = 0.9, .breaks = 200}, 0.9), 0.04);
-  EXPECT_DOUBLE_EQ(learning_share({.full_run_share = 0.5}, {.aim = 0.9, .breaks = 9}, 0.9), 0.04);
-  EXPECT_DOUBLE_EQ(learning_share({}, {.aim = 0.93, .breaks = 200}, 0.9), 0.1);
-  EXPECT_DOUBLE_EQ(learning_share({.fixed_share = 0.5}, {.aim = 0.9, .breaks = 200}, 0.9), 0.5);
+  EXPECT_DOUBLE_EQ(learning_share({}, Cut{.aim = 0.9, .breaks = 9}, 0.9), 0.1);
+  EXPECT_DOUBLE_EQ(learning_share({}, Cut{.aim = 0.9, .breaks = 200}, 0.9), 0.04);
+  EXPECT_DOUBLE_EQ(learning_share({.full_run_share = 0.5}, Cut{.aim = 0.9, .breaks = 9}, 0.9), 0.04);
+  EXPECT_DOUBLE_EQ(learning_share({}, Cut{.aim = 0.93, .breaks = 200}, 0.9), 0.1);
+  EXPECT_DOUBLE_EQ(learning_share({.fixed_share = 0.5}, Cut{.aim = 0.9, .breaks = 200}, 0.9), 0.5);
 }
 
 TEST(Similarity, TakesOnlyScoresAboveTheOneGiven) {
