@@ -28,6 +28,7 @@ void make_room(std::vector<Item>& items, const std::vector<Item>& others, Key It
 
 void add_file(TracedFile& file, const TracedFile& more, TraceNumber offset) {
   file.blob = more.blob;
+  if (more.is_code) file.variables = more.variables;
   file.is_code |= more.is_code;
   add_users(file.read_by, more.read_by, offset);
   add_users(file.loaded_by, more.loaded_by, offset);

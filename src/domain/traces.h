@@ -58,16 +58,18 @@ DESCRIBE_FIELDS(TracedFunction, key, digest, holds_body, calls, executed_by);
 
 struct TracedFile {
   std::string path;
-  std::string blob;                       // Git's id of its content, or "" if that was not committed.
-  bool is_code = false;                   // It was loaded as code.
-  std::vector<TracedFunction> functions;  // Sorted by key. Those that nothing has executed are here too.
-  Users read_by;                          // Any edit of the file may affect these.
-  Users loaded_by;                        // Unless tests are isolated, only the first to import it is known.
+  std::string blob;                      // Git's id of its content, or "" if that was not committed.
+  std::vector<std::uint32_t> variables;  // Sorted. The digests of the statements that set its top-level variables.
+  bool is_code = false;                  // It was loaded as code.
+  // Sorted by key, with those that nothing has executed. Key 0 is the file, whose `calls` are those outside functions.
+  std::vector<TracedFunction> functions;
+  Users read_by;    // Any edit of the file may affect these.
+  Users loaded_by;  // Unless tests are isolated, only the first to import it is known.
 
   // Gives null if there is none.
   [[nodiscard]] const TracedFunction* function(std::uint32_t key) const;
 };
-DESCRIBE_FIELDS(TracedFile, path, blob, is_code, functions, read_by, loaded_by);
+DESCRIBE_FIELDS(TracedFile, path, blob, variables, is_code, functions, read_by, loaded_by);
 
 struct TracedTest {
   TestPath path;

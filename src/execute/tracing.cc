@@ -70,11 +70,11 @@ void decide_on_tracing(Context& context, TestRun& run, const Session& session, c
     return;
   }
   const auto& latest = context.traces(run.session);
-  const FullRun full{.code = session.build.code(),
-                     .time = session.build.position,
-                     .is_on_default_branch = session.change.base_branch.empty(),
-                     .has_untraced_time = plan.speed.is_untraced,
-                     .lot = 1 - plan.learning.lot};
+  const RunToTrace full{.code = session.build.code(),
+                        .time = session.build.position,
+                        .is_on_default_branch = session.change.base_branch.empty(),
+                        .has_untraced_time = plan.speed.is_untraced,
+                        .lot = 1 - plan.learning.lot};
   if (!should_trace(full, latest)) run.job.trace_root.clear();
   run.is_tracing_costly = latest && is_costly(*latest);
   if (!plan.speed.is_untraced || plan.speed.full_run == 0) return;

@@ -90,7 +90,12 @@ class ChangeReach {
     bool is_read = traced != nullptr && !traced->read_by.empty();
     EditReach reach(code_);
     reach.add_readers(path);
-    if (traced == nullptr || sorted_contains(change_.deleted, path)) reach.add_readers(std::string(folder_of(path)));
+    const bool comes_or_goes = file.is_new() || sorted_contains(change_.deleted, path);
+    if (comes_or_goes && folder_of(path).empty()) reach.add_readers("");
+    for (auto folder = folder_of(path); (traced == nullptr || comes_or_goes) && !folder.empty();
+         folder = folder_of(folder))
+      reach.add_readers(std::string(folder));
+    if (traced == nullptr && !is_source_file(path)) reach.add_tests_that_name(base_name(path));
     for (const auto& other :
          traced == nullptr && !is_source_file(path) ? std::span(traces_.files) : std::span<const TracedFile>()) {
       if (other.is_code || folder_of(other.path) != folder_of(path) || folder_of(path).empty() ||
@@ -123,14 +128,14 @@ class ChangeReach {
     const std::string& path = file.path();
     if (file.is_compared() && std::ranges::none_of(file.edits(), [&](const Edit& edit) { return runs(edit); })) return;
     has_effect_ = true;
-    // Only an edit can lead to a file that is new, and the tests of that edit are taken anyway.
-    if (file.is_new()) return;
+
     // If nothing near it was traced, the tests may be using a copy of it that is installed elsewhere.
     const auto is_near = [&](const TracedFile& other) {
       return other.is_code && folder_of(other.path) == folder_of(path);
     };
     if (std::ranges::none_of(traces_.files, is_near)) impact_.untraced.push_back(path);
-    if (code_.may_be_imported_now(path)) add_code(file);
+    // Only an edit can import a file that is new, and the tests of that edit are taken anyway.
+    if (!file.is_new() && code_.may_be_imported_now(path)) add_code(file);
   }
 
   // Whether the edit is of something that a test could execute.
@@ -212,6 +217,7 @@ class ChangeReach {
 
 Impact impact_of(TracedCode& code, const std::deque<ChangedFile>& files, const Change& change,
                  std::span<TestEvidence> evidence) {
+  for (const auto& file : files) code.note_old_version(file.path(), file.old_outline());
   ChangeReach reach(code, change);
   for (const auto& file : files) reach.add_file(file);
   return std::move(reach).finish(evidence);

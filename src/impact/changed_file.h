@@ -13,6 +13,7 @@ class ChangedFile {
 
   [[nodiscard]] const std::string& path() const { return now_.path(); }
   [[nodiscard]] const Outline& outline() const { return now_.outline(); }
+  [[nodiscard]] const Outline& old_outline() const { return old_outline_; }
   [[nodiscard]] std::string_view before() const { return before_; }
   [[nodiscard]] std::string_view after() const { return now_.text(); }
   [[nodiscard]] bool is_new() const { return is_new_; }

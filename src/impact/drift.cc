@@ -18,7 +18,8 @@ std::vector<const TracedFunction*> drifted_functions(const TracedFile& file, con
   sort_unique(now);
   std::vector<const TracedFunction*> drifted;
   for (const auto& function : file.functions) {
-    if (!sorted_contains(now, std::pair(function.key, function.digest))) drifted.push_back(&function);
+    if (function.key != 0 && !sorted_contains(now, std::pair(function.key, function.digest)))
+      drifted.push_back(&function);
   }
   return drifted;
 }

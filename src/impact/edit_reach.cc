@@ -15,6 +15,7 @@ void EditReach::add_edit(const std::string& path, const Edit& edit) {
   if (file != nullptr && !edit.imported.empty() && !code_.traces().is_isolated)
     TracedCode::add(file->loaded_by.tests, tests_);
   visit(path, edit);
+  add_side_effects(path, edit);
   work_off();
 }
 
@@ -83,7 +84,8 @@ bool EditReach::stays_in_a_function(const std::string& path, const Edit& edit) {
     add_users(traced->executed_by, path);
     const bool is_definition = outline[block].is(function);
     if (edit.kind != EditKind::mention) TracedCode::add(traced->executed_by.tests, direct_);
-    if (edit.kind != EditKind::mention && is_definition) add_new_callers(outline[block].statement.name);
+    if (edit.kind != EditKind::mention && is_definition)
+      add_new_callers(outline[block].statement.name, traced->executed_by.empty());
     const bool is_in_signature = edit.kind == EditKind::own_text || edit.kind == EditKind::mention;
     if (block == edit.block ? is_definition && is_in_signature : is_definition || traced->holds_body) return true;
   }

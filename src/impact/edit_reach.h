@@ -22,6 +22,8 @@ class EditReach {
   void add_whole_file(const std::string& path);
   // For any edit of a file that tests have read.
   void add_readers(const std::string& path);
+  // For a file that tests may look at without opening it, or find by its name.
+  void add_tests_that_name(std::string_view name);
   // Adds one test that loads the file, unless there is one already, since an edit may keep the file from loading at
   // all.
   void add_a_loader(const std::string& path);
@@ -55,10 +57,16 @@ class EditReach {
   bool stays_in_a_function(const std::string& path, const Edit& edit);
   bool is_only_called_by_name(const Outline& outline, BlockId method);
 
+  void add_side_effects(const std::string& path, const Edit& edit);
+  void add_registries(std::string_view text);
+  void add_effects_of_importing(const std::string& path, const Edit& edit);
+  void add_mentions_in_tests(std::string_view name);
+  bool has_foreign_base(const Outline& outline, BlockId type);
+
   void add_users(const Users& users, const std::string& path);
   void add_module(const std::string& path);
   bool add_class(const std::string& path, const Outline& outline, BlockId type);
-  void add_new_callers(std::string_view name);
+  void add_new_callers(std::string_view name, bool was_unused);
   // Returns whether anything uses the name, apart from its definition in `path` and imports.
   bool follow(std::string_view name, const std::string& path, Uses uses = Uses::all);
   bool means_another(const CodeFile& file, std::string_view name, const std::string& path);

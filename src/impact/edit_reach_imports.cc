@@ -36,8 +36,8 @@ void EditReach::visit_documentation(const std::string& path, const Edit& edit) {
     visit(path, {&outline, subject, EditKind::decorators});
   for (const char* name : {"__doc__", "getdoc"}) {
     for (const Mention& mention : code_.mentions(name)) {
-      const bool is_of_this_module = subject == 0 && mention.file->path() == path && !mention.is_member;
-      if (is_of_this_module || code_.is_test_code(mention.file->path())) enqueue(mention);
+      const bool is_beside_it = mention.file->path() == path && mention.is_member == (subject != 0);
+      if (is_beside_it || code_.is_test_code(mention.file->path())) enqueue(mention);
     }
   }
 }
@@ -156,6 +156,7 @@ bool EditReach::is_only_called_by_name(const Outline& outline, BlockId method) {
       (outline[method].is_decorated() || outline[method].statement.label.contains("override") ||
        contains(std::initializer_list<std::string_view>{"equals", "hashCode", "toString"}, name)))
     return false;
+  if (has_foreign_base(outline, outline[method].parent)) return false;
   bool is_called = false;
   for (const Mention& mention : code_.mentions(name)) {
     const Outline& other = mention.file->outline();

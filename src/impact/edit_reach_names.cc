@@ -21,6 +21,14 @@ bool is_a_use(const Mention& mention, std::string_view name) {
                                                  : outline[owner_of(outline, mention.block)].is(function);
 }
 
+// Whether the function mentions a variable of its file that is not what it was in the traces, such as a switch.
+bool uses_an_edited_variable(const Outline& outline, BlockId function, const TracedFile& file) {
+  return std::ranges::any_of(outline.children(0), [&](BlockId block) {
+    return outline[block].is(variable) && !sorted_contains(file.variables, outline.digest(block)) &&
+           outline.text(function).contains(outline[block].statement.name);
+  });
+}
+
 }  // namespace
 
 // Adds the tests that may depend on anything that importing the file has computed.
@@ -46,7 +54,10 @@ bool EditReach::add_class(const std::string& path, const Outline& outline, Block
   const auto name = outline[type].statement.name;
   // A class of tests is no part of what their strings name.
   const bool is_named_loosely = !code_.traces().is_isolated && !code_.is_test_code(path);
-  bool is_used = follow(name, path, Uses::of_a_class);
+  // A protocol decides by its content which objects are its instances.
+  const std::string header = outline.own_text(type);
+  const bool is_a_protocol = header.contains("Protocol") || outline.text(type).contains("__subclasshook__");
+  bool is_used = follow(name, path, is_a_protocol ? Uses::all : Uses::of_a_class);
   const TracedFile* file = code_.traces().file(path);
   for (BlockId block = type; block < outline[type].next && file != nullptr; ++block) {
     const TracedFunction* method = file->function(outline[block].key);
@@ -64,20 +75,22 @@ bool EditReach::add_class(const std::string& path, const Outline& outline, Block
   return is_used;
 }
 
-// The traces do not show the calls that have been added since they were made.
-void EditReach::add_new_callers(std::string_view name) {
+// The traces do not show the calls that have been added since they were made. And an edit elsewhere, as of a switch,
+// may have brought a function into use that had none.
+void EditReach::add_new_callers(std::string_view name, bool was_unused) {
   if (name.empty() || is_special_name(name)) return;
-  for (const Mention& mention : code_.recent_mentions(name)) {
+  for (const Mention& mention : was_unused&& code_.has_drift() ? code_.mentions(name) : code_.recent_mentions(name)) {
     const Outline& outline = mention.file->outline();
     const TracedFile* file = code_.traces().file(mention.file->path());
-    const TracedFunction* caller = nullptr;
-    bool is_in_a_function = false;
-    for (BlockId block = mention.block; block != 0 && caller == nullptr; block = outline[block].parent) {
-      caller = file != nullptr ? file->function(outline[block].key) : nullptr;
-      is_in_a_function |= outline[block].is(function);
-    }
-    const bool is_new = caller != nullptr ? !sorted_contains(caller->calls, hash_of_name(name)) : is_in_a_function;
-    if (is_new && is_a_use(mention, name) && definition_around(outline, mention.block) != name) enqueue(mention);
+    BlockId block = mention.block;
+    while (block != 0 && (file == nullptr || file->function(outline[block].key) == nullptr))
+      block = outline[block].parent;
+    const TracedFunction* caller = file != nullptr ? file->function(outline[block].key) : nullptr;
+    const bool is_new = was_unused || caller == nullptr || !sorted_contains(caller->calls, hash_of_name(name)) ||
+                        (block != 0 && uses_an_edited_variable(outline, block, *file));
+    if (is_new && is_a_use(mention, name) && definition_around(outline, mention.block) != name &&
+        !outline[owner_of(outline, mention.block)].is(import))
+      enqueue(mention);
   }
 }
 

@@ -23,6 +23,33 @@ bool speaks_of_keeping(std::string_view text) {
       [&](std::string_view sign) { return words.contains(sign); });
 }
 
+// As in `if self.value is None: self.value = load()`.
+bool fills_an_attribute_once(std::string_view text) {
+  for (auto end = text.find(" is None:"); end != std::string_view::npos; end = text.find(" is None:", end + 1)) {
+    const auto target = after_last(text.substr(0, end), " ");
+    if (target.contains('.') && text.substr(end).contains("\t" + std::string(target) + "=")) return true;
+  }
+  return false;
+}
+
+// The name under which a function is wrapped in a cache, as by `total = cache(compute_total)`. It is "" if there is
+// none.
+std::string_view cached_as(const PlacedFunction& function) {
+  const Outline& outline = *function.outline;
+  const Block& block = outline[function.block];
+  if (speaks_of_keeping(outline.decorators(function.block))) return block.statement.name;
+  // Such a line follows its function closely.
+  BlockId next = block.next;
+  for (int count = 0; count < 8 && block.parent == 0 && next < outline.blocks().size();
+       ++count, next = outline[next].next) {
+    const auto text = outline.text(next);
+    if (outline[next].is(StatementKind::variable) && text.contains("(" + std::string(block.statement.name)) &&
+        speaks_of_keeping(text))
+      return outline[next].statement.name;
+  }
+  return "";
+}
+
 bool have_a_user_in_common(const Users& one, const Users& other) {
   bool has_one = std::ranges::find_first_of(one.imports, other.imports) != one.imports.end();
   one.tests.for_each_run([&](TraceNumber first, std::uint32_t count) {
@@ -109,11 +136,14 @@ class Sharing {
 };
 
 // The tests that may have called a function whose wrapper answers from a cache, and so keeps it from running.
-TestRuns tests_of_callers(const PlacedFunction& cached, std::span<const PlacedFunction> functions) {
+TestRuns tests_of_callers(const PlacedFunction& cached, std::string_view name,
+                          std::span<const PlacedFunction> functions) {
   TestRuns tests = cached.traced->executed_by.tests;
-  const auto name = Sharing::name_of(cached);
+  const bool is_own_name = hash_of_name(name) == Sharing::name_of(cached);
   for (const auto& function : functions) {
-    if (sorted_contains(function.traced->calls, name)) tests.include(function.traced->executed_by.tests);
+    if (is_own_name ? sorted_contains(function.traced->calls, hash_of_name(name))
+                    : function.outline->text(function.block).contains(name))
+      tests.include(function.traced->executed_by.tests);
   }
   return tests;
 }
@@ -126,11 +156,13 @@ void share_kept_results(std::span<const PlacedFunction> functions, Traces& trace
     const Users& users = function.traced->executed_by;
     // A default constructor is placed on its class, whose text says nothing about what the constructor keeps.
     if (users.empty() || (*function.outline)[function.block].is(StatementKind::type)) continue;
-    if (speaks_of_keeping(function.outline->decorators(function.block))) {
-      sharing.share(function, users, tests_of_callers(function, functions), k_steps_from_a_cache, traces);
-    } else if (users.tests.end > 0 && speaks_of_keeping(function.outline->text(function.block))) {
+    const auto text = function.outline->text(function.block);
+    if (const auto name = cached_as(function); !name.empty()) {
+      sharing.share(function, users, tests_of_callers(function, name, functions), k_steps_from_a_cache, traces);
+    } else if (users.tests.end > 0 && (speaks_of_keeping(text) || fills_an_attribute_once(text))) {
       sharing.share(function, first_of(users), users.tests, k_steps_from_a_guess, traces);
-      sharing.share_first_runs(users.tests);
+      // Most attributes are filled once for each object, which is too weak a sign for the wider guess.
+      if (speaks_of_keeping(text)) sharing.share_first_runs(users.tests);
     }
   }
   sharing.finish();

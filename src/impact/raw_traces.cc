@@ -28,6 +28,18 @@ bool holds_body(const RawTraces::Function& function, const Outline& outline, Blo
           function.last_line >= outline[children.back()].last_line);
 }
 
+std::string text_outside_functions(const Outline& outline, const TracedFile& file) {
+  std::string text;
+  std::size_t from = 0;
+  for (BlockId block = 1; block < outline.blocks().size();) {
+    const bool is_traced = file.function(outline[block].key) != nullptr;
+    if (is_traced) text.append(outline.text(0).substr(from, outline[block].start - from)).append(" ");
+    if (is_traced) from = outline[block].end;
+    block = is_traced ? outline[block].next : block + 1;
+  }
+  return text.append(outline.text(0).substr(from));
+}
+
 class Placer {
  public:
   Placer(const RawTraces& raw, const std::map<std::string, TracedSource>& sources)
@@ -65,6 +77,7 @@ class Placer {
       if (blocks[n] != 0) files_[function.file]->functions.push_back({.key = (*outline)[blocks[n]].key});
     }
     for (auto& file : traces_.files) {
+      if (file.is_code) file.functions.emplace_back();
       std::ranges::sort(file.functions, {}, &TracedFunction::key);
       file.functions.erase(std::ranges::unique(file.functions, {}, &TracedFunction::key).begin(), file.functions.end());
     }
@@ -109,11 +122,22 @@ class Placer {
     std::vector<std::uint32_t> names;
     for (const auto& each : functions_) names.push_back(hash_of_name((*each.outline)[each.block].statement.name));
     sort_unique(names);
-    for (const auto& [function, outline, block, is_test_code] : functions_) {
-      auto& calls = function->calls;
-      for_each_identifier(outline->text(block), [&](std::string_view name) { calls.push_back(hash_of_name(name)); });
+    const auto add = [&](std::string_view text, std::vector<std::uint32_t>& calls) {
+      for_each_identifier(text, [&](std::string_view name) { calls.push_back(hash_of_name(name)); });
       sort_unique(calls);
       std::erase_if(calls, [&](std::uint32_t name) { return !sorted_contains(names, name); });
+    };
+    for (const auto& each : functions_) add(each.outline->text(each.block), each.traced->calls);
+    for (std::size_t n = 0; n < files_.size(); ++n) {
+      if (!outlines_[n]) continue;
+      TracedFunction& whole = files_[n]->functions.front();
+      for (const BlockId block : outlines_[n]->children(0)) {
+        if ((*outlines_[n])[block].is(StatementKind::variable))
+          files_[n]->variables.push_back(outlines_[n]->digest(block));
+      }
+      sort_unique(files_[n]->variables);
+      whole.digest = outlines_[n]->digest(0);
+      add(text_outside_functions(*outlines_[n], *files_[n]), whole.calls);
     }
   }
 

@@ -12,7 +12,7 @@ bool is_costly(const PackedTraces& traces) {
   return traces.slowdown > 1 + k_allowed_cost;
 }
 
-bool should_trace(const FullRun& run, const std::optional<PackedTraces>& latest) {
+bool should_trace(const RunToTrace& run, const std::optional<PackedTraces>& latest) {
   if (!latest) return true;
   // The first worker of this run may have recorded its traces already.
   if (latest->time == run.time && latest->code == run.code) return true;

@@ -8,7 +8,7 @@
 
 namespace smart_tests {
 
-struct FullRun {
+struct RunToTrace {
   std::string code;
   Instant time = 0;
   bool is_on_default_branch = false;
@@ -19,7 +19,7 @@ struct FullRun {
 bool is_costly(const PackedTraces& traces);
 
 // `latest` are the traces that a selection would use now.
-bool should_trace(const FullRun& run, const std::optional<PackedTraces>& latest);
+bool should_trace(const RunToTrace& run, const std::optional<PackedTraces>& latest);
 
 // The time of a traced run over that of a plain one, or 0 if that is not known. A small difference counts as none,
 // since it may be chance.

@@ -94,7 +94,9 @@ TracedCode::TracedCode(const Traces& traces, const CodeFiles& files) : traces_(t
   for (TraceNumber test = 0; test < traces.tests.size(); ++test)
     tests_by_file_[traces.tests[test].path.file()].add(test);
   for (const auto& [path, file] : files) {
-    if (language_of(path) != Language::unknown) code_.push_back(&file);
+    if (language_of(path) == Language::unknown) continue;
+    code_.push_back(&file);
+    has_drift_ |= !file.blob().empty() && has_drifted(file);
   }
 }
 
@@ -105,6 +107,12 @@ void TracedCode::add(const TestRuns& runs, TestSet& tests) {
 bool TracedCode::has_drifted(const CodeFile& file) const {
   const TracedFile* traced = traces_.file(file.path());
   return traced == nullptr || file.blob().empty() || traced->blob != file.blob();
+}
+
+void TracedCode::note_old_version(std::string_view path, const Outline& outline) {
+  const TracedFile* file = traces_.file(path);
+  const TracedFunction* whole = file != nullptr ? file->function(0) : nullptr;
+  has_drift_ |= whole != nullptr && whole->digest != outline.digest(0);
 }
 
 bool TracedCode::is_test_code(std::string_view path) const {

@@ -64,6 +64,10 @@ class TracedCode {
 
   // Whether the file is not what it was when it was traced.
   [[nodiscard]] bool has_drifted(const CodeFile& file) const;
+  // Whether any code was before the change.
+  [[nodiscard]] bool has_drift() const { return has_drift_; }
+  // Tells that a changed file had this outline before the change.
+  void note_old_version(std::string_view path, const Outline& outline);
   // Whether it is a test file, or a helper that lies among them.
   [[nodiscard]] bool is_test_code(std::string_view path) const;
   // The tests whose own file this is, or lies below it if it is a folder. "" is the root.
@@ -90,6 +94,7 @@ class TracedCode {
   const Traces& traces_;
   const CodeFiles& files_;
   std::vector<const CodeFile*> code_;
+  bool has_drift_ = false;
   std::map<std::string, TestRuns, std::less<>> tests_by_file_;
   StringMap<std::vector<Mention>> mentions_;
 };

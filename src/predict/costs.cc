@@ -31,7 +31,7 @@ void learn_speed(RunnerStats& runner, const Run& run, bool is_full) {
   learn_duration(runner.work_per_second, std::llround(parallelism * k_second), is_full);
   if (timing.workers == 0) return;
   const Micros starts = std::max<Micros>(0, timing.elapsed - timing.busy);
-  learn_duration(runner.start, starts / static_cast<Micros>(timing.workers), true);
+  learn_duration(runner.start, starts / static_cast<Micros>(timing.workers), !timing.is_traced);
   if (!is_full || !timing.ran_once) return;
   learn_duration(runner.full_run, timing.runner_elapsed, !timing.is_traced);
   runner.tests_in_full_run = run.tests.size();

@@ -96,6 +96,15 @@ ChangedTests tests_that_import(const Plan& plan, std::span<const std::vector<con
   return found;
 }
 
+// A module beside those that tests import may be loaded by a computed name.
+bool lies_among_used_files(const Plan& plan, const SourceMap& map, const std::string& path) {
+  std::vector<std::string> neighbours;
+  for (const auto& file : map.files) {
+    if (folder_of(file.path) == folder_of(path) && is_source_file(file.path)) neighbours.push_back(file.path);
+  }
+  return tests_that_import(plan, files_of_tests(plan, map), map, neighbours).unmapped.size() < neighbours.size();
+}
+
 }  // namespace
 
 ChangedTests changed_tests(const Plan& plan, std::span<const std::vector<const MappedFile*>> files,
@@ -118,7 +127,9 @@ void apply_impact(Plan& plan, const Impact& impact, const Change& change, const 
   widen(plan, change.harmless, found);
   plan.traces = impact.traces;
   plan.unaccounted = impact.unaccounted;
-  if (!map) append(plan.unaccounted, impact.untraced);
+  std::ranges::copy_if(impact.untraced, std::back_inserter(plan.unaccounted), [&](const std::string& path) {
+    return !map || (contains(found.unmapped, path) && lies_among_used_files(plan, *map, path));
+  });
   std::erase_if(plan.unaccounted,
                 [&](const std::string& path) { return sorted_contains(ruled, path) || belongs_to_other_tests(path); });
   for (const Rank rank : plan.all()) {

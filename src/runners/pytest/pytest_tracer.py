@@ -27,16 +27,27 @@ STARTS = {"subprocess.Popen", "os.system", "os.posix_spawn", "os.spawn", "os.for
 DATABASE_PORTS = {1433, 3306, 5432, 5672, 6379, 9200, 11211, 27017}
 # Tests stub what they like, so these are taken before any has run.
 to_json = json.JSONEncoder(default=list, separators=(",", ":")).encode
-current_folder, current_frame, process_id, real_path, write = (
-    os.getcwd,
-    sys._getframe,
-    os.getpid,
-    os.path.realpath,
-    os.write,
-)
-list_folder, open_file, remove = os.listdir, open, os.remove
+current_folder, current_frame, process_id, name_of_path = os.getcwd, sys._getframe, os.getpid, os.fsdecode
+list_folder, open_file, open_path, close, read_link = os.listdir, open, os.open, os.close, os.readlink
+normal_path, remove, write = os.path.normpath, os.remove, os.write
+all_frames, own_thread, modules = sys._current_frames, threading.get_ident, sys.modules
 # Code objects with the same content are equal, and `id` would call the audit hook.
 identity: Callable[[Any], int] = object.__hash__
+
+
+def real_path(path: str) -> str:
+    """`os.path.realpath` would call functions that a test may have stubbed."""
+    try:
+        descriptor = open_path(path, os.O_PATH)
+    except OSError:
+        return normal_path(path)
+    real = read_link(f"/proc/self/fd/{descriptor}")
+    close(descriptor)
+    return real
+
+
+def absolute(path: str) -> str:
+    return path if path.startswith("/") else f"{current_folder()}/{path}"
 
 
 @lru_cache(maxsize=None)
@@ -59,6 +70,12 @@ def lines_of(code: CodeType) -> Tuple[int, ...]:
     if code.co_name != "<lambda>":
         return (code.co_firstlineno,)
     return code.co_firstlineno, max([code.co_firstlineno, *(line or 0 for _, line in findlinestarts(code))])
+
+
+def multiprocessing_state() -> Tuple[bool, str]:
+    """Whether it has processes, and the number of its next one. It may start them with no audit event."""
+    module = modules.get("multiprocessing.process")
+    return bool(getattr(module, "_children", None)), repr(getattr(module, "_process_counter", "count(1)")).strip("'")
 
 
 def is_called_by_project() -> bool:
@@ -101,7 +118,8 @@ class Monitor:
         self.events = events
         # The lower numbers are set aside for debuggers, coverage tools and profilers.
         self.tool = tool = next(number for number in (4, 3) if events.get_tool(number) is None)
-        self.set_events, self.start = set_events, start = events.set_local_events, events.events.PY_START
+        self.set_events = set_events = events.set_local_events
+        self.start = events.events.PY_START | events.events.PY_RESUME
         self.called: List[CodeType] = []
         note = self.called.append
 
@@ -110,7 +128,7 @@ class Monitor:
             set_events(tool, code, 0)
 
         events.use_tool_id(tool, "smart-tests")
-        events.register_callback(tool, start, on_start)
+        self.on_start(on_start)
         events.register_callback(tool, events.events.PY_RETURN, lambda code, offset, value: tracer.end_import(code))
 
     def watch(self, code: CodeType) -> None:
@@ -132,7 +150,11 @@ class Monitor:
         return bool(self.events.get_tool(self.tool) == "smart-tests")
 
     def stop(self) -> None:
-        self.events.register_callback(self.tool, self.start, lambda code, offset: self.events.DISABLE)
+        self.on_start(lambda code, offset: self.events.DISABLE)
+
+    def on_start(self, callback: Callable[[CodeType, int], Any]) -> None:
+        for event in (self.events.events.PY_START, self.events.events.PY_RESUME):
+            self.events.register_callback(self.tool, event, callback)
 
 
 class Profiler:
@@ -208,7 +230,7 @@ class Tracer:
         self.write({"file": file, "functions": list(map(lines_of, functions))})
 
     def add_imported_code(self) -> None:
-        """pytest itself, or a plugin, may have imported the project. What that import did is not known."""
+        """pytest itself, or a plugin, may have imported the project. That import may have executed anything."""
         files = (
             getattr(module, "__dict__", {}).get("__file__")
             for module in list(sys.modules.values())
@@ -223,24 +245,29 @@ class Tracer:
                 codes.update((identity(code), code) for code in codes_in(each.__code__))
         for file, codes in found.items():
             if file:
+                first, trace = len(self.codes), Trace()
                 self.add_code(file, list(codes.values()))
+                trace.ran.update(range(first, len(self.codes)))
+                self.write_trace("import", file, trace)
 
     def audit_hook(self) -> Callable[[str, Tuple[Any, ...]], None]:
         """Python calls it very often, so it is a plain function that looks at little."""
-        wanted = frozenset({"exec", *READS, *STARTS})
+        wanted = frozenset({"exec", "code.__new__", *READS, *STARTS})
 
         def hook(event: str, arguments: Tuple[Any, ...]) -> None:
             if event in wanted and self.is_on:
                 try:
-                    self.note(event, arguments[-1 if event == "socket.connect" else 0] if arguments else None)
+                    self.note(event, arguments[1 if event == "socket.connect" else 0] if arguments else None, arguments)
                 except Exception:
                     # An error here would fail the test.
                     self.open[-1].is_partial = True
 
         return hook
 
-    def note(self, event: str, subject: Any) -> None:
+    def note(self, event: str, subject: Any, arguments: Tuple[Any, ...]) -> None:
         if event == "subprocess.Popen" and self.open[-1] is not self.open[0]:
+            if not self.open[-1].children:
+                self.add_children(Trace())
             self.open[-1].children += 1
         elif event == "os.posix_spawn" and current_frame(2).f_globals.get("__name__") == "subprocess":
             return
@@ -248,17 +275,26 @@ class Tracer:
             is_database = event == "socket.connect" and isinstance(subject, tuple) and subject[1] in DATABASE_PORTS
             if not is_database and (self.open[-1] is not self.open[0] or is_called_by_project()):
                 self.open[-1].is_partial = True
+        elif event == "code.__new__":
+            self.add_copied_code(*arguments[1:3])
         elif event == "exec":
             if isinstance(subject, CodeType) and not subject.co_filename.startswith("<"):
                 self.begin_import(subject)
         elif not isinstance(subject, int):
-            path = os.fsdecode(subject or ".")
-            file = in_repository(path if path.startswith("/") else f"{current_folder()}/{path}")
-            if file and not current_frame(2).f_code.co_filename.startswith("<frozen importlib"):
-                self.open[-1].read.add(file)
+            caller = current_frame(2).f_code.co_filename
+            if caller != __file__ and not caller.startswith("<frozen importlib"):
+                self.open[-1].read.update(filter(None, [in_repository(absolute(name_of_path(subject or ".")))]))
+
+    def add_copied_code(self, file: str, name: str) -> None:
+        """A copy of a function's code, as `types.coroutine` makes, is not watched. Any test may execute it."""
+        if file.startswith(ROOT):
+            copied = (
+                n for n, code in enumerate(self.codes) if code and (code.co_filename, code.co_name) == (file, name)
+            )
+            self.open[0].ran.update(copied)
 
     def begin_import(self, code: CodeType) -> None:
-        file = in_repository(os.path.abspath(code.co_filename))
+        file = in_repository(absolute(code.co_filename))
         if not file:
             return
         if identity(code) not in self.numbers:
@@ -270,7 +306,7 @@ class Tracer:
     def end_import(self, code: CodeType) -> None:
         for trace in reversed(self.open):
             if trace.module is code:
-                file = in_repository(os.path.abspath(code.co_filename))
+                file = in_repository(absolute(code.co_filename))
                 self.write_trace("import", file, self.end(trace))
                 self.open[-1].loaded.add(file)
                 # A test that runs a script, or loads a module by its path, depends on all of that file.
@@ -322,6 +358,7 @@ class Tracer:
         return len(self.codes) - 1
 
     def add_children(self, trace: Trace) -> None:
+        """It is also called before a test starts its first child, to clear the records that are left of others."""
         for name in list_folder(CHILDREN):
             if name.startswith(f"{self.process}."):
                 with open_file(f"{CHILDREN}/{name}", "rb") as record:
@@ -330,12 +367,23 @@ class Tracer:
                 trace.children -= 1
         trace.is_partial |= trace.children != 0
 
+    def add_other_threads(self, trace: Trace) -> None:
+        """A loop that serves many tests starts only once."""
+        for thread, frame in all_frames().items():
+            while frame and thread != own_thread():
+                if identity(frame.f_code) in self.numbers:
+                    trace.ran.add(self.numbers[identity(frame.f_code)])
+                frame = frame.f_back  # type: ignore[assignment]
+
     @contextmanager
     def recording(self) -> Iterator[Trace]:
         trace = Trace()
         self.begin(trace)
+        had_processes, started = multiprocessing_state()
         yield trace
         self.end(trace).is_partial |= not self.source.is_watching()
+        trace.is_partial |= had_processes or started != multiprocessing_state()[1]
+        self.add_other_threads(trace)
         if trace.children:
             try:
                 self.add_children(trace)

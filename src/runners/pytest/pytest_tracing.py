@@ -4,7 +4,7 @@ PYTEST_DONT_REWRITE
 """
 
 import os
-from typing import Any, Dict, Iterator
+from typing import Any, Dict, Iterator, Tuple
 
 import pytest
 
@@ -22,6 +22,8 @@ class Tracing:
     def __init__(self, tracer: Tracer) -> None:
         self.tracer = tracer
         self.fixtures: Dict[str, Dict[Any, Trace]] = {}  # By name and by the node that they were set up for.
+        self.teardowns: Dict[Any, Tuple[Trace, str]] = {}
+        self.test = ""
 
     @pytest.hookimpl(hookwrapper=True)  # type: ignore[misc]
     def pytest_make_collect_report(self, collector: Any) -> Iterator[None]:
@@ -50,6 +52,19 @@ class Tracing:
             yield
         self.fixtures.setdefault(fixturedef.argname, {}).setdefault(request.node, Trace()).include(trace)
         self.tracer.open[-1].include(trace)
+        # Finalizers run in reverse, so this one marks the start of the fixture's teardown.
+        teardown, first_user = Trace(), self.test
+        fixturedef.addfinalizer(lambda: self.begin_teardown(fixturedef, teardown, first_user))
+
+    def begin_teardown(self, fixturedef: Any, trace: Trace, first_user: str) -> None:
+        self.teardowns[fixturedef] = trace, first_user
+        self.tracer.begin(trace)
+
+    def pytest_fixture_post_finalizer(self, fixturedef: Any) -> None:
+        """The test in which a shared fixture is torn down need not be one that uses it."""
+        if fixturedef in self.teardowns:
+            trace, first_user = self.teardowns.pop(fixturedef)
+            self.tracer.write_trace("test", first_user, self.tracer.end(trace))
 
     @pytest.hookimpl(tryfirst=True)  # type: ignore[misc]
     def pytest_runtest_teardown(self, item: Any) -> None:
@@ -62,9 +77,10 @@ class Tracing:
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)  # type: ignore[misc]
     def pytest_runtest_protocol(self, item: Any) -> Iterator[None]:
+        self.test = id_of(item)
         with self.tracer.recording() as trace:
             yield
-        self.tracer.write_trace("test", id_of(item), trace)
+        self.tracer.write_trace("test", self.test, trace)
 
     def pytest_sessionfinish(self) -> None:
         self.tracer.take_calls()
