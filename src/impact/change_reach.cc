@@ -17,6 +17,9 @@ namespace {
 
 // Beyond this many, edits are followed together. They then share one weight.
 constexpr std::size_t k_most_weighed_edits = 200;
+// How many blocks the edits of a change may lead to.
+constexpr std::size_t k_most_steps = 100'000;
+constexpr std::size_t k_few_steps = 100;
 
 // The block whose edits all affect the same tests: the innermost function, or else the edited block itself.
 BlockId unit_of(const Edit& edit) {
@@ -156,8 +159,11 @@ class ChangeReach {
     }
     weighed_ += units.size();
     for (const auto& [key, edits] : units) {
-      EditReach reach(code_);
+      // Once nearly every test is affected, further edits only add to the ranking, which a long walk does not.
+      const bool is_settled = 20 * all_.tests().count() > 19 * rows_.size() || steps_ > k_most_steps;
+      EditReach reach(code_, is_settled ? k_few_steps : k_most_steps);
       for (const Edit* edit : edits) reach.add_edit(file.path(), *edit);
+      steps_ += reach.steps();
       weigh(reach, file.path(), (*edits.front()->version)[unit_of(*edits.front())].first_line);
     }
   }
@@ -170,7 +176,7 @@ class ChangeReach {
     TestSet closest = reach.direct().any() ? reach.direct() : tests & code_.tests_executing(path);
     if (closest.none()) closest = tests;
     // An edited test is urgent anyway, and must not take the weight from the edits of the code that it tests.
-    const float whole = code_.tests_in(path).any() ? 0.01F : 1;
+    const float whole = code_.is_test_file(path) ? 0.01F : 1;
     const float of_each = whole / 2 / static_cast<float>(std::max(1UZ, tests.count()));
     const float of_closest = whole / 2 / static_cast<float>(std::max(1UZ, closest.count()));
     for (auto test = tests.find_first(); test != TestSet::npos; test = tests.find_next(test)) {
@@ -210,6 +216,7 @@ class ChangeReach {
   std::vector<float> most_;         // The largest weight that one edit has given to each.
   std::vector<const std::string*> edited_code_;
   std::size_t weighed_ = 0;
+  std::size_t steps_ = 0;
   bool has_effect_ = false;  // Something has changed that a test could notice.
 };
 

@@ -20,7 +20,7 @@ void EditReach::add_edit(const std::string& path, const Edit& edit) {
 }
 
 void EditReach::add_whole_file(const std::string& path) {
-  if (code_.is_test_code(path) && code_.tests_in(path).any()) {
+  if (code_.is_test_file(path)) {
     add_module(path);
   } else {
     widen(path);
@@ -53,7 +53,10 @@ void EditReach::add_a_loader(const std::string& path) {
 }
 
 void EditReach::work_off() {
-  for (; !waiting_.empty() && !tests_.all(); waiting_.pop_front()) visit(*waiting_.front().path, waiting_.front().edit);
+  for (; !waiting_.empty() && !tests_.all(); waiting_.pop_front()) {
+    visit(*waiting_.front().path, waiting_.front().edit);
+    if (steps() > most_steps_) tests_.set();
+  }
   waiting_.clear();
 }
 
@@ -105,7 +108,7 @@ void EditReach::add_users(const Users& users, const std::string& path) {
 void EditReach::widen(const std::string& path) {
   if (code_.traces().is_isolated) {
     tests_ |= code_.tests_loading(path);
-  } else if (folder_served_by(path) || code_.tests_in(path).any()) {
+  } else if (folder_served_by(path) || code_.is_test_file(path)) {
     add_module(path);
   } else {
     tests_.set();

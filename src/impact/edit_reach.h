@@ -8,6 +8,7 @@
 
 #include <deque>
 #include <set>
+#include <span>
 
 #include "impact/traced_code.h"
 
@@ -15,7 +16,9 @@ namespace smart_tests {
 
 class EditReach {
  public:
-  explicit EditReach(TracedCode& code) : code_(code), tests_(code.no_tests()), direct_(code.no_tests()) {}
+  // An edit that leads to more than `most_steps` blocks is taken to affect every test.
+  explicit EditReach(TracedCode& code, std::size_t most_steps = 20'000)
+      : code_(code), tests_(code.no_tests()), direct_(code.no_tests()), most_steps_(most_steps) {}
 
   void add_edit(const std::string& path, const Edit& edit);
   // For an edit that cannot be placed within its file.
@@ -31,6 +34,7 @@ class EditReach {
   [[nodiscard]] const TestSet& tests() const { return tests_; }
   // Those that have themselves executed an edited function, or read an edited file.
   [[nodiscard]] const TestSet& direct() const { return direct_; }
+  [[nodiscard]] std::size_t steps() const { return seen_.size(); }
   void include(const TestSet& tests) { tests_ |= tests; }
 
  private:
@@ -69,13 +73,14 @@ class EditReach {
   void add_new_callers(std::string_view name, bool was_unused);
   // Returns whether anything uses the name, apart from its definition in `path` and imports.
   bool follow(std::string_view name, const std::string& path, Uses uses = Uses::all);
-  bool means_another(const CodeFile& file, std::string_view name, const std::string& path);
+  bool means_another(std::span<const Mention> own, std::string_view name, const std::string& path);
   void enqueue(const Mention& mention);
   void widen(const std::string& path);
 
   TracedCode& code_;
   TestSet tests_;
   TestSet direct_;
+  std::size_t most_steps_;
   std::deque<Place> waiting_;
   std::set<std::tuple<const Outline*, BlockId, bool>> seen_;
   std::set<std::pair<const Outline*, BlockId>> classes_;

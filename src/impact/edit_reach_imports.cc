@@ -48,7 +48,7 @@ void EditReach::visit_import(const std::string& path, const Edit& edit) {
                                                                                         : widen(path);
   if (follow(edit.imported, path, Uses::in_its_file) && base_name(path) != "__init__.py") return;
   // A name that its file does not use is there for other files, or for what importing it does.
-  if (folder_served_by(path) || code_.tests_in(path).any()) {
+  if (folder_served_by(path) || code_.is_test_file(path)) {
     if (!code_.mentions(edit.imported).empty() && edit.kind == EditKind::removed && folder_served_by(path))
       add_module(path);
     return;
@@ -105,7 +105,7 @@ void EditReach::visit_test_code(const std::string& path, const Edit& edit, Block
                        is_special_name(name) || outline.decorators(owner).contains("autouse");
   const bool is_new_class = statement.kind == type && edit.block == owner && edit.kind == EditKind::added;
   const bool is_case = name.starts_with("test") && (statement.kind == function || is_new_class);
-  if (is_case && code_.tests_in(path).any()) return;
+  if (is_case && code_.is_test_file(path)) return;
   const bool is_plain = statement.kind == function || statement.kind == type ||
                         (statement.kind == variable && class_of(outline, owner) == 0);
   const BlockId outer = class_of(outline, owner);

@@ -88,7 +88,7 @@ bool EditReach::visit_ruby(const std::string& path, const Edit& edit) {
   if (owner.is(variable)) {
     for (const Mention& mention : code_.mentions(owner.statement.name)) enqueue(mention);
   }
-  const bool is_set_up = code_.is_test_code(path) && code_.tests_in(path).none() && edit.kind != EditKind::mention &&
+  const bool is_set_up = code_.is_test_code(path) && !code_.is_test_file(path) && edit.kind != EditKind::mention &&
                          class_of(outline, edit.block) == 0 && !owner.is(function) &&
                          !owner.statement.label.contains("shared_");
   if (is_set_up) widen(path);

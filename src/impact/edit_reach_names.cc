@@ -37,7 +37,7 @@ void EditReach::add_module(const std::string& path) {
   tests_ |= code_.tests_executing(path) | code_.tests_in(folder_served_by(path).value_or(path));
   if (code_.traces().is_isolated) return widen(path);
   const auto file = code_.files().find(path);
-  if (file == code_.files().end() || code_.tests_in(path).any()) return;
+  if (file == code_.files().end() || code_.is_test_file(path)) return;
   const Outline& outline = file->second.outline();
   if (!outline.is_understood()) return widen(path);
   for (BlockId block = 1; block < outline.blocks().size();) {
@@ -67,7 +67,6 @@ bool EditReach::add_class(const std::string& path, const Outline& outline, Block
   }
   if (!is_named_loosely) return is_used;
   for (const Mention& mention : code_.loose_mentions(name)) {
-    if (mention.string.empty()) continue;
     enqueue(mention);
     is_used = true;
   }
@@ -94,16 +93,17 @@ void EditReach::add_new_callers(std::string_view name, bool was_unused) {
   }
 }
 
-// Whether the name, as this file uses it, stands for another thing than the one in `path`.
-bool EditReach::means_another(const CodeFile& file, std::string_view name, const std::string& path) {
-  const Outline& outline = file.outline();
+// Whether the name, as one file uses it in all its `own` mentions, stands for another thing than the one in `path`.
+bool EditReach::means_another(std::span<const Mention> own, std::string_view name, const std::string& path) {
+  const Outline& outline = own.front().file->outline();
+  const auto& mentions = code_.mentions(name);
   bool is_another = defines(outline, name);
-  for (const Mention& mention : code_.mentions(name)) {
-    const BlockId owner = mention.file == &file ? owner_of(outline, mention.block) : 0;
+  for (const Mention& mention : own) {
+    const BlockId owner = owner_of(outline, mention.block);
     if (!outline[owner].is(import)) continue;
     const auto module = imported_module(outline, owner);
     if (module == module_word(path)) return false;
-    is_another |= std::ranges::any_of(code_.mentions(name), [&](const Mention& other) {
+    is_another |= std::ranges::any_of(mentions, [&](const Mention& other) {
       return other.is_definition && other.file->outline()[other.block].parent == 0 &&
              module_word(other.file->path()) == module;
     });
@@ -115,12 +115,16 @@ bool EditReach::follow(std::string_view name, const std::string& path, Uses uses
   bool is_used = false;
   const CodeFile* previous = nullptr;
   bool is_hidden = false;
-  for (const Mention& mention : code_.mentions(name)) {
+  const auto& mentions = code_.mentions(name);
+  for (const Mention& mention : mentions) {
     const Outline& outline = mention.file->outline();
     const bool is_there = mention.file->path() == path;
     // Another file may have a thing of its own with this name.
-    if (std::exchange(previous, mention.file) != mention.file)
-      is_hidden = !is_there && means_another(*mention.file, name, path);
+    if (std::exchange(previous, mention.file) != mention.file) {
+      const Mention* end = std::find_if(&mention, mentions.data() + mentions.size(),
+                                        [&](const Mention& each) { return each.file != previous; });
+      is_hidden = !is_there && uses != Uses::in_its_file && means_another({&mention, end}, name, path);
+    }
     if ((uses == Uses::in_its_file && !is_there) || (uses == Uses::of_a_class && mention.is_only_compared) ||
         (is_hidden && !mention.is_member))
       continue;

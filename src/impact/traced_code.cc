@@ -1,6 +1,7 @@
 #include "impact/traced_code.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "base/sorted.h"
@@ -80,6 +81,18 @@ std::string_view module_word(std::string_view path) {
   return after_last(stem == "index" || stem == "__init__" ? base_name(folder_of(path)) : stem, "-");
 }
 
+// A few words are found sooner by searching the text than by making a table of its words.
+bool CodeFile::may_have(std::string_view word) const {
+  constexpr int k_few_questions = 12;
+  if (++questions_ <= k_few_questions || !std::ranges::all_of(word, is_identifier_character)) return true;
+  if (words_.empty()) {
+    words_.resize(std::bit_ceil(text_.size() + 64));
+    for_each_identifier(text_, [&](std::string_view each) { words_[term_of(each) & (words_.size() - 1)] = true; });
+  }
+  return words_[term_of(word) & (words_.size() - 1)] || word.empty() ||
+         std::isdigit(static_cast<unsigned char>(word.front())) != 0;
+}
+
 const std::string& CodeFile::lower_text() const {
   if (lower_text_.empty()) lower_text_ = lower(text_);
   return lower_text_;
@@ -115,8 +128,14 @@ void TracedCode::note_old_version(std::string_view path, const Outline& outline)
   has_drift_ |= whole != nullptr && whole->digest != outline.digest(0);
 }
 
+bool TracedCode::is_test_file(std::string_view path) const {
+  return tests_by_file_.contains(path) && is_test_code(path);
+}
+
 bool TracedCode::is_test_code(std::string_view path) const {
-  return tests_by_file_.contains(path) || is_among_tests(path);
+  if (const auto known = test_code_.find(path); known != test_code_.end()) return known->second;
+  return test_code_[std::string(path)] =
+             is_among_tests(path) || (tests_by_file_.contains(path) && is_named_as_test(path));
 }
 
 TestSet TracedCode::tests_in(std::string_view path) const {
@@ -128,12 +147,12 @@ TestSet TracedCode::tests_in(std::string_view path) const {
   return tests;
 }
 
-TestSet TracedCode::tests_executing(std::string_view path) const {
-  TestSet tests = no_tests();
-  if (const TracedFile* file = traces_.file(path)) {
-    for (const auto& function : file->functions) add(function.executed_by.tests, tests);
+const TestSet& TracedCode::tests_executing(std::string_view path) const {
+  const auto [entry, is_new] = executors_.try_emplace(std::string(path), traces_.tests.size());
+  if (const TracedFile* file = is_new ? traces_.file(path) : nullptr) {
+    for (const auto& function : file->functions) add(function.executed_by.tests, entry->second);
   }
-  return tests;
+  return entry->second;
 }
 
 std::vector<const CodeFile*> TracedCode::recent_importers(std::string_view path) const {
@@ -183,7 +202,8 @@ const std::vector<Mention>& TracedCode::mentions(std::string_view name) {
   const auto [entry, is_new] = mentions_.try_emplace(std::string(name));
   if (!is_new) return entry->second;
   for (const CodeFile* file : code_) {
-    if (has_word(file->text(), name)) add_mentions(*file, file->outline().text(0), name, entry->second);
+    if (file->may_have(name) && has_word(file->text(), name))
+      add_mentions(*file, file->outline().text(0), name, entry->second);
   }
   return entry->second;
 }
@@ -191,20 +211,24 @@ const std::vector<Mention>& TracedCode::mentions(std::string_view name) {
 std::vector<Mention> TracedCode::recent_mentions(std::string_view name) const {
   std::vector<Mention> found;
   for (const CodeFile* file : code_) {
-    if (has_drifted(*file) && has_word(file->text(), name)) add_mentions(*file, file->outline().text(0), name, found);
+    if (has_drifted(*file) && file->may_have(name) && has_word(file->text(), name))
+      add_mentions(*file, file->outline().text(0), name, found);
   }
   return found;
 }
 
-std::vector<Mention> TracedCode::loose_mentions(std::string_view name) const {
-  std::vector<Mention> found;
+const std::vector<Mention>& TracedCode::loose_mentions(std::string_view name) {
+  const auto [entry, is_new] = loose_mentions_.try_emplace(std::string(name));
+  if (!is_new) return entry->second;
   for (const auto& spelling : loose_spellings(name)) {
     for (const CodeFile* file : code_) {
-      if (is_test_code(file->path()) && has_word(file->lower_text(), spelling))
-        add_mentions(*file, lower(file->outline().text(0)), spelling, found);
+      if (is_test_code(file->path()) && file->may_have(spelling) && has_word(file->lower_text(), spelling))
+        add_mentions(*file, lower(file->outline().text(0)), spelling, entry->second);
     }
   }
-  return found;
+  // Only a string names a class in another way than its code does.
+  std::erase_if(entry->second, [](const Mention& mention) { return mention.string.empty(); });
+  return entry->second;
 }
 
 std::vector<const TracedFile*> TracedCode::data_with(std::string_view name) const {
@@ -212,7 +236,9 @@ std::vector<const TracedFile*> TracedCode::data_with(std::string_view name) cons
   const auto spellings = loose_spellings(name);
   for (const auto& traced : traces_.files) {
     const auto file = traced.is_code ? files_.end() : files_.find(traced.path);
-    const auto is_there = [&](const std::string& spelling) { return has_word(file->second.lower_text(), spelling); };
+    const auto is_there = [&](const std::string& spelling) {
+      return file->second.may_have(spelling) && has_word(file->second.lower_text(), spelling);
+    };
     if (file != files_.end() && std::ranges::any_of(spellings, is_there)) found.push_back(&traced);
   }
   return found;

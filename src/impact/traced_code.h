@@ -27,6 +27,8 @@ class CodeFile {
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] const std::string& text() const { return text_; }
   [[nodiscard]] const std::string& blob() const { return blob_; }  // "" if it has uncommitted edits.
+  // Whether the text may have the word, in any case. It is seldom wrong, and never says no wrongly.
+  [[nodiscard]] bool may_have(std::string_view word) const;
   [[nodiscard]] const std::string& lower_text() const;
   [[nodiscard]] const Outline& outline() const;
 
@@ -34,6 +36,8 @@ class CodeFile {
   std::string path_;
   std::string text_;
   std::string blob_;
+  mutable int questions_ = 0;
+  mutable std::vector<bool> words_;  // A bit for the hash of each word.
   mutable std::string lower_text_;
   mutable std::unique_ptr<Outline> outline_;
 };
@@ -68,12 +72,14 @@ class TracedCode {
   [[nodiscard]] bool has_drift() const { return has_drift_; }
   // Tells that a changed file had this outline before the change.
   void note_old_version(std::string_view path, const Outline& outline);
+  // A module that has doctests is none.
+  [[nodiscard]] bool is_test_file(std::string_view path) const;
   // Whether it is a test file, or a helper that lies among them.
   [[nodiscard]] bool is_test_code(std::string_view path) const;
   // The tests whose own file this is, or lies below it if it is a folder. "" is the root.
   [[nodiscard]] TestSet tests_in(std::string_view path) const;
   // The tests that have executed any of its functions.
-  [[nodiscard]] TestSet tests_executing(std::string_view path) const;
+  [[nodiscard]] const TestSet& tests_executing(std::string_view path) const;
   // For isolated tests: those that have loaded the file, or a file that may have come to import it since.
   [[nodiscard]] TestSet tests_loading(std::string_view path) const;
   // Whether a file that has drifted names this one, as an import does.
@@ -83,7 +89,7 @@ class TracedCode {
   // Only those in files that have drifted.
   [[nodiscard]] std::vector<Mention> recent_mentions(std::string_view name) const;
   // Those in test code, whatever their case and underscores. Tests often name a class in a string, as in `mode="fast"`.
-  [[nodiscard]] std::vector<Mention> loose_mentions(std::string_view name) const;
+  const std::vector<Mention>& loose_mentions(std::string_view name);
   // The data files that have the name in that way.
   [[nodiscard]] std::vector<const TracedFile*> data_with(std::string_view name) const;
 
@@ -96,7 +102,11 @@ class TracedCode {
   std::vector<const CodeFile*> code_;
   bool has_drift_ = false;
   std::map<std::string, TestRuns, std::less<>> tests_by_file_;
+  // These keep the answers, which many edits ask for again.
   StringMap<std::vector<Mention>> mentions_;
+  StringMap<std::vector<Mention>> loose_mentions_;
+  mutable StringMap<TestSet> executors_;
+  mutable StringMap<bool> test_code_;
 };
 
 }  // namespace smart_tests
