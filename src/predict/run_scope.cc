@@ -70,7 +70,8 @@ double share_covered(const Run& run, const History& history, FlavorIndex flavor,
     const FlavorStats* stats = test.in(flavor);
     if (stats == nullptr || (stats->in_full_runs & bits) != bits) continue;
     if (const TestOutcome* result = run.find(test.path)) {
-      if (result->outcome != Outcome::skipped || test.skipped) ++present;
+      // A remembered id that the runner no longer has is reported as skipped.
+      if (result->outcome != Outcome::skipped || test.skipped || ran_under_another_id(test.path)) ++present;
     } else if (ran_under_another_id(test.path)) {
       ++present;
     } else if (const std::string file = file_of(test.path, test.source); sorted_contains(run.change.paths, file)) {

@@ -63,7 +63,7 @@ def test_googletest_cases_know_their_file(project):
     project.record_report(session, "report.xml", profile="googletest")
     listing = project.shell("./tests --gtest_list_tests").stdout
     assert same_bin(project, "googletest", listing, ["Add.One", "I/P.*"]) == 3
-    project.commit({"add_test.cc": GOOGLETEST + "// edited"})
+    project.commit({"add_test.cc": GOOGLETEST + "int shared = 1;"})
     ranking = project.ranking(project.subset(project.start(), profile="googletest", stdin=listing))
     assert ranking["class=Add#testcase=One"]["reason"].startswith("its own file changed")
 
