@@ -66,7 +66,7 @@ def main() -> None:
         env = {**os.environ, "SMART_TESTS_HOME": f"{folder}/store"}
         env.pop("PYTHONDONTWRITEBYTECODE", None)
         start = preparation(args.checkout.resolve(), Path(folder))
-        scorer = [sys.executable, "-B", SHARED / "tools/score_breakages.py", "--verbose"]
+        scorer: list[str | Path] = [sys.executable, "-B", SHARED / "tools/score_breakages.py", "--verbose"]
         scorer += [args.breaks or SHARED / f"breakages/{args.subject}.jsonl", args.checkout.resolve()]
         scorer += ["--plain", f"{start}env {command}"]
         scorer += ["--nightly", f"{start}{program} run {profile} -- env {command}"]

@@ -28,11 +28,12 @@ Call with_plugin(Job& job, Words options, const std::string& ignored) {
   const std::string folder = job.next_call_folder();
   if (job.fails_fast) options.emplace_back("--maxfail=1");
   write_file(folder + "/ignored", ignored);
-  write_file(job.scratch.path() + "/smart_tests_plugin.py", plugins().at("pytest_plugin.py"));
+  const auto install = [&](const char* name) { write_file(job.scratch.path() + "/" + name, plugins().at(name)); };
+  install("smart_tests_plugin.py");
   Words variables;
   if (!job.trace_root.empty() && !contains(options, "--collect-only")) {
-    write_file(job.scratch.path() + "/smart_tests_tracer.py", plugins().at("pytest_tracer.py"));
-    write_file(job.scratch.path() + "/smart_tests_tracing.py", plugins().at("pytest_tracing.py"));
+    for (const char* name : {"smart_tests_tracer.py", "smart_tests_tracing.py", "smart_tests_watchers.py"})
+      install(name);
     write_file(job.scratch.path() + "/children/sitecustomize.py", plugins().at("pytest_child.py"));
     append(options, {"-p", "smart_tests_tracing"});
     variables.push_back("SMART_TESTS_TRACE_ROOT=" + job.trace_root);

@@ -57,6 +57,6 @@ if hasattr(sys, "monitoring") and os.environ.get("SMART_TESTS_TRACE_PARENT") == 
 sys.path[:] = [folder for folder in sys.path if folder != HERE]
 ours = sys.modules.pop("sitecustomize")
 try:
-    import sitecustomize  # noqa: F401
+    import sitecustomize  # type: ignore[import]  # noqa: F401
 except ImportError:
     sys.modules["sitecustomize"] = ours

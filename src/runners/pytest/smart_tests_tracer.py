@@ -15,7 +15,9 @@ from dis import findlinestarts
 from functools import lru_cache
 from inspect import CO_NEWLOCALS
 from types import CodeType, FunctionType
-from typing import Any, Callable, Dict, Iterator, List, Optional, Set, Tuple
+from typing import Any, Callable, Dict, Iterator, List, Optional, Set, Tuple, Union
+
+from smart_tests_watchers import Monitor, Profiler, identity
 
 ROOT = os.path.join(os.environ["SMART_TESTS_TRACE_ROOT"], "")
 FOLDER = os.environ["SMART_TESTS_CALL"]
@@ -31,8 +33,6 @@ current_folder, current_frame, process_id, name_of_path = os.getcwd, sys._getfra
 list_folder, open_file, open_path, close, read_link = os.listdir, open, os.open, os.close, os.readlink
 normal_path, remove, write = os.path.normpath, os.remove, os.write
 all_frames, own_thread, modules = sys._current_frames, threading.get_ident, sys.modules
-# Code objects with the same content are equal, and `id` would call the audit hook.
-identity: Callable[[Any], int] = object.__hash__
 
 
 def real_path(path: str) -> str:
@@ -111,89 +111,6 @@ class Trace:
         self.is_partial |= other.is_partial or other.children > 0
 
 
-class Monitor:
-    """From Python 3.12 on, only the project's own functions are watched, and each only until its first call."""
-
-    def __init__(self, tracer: "Tracer", events: Any) -> None:
-        self.events = events
-        # The lower numbers are set aside for debuggers, coverage tools and profilers.
-        self.tool = tool = next(number for number in (4, 3) if events.get_tool(number) is None)
-        self.set_events = set_events = events.set_local_events
-        self.start = events.events.PY_START | events.events.PY_RESUME
-        self.called: List[CodeType] = []
-        note = self.called.append
-
-        def on_start(code: CodeType, offset: int) -> None:
-            note(code)
-            set_events(tool, code, 0)
-
-        events.use_tool_id(tool, "smart-tests")
-        self.on_start(on_start)
-        events.register_callback(tool, events.events.PY_RETURN, lambda code, offset, value: tracer.end_import(code))
-
-    def watch(self, code: CodeType) -> None:
-        self.set_events(self.tool, code, self.start)
-
-    def watch_module(self, code: CodeType) -> None:
-        self.set_events(self.tool, code, self.events.events.PY_RETURN)
-
-    def take_calls(self) -> List[int]:
-        # Another thread may add to the list meanwhile.
-        called = self.called[:]
-        del self.called[: len(called)]
-        set_events, tool, start = self.set_events, self.tool, self.start
-        for code in called:
-            set_events(tool, code, start)
-        return list(map(identity, called))
-
-    def is_watching(self) -> bool:
-        return bool(self.events.get_tool(self.tool) == "smart-tests")
-
-    def stop(self) -> None:
-        self.on_start(lambda code, offset: self.events.DISABLE)
-
-    def on_start(self, callback: Callable[[CodeType, int], Any]) -> None:
-        for event in (self.events.events.PY_START, self.events.events.PY_RESUME):
-            self.events.register_callback(self.tool, event, callback)
-
-
-class Profiler:
-    """An older Python tells of every call. Coverage tools take `sys.settrace`, so this takes `sys.setprofile`."""
-
-    def __init__(self, tracer: "Tracer") -> None:
-        self.called: Set[int] = set()
-        note = self.called.add
-
-        def on_event(frame: Any, event: str, value: Any) -> None:
-            if event == "call":
-                note(identity(frame.f_code))
-            elif event == "return" and frame.f_code is tracer.open[-1].module:
-                tracer.end_import(frame.f_code)
-
-        self.on_event = on_event
-        if sys.getprofile() is None:
-            threading.setprofile(on_event)
-            sys.setprofile(on_event)
-
-    def watch(self, code: CodeType) -> None:
-        """It sees all code anyway."""
-
-    watch_module = watch
-
-    def take_calls(self) -> List[int]:
-        called = list(self.called)
-        self.called.difference_update(called)
-        return called
-
-    def is_watching(self) -> bool:
-        return sys.getprofile() is self.on_event
-
-    def stop(self) -> None:
-        if self.is_watching():
-            threading.setprofile(None)
-            sys.setprofile(None)
-
-
 class Tracer:
     def __init__(self) -> None:
         self.process = process_id()
@@ -202,7 +119,8 @@ class Tracer:
         self.numbers: Dict[int, int] = {}
         self.open = [Trace()]  # The innermost is last. The first has all that happens outside tests and imports.
         self.is_on = True
-        self.source = Monitor(self, sys.monitoring) if sys.version_info >= (3, 12) else Profiler(self)
+        events = getattr(sys, "monitoring", None)
+        self.source: Union[Monitor, Profiler] = Monitor(self, events) if events else Profiler(self)
         self.add_imported_code()
         sys.addaudithook(self.audit_hook())
 
