@@ -56,16 +56,18 @@ RawTraces read_logs(const TestRun& run, std::span<const Report> reports) {
 
 }  // namespace
 
-bool may_trace(Context& context, const TestRun& run) {
-  return run.driver.can_trace && run.session.id != 0 && !run.job.only_lists && context.workspace().in_git &&
-         context.settings().rules_for(run.suite).traces;
+void allow_tracing(Context& context, const TestRun& run) {
+  if (run.driver.can_trace && run.session.id != 0 && !run.job.only_lists && context.workspace().in_git &&
+      context.settings().rules_for(run.suite).traces)
+    run.job.trace_root = std::filesystem::canonical(context.workspace().root);
 }
 
-void decide_on_tracing(Context& context, TestRun& run, const Session& session, const PlanTotals& totals) {
-  const Plan& plan = *run.subset->plan;
-  const bool is_full = totals.selected.tests == totals.all.tests || run.subset->policy.observation;
-  if (run.job.trace_root.empty() || !is_full || run.subset->id == 0 ||
-      !context.settings().rules_for(run.suite).traces) {
+void decide_on_tracing(Context& context, TestRun& run, const Session& session, const SubsetAnswer& answer) {
+  const Subset& subset = answer.subset;
+  const Plan& plan = *subset.plan;
+  const PlanTotals totals = answer.totals();
+  const bool is_full = totals.selected.tests == totals.all.tests || subset.policy.observation;
+  if (run.job.trace_root.empty() || !is_full || subset.id == 0 || !context.settings().rules_for(run.suite).traces) {
     run.job.trace_root.clear();
     return;
   }
@@ -79,7 +81,7 @@ void decide_on_tracing(Context& context, TestRun& run, const Session& session, c
   run.is_tracing_costly = latest && is_costly(*latest);
   if (!plan.speed.is_untraced || plan.speed.full_run == 0) return;
   const double share =
-      seconds_of(plan.expected_time(run.subset->handed)) / seconds_of(std::max<Micros>(1, totals.all.expected));
+      seconds_of(plan.expected_time(subset.handed)) / seconds_of(std::max<Micros>(1, totals.all.expected));
   run.untraced_time = std::llround((share * static_cast<double>(plan.speed.full_run)) +
                                    ((1 - share) * static_cast<double>(plan.speed.start)));
 }

@@ -10,11 +10,11 @@
 
 namespace smart_tests {
 
-// Whether a run of this job may be traced, as far as that is known before the tests are chosen.
-bool may_trace(Context& context, const TestRun& run);
+// Sets the job's `trace_root` if the run may be traced, as far as that is known before the tests are chosen.
+void allow_tracing(Context& context, const TestRun& run);
 
 // Decides whether the run is traced, now that its tests are chosen.
-void decide_on_tracing(Context& context, TestRun& run, const Session& session, const PlanTotals& totals);
+void decide_on_tracing(Context& context, TestRun& run, const Session& session, const SubsetAnswer& answer);
 
 // Sends what the tracers of the first attempt have logged, and turns tracing off for any later attempt.
 void record_traces_of(Context& context, const TestRun& run, std::span<const Report> reports);

@@ -89,8 +89,8 @@ std::optional<std::vector<std::uint32_t>> edited_cases(const ChangedFile& file, 
     const bool is_whole = owner == edit.block && (edit.kind == EditKind::added || edit.kind == EditKind::removed);
     const bool is_case =
         sorted_contains(cases, block.key) || (is_whole && lower(block.statement.name).starts_with("test"));
-    if (!is_case && !(edit.kind == EditKind::added && !edit.imported.empty() && edit.imported != "*"))
-      return std::nullopt;
+    const bool adds_an_import = edit.kind == EditKind::added && !edit.imported.empty() && edit.imported != "*";
+    if (!is_case && !adds_an_import) return std::nullopt;
     for (BlockId inner = owner; inner < block.next; ++inner) edited.push_back(outline[inner].key);
   }
   sort_unique(edited);

@@ -59,9 +59,7 @@ class ChangeReach {
   Impact finish(std::span<TestEvidence> evidence) && {
     for (const std::string* path : edited_code_) all_.add_a_loader(*path);
     const TestSet unsure = has_effect_ ? unsure_tests() : code_.no_tests();
-    float total = 0;
-    for (const auto& row : rows_) total += row.execution;
-    const float mean = total / static_cast<float>(std::max(1UZ, rows_.size()));
+    const bool has_weights = scale_weights(unsure);
     PathIndex positions;
     for (std::uint32_t n = 0; n < evidence.size(); ++n) positions.add(evidence[n].test, n);
     // A candidate may hold several traced tests, and is affected if any of them is.
@@ -71,20 +69,29 @@ class ChangeReach {
       positions.for_each_holder(traces_.tests[test].path, [&](std::uint32_t n) {
         is_traced[n] = true;
         if (all_.tests()[test] || unsure[test]) is_affected[n] = true;
-        const float lift = std::max(mean > 0 ? rows_[test].execution / mean : 0, unsure[test] ? 1.0F : 0);
-        if (lift > evidence[n].execution)
-          evidence[n] = {evidence[n].test, lift, rows_[test].edited_file, rows_[test].edited_line,
-                         rows_[test].is_direct};
+        if (rows_[test].execution <= evidence[n].execution) return;
+        rows_[test].test = evidence[n].test;
+        evidence[n] = rows_[test];
       });
     }
     for (std::size_t n = 0; n < evidence.size(); ++n) {
-      if (!is_traced[n]) evidence[n].execution = mean > 0 ? 1 : 0;
+      if (!is_traced[n]) evidence[n].execution = has_weights ? 1 : 0;
       if (is_traced[n] && !is_affected[n]) impact_.unaffected.push_back(evidence[n].test);
     }
     return std::move(impact_);
   }
 
  private:
+  // Makes each weight a multiple of the mean, which the `unsure` tests get at least. Returns whether there were any.
+  bool scale_weights(const TestSet& unsure) {
+    float total = 0;
+    for (const auto& row : rows_) total += row.execution;
+    const float scale = total > 0 ? static_cast<float>(rows_.size()) / total : 0;
+    for (TraceNumber test = 0; test < rows_.size(); ++test)
+      rows_[test].execution = std::max(rows_[test].execution * scale, unsure[test] ? 1.0F : 0);
+    return total > 0;
+  }
+
   // Returns whether that accounts for the file. A new data file counts for the tests that read others of its kind
   // there.
   bool add_readers(const ChangedFile& file) {
@@ -212,7 +219,7 @@ class ChangeReach {
   const Change& change_;
   Impact impact_;
   EditReach all_;
-  std::vector<TestEvidence> rows_;  // By TraceNumber, with weights that are not scaled yet.
+  std::vector<TestEvidence> rows_;  // By TraceNumber.
   std::vector<float> most_;         // The largest weight that one edit has given to each.
   std::vector<const std::string*> edited_code_;
   std::size_t weighed_ = 0;

@@ -126,13 +126,22 @@ class Scanner {
   }
 
   void take_sign(char letter) {
-    if (letter == '\\' && is(Language::python) && trim(source_.substr(at_, end_of_line() - at_)) == "\\")
-      return skip(end_of_line() - at_ + 1);
-    if (letter == '\\') return take(rest().starts_with("\\\n") ? 1 : 2);
-    if (letter == '/' && (is_javascript() || is(Language::ruby))) return take(length_of_regex());
+    if (letter == '\\' && is(Language::python) && trim(source_.substr(at_, end_of_line() - at_)) == "\\") {
+      skip(end_of_line() - at_ + 1);
+    } else if (letter == '\\') {
+      take(rest().starts_with("\\\n") ? 1 : 2);
+    } else if (letter == '/' && (is_javascript() || is(Language::ruby))) {
+      take(length_of_regex());
+    } else if (letter == ')' || letter == ']' || letter == '}') {
+      take_closing_bracket();
+    } else {
+      take_plain_sign(letter);
+    }
+  }
+
+  void take_plain_sign(char letter) {
     if (letter == '<' && is(Language::ruby)) note_heredoc();
     if (letter == ',' && !open_.empty()) ++open_.back().commas;
-    if (letter == ')' || letter == ']' || letter == '}') return take_closing_bracket();
     const bool follows_a_value = is_identifier_character(last()) && !has_space_;
     take(1);
     if (letter == '(' || letter == '[' || letter == '{')
@@ -142,7 +151,7 @@ class Scanner {
 
   void take_closing_bracket() {
     code_.is_understood &= !open_.empty();
-    if (!open_.empty() && last() == ',' && !(open_.back().comma_makes_a_tuple && open_.back().commas == 1)) drop_last();
+    if (!open_.empty() && last() == ',' && (!open_.back().comma_makes_a_tuple || open_.back().commas > 1)) drop_last();
     take(1);
     if (!open_.empty()) open_.pop_back();
   }
@@ -165,7 +174,8 @@ class Scanner {
   [[nodiscard]] std::size_t end_of_string(std::size_t from, std::string_view quote) const {
     const bool is_raw = quote == "`" && is(Language::go);
     const bool has_lines = quote.size() == 3 || quote == "`" || (is(Language::ruby) && quote == "\"");
-    const std::string_view code_sign = is(Language::ruby) && quote == "\"" ? "#{" : quote == "`" && !is_raw ? "${" : "";
+    std::string_view code_sign = quote == "`" && !is_raw ? "${" : "";
+    if (is(Language::ruby) && quote == "\"") code_sign = "#{";
     int braces = 0;
     for (std::size_t n = from + quote.size(); n < source_.size(); ++n) {
       const char letter = source_[n];
@@ -191,7 +201,10 @@ class Scanner {
     const auto quote = rest().substr(0, is_triple ? 3 : 1);
     const auto end = end_of_string(at_, quote);
     code_.is_understood &= end != k_nowhere || (!is_triple && letter != '`');
-    if (end == k_nowhere) return take(1);
+    if (end == k_nowhere) {
+      take(1);
+      return;
+    }
     const auto content = source_.substr(at_ + 1, end - at_ - 2);
     const bool has_code = content.contains('{') && (letter == '`' || is(Language::ruby) || is(Language::like_c) ||
                                                     (!has_space_ && is_identifier_character(last())));

@@ -71,9 +71,10 @@ void EditReach::visit(const std::string& path, const Edit& edit) {
     visit_compiled(path, edit);
   } else if (!edit.imported.empty() && language != Language::go) {
     visit_import(path, edit);
-  } else if (!stays_in_a_function(path, edit) && !(language == Language::go && visit_go(path, edit)) &&
-             !(language == Language::ruby && visit_ruby(path, edit))) {
-    visit_on_import(path, edit);
+  } else if (!stays_in_a_function(path, edit)) {
+    const bool is_dealt_with =
+        (language == Language::go && visit_go(path, edit)) || (language == Language::ruby && visit_ruby(path, edit));
+    if (!is_dealt_with) visit_on_import(path, edit);
   }
 }
 

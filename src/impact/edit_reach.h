@@ -58,11 +58,16 @@ class EditReach {
   void visit_compiled(const std::string& path, const Edit& edit);
   bool visit_go(const std::string& path, const Edit& edit);
   bool visit_ruby(const std::string& path, const Edit& edit);
+  bool follow_variables(const std::string& path, const Outline& outline, BlockId statement);
   bool stays_in_a_function(const std::string& path, const Edit& edit);
   bool is_only_called_by_name(const Outline& outline, BlockId method);
 
   void add_side_effects(const std::string& path, const Edit& edit);
+  void add_onlookers(const Outline& outline, BlockId definition);
+  void add_importers_of_all(const std::string& path);
+  void add_lists_of_subclasses(std::string_view header);
   void add_registries(std::string_view text);
+  void follow_variables_changed_by(const Mention& function);
   void add_effects_of_importing(const std::string& path, const Edit& edit);
   void add_mentions_in_tests(std::string_view name);
   bool has_foreign_base(const Outline& outline, BlockId type);

@@ -41,8 +41,7 @@ bool changes_signature(const Edit& edit, BlockId function) {
 
 }  // namespace
 
-// Tests in isolation have loaded all that they can see, and only Python's are known to look at definitions in these
-// ways.
+// Only Python's tests are known to look at definitions in these ways.
 void EditReach::add_side_effects(const std::string& path, const Edit& edit) {
   const Outline& outline = *edit.version;
   if (outline.language() != Language::python || outline[edit.block].is(documentation)) return;
@@ -50,58 +49,70 @@ void EditReach::add_side_effects(const std::string& path, const Edit& edit) {
   const Block& block = outline[owner];
   const bool is_in_a_body = block.is(function) && !changes_signature(edit, owner);
   if (is_in_a_body || (code_.is_test_code(path) && !folder_served_by(path))) return;
-  if (edit.block == owner || !block.is(variable)) {
-    for (const char* name : {"__all__", "__dict__", "dir", "getfullargspec", "getmembers", "signature", "vars"})
-      add_mentions_in_tests(name);
-  }
-  if (block.is(function))
-    add_mentions_in_tests(is_special_name(block.statement.name) ? outline[block.parent].statement.name
-                                                                : block.statement.name);
-  if (!edit.imported.empty()) return add_effects_of_importing(path, edit);
-  if (block.statement.name == "__all__") {
-    for (const Mention& mention : code_.mentions(module_word(path))) {
-      if (mention.file->outline().text(mention.block).ends_with('*')) add_module(mention.file->path());
-    }
-  }
-  const bool is_new_or_gone = edit.kind == EditKind::added || edit.kind == EditKind::removed;
+  if (edit.block == owner || !block.is(variable)) add_onlookers(outline, owner);
+  if (!edit.imported.empty()) add_effects_of_importing(path, edit);
+  if (block.statement.name == "__all__") add_importers_of_all(path);
   if (block.is(variable) && block.parent == 0) add_registries(outline.text(edit.block));
-  if (edit.block == owner && (edit.kind == EditKind::decorators || is_new_or_gone))
-    add_registries(outline.decorators(owner));
-  if (edit.block != owner || !block.is(type)) return;
-  for (const char* name : {"__subclasses__", "__init_subclass__"}) {
-    for (const Mention& mention : code_.mentions(name)) {
-      const BlockId base = class_of(mention.file->outline(), mention.block);
-      const auto base_name = mention.file->outline()[base].statement.name;
-      if (!mention.is_definition) enqueue(mention);
-      if (mention.is_definition && header_of(outline, owner).contains(base_name))
-        add_class(mention.file->path(), mention.file->outline(), base);
-    }
+  if (edit.block == owner && edit.kind != EditKind::own_text) add_registries(outline.decorators(owner));
+  if (edit.block == owner && block.is(type)) add_lists_of_subclasses(header_of(outline, owner));
+}
+
+// Adds the tests that inspect modules, and those that may call a function in a way that never enters it.
+void EditReach::add_onlookers(const Outline& outline, BlockId definition) {
+  for (const char* name : {"__all__", "__dict__", "dir", "getfullargspec", "getmembers", "signature", "vars"})
+    add_mentions_in_tests(name);
+  const Block& block = outline[definition];
+  const auto name = block.statement.name;
+  if (block.is(function)) add_mentions_in_tests(is_special_name(name) ? outline[block.parent].statement.name : name);
+}
+
+void EditReach::add_importers_of_all(const std::string& path) {
+  for (const Mention& mention : code_.mentions(module_word(path))) {
+    if (mention.file->outline().text(mention.block).ends_with('*')) add_module(mention.file->path());
+  }
+}
+
+void EditReach::add_lists_of_subclasses(std::string_view header) {
+  for (const Mention& mention : code_.mentions("__subclasses__")) enqueue(mention);
+  for (const Mention& mention : code_.mentions("__init_subclass__")) {
+    const Outline& outline = mention.file->outline();
+    const BlockId base = class_of(outline, mention.block);
+    if (mention.is_definition && base != 0 && header.contains(outline[base].statement.name))
+      add_class(mention.file->path(), outline, base);
   }
 }
 
 // A call on import may register something: in the object that it is made on, or in a variable beside the function.
 void EditReach::add_registries(std::string_view text) {
+  const bool is_decorator = trim(text).starts_with('@');
   for_each_identifier(text, [&](std::string_view name) {
     const auto rest = text.substr(name.end() - text.begin());
-    const bool is_decorator = text.starts_with("\n") && trim(text).starts_with('@');
     if (!is_decorator && !rest.starts_with('(') && !rest.starts_with(".register")) return;
     for (const Mention& found : code_.mentions(name)) {
-      const Outline& outline = found.file->outline();
-      if (!found.is_definition || outline[found.block].parent != 0) continue;
-      if (rest.starts_with('.') && !outline[found.block].is(type)) follow(name, found.file->path());
-      for (const BlockId other : outline[found.block].is(function) ? outline.children(0) : std::vector<BlockId>()) {
-        const auto variable_name = outline[other].statement.name;
-        if (outline[other].is(variable) && changes_variable(outline.text(found.block), variable_name))
-          follow(variable_name, found.file->path());
-      }
+      const Block& block = found.file->outline()[found.block];
+      if (!found.is_definition || block.parent != 0 || block.is(type)) continue;
+      if (rest.starts_with('.')) follow(name, found.file->path());
+      if (block.is(function)) follow_variables_changed_by(found);
     }
   });
+}
+
+void EditReach::follow_variables_changed_by(const Mention& function) {
+  const Outline& outline = function.file->outline();
+  for (const BlockId block : outline.children(0)) {
+    const auto name = outline[block].statement.name;
+    if (outline[block].is(variable) && changes_variable(outline.text(function.block), name))
+      follow(name, function.file->path());
+  }
 }
 
 // A module that is imported under a name that nothing uses is imported for what its statements do.
 void EditReach::add_effects_of_importing(const std::string& path, const Edit& edit) {
   const auto statement = trim(edit.version->text(edit.block));
-  if (statement.contains("__future__")) return add_module(path);
+  if (statement.contains("__future__")) {
+    add_module(path);
+    return;
+  }
   const auto is_use = [&](const Mention& mention) {
     const Outline& outline = mention.file->outline();
     return mention.file->path() == path && mention.string.empty() &&

@@ -43,9 +43,11 @@ void EditReach::visit_documentation(const std::string& path, const Edit& edit) {
 }
 
 void EditReach::visit_import(const std::string& path, const Edit& edit) {
-  if (edit.imported == "*")
-    return edit.kind == EditKind::added && edit.version->text(edit.block).contains('*') ? add_module(path)
-                                                                                        : widen(path);
+  if (edit.imported == "*") {
+    const bool adds_names = edit.kind == EditKind::added && edit.version->text(edit.block).contains('*');
+    adds_names ? add_module(path) : widen(path);
+    return;
+  }
   if (follow(edit.imported, path, Uses::in_its_file) && base_name(path) != "__init__.py") return;
   // A name that its file does not use is there for other files, or for what importing it does.
   if (folder_served_by(path) || code_.is_test_file(path)) {
@@ -127,25 +129,33 @@ void EditReach::visit_definition(const std::string& path, const Edit& edit, Bloc
   if (outer != 0 && block.is(function) && is_only_called_by_name(outline, owner)) {
     follow(name, path);
   } else if (outer != 0) {
-    if (!add_class(path, outline, outer) && !(is_new && outer == owner)) widen(path);
+    const bool is_new_class = is_new && outer == owner;
+    if (!add_class(path, outline, outer) && !is_new_class) widen(path);
   } else if (block.is(function)) {
-    // A decorator may register the function, and Python looks a module's special functions up by itself.
-    if (is_special_name(name) || block.statement.label.contains("default") || name == "init") return widen(path);
-    if (!follow(name, path) && block.is_decorated()) add_module(path);
-  } else if (name != "__all__") {
-    // A statement such as `TABLE[key] = value` or `TABLE.update(...)` changes the variable that it starts with.
-    bool is_used = false;
-    bool is_first = true;
-    for_each_identifier(block.statement.label, [&](std::string_view word) {
-      const bool is_keyword =
-          contains(std::initializer_list<std::string_view>{"export", "const", "let", "var", "static"}, word);
-      if (block.is(variable) ? !is_keyword
-                             : std::exchange(is_first, false) && defines(outline, word) &&
-                                   !outline.text(owner).contains(std::string(word) + "("))
-        is_used |= follow(word, path);
-    });
-    if (!is_used) widen(path);
+    // Python looks a module's special functions up by itself, and a default export has any name where it is used.
+    if (is_special_name(name) || block.statement.label.starts_with("export default ")) {
+      widen(path);
+    } else if (!follow(name, path) && block.is_decorated()) {
+      add_module(path);
+    }
+  } else if (name != "__all__" && !follow_variables(path, outline, owner)) {
+    widen(path);
   }
+}
+
+// Follows the variables that a statement sets, and returns whether any is used. One such as `TABLE[key] = value` or
+// `TABLE.update(...)` changes the variable that it starts with.
+bool EditReach::follow_variables(const std::string& path, const Outline& outline, BlockId statement) {
+  const auto label = outline[statement].statement.label;
+  bool is_used = false;
+  for_each_identifier(label, [&](std::string_view word) {
+    const bool is_keyword =
+        contains(std::initializer_list<std::string_view>{"export", "const", "let", "var", "static"}, word);
+    const bool is_changed = word.data() == label.data() && defines(outline, word) &&
+                            !outline.text(statement).contains(std::string(word) + "(");
+    if (outline[statement].is(variable) ? !is_keyword : is_changed) is_used |= follow(word, path);
+  });
+  return is_used;
 }
 
 // Whether a method is called by name and overrides nothing. Any other may be called wherever its class is used.

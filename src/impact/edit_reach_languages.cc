@@ -26,7 +26,10 @@ void EditReach::visit_compiled(const std::string& path, const Edit& edit) {
     if (outline[block].is(function)) outermost = block;
     if (!outline[block].is(control)) is_free = outline[block].is(function);
   }
-  if (outermost == 0 || extension_of(path).starts_with('h')) return widen(path);
+  if (outermost == 0 || extension_of(path).starts_with('h')) {
+    widen(path);
+    return;
+  }
   // The return type may have a line of its own.
   const auto before = outline.text(outermost - 1);
   const bool is_split = outermost - 1 != outline[outermost].parent && !before.ends_with(';') && !before.ends_with('}');
@@ -35,13 +38,17 @@ void EditReach::visit_compiled(const std::string& path, const Edit& edit) {
     return std::ranges::any_of(signs, [&](std::string_view sign) { return text.contains(sign); });
   };
   if (has_one_of(header, {"constexpr", "consteval", "const fn", "const unsafe fn"}) ||
-      has_one_of(outline.text(outermost), {"#define", "#undef", "#pragma pack"}))
-    return widen(path);
+      has_one_of(outline.text(outermost), {"#define", "#undef", "#pragma pack"})) {
+    widen(path);
+    return;
+  }
   if (stays) return;
   const bool is_whole = edit.block == outermost && (edit.kind == EditKind::added || edit.kind == EditKind::removed);
   if (!is_free || (!is_whole && edit.kind != EditKind::mention) || outline.language() == Language::go ||
-      has_one_of(header, {"__attribute__", "[[", "operator"}))
-    return widen(path);
+      has_one_of(header, {"__attribute__", "[[", "operator"})) {
+    widen(path);
+    return;
+  }
   // A new function may take over the calls of an overload in its file.
   tests_ |= code_.tests_executing(path);
   follow(outline[outermost].statement.name, path);

@@ -35,11 +35,17 @@ bool uses_an_edited_variable(const Outline& outline, BlockId function, const Tra
 void EditReach::add_module(const std::string& path) {
   if (!modules_.insert(path).second) return;
   tests_ |= code_.tests_executing(path) | code_.tests_in(folder_served_by(path).value_or(path));
-  if (code_.traces().is_isolated) return widen(path);
+  if (code_.traces().is_isolated) {
+    widen(path);
+    return;
+  }
   const auto file = code_.files().find(path);
   if (file == code_.files().end() || code_.is_test_file(path)) return;
   const Outline& outline = file->second.outline();
-  if (!outline.is_understood()) return widen(path);
+  if (!outline.is_understood()) {
+    widen(path);
+    return;
+  }
   for (BlockId block = 1; block < outline.blocks().size();) {
     if (outline[block].is(type)) add_class(file->first, outline, block);
     if (outline[block].is(variable) && outline.text(block).contains('('))

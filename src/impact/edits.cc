@@ -28,7 +28,8 @@ void add_import(const Outline& outline, BlockId block, Imports& imports) {
   if (outline.language() == Language::python && names.contains("from")) {
     module = names.substr(0, names.rfind("import", names.find_first_of("(,")));
     names.remove_prefix(module.size());
-  } else if (const auto quote = names.find_first_of("\"'"); quote != names.npos && outline.language() != Language::go) {
+  } else if (const auto quote = names.find_first_of("\"'");
+             quote != std::string_view::npos && outline.language() != Language::go) {
     module = names.substr(quote);
     names = names.substr(0, quote);
   }

@@ -29,6 +29,31 @@ bool continues_statement(std::string_view line, Language language) {
   return word == "end" || word == "rescue" || word == "ensure";
 }
 
+// A block that later lines may still belong to.
+struct Open {
+  BlockId block;
+  std::uint32_t indent;
+  std::uint32_t depth;
+  bool is_decorating;  // Only decorators have been seen of it so far.
+};
+
+bool closes_bracket(std::string_view line) {
+  return line.starts_with(')') || line.starts_with(']') || line.starts_with('}');
+}
+
+bool lies_in(const Open& outer, const CodeLine& line, std::string_view text, Language language) {
+  if (line.depth != outer.depth) return line.depth > outer.depth;
+  if (closes_bracket(text)) return false;
+  return line.indent > outer.indent ||
+         (line.indent == outer.indent && (outer.is_decorating || continues_statement(text, language)));
+}
+
+// An annotation may share its line with what it annotates.
+bool has_only_a_decorator(std::string_view line, Language language) {
+  return is_decorator(line, language) &&
+         (language == Language::python || (!line.ends_with('{') && !line.ends_with(';')));
+}
+
 }  // namespace
 
 Outline::Outline(std::string_view path, std::string_view source)
@@ -38,12 +63,6 @@ Outline::Outline(std::string_view path, std::string_view source)
 }
 
 void Outline::find_blocks() {
-  struct Open {
-    BlockId block;
-    std::uint32_t indent;
-    std::uint32_t depth;
-    bool is_decorating;  // Only decorators have been seen of it so far.
-  };
   const auto size = static_cast<std::uint32_t>(code_.text.size());
   blocks_.push_back({.first_line = 1, .end = size});
   std::vector<Open> open;
@@ -58,14 +77,7 @@ void Outline::find_blocks() {
   for (std::size_t n = 0; n < code_.lines.size(); previous = code_.lines[n++].number) {
     const CodeLine& line = code_.lines[n];
     const auto text = without_layout(between(line.start, n + 1 < code_.lines.size() ? code_.lines[n + 1].start : size));
-    const bool closes_bracket = text.starts_with(')') || text.starts_with(']') || text.starts_with('}');
-    const auto lies_in = [&](const Open& outer) {
-      if (line.depth != outer.depth) return line.depth > outer.depth;
-      if (closes_bracket) return false;
-      return line.indent > outer.indent ||
-             (line.indent == outer.indent && (outer.is_decorating || continues_statement(text, language_)));
-    };
-    while (!open.empty() && !lies_in(open.back())) close(line.start, previous);
+    while (!open.empty() && !lies_in(open.back(), line, text, language_)) close(line.start, previous);
     if (!open.empty()) {
       Open& outer = open.back();
       const bool is_level = line.depth == outer.depth && line.indent == outer.indent;
@@ -73,16 +85,14 @@ void Outline::find_blocks() {
         outer.is_decorating = false;
         blocks_[outer.block].head = line.start;
       }
-      if (outer.is_decorating || is_level || closes_bracket || open.size() >= k_deepest) continue;
+      if (outer.is_decorating || is_level || closes_bracket(text) || open.size() >= k_deepest) continue;
     }
-    // An annotation may share its line with what it annotates.
-    const bool decorates = is_decorator(text, language_) &&
-                           (language_ == Language::python || (!text.ends_with('{') && !text.ends_with(';')));
     blocks_.push_back({.parent = open.empty() ? 0 : open.back().block,
                        .first_line = line.number,
                        .start = line.start,
                        .head = line.start});
-    open.push_back({static_cast<BlockId>(blocks_.size() - 1), line.indent, line.depth, decorates});
+    open.push_back(
+        {static_cast<BlockId>(blocks_.size() - 1), line.indent, line.depth, has_only_a_decorator(text, language_)});
   }
   while (!open.empty()) close(size, previous);
   blocks_.front().last_line = previous;

@@ -101,7 +101,10 @@ class Placer {
     const auto number = static_cast<TraceNumber>(traces_.tests.size());
     const bool is_test = !entry.test.path.empty();
     const auto add_to = [&](Users& users) {
-      if (is_test) return users.tests.add(number);
+      if (is_test) {
+        users.tests.add(number);
+        return;
+      }
       const auto at = std::ranges::lower_bound(users.imports, entry.imported);
       if (at == users.imports.end() || *at != entry.imported) users.imports.insert(at, entry.imported);
     };
@@ -120,6 +123,7 @@ class Placer {
 
   void add_calls() {
     std::vector<std::uint32_t> names;
+    names.reserve(functions_.size());
     for (const auto& each : functions_) names.push_back(hash_of_name((*each.outline)[each.block].statement.name));
     sort_unique(names);
     const auto add = [&](std::string_view text, std::vector<std::uint32_t>& calls) {

@@ -117,8 +117,9 @@ std::optional<Statement> method_definition(std::string_view text, Language langu
   const bool is_c = language == Language::like_c;
   if (head.empty() || !has_only_words(head, is_c ? " *&<>[],:~?" : " *#")) return std::nullopt;
   const auto rest = after_parentheses(text.substr(open));
-  if (rest.empty() || !(rest.starts_with('{') || rest.starts_with(':') || (is_c && !rest.starts_with('.'))))
-    return std::nullopt;
+  const bool has_body =
+      rest.starts_with('{') || rest.starts_with(':') || (is_c && !rest.empty() && !rest.starts_with('.'));
+  if (!has_body) return std::nullopt;
   if (is_c && head == "pub") return keyword_definition(rest, language);
   // A macro may wrap the return type, as in `PUBLIC(int) total(items) { ... }`.
   if (is_c && !first_word(rest).empty() &&
@@ -142,7 +143,8 @@ std::optional<Statement> labelled_value(std::string_view text) {
   const auto is_function_after = [&](std::size_t sign) {
     return sign != k_nowhere && !label.contains(',') && is_function_literal(text.substr(sign + 1));
   };
-  const auto kind = is_function_after(end) || is_function_after(equals) ? function : is_plain ? variable : other;
+  auto kind = is_plain ? variable : other;
+  if (is_function_after(end) || is_function_after(equals)) kind = function;
   return Statement{.kind = kind, .name = last_word(label), .label = label};
 }
 

@@ -1,5 +1,6 @@
 #include "runners/coverage_names.h"
 
+#include <fmt/core.h>
 #include <re2/re2.h>
 
 #include "base/sorted.h"
@@ -38,9 +39,10 @@ CoverageNames::CoverageNames(std::span<const TestPath> known) {
     const std::string target = each.name_of("target");
     const TestPath test = target.empty() ? each : each.ancestor(2);
     const std::string package = test.name_of("package");
-    const auto spellings = target.empty() ? std::vector{runner_spelling(test)}
-                                          : std::vector{(package.starts_with('@') ? "" : "//") + package + ":" + target,
-                                                        package.empty() ? target : package + "/" + target};
+    const auto spellings =
+        target.empty() ? std::vector{runner_spelling(test)}
+                       : std::vector{fmt::format("{}{}:{}", package.starts_with('@') ? "" : "//", package, target),
+                                     package.empty() ? target : fmt::format("{}/{}", package, target)};
     add(exact, test.text(), test);
     for (const auto& spelling : spellings) {
       add(exact, spelling, test);
@@ -53,7 +55,8 @@ CoverageNames::CoverageNames(std::span<const TestPath> known) {
 
 std::vector<TestPath> CoverageNames::fitting(std::string_view name, Form strictest, Form loosest) const {
   for (int form = strictest; form <= loosest; ++form) {
-    const std::string key = form == exact ? std::string(name) : form == mangled ? mangle(name) : words_in(name);
+    std::string key(name);
+    if (form != exact) key = form == mangled ? mangle(name) : words_in(name);
     const auto found = by_form_[form].find(key);
     if (key.empty() || found == by_form_[form].end()) continue;
     auto tests = found->second;

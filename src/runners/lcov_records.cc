@@ -1,8 +1,8 @@
 #include "runners/lcov_records.h"
 
 #include <algorithm>
-#include <limits>
 #include <map>
+#include <utility>
 
 #include "base/error.h"
 #include "base/sorted.h"
@@ -20,8 +20,7 @@ std::string_view take_field(std::string_view& fields) {
 
 std::uint32_t line_number(std::string_view text) {
   const auto number = parse_integer(text);
-  if (!number || *number < 0 || *number > std::numeric_limits<std::uint32_t>::max())
-    throw Error("\"{:.40}\" is no line number", text);
+  if (!number || !std::in_range<std::uint32_t>(*number)) throw Error("\"{:.40}\" is no line number", text);
   return static_cast<std::uint32_t>(*number);
 }
 
@@ -44,7 +43,10 @@ class Parser {
 
   void add_line(std::string_view line) {
     if (line.empty() || line.starts_with('#')) return;
-    if (line == "end_of_record") return end_record();
+    if (line == "end_of_record") {
+      end_record();
+      return;
+    }
     const auto tag = before_first(line, ":");
     const auto is_capital = [](char letter) { return letter >= 'A' && letter <= 'Z'; };
     if (tag.empty() || tag == line || !std::ranges::all_of(tag, is_capital))

@@ -72,7 +72,7 @@ class Matcher {
     }
     const Change named{.paths = criteria_.diff_files.value_or(std::vector<std::string>())};
     const Change& change = criteria_.diff_files ? named : inputs_.change;
-    const std::string count = counted(change.paths.size(), "file");
+    std::string count = counted(change.paths.size(), "file");
     if (inputs_.map == nullptr) {
       plan_.doubt = "`changed` needs a map of the source, and there is none: record a session on the checkout";
     } else if (const std::string trigger = inputs_.map->rules.run_all_trigger(change.paths_that_matter());

@@ -1,5 +1,4 @@
 #include <cstdlib>
-#include <filesystem>
 
 #include "base/error.h"
 #include "base/sorted.h"
@@ -94,7 +93,7 @@ int run(Context& context) {
     warn(fmt::format("nothing is recorded: {}", error.what()));
   }
   keep_notes_in_store(context, run);
-  if (may_trace(context, run)) job.trace_root = std::filesystem::canonical(context.workspace().root);
+  allow_tracing(context, run);
   const Listing listing = listing_of(driver, job, settings);
   run.candidates = listing.candidates;
   if (run.candidates.empty()) job.trace_root.clear();
@@ -121,7 +120,7 @@ int run(Context& context) {
   run.subset = answer->subset;
   names.plan = answer->subset.plan;
   if (!session.suite.empty()) run.suite = session.suite;
-  decide_on_tracing(context, run, session, totals);
+  decide_on_tracing(context, run, session, *answer);
   if (!answer->subset.handed.empty()) return run_tests(context, run);
   job.waiting.reset();
   warn(fmt::format("0 tests selected{}, so none is run", answer->subset.bin ? ": this bin is empty" : ""));

@@ -69,7 +69,7 @@ class Overlay {
  private:
   static Words paths_in(const Json& package, const char* key) {
     Words paths = texts_in(package, key);
-    for (auto& path : paths) path = text_in(package, "Dir") + "/" + path;
+    for (auto& path : paths) path.insert(0, text_in(package, "Dir") + "/");
     return paths;
   }
 
