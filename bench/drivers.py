@@ -32,7 +32,7 @@ class Checkout:
         for group in range(suite.groups):
             self.write(suite.source(group, 0))
         # A learning run would take every test in place of the subset.
-        self.write({".gitignore": "\n".join(IGNORED), "smart-tests.toml": 'learning_runs = "0%"\n'})
+        self.write({".gitignore": "\n".join(IGNORED), "smart-tests.toml": 'learning_runs = "0%"\ntraces = false\n'})
         (self.root / "node_modules").symlink_to(TOOLS / "node_modules")
         self.shell("git init --quiet --initial-branch=main")
         self.commit()

@@ -188,6 +188,8 @@ TestSet TracedCode::tests_loading(std::string_view path) const {
     if (const TracedFile* file = traces_.file(each)) {
       add(file->loaded_by.tests, tests);
       add(file->read_by.tests, tests);
+      // The runner's own set-up serves all tests.
+      if (!file->loaded_by.imports.empty() || !file->read_by.imports.empty()) tests.set();
     }
   }
   return tests;

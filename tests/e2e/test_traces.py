@@ -237,7 +237,10 @@ def test_without_traces_the_text_of_a_case_ranks_it_and_only_an_edited_case_is_u
     reasons = {path.rpartition("=")[2]: test["reason"] for path, test in ranking.items()}
     assert [name for name, reason in reasons.items() if "its own file changed" in reason] == ["test_nothing"]
     assert "its own text is like the diff" in reasons["test_tax"]
-    assert list(reasons).index("test_tax") < 2
+    tests = [
+        test for test in shop.project.exported()[-1]["smart_tests"]["plans"][0]["tests"] if test["priority"] == "normal"
+    ]
+    assert max(tests, key=lambda test: test["probability"])["path"].endswith("test_tax")
 
 
 def test_the_users_coverage_is_the_same_with_and_without_the_tracer(shop):
