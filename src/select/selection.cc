@@ -33,6 +33,12 @@ Micros budget_for(const Goal& goal, const RunnerSpeed& speed, Micros total) {
   return std::llround(static_cast<double>(std::max<Micros>(0, goal.time - speed.start)) * speed.parallelism);
 }
 
+// Tests that other changes have added must not take the budget from those that traces link to this one.
+bool goes_first(const Plan& plan, const RankedTest& test) {
+  const bool is_new_from_elsewhere = test.is_new && test.relevance < 1 && !plan.traces.empty();
+  return test.priority == Priority::required || (test.priority == Priority::urgent && !is_new_from_elsewhere);
+}
+
 // A test that does not fit is passed over, so that one long test does not leave the budget unused.
 Selection within_budget(const Plan& plan, const Goal& goal) {
   Ranks eligible = ranks_up_to(plan, plan.only_matches ? Priority::normal : Priority::no_tests);
@@ -48,7 +54,7 @@ Selection within_budget(const Plan& plan, const Goal& goal) {
   Ranks chosen;
   Micros spent = 0;
   std::size_t urgent_left_out = 0;
-  std::ranges::stable_partition(eligible, [&](Rank rank) { return plan.tests[rank].priority <= Priority::urgent; });
+  std::ranges::stable_partition(eligible, [&](Rank rank) { return goes_first(plan, plan.tests[rank]); });
   for (const Rank rank : eligible) {
     const RankedTest& test = plan.tests[rank];
     const bool fits = test.priority != Priority::no_tests && test.expected <= longest &&

@@ -37,6 +37,16 @@ std::vector<SubsetAnswer> bins_of(const Plan& plan, const Policy& policy, Split 
   return bins;
 }
 
+TEST(Budget, GoesToTheChangeBeforeTestsThatOthersHaveAdded) {
+  Plan plan = plan_of({10, 10, 10, 10});
+  plan.tests[2].priority = plan.tests[3].priority = Priority::urgent;
+  plan.tests[2].is_new = plan.tests[3].is_new = true;
+  plan.tests[3].relevance = 1;
+  EXPECT_EQ(select_tests(plan, target(0.5)).chosen.list(), (Ranks{2, 3}));
+  plan.traces = "some traces";
+  EXPECT_EQ(select_tests(plan, target(0.5)).chosen.list(), (Ranks{0, 3}));
+}
+
 TEST(Budget, IsOfTimeAndPassesOverWhatDoesNotFit) {
   EXPECT_EQ(select_tests(plan_of({100, 700, 50, 50, 100}), target(0.2)).chosen.list(), (Ranks{0, 2, 3}));
 }
