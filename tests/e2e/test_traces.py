@@ -3,7 +3,9 @@
 import re
 
 import pytest
+from harness import ROOT
 
+NEW_PYTHON = ROOT / "build/runners/python/bin"
 SHOP = (
     """
 import functools
@@ -192,6 +194,19 @@ def test_a_test_whose_child_process_is_not_followed_is_selected_for_any_edit(sho
     shop.trace()
     shop.edit('"toy": 19', '"toy": 20')
     assert shop.selected() == {"tax", "child"}
+
+
+@pytest.mark.skipif(not NEW_PYTHON.is_dir(), reason="needs ./dev test --runners, and micromamba")
+def test_from_python_3_12_on_a_child_process_is_followed(shop):
+    shop.project.env["PATH"] = f"{NEW_PYTHON}:{shop.project.env['PATH']}"
+    child = "import subprocess, sys\ndef test_child(): subprocess.run([sys.executable, 'cli.py'], check=True)\n"
+    shop.project.commit({"test_child.py": child, "cli.py": "import shop\nshop.total([1])\n"})
+    shop.trace()
+    assert "Python 3.12" in shop.last.stdout
+    shop.edit('"toy": 19', '"toy": 20')
+    assert shop.selected() == {"tax"}
+    shop.edit("sum(prices)", "sum(prices) + 0")
+    assert shop.selected() == TOTAL | {"tax", "child"}
 
 
 @pytest.mark.parametrize("mode", ["postgresql"])
