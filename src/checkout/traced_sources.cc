@@ -84,6 +84,21 @@ bool is_absent_submodule(const SourceScope& scope, const std::string& path) {
   return !scope.root.empty() && is_directory(folder) && std::filesystem::is_empty(folder, absent);
 }
 
+void place_change(const SourceScope& scope, const Change& change, const Traces& traces, const CodeFiles& files,
+                  const std::deque<ChangedFile>& changed, TestLinks& links) {
+  TracedCode code(traces, files);
+  if (changed.size() < change.paths.size()) {
+    links.problem = "the change has too many files";
+  } else if (are_outdated(code)) {
+    links.problem = "too much has changed since they were recorded";
+  } else {
+    links.impact = impact_of(code, changed, change, links.evidence);
+    std::erase_if(links.impact->unaccounted, [&](const std::string& path) {
+      return defines_another_pipeline(path, files.at(path).text()) || is_absent_submodule(scope, path);
+    });
+  }
+}
+
 // Two digits are plenty, and compress well.
 float rounded(float score) {
   int exponent = 0;
@@ -151,19 +166,8 @@ TestLinks link_tests(const SourceScope& scope, const Change& change, std::span<c
   }
   for (const auto& test : candidates) links.evidence.push_back({.test = test});
   // A browser's traces have only URLs.
-  const bool is_followed = !std::ranges::all_of(traces.tests, &TracedTest::is_partial);
-  if (TracedCode code(traces, sources.files); !is_followed) {
-    links.problem = "";
-  } else if (changed.size() < change.paths.size()) {
-    links.problem = "the change has too many files";
-  } else if (are_outdated(code)) {
-    links.problem = "too much has changed since they were recorded";
-  } else {
-    links.impact = impact_of(code, changed, change, links.evidence);
-    std::erase_if(links.impact->unaccounted, [&](const std::string& path) {
-      return defines_another_pipeline(path, sources.files.at(path).text()) || is_absent_submodule(scope, path);
-    });
-  }
+  if (!std::ranges::all_of(traces.tests, &TracedTest::is_partial))
+    place_change(scope, change, traces, sources.files, changed, links);
   if (has_cases && !changed.empty()) add_case_evidence(sources.files, changed, traces, links.evidence);
   keep_the_best(links.evidence);
   return links;

@@ -17,19 +17,6 @@ namespace {
 constexpr std::int64_t k_stored_days = 366;
 constexpr std::size_t k_stored_commits = 2000;
 
-// Damaged traces have been reported when the candidates were linked.
-PatternTable visits_in(const std::optional<PackedTraces>& packed) {
-  PatternTable visits;
-  try {
-    for (const auto& test : packed ? unpack_traces(from_base64(packed->content)).tests : std::vector<TracedTest>()) {
-      if (!test.urls.empty()) append(visits[test.path.file()], test.urls);
-    }
-  } catch (const Error&) {
-    return {};
-  }
-  return visits;
-}
-
 }  // namespace
 
 CheckoutSource::CheckoutSource(Context& context)
@@ -49,18 +36,37 @@ Change CheckoutSource::with_relevance(ChangeUnderTest found, const std::string& 
   return std::move(found.change);
 }
 
+const Traces& CheckoutSource::traces_for(const SubsetRequest& request) {
+  if (traces_) return *traces_;
+  Traces& traces = traces_.emplace();
+  if (!request.rules.traces) return traces;
+  if (const auto& packed = context_.traces(request.session)) traces = unpack_traces(from_base64(packed->content));
+  return traces;
+}
+
+// Damaged traces are reported when the candidates are linked.
+PatternTable CheckoutSource::visits_for(const SubsetRequest& request) try {
+  PatternTable visits;
+  for (const auto& test : traces_for(request).tests) {
+    if (!test.urls.empty()) append(visits[test.path.file()], test.urls);
+  }
+  return visits;
+} catch (const Error&) {
+  return {};
+}
+
 void CheckoutSource::link_candidates(const SourceScope& scope, SubsetRequest& request) {
   if (!request.change || !request.change->known) return;
   if (request.change->paths.empty() && request.policy.goal.is_everything() && request.steering == Steering()) return;
   try {
-    static const std::optional<PackedTraces> k_none;
-    const auto& packed = request.rules.traces ? context_.traces(request.session) : k_none;
     sort_unique(request.candidates);
-    TestLinks links = link_tests(scope, *request.change, request.candidates,
-                                 packed ? unpack_traces(from_base64(packed->content)) : Traces());
+    TestLinks links = link_tests(scope, *request.change, request.candidates, traces_for(request));
     request.change->evidence = std::move(links.evidence);
     request.impact = std::move(links.impact);
-    if (request.impact && packed) request.impact->traces = "the traces of build " + packed->build;
+    if (request.impact) {
+      if (const auto& packed = context_.traces(request.session))
+        request.impact->traces = "the traces of build " + packed->build;
+    }
     if (!links.problem.empty()) warn("the traces are not used: " + links.problem);
   } catch (const Error& error) {
     warn(fmt::format("tests are ranked without their own text and traces: {}", error.what()));
@@ -109,8 +115,7 @@ std::optional<SourceMap> CheckoutSource::map_for_request(const Build& build, con
       .changed = criteria.diff_files.value_or(request.change ? request.change->paths : std::vector<std::string>())};
   if (criteria.has(Strategy::recent))
     options.edits = EditWindow{.since = build.position - (criteria.within_days * k_day)};
-  return map_of(here, request.rules, tests, std::move(options),
-                request.rules.traces ? visits_in(context_.traces(request.session)) : PatternTable());
+  return map_of(here, request.rules, tests, std::move(options), visits_for(request));
 }
 
 // A map of the default branch is replaced only by another of that branch.

@@ -10,6 +10,7 @@
 #include "checkout/change_under_test.h"
 #include "checkout/source_reader.h"
 #include "domain/session.h"
+#include "domain/traces.h"
 #include "service/service.h"
 
 namespace smart_tests {
@@ -37,10 +38,14 @@ class CheckoutSource {
  private:
   std::optional<SourceMap> map_of(const Build& build, const Rules& rules, std::span<const std::string> tests,
                                   MapOptions options, PatternTable visits = {});
+  // They are empty if there are none, or if the settings turn them off. Throws Error, once, if they are damaged.
+  const Traces& traces_for(const SubsetRequest& request);
+  PatternTable visits_for(const SubsetRequest& request);
   bool prefers_stored_branch(const std::string& stored, const std::string& own);
 
   Context& context_;
   SourceReader reader_;
+  std::optional<Traces> traces_;
 };
 
 }  // namespace smart_tests

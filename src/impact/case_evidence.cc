@@ -83,8 +83,7 @@ std::optional<std::vector<std::uint32_t>> edited_cases(const ChangedFile& file, 
   std::vector<std::uint32_t> edited;
   for (const Edit& edit : file.edits()) {
     const Outline& outline = *edit.version;
-    BlockId owner = edit.block;
-    while (!runs_on_import(outline, owner)) owner = outline[owner].parent;
+    const BlockId owner = owner_of(outline, edit.block);
     const Block& block = outline[owner];
     const bool is_whole = owner == edit.block && (edit.kind == EditKind::added || edit.kind == EditKind::removed);
     const bool is_case =

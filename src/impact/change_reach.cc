@@ -105,18 +105,27 @@ class ChangeReach {
     for (auto folder = folder_of(path); (traced == nullptr || comes_or_goes) && !folder.empty();
          folder = folder_of(folder))
       reach.add_readers(std::string(folder));
-    if (traced == nullptr && !is_source_file(path)) reach.add_tests_that_name(base_name(path));
-    for (const auto& other :
-         traced == nullptr && !is_source_file(path) ? std::span(traces_.files) : std::span<const TracedFile>()) {
-      if (other.is_code || folder_of(other.path) != folder_of(path) || folder_of(path).empty() ||
-          extension_of(other.path) != extension_of(path))
-        continue;
-      reach.add_readers(other.path);
-      is_read |= file.is_new();
+    if (traced == nullptr && !is_source_file(path)) {
+      reach.add_tests_that_name(base_name(path));
+      const bool has_read_others = add_readers_of_its_kind(path, reach);
+      is_read = has_read_others && file.is_new();
     }
     weigh(reach, path, 0);
     has_effect_ |= is_read;
     return is_read;
+  }
+
+  // Returns whether tests have read any data file with the same extension in the file's folder.
+  bool add_readers_of_its_kind(const std::string& path, EditReach& reach) const {
+    if (folder_of(path).empty()) return false;
+    bool has_any = false;
+    for (const auto& other : traces_.files) {
+      if (other.is_code || folder_of(other.path) != folder_of(path) || extension_of(other.path) != extension_of(path))
+        continue;
+      reach.add_readers(other.path);
+      has_any = true;
+    }
+    return has_any;
   }
 
   void add_code(const ChangedFile& file) {

@@ -97,12 +97,13 @@ ChangedTests tests_that_import(const Plan& plan, std::span<const std::vector<con
 }
 
 // A module beside those that tests import may be loaded by a computed name.
-bool lies_among_used_files(const Plan& plan, const SourceMap& map, const std::string& path) {
+bool lies_among_used_files(const Plan& plan, std::span<const std::vector<const MappedFile*>> files,
+                           const SourceMap& map, const std::string& path) {
   std::vector<std::string> neighbours;
   for (const auto& file : map.files) {
     if (folder_of(file.path) == folder_of(path) && is_source_file(file.path)) neighbours.push_back(file.path);
   }
-  return tests_that_import(plan, files_of_tests(plan, map), map, neighbours).unmapped.size() < neighbours.size();
+  return tests_that_import(plan, files, map, neighbours).unmapped.size() < neighbours.size();
 }
 
 }  // namespace
@@ -121,14 +122,17 @@ ChangedTests changed_tests(const Plan& plan, std::span<const std::vector<const M
 void apply_impact(Plan& plan, const Impact& impact, const Change& change, const Rules& rules,
                   const std::optional<SourceMap>& map) {
   ChangedTests found{.reasons = std::vector<std::string>(plan.tests.size())};
-  if (map && !impact.untraced.empty())
-    found = tests_that_import(plan, files_of_tests(plan, *map), *map, impact.untraced);
+  std::vector<std::vector<const MappedFile*>> files;
+  if (map && !impact.untraced.empty()) {
+    files = files_of_tests(plan, *map);
+    found = tests_that_import(plan, files, *map, impact.untraced);
+  }
   const auto ruled = apply_path_rules(plan, rules.paths, change.paths, found.reasons);
   widen(plan, change.harmless, found);
   plan.traces = impact.traces;
   plan.unaccounted = impact.unaccounted;
   std::ranges::copy_if(impact.untraced, std::back_inserter(plan.unaccounted), [&](const std::string& path) {
-    return !map || (contains(found.unmapped, path) && lies_among_used_files(plan, *map, path));
+    return !map || (contains(found.unmapped, path) && lies_among_used_files(plan, files, *map, path));
   });
   std::erase_if(plan.unaccounted,
                 [&](const std::string& path) { return sorted_contains(ruled, path) || belongs_to_other_tests(path); });
