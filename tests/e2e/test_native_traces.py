@@ -261,6 +261,8 @@ def test_go_is_not_traced_at_the_cost_of_its_coverage_or_its_cache(project):
     plain = (project.root / "coverage").read_text()
     assert "Recorded what" not in suite.run().stderr
     assert (project.root / "coverage").read_text() == plain
+    # Go caches no result of a test that has read a file which is less than two seconds old.
+    project.shell("find price -exec touch -d '1 minute ago' {} +")
     suite.command = "go test ./price"
     assert "Recorded what" not in suite.run().stderr
     assert "(cached)" in suite.run().stdout
