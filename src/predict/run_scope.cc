@@ -55,9 +55,11 @@ std::multiset<std::string> new_stable_parts(const Run& run, const History& histo
 double share_covered(const Run& run, const History& history, FlavorIndex flavor, std::uint64_t bits) {
   std::set<std::string> files_run;
   std::optional<std::multiset<std::string>> renamed;
-  const auto ran_under_another_id = [&](const TestPath& path) {
+  // Each worker may give a case an id of its own, so one new id can stand for several that were seen only once.
+  const auto ran_under_another_id = [&](const TestStats& test) {
     if (!renamed) renamed = new_stable_parts(run, history);
-    return !renamed->extract(path.stable_part()).empty();
+    const std::string name = test.path.stable_part();
+    return test.runs <= 1 ? renamed->contains(name) : !renamed->extract(name).empty();
   };
   const auto has_run = [&](const std::string& file) {
     for (const auto& ran : std::span(run.tests).first(files_run.empty() ? run.tests.size() : 0))
@@ -71,8 +73,8 @@ double share_covered(const Run& run, const History& history, FlavorIndex flavor,
     if (stats == nullptr || (stats->in_full_runs & bits) != bits) continue;
     if (const TestOutcome* result = run.find(test.path)) {
       // A remembered id that the runner no longer has is reported as skipped.
-      if (result->outcome != Outcome::skipped || test.skipped || ran_under_another_id(test.path)) ++present;
-    } else if (ran_under_another_id(test.path)) {
+      if (result->outcome != Outcome::skipped || test.skipped || ran_under_another_id(test)) ++present;
+    } else if (ran_under_another_id(test)) {
       ++present;
     } else if (const std::string file = file_of(test.path, test.source); sorted_contains(run.change.paths, file)) {
       if (sorted_contains(run.change.deleted, file) || has_run(file)) continue;

@@ -107,6 +107,19 @@ TEST_F(Learned, ARunOfSkipsIsNotFull) {
   EXPECT_FALSE(run("e", "SSSS").full);
 }
 
+TEST_F(Learned, IdsThatChangeDoNotKeepARunFromBeingFull) {
+  const auto is_full = [&](const Names& cases) {
+    SessionRecord record{.session = {.build = {.name = std::to_string(history.builds)}}};
+    Report& report = record.reports.emplace_back();
+    for (const auto& name : cases) report.cases.push_back({.path = file_number(0).add("testcase", name)});
+    return learn_build(history, record.session.build, runs_of({&record, 1}, {.depth = 2}), {}).at(0).full;
+  };
+  // Three workers have each run the first test under an id of their own.
+  EXPECT_TRUE(is_full({"token[a]", "token[b]", "token[c]", "n[1]", "n[2]"}));
+  EXPECT_TRUE(is_full({"token[d]", "n[1]", "n[2]"}));
+  EXPECT_FALSE(is_full({"token[e]", "n[3]"}));
+}
+
 TEST_F(Learned, ACandidateThatARunNeverReachedStaysNew) {
   run("a", "PP");
   run("b", "F ", with_subset(3, {0, 1, 2}));
