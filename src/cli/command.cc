@@ -10,6 +10,7 @@ Command root_command() {
                       {"--skip-cert-verification", "", "Do not check the server's certificate"},
                       {"--version", "", "Print the version"}},
           .children = {run_command(),
+                       calibrate_command(),
                        verify_command(),
                        doctor_command(),
                        {.name = "record",

@@ -35,6 +35,7 @@ Command root_command();
 // Each of these is defined in the file of its name in commands/, or else in aliases.cc or manual.cc there.
 Command agent_command();
 Command backup_command();
+Command calibrate_command();
 Command compare_subsets_command();
 Command complete_command();
 Command detect_flakes_command();

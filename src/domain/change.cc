@@ -45,6 +45,8 @@ void Change::merge(const Change& other) {
   known |= other.known;
   batch |= other.batch;
   source_read |= other.source_read;
+  if (other.powers != EvidencePowers())
+    powers = powers == EvidencePowers() ? other.powers : std::max(powers, other.powers);
   base_branch = std::max(base_branch, other.base_branch);
   append(base_commits, other.base_commits);
   sort_unique(base_commits);

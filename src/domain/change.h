@@ -56,6 +56,15 @@ struct TestEvidence {
 };
 DESCRIBE_FIELDS(TestEvidence, test, execution, edited_file, edited_line, is_direct, similarity, is_spared);
 
+// How much the two scores of TestEvidence count in one suite, as powers of their usual factors.
+struct EvidencePowers {
+  float execution = 1;
+  float similarity = 1;
+
+  auto operator<=>(const EvidencePowers&) const = default;
+};
+DESCRIBE_FIELDS(EvidencePowers, execution, similarity);
+
 // What the traces say of a change. A test that they do not name as unaffected may be affected.
 struct Impact {
   std::string traces;                // Which traces they are, for people.
@@ -82,6 +91,7 @@ struct Change {
   std::vector<Relevance> relevance;    // The most relevant test files.
   std::vector<std::string> harmless;   // Those of `paths` whose edit does no more than raise a version or the like.
   std::vector<TestEvidence> evidence;  // Sorted by test. A test that is not here has none.
+  EvidencePowers powers;               // Those that the change was ranked with.
 
   // Drops `relevance` and `evidence`, which are long, and which only the ranking needs.
   void drop_scores();
@@ -98,7 +108,7 @@ struct Change {
   bool operator==(const Change&) const = default;
 };
 DESCRIBE_FIELDS(Change, known, paths, deleted, renames, description, base_commits, base_branch, batch, source_read,
-                relevance, harmless, evidence);
+                relevance, harmless, evidence, powers);
 
 constexpr std::array<const char*, 3> k_usual_default_branches{"main", "master", "trunk"};
 

@@ -84,6 +84,10 @@ std::string_view basis_name(Basis basis) {
   return names_of(basis).at(static_cast<std::size_t>(basis));
 }
 
+std::string_view fault_kind_name(FaultKind kind) {
+  return names_of(kind).at(static_cast<std::size_t>(kind));
+}
+
 #define SMART_TESTS_JSON_VALUE(Value)                 \
   template Json to_json_value(const Value&);          \
   template Value from_json_value<Value>(const Json&); \
@@ -92,6 +96,7 @@ std::string_view basis_name(Basis basis) {
 
 SMART_TESTS_JSON_VALUE(Alias);
 SMART_TESTS_JSON_VALUE(Build);
+SMART_TESTS_JSON_VALUE(Calibration);
 SMART_TESTS_JSON_VALUE(Commit);
 SMART_TESTS_JSON_VALUE(Origin);
 SMART_TESTS_JSON_VALUE(PackedTraces);

@@ -21,9 +21,9 @@ std::string json_text(const Json& json, int indent = -1);
 // Throws Error, with the position, for text that is not JSON or is nested more than 200 deep.
 Json parse_json(std::string_view text);
 
-// These are defined for Alias, Build, Commit, Session (without its build), Plan (without its lists), Subset
-// (without its plan and ranks), Origin, RankedTest, PastBreak, SharedLoad, LoadTime, Criteria, Mark, SourceMap, Trigger
-// and WorkspaceSettings. `from_json_value` throws Error for a value of the wrong shape.
+// These are defined for Alias, Build, Calibration, Commit, Session (without its build), Plan (without its lists),
+// Subset (without its plan and ranks), Origin, RankedTest, PastBreak, SharedLoad, LoadTime, Criteria, Mark, SourceMap,
+// Trigger and WorkspaceSettings. `from_json_value` throws Error for a value of the wrong shape.
 template <typename Value>
 Json to_json_value(const Value& value);
 template <typename Value>
@@ -36,6 +36,7 @@ template <typename Value>
 Value from_json_text(std::string_view text);
 
 std::string_view basis_name(Basis basis);
+std::string_view fault_kind_name(FaultKind kind);
 std::string_view state_name(JobState state);
 
 }  // namespace smart_tests

@@ -130,7 +130,14 @@ inline auto names_of(JobState /*any*/) {
   return std::array{"queued", "running", "passed", "failed", "error", "empty"};
 }
 inline auto names_of(Basis /*any*/) {
-  return std::array{"goal", "forced", "run-all-path", "learning-run", "untrained", "random-sample", "traces"};
+  return std::array{"goal",      "forced",        "run-all-path", "learning-run",
+                    "untrained", "random-sample", "traces",       "rehearsal"};
+}
+inline auto names_of(FaultKind /*any*/) {
+  return std::array{"without-tests", "undone", "part", "mutation"};
+}
+inline auto names_of(FaultOutcome /*any*/) {
+  return std::array{"broke", "harmless", "misfit", "unloadable", "unreliable", "hung"};
 }
 
 template <typename Value>

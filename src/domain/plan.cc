@@ -50,6 +50,10 @@ Micros Plan::expected_elapsed(std::span<const Rank> ranks) const {
   return speed.start + std::max(longest, shared);
 }
 
+float Plan::traced_score(Rank rank) const {
+  return tests[rank].score + (tests[rank].is_unaffected && unaccounted.empty() ? k_unaffected_penalty : 0);
+}
+
 void Plan::check_costs() const {
   bool is_sound = speed.parallelism >= 1;
   for (std::size_t n = 0; n < loads.size(); ++n) is_sound &= loads[n].outer <= n;

@@ -15,6 +15,7 @@
 #include "base/time.h"
 #include "domain/costs.h"
 #include "domain/goal.h"
+#include "domain/rehearsal.h"
 #include "domain/session.h"
 #include "domain/tags.h"
 #include "domain/test_path.h"
@@ -30,6 +31,12 @@ enum class Priority : std::uint8_t {
   dropped,   // Left out at the user's request. It runs only when the whole suite must run.
   excluded,  // Left out even when the whole suite runs, because it belongs to another job or has run already.
 };
+
+// Two scores that differ by 1 stand for chances per second whose logarithms differ by this much.
+constexpr double k_score_range = 60;
+// Where a cut trusts the traces, this is added to the score of a test that they rule out. That puts it behind all
+// others, and a break that only such a test shows then moves the cut as far as it must.
+constexpr float k_unaffected_penalty = 0.25;
 
 // A test's place in a plan.
 struct RankedTest {
@@ -66,8 +73,18 @@ enum class ChangeSimilarity : std::uint8_t {
 struct PastBreak {
   float score = 0;  // The lowest score among the tests that the change newly broke.
   ChangeSimilarity likeness = ChangeSimilarity::any;
+  float penalty = 0;  // How much higher that score is with `k_unaffected_penalty`.
 };
-DESCRIBE_FIELDS(PastBreak, score, likeness);
+DESCRIBE_FIELDS(PastBreak, score, likeness, penalty);
+
+// A fault of `calibrate` that broke a test. Its score includes a margin, and any `k_unaffected_penalty`.
+struct RehearsedBreak {
+  float score = 0;
+  FaultKind kind = FaultKind::without_tests;
+
+  bool operator==(const RehearsedBreak&) const = default;
+};
+DESCRIBE_FIELDS(RehearsedBreak, score, kind);
 
 constexpr double k_usual_learning_share = 0.1;
 
@@ -119,6 +136,7 @@ struct Plan {
   std::string code;
   std::vector<RankedTest> tests;  // Best first.
   std::vector<PastBreak> breaks;  // Oldest first.
+  std::vector<RehearsedBreak> rehearsed;
   std::vector<Dependency> dependencies;
   std::vector<SharedLoad> loads;
   RunnerSpeed speed;
@@ -149,20 +167,31 @@ struct Plan {
   [[nodiscard]] Micros expected_time(std::span<const Rank> ranks) const;
   // How long that work takes on the clock, with the runner's start.
   [[nodiscard]] Micros expected_elapsed(std::span<const Rank> ranks) const;
+  // The test's score where the cut trusts the traces.
+  [[nodiscard]] float traced_score(Rank rank) const;
   // Throws Error if the costs of a plan that was read from a file make no sense.
   void check_costs() const;
   [[nodiscard]] std::vector<TestPath> paths(std::span<const Rank> ranks) const;
 };
 DESCRIBE_FIELDS(Plan, uid, key, suite, code, dependencies, speed, has_history, change_known, source_read, change,
                 run_all_trigger, seed, time, learning, strategy, only_matches, matched, doubt, unmapped, notes, traces,
-                unaccounted);
+                unaccounted, rehearsed);
 
 // Why a subset holds what it holds.
-enum class Basis : std::uint8_t { goal, forced, run_all_path, learning_run, untrained, random_sample, traces };
+enum class Basis : std::uint8_t {
+  goal,
+  forced,
+  run_all_path,
+  learning_run,
+  untrained,
+  random_sample,
+  traces,
+  rehearsal
+};
 
 // Whether tests were chosen for the change, as against all or a sample of them.
 constexpr bool is_selective(Basis basis) {
-  return basis == Basis::goal || basis == Basis::traces;
+  return basis == Basis::goal || basis == Basis::traces || basis == Basis::rehearsal;
 }
 
 struct Selection {

@@ -47,6 +47,7 @@ struct SessionRecord {
   std::vector<PackedTraces> traces;
   std::vector<Alias> aliases;
   std::vector<Mark> marks;
+  std::vector<Calibration> calibrations;
   std::size_t depth = 0;  // The suite's granularity: how many components the path of a selectable test has.
 };
 

@@ -8,6 +8,7 @@
 #include "execute/context.h"
 #include "health/diagnosis.h"
 #include "health/disagreement.h"
+#include "select/confidence.h"
 #include "system/console.h"
 #include "system/files.h"
 
@@ -69,6 +70,7 @@ void check_tags(Context& context, std::span<const SessionRecord> sessions, std::
 }
 
 void check_full_runs(const ModelReport& model, std::vector<Finding>& findings) {
+  if (model.builds == 0) return;
   // A suite's first run is full, whatever it holds.
   const bool only_the_first = model.full_runs <= 1 && model.builds_since_full_run >= 3;
   if (model.full_runs > 0 && !only_the_first && model.builds_since_full_run < k_builds_without_a_full_run) return;
@@ -78,6 +80,15 @@ void check_full_runs(const ModelReport& model, std::vector<Finding>& findings) {
            fmt::format("suite '{}' has had no full run in its last {}, and only full runs show what subsets miss",
                        model.suite, counted(model.builds_since_full_run, "build")),
        .cure = "record a nightly run with SMART_TESTS_RUN_ALL=1, with all its shards under one build name"});
+}
+
+void check_rehearsals(const ModelReport& model, std::vector<Finding>& findings) {
+  if (!model.rehearsals || model.rehearsals->age < k_age_to_renew || model.breaks >= breaks_needed(0.95)) return;
+  findings.push_back({.check = "old-rehearsals",
+                      .problem = fmt::format(
+                          "suite '{}' has moved on since `calibrate`, so its rehearsed faults {}", model.suite,
+                          model.rehearsals->age < 1 ? "need a wider margin, and will run out" : "are no longer used"),
+                      .cure = "call `smart-tests calibrate` again, with the profile and the command that CI uses"});
 }
 
 }  // namespace
@@ -95,7 +106,10 @@ Checkup check_up(Context& context) {
   append(findings, diagnose_sessions(sessions));
   append(findings, diagnose_disagreements(sessions));
   check_tags(context, sessions, findings);
-  for (const auto& model : models) check_full_runs(model, findings);
+  for (const auto& model : models) {
+    check_full_runs(model, findings);
+    check_rehearsals(model, findings);
+  }
 
   return {.findings = std::move(findings), .models = std::move(models)};
 }

@@ -42,6 +42,12 @@ void Context::do_without_git(const std::string& home) {
                 .home = chosen.empty() ? home : std::filesystem::absolute(chosen).string()};
 }
 
+void Context::rehearse_with(Settings settings) {
+  settings_ = std::move(settings);
+  // Outside CI, a build would be taken to be whatever is checked out.
+  ci_ = {.in_ci = true};
+}
+
 const CiContext& Context::ci() {
   return ci_ ? *ci_ : ci_.emplace(detect_ci());
 }

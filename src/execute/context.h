@@ -30,6 +30,9 @@ class Context {
   // Carries on when Git cannot read the checkout. The current folder becomes the root, and the store goes in `home`
   // unless SMART_TESTS_HOME is set.
   void do_without_git(const std::string& home);
+  // Makes this the context of a rehearsal, in a checkout of old code. The CI system says nothing about that code, and
+  // these settings stand in for its own.
+  void rehearse_with(Settings settings);
   // The masker knows the secrets that were in the environment when the command started.
   [[nodiscard]] const SecretMasker& secret_masker() const { return masker_; }
   const CiContext& ci();

@@ -46,13 +46,26 @@ ChangeSimilarity likeness_of(const Break& past, const Change& change) {
   return !change.known || past.batch == change.batch ? ChangeSimilarity::same_kind : ChangeSimilarity::known_change;
 }
 
-float score_of(const Break& past, const Change& change, const Rules& rules) {
+float score_of(const Break& past, const Change& change, const Rules& rules, float penalty) {
   // Under today's rules this change would have run the whole suite, and so been caught. A batch of changes keeps its
   // score, since a batch touches a run_all path far more often than a single change does.
   if (change.known && !past.batch && !rules.run_all_trigger(past.other_files).empty()) return 0;
   float first = 1;
-  for (const auto& failure : past.failures) first = std::min(first, change.known ? failure.score : failure.blind_score);
+  for (const auto& failure : past.failures)
+    first = std::min(first, change.known ? failure.score + (failure.is_unaffected ? penalty : 0) : failure.blind_score);
   return first;
+}
+
+// The tests that traces had ruled out when the run's tests were chosen.
+PathIndex unaffected_in(const Run& run) {
+  PathIndex unaffected;
+  if (run.subsets.empty()) return unaffected;
+  const Plan& plan = *run.subsets.front().plan;
+  for (const Rank rank : plan.all()) {
+    if (plan.tests[rank].priority == Priority::normal && plan.traced_score(rank) > plan.tests[rank].score)
+      unaffected.add(plan.tests[rank].path);
+  }
+  return unaffected;
 }
 
 }  // namespace
@@ -64,8 +77,9 @@ bool is_a_break(const TestOutcome& result, const Features& test) {
 ScoredBreak score_break(const History& history, const Run& run, const RankingInput& input, const FeatureTable& features,
                         std::span<const TestOutcome* const> results, const Forest& prior) {
   // Every change to a run_all path gets a full run, but only a sample of other changes does. Counting all of the former
-  // would make the cut look better than it is. The same goes for changes whose traces lead to every test.
-  if (is_mass_failure(run) || ran_in_full_for(run, Basis::run_all_path) || ran_in_full_for(run, Basis::traces))
+  // would make the cut look better than it is. The same goes for changes whose traces or rehearsed cut take every test.
+  if (is_mass_failure(run) || ran_in_full_for(run, Basis::run_all_path) || ran_in_full_for(run, Basis::traces) ||
+      ran_in_full_for(run, Basis::rehearsal))
     return {};
   std::vector<std::size_t> broken;
   for (std::size_t n = 0; n < features.size(); ++n) {
@@ -86,8 +100,11 @@ ScoredBreak score_break(const History& history, const Run& run, const RankingInp
   ScoredBreak found{.scored = {.change_known = run.change.known,
                                .batch = run.change.batch,
                                .other_files = other_files_of(run.change)}};
+  const PathIndex unaffected = unaffected_in(run);
   for (const std::size_t n : broken) {
-    found.scored.failures.push_back({.score = scores[n], .blind_score = blind_scores[n]});
+    found.scored.failures.push_back({.score = scores[n],
+                                     .blind_score = blind_scores[n],
+                                     .is_unaffected = unaffected.contains(input.candidates[n])});
     found.paths.push_back(input.candidates[n]);
   }
   return found;
@@ -114,7 +131,9 @@ std::vector<PastBreak> past_breaks(const History& history, const Change& change,
       continue;
     }
     for (auto level = static_cast<std::size_t>(likeness); level < as_like.size(); ++level) ++as_like.at(level);
-    breaks.push_back({.score = score_of(past, change, rules), .likeness = likeness});
+    const float score = score_of(past, change, rules, 0);
+    breaks.push_back(
+        {.score = score, .likeness = likeness, .penalty = score_of(past, change, rules, k_unaffected_penalty) - score});
   }
   std::ranges::reverse(breaks);
   return breaks;
@@ -123,7 +142,8 @@ std::vector<PastBreak> past_breaks(const History& history, const Change& change,
 void count_full_and_partial_runs(FlavorHistory& flavor, const Run& run, bool full) {
   flavor.cut_runs = flavor.cut_runs << 1 | (!full && !run.subsets.empty() ? 1 : 0);
   const bool asked_for = ran_in_full_for(run, Basis::learning_run) || ran_in_full_for(run, Basis::run_all_path) ||
-                         ran_in_full_for(run, Basis::untrained) || ran_in_full_for(run, Basis::traces);
+                         ran_in_full_for(run, Basis::untrained) || ran_in_full_for(run, Basis::traces) ||
+                         ran_in_full_for(run, Basis::rehearsal);
   flavor.full_by_themselves = flavor.full_by_themselves << 1 | (full && !asked_for && !run.change.batch ? 1 : 0);
 }
 

@@ -10,6 +10,7 @@
 #include "predict/durations.h"
 #include "predict/episodes.h"
 #include "predict/flakes.h"
+#include "predict/source_terms.h"
 
 namespace smart_tests {
 namespace {
@@ -150,7 +151,10 @@ RankingInput ranking_input_of(std::span<const TestPath> candidates, const Change
 }
 
 FeatureTable::FeatureTable(const History& history, const RankingInput& input)
-    : history_(history), flavor_(history.flavor_index(input.flavor)), all_(input.candidates.size()) {
+    : history_(history),
+      flavor_(history.flavor_index(input.flavor)),
+      powers_(input.change.powers),
+      all_(input.candidates.size()) {
   if (all_.empty()) return;
   episodes_ = summarise_episodes(history, input.change, input.line, flavor_, size());
   Subjects subjects(size());
@@ -268,8 +272,8 @@ FeatureRow FeatureTable::row(std::size_t n) const {
   add_names(*test.names, made);
   if (test.evidence != nullptr) {
     made.set(own_file, test.is_edited() ? 1 : 0);
-    made.set(execution, test.evidence->execution);
-    made.set(case_similarity, test.evidence->similarity);
+    made.set(execution, raised(execution, test.evidence->execution, powers_.execution));
+    made.set(case_similarity, raised(case_similarity, test.evidence->similarity, powers_.similarity));
   }
   made.set(relative_duration, seconds_of(test.expected) / typical_seconds_);
   if (test.past != nullptr) {

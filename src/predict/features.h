@@ -80,6 +80,7 @@ class FeatureTable {
 
   const History& history_;
   std::optional<FlavorIndex> flavor_;
+  EvidencePowers powers_;
   EpisodeSummary episodes_;
   std::deque<NameSignals> names_;
   std::vector<Features> all_;

@@ -22,7 +22,7 @@ namespace smart_tests {
 
 // Raise this whenever the way of learning changes. Stored histories are then learned again, except those that stand for
 // pruned builds. Such a history keeps the fields that it has, and a newly added field starts from its default.
-constexpr std::int64_t k_history_version = 1;
+constexpr std::int64_t k_history_version = 2;
 
 using TestIndex = std::uint32_t;
 using FlavorIndex = std::uint32_t;
@@ -141,8 +141,9 @@ struct NewFailure {
   TestIndex test = 0;
   float score = 0;
   float blind_score = 0;
+  bool is_unaffected = false;  // The traces had ruled the test out.
 };
-DESCRIBE_FIELDS(NewFailure, test, score, blind_score);
+DESCRIBE_FIELDS(NewFailure, test, score, blind_score, is_unaffected);
 
 // A full run with a new failure.
 struct Break {

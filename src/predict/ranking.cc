@@ -32,9 +32,8 @@ double weight_of(const Features& test, double share) {
 // These functions round a plan's numbers to the digits that mean something. The other digits would not compress, and
 // would take up most of the store.
 float score_of(double density) {
-  constexpr double k_range = 60;
   constexpr double k_steps = 65536;
-  const double score = std::clamp(0.5 - (portable_log(std::max(density, 1e-30)) / k_range), 1e-3, 1.0);
+  const double score = std::clamp(0.5 - (portable_log(std::max(density, 1e-30)) / k_score_range), 1e-3, 1.0);
   return static_cast<float>(std::round(score * k_steps) / k_steps);
 }
 

@@ -42,7 +42,22 @@ const std::vector<Factor>& terms() {
   return k_terms;
 }
 
+const Factor& factor_of(Feature feature) {
+  return *std::ranges::find(terms(), feature, [](const Factor& factor) { return factor.weights.front().first; });
+}
+
 }  // namespace
+
+double margin_of(Feature feature, double value) {
+  const Factor& factor = factor_of(feature);
+  return factor.power * portable_log(1 + (factor.weights.front().second * value));
+}
+
+double raised(Feature feature, double value, double power) {
+  if (power == 1 || value <= 0) return value;
+  const double weight = factor_of(feature).weights.front().second;
+  return (portable_exp(power * portable_log(1 + (weight * value))) - 1) / weight;
+}
 
 double weight_of_prior(const FeatureRow& row) {
   static const double k_beside_evidence = weight_named("prior");

@@ -18,6 +18,11 @@ std::string_view source_weights_text();
 // for each test it counts less, so that a failure which is known already does not drown what this change says.
 double weight_of_prior(const FeatureRow& row);
 
+// These two take `execution` or `case_similarity`, which each have a factor of their own. The first gives what the
+// value adds to a test's margin, and the second the value that adds `power` times as much.
+double margin_of(Feature feature, double value);
+double raised(Feature feature, double value, double power);
+
 double source_margin(const FeatureRow& row);
 // Divides that margin among the kinds of evidence, and adds it to theirs.
 void attribute_source_margin(const FeatureRow& row, EvidenceWeights& weights);

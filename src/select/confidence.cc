@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 namespace smart_tests {
@@ -12,6 +13,8 @@ namespace {
 constexpr std::size_t k_window = 200;
 constexpr std::size_t k_fewest_of_a_kind = 20;
 constexpr double k_least_learning_share = 0.04;
+// After a real break that a rehearsed cut has missed, it takes tests with about a fifth of the chance per second.
+constexpr auto k_step_after_a_miss = static_cast<float>(1.5 / k_score_range);
 
 // 0.9 is not exact in binary, and 9.000000000000002 must not become 10.
 std::size_t round_up(double value) {
@@ -98,10 +101,43 @@ std::optional<Cut> confidence_cut(std::span<const PastBreak> breaks, double conf
   return std::nullopt;
 }
 
+std::optional<Cut> rehearsed_cut(std::span<const RehearsedBreak> faults, std::span<const PastBreak> breaks,
+                                 double confidence) {
+  Cut cut{.aim = confidence, .breaks = breaks.size(), .judged = breaks.size()};
+  std::vector<float> scores;
+  for (std::size_t kind = 0; kind < k_fault_kinds && scores.size() < breaks_needed(confidence); ++kind) {
+    cut.easiest_kind = static_cast<FaultKind>(kind);
+    for (const auto& fault : faults) {
+      if (fault.kind == cut.easiest_kind) scores.push_back(fault.score);
+    }
+  }
+  if (scores.size() < breaks_needed(confidence)) return std::nullopt;
+  std::ranges::sort(scores);
+  cut.faults = scores.size();
+  cut.threshold = quantile(scores, confidence);
+  // The worst miss may be a flake that has nothing to do with its change, so the cut need not reach that one.
+  float worst = 0;
+  for (const auto& past : breaks) {
+    if (past.score <= cut.threshold) {
+      ++cut.caught;
+      continue;
+    }
+    cut.threshold = std::max(cut.threshold, std::min(worst, past.score)) + k_step_after_a_miss;
+    worst = std::max(worst, past.score);
+  }
+  return cut;
+}
+
+std::vector<PastBreak> with_penalties(std::vector<PastBreak> breaks) {
+  for (auto& past : breaks) past.score += std::exchange(past.penalty, 0);
+  return breaks;
+}
+
 double learning_share(const LearningRuns& learning, const std::optional<Cut>& cut, double confidence) {
   if (learning.fixed_share) return *learning.fixed_share;
   // Traces promise all that a change can affect, so there is no cut that has to be corrected soon.
   if (!cut) return k_least_learning_share;
+  if (cut->faults > 0) return cut->caught < cut->judged ? k_usual_learning_share : k_least_learning_share;
   if (cut->aim > confidence) return k_usual_learning_share;
   // Beyond five times the fewest breaks that are needed, one more break moves the cut little.
   const double wanted =

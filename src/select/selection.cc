@@ -79,18 +79,44 @@ Selection within_budget(const Plan& plan, const Goal& goal) {
   return selection;
 }
 
+// A cut, and whether it goes by `Plan::traced_score`.
+struct PlanCut : Cut {
+  bool trusts_traces = false;
+};
+
+// Real breaks come before rehearsed faults.
+std::optional<PlanCut> cut_of(const Plan& plan, double confidence) {
+  const auto traced_breaks = plan.traces.empty() ? plan.breaks : with_penalties(plan.breaks);
+  // Some of the breaks may be from before there were traces, and so cannot vouch for them.
+  const bool trusts_traces = confidence <= k_most_confidence_from_traces;
+  if (const auto cut = confidence_cut(trusts_traces ? traced_breaks : plan.breaks, confidence, plan.learning.sampled))
+    return PlanCut{*cut, trusts_traces};
+  if (const auto cut = rehearsed_cut(plan.rehearsed, traced_breaks, confidence)) return PlanCut{*cut, true};
+  return std::nullopt;
+}
+
 // The tests within the cut, and the tests that are always selected. If there are none, the best test is taken alone.
-Ranks within_cut(const Plan& plan, const Cut& cut) {
+Ranks within_cut(const Plan& plan, const PlanCut& cut) {
   Ranks chosen;
   for (const Rank rank : plan.all()) {
     const RankedTest& test = plan.tests[rank];
-    if (test.priority < Priority::normal || (test.priority == Priority::normal && test.score <= cut.threshold))
+    const float score = cut.trusts_traces ? plan.traced_score(rank) : test.score;
+    if (test.priority < Priority::normal || (test.priority == Priority::normal && score <= cut.threshold))
       chosen.push_back(rank);
   }
   return chosen.empty() ? Ranks{0} : chosen;
 }
 
+std::string explanation_of_rehearsal(const Cut& cut) {
+  std::string text = fmt::format("calibrated on {}{}, not on real breaks", counted(cut.faults, "rehearsed fault"),
+                                 cut.easiest_kind == FaultKind::mutation ? ", mutations among them" : "");
+  if (cut.judged == 0) return text;
+  return fmt::format("{}; it has caught {} of {}{}", text, cut.caught, counted(cut.judged, "real break"),
+                     cut.caught < cut.judged ? ", and was widened" : "");
+}
+
 std::string explanation_of(const Cut& cut, const Plan& plan, double confidence) {
+  if (cut.faults > 0) return explanation_of_rehearsal(cut);
   std::string text = "calibrated on " + counted(cut.breaks, "full run") + " with a new failure";
   if (cut.likeness != ChangeSimilarity::any)
     text += plan.change_known ? " after a change of this kind" : " and an unknown change";
@@ -98,14 +124,20 @@ std::string explanation_of(const Cut& cut, const Plan& plan, double confidence) 
   return text;
 }
 
+Basis basis_of(const Cut& cut) {
+  return cut.faults > 0 ? Basis::rehearsal : Basis::goal;
+}
+
+Selection for_unaccounted_file(const Plan& plan) {
+  return everything(plan, Basis::run_all_path,
+                    fmt::format("{} changed, and no trace shows which tests depend on it; [paths] in "
+                                "smart-tests.toml can name them",
+                                plan.unaccounted.front()));
+}
+
 // Takes every test that the change can affect, and those that are always selected.
 Selection by_traces(const Plan& plan) {
-  if (!plan.unaccounted.empty()) {
-    return everything(plan, Basis::run_all_path,
-                      fmt::format("{} changed, and no trace shows which tests depend on it; [paths] in "
-                                  "smart-tests.toml can name them",
-                                  plan.unaccounted.front()));
-  }
+  if (!plan.unaccounted.empty()) return for_unaccounted_file(plan);
   Ranks chosen = ranks_up_to(plan, Priority::normal);
   std::erase_if(chosen, [&](Rank rank) {
     return plan.tests[rank].priority == Priority::normal && plan.tests[rank].is_unaffected;
@@ -118,7 +150,7 @@ Selection by_traces(const Plan& plan) {
 Selection for_confidence(const Plan& plan, const Policy& policy) {
   const double confidence = policy.goal.share;
   if (confidence >= 1) return everything(plan, Basis::goal, "only the whole suite gives certainty");
-  const auto cut = confidence_cut(plan.breaks, confidence, plan.learning.sampled);
+  const auto cut = cut_of(plan, confidence);
   const bool has_traces = !plan.traces.empty() && confidence <= k_most_confidence_from_traces;
   // This comes before the check for run_all, so that learning runs are a fair sample of all changes.
   if ((cut || has_traces) && !policy.observation &&
@@ -136,7 +168,10 @@ Selection for_confidence(const Plan& plan, const Policy& policy) {
         fmt::format("untrained: {} confidence needs {} with a new failure, and this suite has {}",
                     format_percent(confidence), counted(breaks_needed(confidence), "full run"), plan.breaks.size()));
   }
-  return {.explanation = explanation_of(*cut, plan, confidence), .chosen = within_cut(plan, *cut)};
+  // Faults are edits of source code, and say nothing of other files.
+  if (cut->faults > 0 && !plan.unaccounted.empty()) return for_unaccounted_file(plan);
+  return {
+      .basis = basis_of(*cut), .explanation = explanation_of(*cut, plan, confidence), .chosen = within_cut(plan, *cut)};
 }
 
 Selection by_similarity(const Plan& plan, const Policy& policy) {
@@ -188,9 +223,13 @@ Selection select_among_matches(const Plan& plan, const Policy& policy) {
     if (Selection similar = by_similarity(plan, policy); similar.basis == Basis::goal) return similar;
   }
   const bool cuts = goal.kind == Goal::Kind::confidence && goal.share < 1;
-  if (const auto cut = cuts ? confidence_cut(plan.breaks, goal.share, plan.learning.sampled) : std::nullopt)
-    return {.explanation = "the confidence is calibrated on the whole suite, not on the match",
+  if (const auto cut = cuts ? cut_of(plan, goal.share) : std::nullopt;
+      cut && (cut->faults == 0 || plan.unaccounted.empty())) {
+    return {.basis = basis_of(*cut),
+            .explanation = fmt::format("the confidence is calibrated on {}the whole suite, not on the match",
+                                       cut->faults > 0 ? "rehearsed faults in " : ""),
             .chosen = within_cut(plan, *cut)};
+  }
   return {.explanation = "there is too little evidence for the goal, so the whole match is taken",
           .chosen = std::move(match)};
 }

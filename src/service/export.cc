@@ -8,6 +8,7 @@
 #include "service/explanations.h"
 #include "service/lookup.h"
 #include "store/attachments.h"
+#include "store/calibrations.h"
 #include "store/checkpoints.h"
 #include "store/commits.h"
 #include "store/marks.h"
@@ -85,6 +86,14 @@ class Exporter {
   std::set<std::string> passed_commits_;
 };
 
+std::vector<Calibration> calibrations_for(Store store, const ExportFilter& filter) {
+  std::vector<Calibration> all;
+  for (const auto& name : filter.details ? suite_names(store) : std::vector<std::string>()) {
+    if (name == filter.suite.value_or(name)) append(all, calibrations_of(store, find_suite(store, name).value_or(0)));
+  }
+  return all;
+}
+
 }  // namespace
 
 void export_records(Store store, const ExportFilter& filter, const RecordSink& sink) {
@@ -101,18 +110,24 @@ void export_records(Store store, const ExportFilter& filter, const RecordSink& s
   }
   const bool whole_store = !filter.build && !filter.suite && !filter.session && !filter.latest_builds;
   auto marks = filter.details ? all_marks(store) : std::vector<Mark>();
+  auto calibrations = calibrations_for(store, filter);
   for (const RowId build : builds) {
     auto records = exporter.records_of(build);
     if (whole_store && build == builds.back())
       append(records.back().commits, exporter.commits_from(all_commit_hashes(store)));
-    // Every copy of the store needs the marks, so even the export of one build has them.
-    if (!records.empty()) records.back().marks = std::exchange(marks, {});
+    // Every copy of the store needs the marks and calibrations, so even the export of one build has them.
+    if (!records.empty()) {
+      records.back().marks = std::exchange(marks, {});
+      records.back().calibrations = std::exchange(calibrations, {});
+    }
     for (auto& record : records) sink(std::move(record));
   }
+  SessionRecord rest{.calibrations = std::move(calibrations)};
   if (whole_store && builds.empty()) {
-    SessionRecord rest{.commits = exporter.commits_from(all_commit_hashes(store)), .marks = all_marks(store)};
-    if (!rest.commits.empty() || !rest.marks.empty()) sink(std::move(rest));
+    rest.commits = exporter.commits_from(all_commit_hashes(store));
+    rest.marks = all_marks(store);
   }
+  if (!rest.commits.empty() || !rest.marks.empty() || !rest.calibrations.empty()) sink(std::move(rest));
 }
 
 }  // namespace smart_tests

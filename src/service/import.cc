@@ -5,6 +5,7 @@
 #include "service/archive.h"
 #include "service/lookup.h"
 #include "service/quarantining.h"
+#include "service/rehearsals.h"
 #include "service/suite_history.h"
 #include "service/tracing.h"
 #include "store/attachments.h"
@@ -28,6 +29,7 @@ class Importer {
       add_build(record);
     }
     merge_marks(record.marks);
+    for (const auto& calibration : record.calibrations) keep_calibration(store_, calibration);
   }
 
   void add_build(SessionRecord& record) {

@@ -8,7 +8,9 @@
 #include "predict/model.h"
 #include "predict/refit.h"
 #include "select/confidence.h"
+#include "service/rehearsals.h"
 #include "service/suite_history.h"
+#include "store/calibrations.h"
 
 namespace smart_tests {
 namespace {
@@ -80,10 +82,12 @@ std::vector<ModelReport> model_reports(Store store, const ModelQuestion& questio
     if (question.suite && name != question.suite) continue;
     const RowId suite = ensure_suite(store, name);
     const History history = SuiteHistory(store, suite).latest();
-    if (history.builds == 0) continue;
+    const auto calibrations = calibrations_of(store, suite);
+    if (history.builds == 0 && calibrations.empty()) continue;
     const auto own = question.suite_rules.find(name);
-    ModelReport& report = reports.emplace_back(
-        report_of(history, own != question.suite_rules.end() ? own->second : question.rules, question.weights));
+    const Rules& rules = own != question.suite_rules.end() ? own->second : question.rules;
+    ModelReport& report = reports.emplace_back(report_of(history, rules, question.weights));
+    report.rehearsals = report_on_rehearsals(calibrations, history, rules);
     report.suite = name;
     report.last_session = last_reported_session(store, suite).value_or(0);
   }

@@ -12,12 +12,14 @@
 #include "service/pruning.h"
 #include "service/quarantining.h"
 #include "service/recording.h"
+#include "service/rehearsals.h"
 #include "service/session_reports.h"
 #include "service/subsetting.h"
 #include "service/suite_history.h"
 #include "service/tracing.h"
 #include "store/answers.h"
 #include "store/builds.h"
+#include "store/calibrations.h"
 #include "store/commits.h"
 #include "store/driver_notes.h"
 #include "store/marks.h"
@@ -96,6 +98,14 @@ void StoreService::answer_selection_calls() {
   answer(selection.traces, Use::write, best_traces);
   answer(selection.record_traces, Use::write, [](Store store, const SessionName& session, const PackedTraces& traces) {
     keep_traces(store, require_session(store, session), traces);
+  });
+  answer(selection.calibrations, Use::read, [](Store store, const std::string& suite) {
+    return calibrations_of(store, find_suite(store, suite).value_or(0));
+  });
+  answer(selection.record_calibration, Use::write, keep_calibration);
+  answer(selection.rehearsal_report, Use::write, [](Store store, const std::string& name, const Rules& rules) {
+    const RowId suite = find_suite(store, name).value_or(0);
+    return report_on_rehearsals(calibrations_of(store, suite), SuiteHistory(store, suite).latest(), rules);
   });
   answer(selection.driver_notes, Use::read, [](Store store, const std::string& suite, const std::string& command) {
     return load_driver_notes(store, find_suite(store, suite).value_or(0), command);

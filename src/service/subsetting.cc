@@ -8,6 +8,7 @@
 #include "predict/flakes.h"
 #include "predict/model.h"
 #include "predict/ranking.h"
+#include "predict/rehearsals.h"
 #include "select/changed_tests.h"
 #include "select/selection.h"
 #include "select/worker_list.h"
@@ -16,6 +17,7 @@
 #include "service/lookup.h"
 #include "service/steered_plans.h"
 #include "service/suite_history.h"
+#include "store/calibrations.h"
 #include "store/listings.h"
 
 namespace smart_tests {
@@ -125,13 +127,24 @@ ChosenPlan rank_candidates(Store store, StoredSession& stored, const SubsetReque
   SuiteHistory suite_history(store, stored.suite);
   const History history =
       suite_history.recent_at(suite_history.granularity_of(request.unloadable.empty() ? request.candidates : loadable));
-  const Change change = change_for(request, session);
+  Change change = change_for(request, session);
+  // Faults are ranked with their source, so they say nothing of a ranking without it.
+  const auto calibrations =
+      change.known && change.source_read ? calibrations_of(store, stored.suite) : std::vector<Calibration>();
+  const Rehearsals rehearsals(
+      calibrations, calibrations.empty() ? SuiteSketch() : sketch_of(request.candidates, session.build.position),
+      request.impact.has_value());
+  change.powers = rehearsals.powers();
+  const auto rehearsed_for = [&](const Plan& plan) {
+    return plan.has_history ? rehearsals.breaks(plan.expected_time(plan.all())) : std::vector<RehearsedBreak>();
+  };
   const RankingInput question =
       ranking_input_of(request.candidates, change, session.build, flavor_label(session.flavors));
   const Rules rules = with_marks(store, request.rules, session.suite);
   if (const auto id = latest_plan(store, stored.suite, key)) {
     auto earlier = PlanCache(store).get(*id);
-    if (still_serves(*earlier, request.policy, history, question, rules))
+    if (earlier->rehearsed == rehearsed_for(*earlier) &&
+        still_serves(*earlier, request.policy, history, question, rules))
       return {.id = *id, .plan = std::move(earlier), .reused = true, .lagged = suite_history.lagged()};
   }
 
@@ -141,6 +154,7 @@ ChosenPlan rank_candidates(Store store, StoredSession& stored, const SubsetReque
   plan.key = key;
   plan.suite = session.suite;
   plan.dependencies = request.dependencies;
+  plan.rehearsed = rehearsed_for(plan);
   if (request.impact) apply_impact(plan, *request.impact, change, rules, request.source_map);
   save_clues(store, stored.suite, plan, clues, history.model.forest);
   if (change != session.change) {

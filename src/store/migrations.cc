@@ -310,6 +310,15 @@ CREATE TABLE traces (
   content BLOB NOT NULL,
   PRIMARY KEY (session_id, digest));
 CREATE INDEX traces_by_suite ON traces (suite_id, flavor, code);
+)sql"},
+                                  Migration{R"sql(
+CREATE TABLE calibrations (
+  suite_id BIGINT NOT NULL REFERENCES suites,
+  uid TEXT NOT NULL,
+  made_at BIGINT NOT NULL,
+  faults BIGINT NOT NULL,
+  content BLOB NOT NULL,
+  PRIMARY KEY (suite_id, uid));
 )sql"}};
 
 constexpr auto k_format = static_cast<std::int64_t>(k_migrations.size());

@@ -105,6 +105,10 @@ void Supervisor::interrupt() {
   if (const pid_t running = target; running != 0) kill(running, first_signal);
 }
 
+void Supervisor::kill_program() {
+  if (const pid_t running = target; running != 0) kill(running, SIGKILL);
+}
+
 int Supervisor::run(std::vector<std::string> command, std::vector<std::string> variables,
                     const std::function<void(std::string_view)>& take_line) {
   std::array<int, 2> ends{-1, -1};

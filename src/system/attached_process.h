@@ -24,6 +24,8 @@ class Supervisor {
   [[nodiscard]] static int signal_received();
   // Stops the program that is running, as a signal would, from any thread.
   static void interrupt();
+  // Kills it without any grace. A signal handler may call this.
+  static void kill_program();
 
   // Runs a program with this process's standard streams, and gives its exit code as a shell would. If `take_line` is
   // given, it receives the program's standard output instead, line by line. `variables` have the form NAME=VALUE.

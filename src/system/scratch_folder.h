@@ -17,6 +17,9 @@ class ScratchFolder {
 
   [[nodiscard]] const std::string& path() const { return path_; }
 
+  // Starts a process that removes the folder when this one has ended, even if it is killed.
+  void remove_even_if_killed() const;
+
   // A path that has not been given out before, and that ends in `name`.
   std::string new_path(std::string_view name);
   std::string new_file(std::string_view name, std::string_view content);

@@ -87,6 +87,8 @@ SessionRecord exported_record(const Json& json, std::map<std::string, std::share
   }
   for (const auto& traces : list_at(json, "traces")) record.traces.push_back(from_json_value<PackedTraces>(traces));
   for (const auto& mark : list_at(json, "marks")) record.marks.push_back(from_json_value<Mark>(mark));
+  for (const auto& each : list_at(json, "calibrations"))
+    record.calibrations.push_back(from_json_value<Calibration>(each));
   for (const auto& alias : list_at(json, "aliases")) record.aliases.push_back(from_json_value<Alias>(alias));
   return record;
 }

@@ -47,6 +47,7 @@ Json everything_of(const SessionRecord& record, std::set<std::string>& written_p
   }
   for (const auto& traces : record.traces) json["traces"].push_back(to_json_value(traces));
   for (const auto& mark : record.marks) json["marks"].push_back(to_json_value(mark));
+  for (const auto& calibration : record.calibrations) json["calibrations"].push_back(to_json_value(calibration));
   for (const auto& alias : record.aliases) json["aliases"].push_back(to_json_value(alias));
   return json;
 }

@@ -5,6 +5,7 @@
 #include "cli/command.h"
 #include "domain/json.h"
 #include "execute/checkup.h"
+#include "health/rehearsal_words.h"
 #include "system/console.h"
 
 namespace smart_tests {
@@ -20,9 +21,12 @@ int run(Context& context) {
   } else {
     for (const auto& finding : findings)
       print(fmt::format("Problem: {}.\n   Cure: {}.\n\n", printable(finding.problem), finding.cure));
-    for (const auto& model : models)
+    for (const auto& model : models) {
       print(fmt::format("Suite {} has {}, and {} to calibrate on; 90% confidence needs 9.\n", printable(model.suite),
                         counted(model.builds, "build"), counted(model.breaks, "break")));
+      if (model.rehearsals) print(describe_faults(*model.rehearsals) + "\n");
+      if (!model.rehearsals && model.breaks < 9) print("`smart-tests calibrate` can rehearse faults in their place.\n");
+    }
     if (findings.empty()) print("No problems found.\n");
   }
   return findings.empty() ? 0 : 1;

@@ -7,6 +7,7 @@
 #include "cli/command.h"
 #include "cli/history_input.h"
 #include "cli/output/evaluation_report.h"
+#include "cli/output/rehearsal_table.h"
 #include "cli/values.h"
 #include "domain/json.h"
 #include "predict/model.h"
@@ -89,6 +90,12 @@ int run(Context& context) {
   if (source) say(fmt::format("Read the source of {} of {}", with_source, counted(card.sessions, "session")));
   if (plans) plans->commit();
   print(evaluation_report(card, feedback));
+  const auto rehearsals =
+      from_store && suite ? context.service().selection.rehearsal_report(*suite, context.settings().rules_for(*suite))
+                          : std::nullopt;
+  if (rehearsals)
+    print("\nThe figures above are of real builds alone, replayed without the rehearsals of `calibrate`.\n" +
+          rehearsal_table(*rehearsals));
   return 0;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "cli/command.h"
+#include "cli/output/rehearsal_table.h"
 #include "cli/output/table.h"
 #include "domain/json.h"
 #include "execute/context.h"
@@ -9,6 +10,32 @@
 
 namespace smart_tests {
 namespace {
+
+Json json_of(const RehearsalReport& report) {
+  Json kinds = Json::object();
+  for (std::size_t kind = 0; kind < std::min(k_fault_kinds, report.breaking.size()); ++kind)
+    kinds[fault_kind_name(static_cast<FaultKind>(kind))] = report.breaking[kind];
+  Json promises = Json::array();
+  for (const auto& promise : report.promises) {
+    const bool has_cut = promise.faults > 0;
+    promises.push_back({{"promised", promise.confidence},
+                        {"faults_needed", promise.faults_needed},
+                        {"faults", promise.faults},
+                        {"test_time_share", has_cut ? Json(promise.work_share) : Json()},
+                        {"elapsed_seconds", has_cut ? Json(seconds_of(promise.elapsed)) : Json()},
+                        {"real_breaks", promise.real_breaks},
+                        {"real_misses", promise.real_misses},
+                        {"replaced", promise.is_replaced}});
+  }
+  return {{"time", format_timestamp(report.time)},
+          {"age", report.age},
+          {"tried", report.tried},
+          {"breaking", std::move(kinds)},
+          {"traced", report.is_traced},
+          {"powers",
+           {{"traces", report.powers.execution}, {"text", report.powers.similarity}, {"fitted_on", report.fitted_on}}},
+          {"confidence", std::move(promises)}};
+}
 
 Json json_of(const ModelReport& report) {
   Json weights = Json::array();
@@ -33,7 +60,8 @@ Json json_of(const ModelReport& report) {
           {"fits_adopted", report.fits_adopted},
           {"fits_rejected", report.fits_rejected},
           {"evidence", std::move(weights)},
-          {"confidence", std::move(promises)}};
+          {"confidence", std::move(promises)},
+          {"rehearsals", report.rehearsals ? json_of(*report.rehearsals) : Json()}};
 }
 
 std::string achieved(const ModelReport::Promise& promise, std::size_t breaks) {
@@ -65,7 +93,8 @@ std::string tables_of(const ModelReport& report) {
   TableRows promises{{"Promised", "Achieved on full runs"}};
   for (const auto& promise : report.promises)
     promises.push_back({format_percent(promise.confidence), achieved(promise, report.breaks)});
-  return text + "\n" + markdown_table(std::move(promises));
+  text += "\n" + markdown_table(std::move(promises));
+  return report.rehearsals ? text + "\n" + rehearsal_table(*report.rehearsals) : text;
 }
 
 int run(Context& context) {

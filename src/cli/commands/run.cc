@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "base/sorted.h"
 #include "base/text.h"
-#include "checkout/job_identity.h"
 #include "cli/command.h"
 #include "cli/commands/record_build.h"
 #include "cli/commands/record_session.h"
@@ -12,12 +11,12 @@
 #include "cli/subset_request.h"
 #include "cli/values.h"
 #include "execute/closing_line.h"
+#include "execute/prepared_run.h"
 #include "execute/report_loader.h"
 #include "execute/run_setup.h"
 #include "execute/subset_query.h"
 #include "execute/test_run.h"
 #include "execute/tracing.h"
-#include "runners/javascript/package_scripts.h"
 #include "system/console.h"
 #include "system/environment.h"
 
@@ -52,34 +51,14 @@ int run(Context& context) {
   for (const char* name : {"SMART_TESTS_TOKEN", "LAUNCHABLE_TOKEN"}) unsetenv(name);
   ScratchFolder scratch;
   const bool is_readable = open_checkout(context, scratch);
-  // An agent passes --commands-from, so that the commands come from its own settings and not from the commit under
-  // test.
-  const auto templates =
-      (arguments.has("--commands-from") ? load_settings(arguments.required("--commands-from")) : context.settings())
-          .runs;
-  const RunTemplate settings = templates.contains(profile.name) ? templates.at(profile.name) : RunTemplate();
-  Spelling spelling(context.workspace(), std::nullopt, false);
-  SubsetContext names{.arguments = arguments, .spelling = spelling};
-  Job job{.command = arguments.positionals.empty() ? settings.command : arguments.positionals,
-          .profile = profile,
-          .names = names,
-          .scratch = scratch};
-  if (job.command.empty()) throw Error("name the command that runs all the tests, after --");
-  Driver driver = driver_for(profile, job.command, settings);
-  if (!driver.name.empty()) append(job.command, settings.arguments);
-  job.command = ready_for_options(std::move(job.command));
-  TestRun run{.driver = driver,
-              .job = job,
-              .ci_job = context.ci().job,
-              .suite = arguments.value("--test-suite").value_or(settings.suite.empty() ? profile.name : settings.suite),
-              .retries = arguments.parsed("--retries", parse_count).value_or(0),
-              .repeats = arguments.parsed("--repeat", parse_positive).value_or(1),
-              .started_at = started_at};
-  run.ci_job.command = command_digest(job.command, context.workspace());
+  PreparedRun prepared(context, scratch);
+  auto& [settings, spelling, names, job, driver, run] = prepared;
+  run.retries = arguments.parsed("--retries", parse_count).value_or(0);
+  run.repeats = arguments.parsed("--repeat", parse_positive).value_or(1);
+  run.started_at = started_at;
   job.has_retries = run.retries > 0;
   job.fails_fast = arguments.has("--fail-fast");
   job.only_lists = context.dry_run() || arguments.has("--print-input-snapshot-id");
-  job.stop_signal = driver.stop_signal;
   arguments.forbid_with("--repeat", {"--retries"});
   Goal goal = goal_of(arguments);
   Steering checked;

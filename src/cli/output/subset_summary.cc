@@ -39,6 +39,7 @@ void say_basis(const Selection& selection) {
   switch (selection.basis) {
     case Basis::goal:
     case Basis::traces:
+    case Basis::rehearsal:
       return;
     case Basis::untrained:
       say_field("Fallback:", "every test runs: " + selection.explanation);

@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "health/rehearsal_words.h"
+#include "select/confidence.h"
 #include "server/dashboard/lists.h"
 #include "server/dashboard/page.h"
 #include "server/dashboard/trends.h"
@@ -34,16 +36,32 @@ Json promises_of(const ModelReport& model) {
   return rows;
 }
 
+Json rehearsals_of(const ModelReport& model) {
+  if (!model.rehearsals) return false;
+  Json rows = Json::array();
+  for (const auto& promise : model.rehearsals->promises) {
+    if (promise.faults == 0) continue;
+    rows.push_back({{"promised", format_percent(promise.confidence)},
+                    {"basis", describe_basis(promise)},
+                    {"time", percent(promise.work_share, 1)},
+                    {"real", describe_real_breaks(promise)}});
+  }
+  return {{"faults", describe_faults(*model.rehearsals)}, {"has_rows", !rows.empty()}, {"rows", std::move(rows)}};
+}
+
 std::vector<std::string> needs_of(const ModelReport& model) {
   std::vector<std::string> needs;
   const auto untrained = std::ranges::find_if(model.promises, [&](const auto& promise) {
     return promise.confidence >= 0.9 && model.breaks < promise.breaks_needed;
   });
   if (untrained != model.promises.end()) {
-    needs.push_back(fmt::format("{} with a new failure, before {} confidence can leave any test out.",
+    needs.push_back(fmt::format("{} with a new failure, before {} confidence rests on real breaks.",
                                 counted(untrained->breaks_needed - model.breaks, "more full run"),
                                 format_percent(untrained->confidence)));
   }
+  if (model.rehearsals ? model.rehearsals->age >= k_age_to_renew && model.breaks < breaks_needed(0.95)
+                       : model.breaks < breaks_needed(0.9))
+    needs.emplace_back("Fresh rehearsals until then: call smart-tests calibrate.");
   if (model.builds_since_full_run >= k_max_builds_without_full_run)
     needs.push_back(fmt::format("A full run: the last was {} ago.", counted(model.builds_since_full_run, "build")));
   if (model.fitted_on == 0 && model.next_fit_at > model.failing_runs)
@@ -85,6 +103,7 @@ Page overview_page(Visit& visit) {
                                         : "No break has been judged yet"},
                      {"chart", time_chart(trends.front())},
                      {"promises", promises_of(model)},
+                     {"rehearsals", rehearsals_of(model)},
                      {"needs", needs_of(model)},
                      {"seen", fmt::format("It has seen {} in {}, and goes by {}.", counted(model.tests, "test"),
                                           counted(model.builds, "build"), counted(model.breaks, "recent break"))},

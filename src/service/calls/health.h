@@ -170,9 +170,10 @@ struct ModelReport {
   std::size_t fits_rejected = 0;
   std::vector<Weight> weights;  // The largest first.
   std::vector<Promise> promises;
+  std::optional<RehearsalReport> rehearsals;  // No other field counts a rehearsed fault.
 };
 DESCRIBE_FIELDS(ModelReport, suite, last_session, builds, tests, full_runs, builds_since_full_run, failing_runs, breaks,
-                fitted_on, next_fit_at, fits_adopted, fits_rejected, weights, promises);
+                fitted_on, next_fit_at, fits_adopted, fits_rejected, weights, promises, rehearsals);
 DESCRIBE_FIELDS(ModelReport::Promise, confidence, breaks_needed, judged, caught, aim);
 DESCRIBE_FIELDS(ModelReport::Weight, evidence, share);
 

@@ -84,9 +84,15 @@ struct SelectionCalls {
   // The best traces for the session's suite, flavors and branch. The call merges those of several workers.
   ServiceCall<std::optional<PackedTraces>(const SessionName&)> traces{"find-traces", Scope::write, Timeout::slow};
   ServiceCall<void(const SessionName&, const PackedTraces&)> record_traces{"traces", Scope::write, Timeout::bulk};
+  // Oldest first.
+  ServiceCall<std::vector<Calibration>(const std::string& suite)> calibrations{"find-calibrations"};
+  // It replaces what has been recorded of the same calibration so far.
+  ServiceCall<void(const Calibration&)> record_calibration{"calibration", Scope::write};
+  ServiceCall<std::optional<RehearsalReport>(const std::string& suite, const Rules&)> rehearsal_report{
+      "rehearsal-report", Scope::write, Timeout::slow};
 };
 DESCRIBE_FIELDS(SelectionCalls, full_run_commits, previous_tests, subset, subset_of_known_list, split_subset,
                 find_subset, stored_source_map, record_source_map, driver_notes, record_driver_notes, traces,
-                record_traces);
+                record_traces, calibrations, record_calibration, rehearsal_report);
 
 }  // namespace smart_tests
