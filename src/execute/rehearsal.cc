@@ -133,14 +133,18 @@ std::optional<std::vector<TestPath>> suspects_of(Stage& stage, const ScratchChec
       checkout.commit_patch(change.parent, checkout.diff(change.parent, change.commit, change.tests), "Tests");
   if (!edits) return std::nullopt;
   const auto plan = stage.rank(*edits, change.parent).subset.plan;
-  const bool is_traced = !plan->traces.empty();
-  std::vector<TestPath> suspects;
-  for (const auto& test : plan->tests) {
-    const bool is_edited = test.priority == Priority::urgent && test.relevance == 1;
-    if (is_edited || (is_traced && !test.is_unaffected)) suspects.push_back(test.path);
-  }
+  Ranks edited = plan->all();
+  std::erase_if(edited, [&](Rank rank) {
+    return plan->tests[rank].priority != Priority::urgent || plan->tests[rank].relevance < 1;
+  });
+  Ranks reached = plan->all();
+  std::erase_if(reached, [&](Rank rank) { return plan->tests[rank].is_unaffected && !sorted_contains(edited, rank); });
+  // An edit to a helper may reach most tests, and running those would cost as much as many other faults.
+  const bool is_narrow = 4 * plan->expected_time(reached) < plan->expected_time(plan->all());
+  if (!is_narrow && edited.empty()) return std::nullopt;
+  auto suspects = plan->paths(is_narrow ? reached : edited);
   sort_unique(suspects);
-  return suspects.empty() && !is_traced ? std::nullopt : std::optional(suspects);
+  return suspects;
 }
 
 FaultOutcome play(const Scenery& scenery, const FaultRecipe& recipe, const std::string& full_run,

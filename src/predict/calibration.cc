@@ -21,6 +21,17 @@ bool ran_in_full_for(const Run& run, Basis basis) {
       run.subsets, [&](const Subset& subset) { return subset.selection.basis == basis && !subset.policy.observation; });
 }
 
+// Whether the run was full only because a cut, or the traces, took every test for this change.
+bool was_taken_whole(const Run& run) {
+  return std::ranges::any_of(run.subsets, [](const Subset& subset) {
+    const Goal& goal = subset.policy.goal;
+    const auto can_run = [](const RankedTest& test) { return test.priority <= Priority::normal; };
+    return is_selective(subset.selection.basis) && goal.kind == Goal::Kind::confidence && goal.share < 1 &&
+           !subset.policy.observation &&
+           std::ssize(subset.selection.chosen) >= std::ranges::count_if(subset.plan->tests, can_run);
+  });
+}
+
 std::vector<std::string> other_files_of(const Change& change) {
   auto files = change.paths_that_matter();
   std::erase_if(files, is_source_file);
@@ -77,10 +88,8 @@ bool is_a_break(const TestOutcome& result, const Features& test) {
 ScoredBreak score_break(const History& history, const Run& run, const RankingInput& input, const FeatureTable& features,
                         std::span<const TestOutcome* const> results, const Forest& prior) {
   // Every change to a run_all path gets a full run, but only a sample of other changes does. Counting all of the former
-  // would make the cut look better than it is. The same goes for changes whose traces or rehearsed cut take every test.
-  if (is_mass_failure(run) || ran_in_full_for(run, Basis::run_all_path) || ran_in_full_for(run, Basis::traces) ||
-      ran_in_full_for(run, Basis::rehearsal))
-    return {};
+  // would make the cut look better than it is. The same goes for changes for which the cut took every test.
+  if (is_mass_failure(run) || ran_in_full_for(run, Basis::run_all_path) || was_taken_whole(run)) return {};
   std::vector<std::size_t> broken;
   for (std::size_t n = 0; n < features.size(); ++n) {
     if (results[n] != nullptr && is_a_break(*results[n], features[n])) broken.push_back(n);
@@ -142,8 +151,7 @@ std::vector<PastBreak> past_breaks(const History& history, const Change& change,
 void count_full_and_partial_runs(FlavorHistory& flavor, const Run& run, bool full) {
   flavor.cut_runs = flavor.cut_runs << 1 | (!full && !run.subsets.empty() ? 1 : 0);
   const bool asked_for = ran_in_full_for(run, Basis::learning_run) || ran_in_full_for(run, Basis::run_all_path) ||
-                         ran_in_full_for(run, Basis::untrained) || ran_in_full_for(run, Basis::traces) ||
-                         ran_in_full_for(run, Basis::rehearsal);
+                         ran_in_full_for(run, Basis::untrained) || was_taken_whole(run);
   flavor.full_by_themselves = flavor.full_by_themselves << 1 | (full && !asked_for && !run.change.batch ? 1 : 0);
 }
 

@@ -10,7 +10,7 @@ namespace {
 constexpr std::size_t k_failures_of_a_kind = 8;
 constexpr std::size_t k_passes_of_a_kind = 20;
 // The extra blame that a run's new failures share, since finding them matters more than finding repeated ones.
-constexpr float k_new_failure_weight = 0.15F;
+constexpr float k_new_failure_weight = 0.7F;
 
 using Drawn = std::vector<std::pair<std::uint64_t, std::size_t>>;
 

@@ -13,8 +13,9 @@ namespace {
 constexpr std::size_t k_window = 200;
 constexpr std::size_t k_fewest_of_a_kind = 20;
 constexpr double k_least_learning_share = 0.04;
-// After a real break that a rehearsed cut has missed, it takes tests with about a fifth of the chance per second.
-constexpr auto k_step_after_a_miss = static_cast<float>(1.5 / k_score_range);
+constexpr double k_learning_share_of_a_young_cut = 0.25;
+// After its first miss, a rehearsed cut takes tests with a fifth of the chance per second. Each step is longer by this.
+constexpr double k_step_after_a_miss = 1.5 / k_score_range;
 
 // 0.9 is not exact in binary, and 9.000000000000002 must not become 10.
 std::size_t round_up(double value) {
@@ -22,21 +23,23 @@ std::size_t round_up(double value) {
 }
 
 // How strongly the cut reacts to misses. When subsets are in use, full runs reveal only a few of the misses. So then
-// every excess miss widens the cut at once, and earlier catches earn no credit against later misses.
+// the cut widens sooner, and catches narrow it less.
 struct Tolerance {
   double tolerated_misses;  // This many misses beyond the promise are put down to chance.
-  double misses_to_halve;   // This many further misses halve the miss rate that the cut aims for.
-  // The most credit that a run of catches can earn, counted in misses. Credit tightens the cut, which helps because an
-  // improving model makes the scores of old breaks too high. It is limited so that a long good run cannot excuse a bad
-  // one.
-  double max_credit;
+  // The share of the promised miss rate that the cut adds when it has all the credit that it can earn. This helps
+  // because an improving model makes the scores of old breaks too high.
+  double narrowing;
 };
-constexpr Tolerance k_all_runs_full{.tolerated_misses = 4, .misses_to_halve = 4, .max_credit = 2};
-constexpr Tolerance k_sampled_runs{.tolerated_misses = 0, .misses_to_halve = 2, .max_credit = 0};
+constexpr Tolerance k_all_runs_full{.tolerated_misses = 4, .narrowing = 1};
+constexpr Tolerance k_sampled_runs{.tolerated_misses = 2, .narrowing = 0.6};
+constexpr double k_misses_to_halve = 4;  // This many further misses halve the miss rate that the cut aims for.
+// The most credit that a run of catches can earn, counted in misses. A long good run must not excuse a bad one.
+constexpr double k_most_credit = 2;
 
 double aim_for(double confidence, double excess, const Tolerance& tolerance) {
-  if (excess < 0) return confidence + (std::min(1 - confidence, confidence / 2) * excess / tolerance.max_credit);
-  const double widening = std::max(0.0, excess - tolerance.tolerated_misses) / tolerance.misses_to_halve;
+  if (excess < 0)
+    return confidence + (tolerance.narrowing * std::min(1 - confidence, confidence / 2) * excess / k_most_credit);
+  const double widening = std::max(0.0, excess - tolerance.tolerated_misses) / k_misses_to_halve;
   return confidence + ((1 - confidence) * widening / (1 + widening));
 }
 
@@ -55,16 +58,16 @@ Cut cut_for(std::span<const float> scores, double confidence, bool sampled) {
   const std::size_t needed = breaks_needed(confidence);
   const Tolerance& tolerance = sampled ? k_sampled_runs : k_all_runs_full;
   const std::size_t window = std::max(k_window, needed);
-  Cut cut{.aim = confidence, .breaks = scores.size()};
+  Cut cut{.aim = confidence, .breaks = scores.size(), .is_young = sampled && scores.size() < 2 * (needed + 1)};
   std::vector<float> sorted;
   // While the suite was untrained everything ran and nothing was missed, so the count starts with some credit.
-  double excess = -std::min(tolerance.max_credit, static_cast<double>(needed) * (1 - confidence));
+  double excess = sampled ? 0 : -std::min(k_most_credit, static_cast<double>(needed) * (1 - confidence));
   for (std::size_t n = 0; n < scores.size(); ++n) {
     if (n >= needed) {
       const bool caught = scores[n] <= cut.threshold;
       ++cut.judged;
       cut.caught += caught ? 1 : 0;
-      excess = std::max(-tolerance.max_credit, excess + confidence - (caught ? 1 : 0));
+      excess = std::max(-k_most_credit, excess + confidence - (caught ? 1 : 0));
     }
     sorted.insert(std::ranges::upper_bound(sorted, scores[n]), scores[n]);
     if (n >= window) sorted.erase(std::ranges::lower_bound(sorted, scores[n - window]));
@@ -103,7 +106,7 @@ std::optional<Cut> confidence_cut(std::span<const PastBreak> breaks, double conf
 
 std::optional<Cut> rehearsed_cut(std::span<const RehearsedBreak> faults, std::span<const PastBreak> breaks,
                                  double confidence) {
-  Cut cut{.aim = confidence, .breaks = breaks.size(), .judged = breaks.size()};
+  Cut cut{.aim = confidence, .breaks = breaks.size()};
   std::vector<float> scores;
   for (std::size_t kind = 0; kind < k_fault_kinds && scores.size() < breaks_needed(confidence); ++kind) {
     cut.easiest_kind = static_cast<FaultKind>(kind);
@@ -118,11 +121,13 @@ std::optional<Cut> rehearsed_cut(std::span<const RehearsedBreak> faults, std::sp
   // The worst miss may be a flake that has nothing to do with its change, so the cut need not reach that one.
   float worst = 0;
   for (const auto& past : breaks) {
+    ++cut.judged;
     if (past.score <= cut.threshold) {
       ++cut.caught;
       continue;
     }
-    cut.threshold = std::max(cut.threshold, std::min(worst, past.score)) + k_step_after_a_miss;
+    cut.threshold = std::max(cut.threshold, std::min(worst, past.score)) +
+                    static_cast<float>(k_step_after_a_miss * static_cast<double>(cut.judged - cut.caught));
     worst = std::max(worst, past.score);
   }
   return cut;
@@ -138,6 +143,7 @@ double learning_share(const LearningRuns& learning, const std::optional<Cut>& cu
   // Traces promise all that a change can affect, so there is no cut that has to be corrected soon.
   if (!cut) return k_least_learning_share;
   if (cut->faults > 0) return cut->caught < cut->judged ? k_usual_learning_share : k_least_learning_share;
+  if (cut->is_young) return std::max(k_least_learning_share, k_learning_share_of_a_young_cut - learning.full_run_share);
   if (cut->aim > confidence) return k_usual_learning_share;
   // Beyond five times the fewest breaks that are needed, one more break moves the cut little.
   const double wanted =

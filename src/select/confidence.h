@@ -24,6 +24,7 @@ struct Cut {
   std::size_t breaks = 0;
   std::size_t judged = 0;  // How many of the breaks had enough earlier ones to give a cut.
   std::size_t caught = 0;  // How many of the judged breaks that cut caught.
+  bool is_young = false;   // It rests on so few breaks that it may well be too tight by chance.
   std::size_t faults = 0;  // The rehearsed faults that the cut rests on, or 0 if it rests on real breaks.
   FaultKind easiest_kind = FaultKind::without_tests;
 };

@@ -89,9 +89,13 @@ std::optional<PlanCut> cut_of(const Plan& plan, double confidence) {
   const auto traced_breaks = plan.traces.empty() ? plan.breaks : with_penalties(plan.breaks);
   // Some of the breaks may be from before there were traces, and so cannot vouch for them.
   const bool trusts_traces = confidence <= k_most_confidence_from_traces;
-  if (const auto cut = confidence_cut(trusts_traces ? traced_breaks : plan.breaks, confidence, plan.learning.sampled))
-    return PlanCut{*cut, trusts_traces};
-  if (const auto cut = rehearsed_cut(plan.rehearsed, traced_breaks, confidence)) return PlanCut{*cut, true};
+  auto real = confidence_cut(trusts_traces ? traced_breaks : plan.breaks, confidence, plan.learning.sampled);
+  const auto rehearsed = rehearsed_cut(plan.rehearsed, traced_breaks, confidence);
+  // Faults can back a young cut, which saves the many learning runs that it would need.
+  if (real && rehearsed && std::exchange(real->is_young, false))
+    real->threshold = std::max(real->threshold, rehearsed->threshold);
+  if (real) return PlanCut{*real, trusts_traces};
+  if (rehearsed) return PlanCut{*rehearsed, true};
   return std::nullopt;
 }
 

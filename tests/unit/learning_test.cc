@@ -99,6 +99,17 @@ TEST_F(Learned, ASilentFileWithATestsNameIsNotWrittenOff) {
   EXPECT_EQ(ranked(silent).priority, Priority::normal);
 }
 
+TEST_F(Learned, ABreakIsNoEvidenceIfOnlyTheCutMadeItsRunFull) {
+  run("a", "PPP");
+  SessionRecord whole = with_subset(3, {0, 1, 2});
+  whole.subsets[0].selection.chosen = {0, 1, 2};
+  EXPECT_TRUE(run("b", "FPP", whole).full);
+  EXPECT_TRUE(breaks().empty());
+  whole.subsets[0].selection.basis = Basis::learning_run;
+  run("c", "PFP", whole);
+  EXPECT_EQ(breaks().size(), 1);
+}
+
 TEST_F(Learned, ARunOfSkipsIsNotFull) {
   run("a", "PPPS");
   EXPECT_TRUE(run("b", "PPPS").full);
