@@ -22,7 +22,7 @@ SUBJECTS = {
     "sqlglot": ("pytest", PYTEST + " --ignore tests/test_optimizer.py --ignore tests/test_executor.py"),
     "hono": (
         "vitest",
-        "node_modules/.bin/vitest run -c .git/vitest.config.mjs --reporter=junit --outputFile={{report}}",
+        "node_modules/.bin/vitest run -c {scratch}/vitest.config.mjs --reporter=junit --outputFile={{report}}",
     ),
 }
 HONO_CONFIG = """import {existsSync} from 'node:fs';
@@ -37,8 +37,8 @@ def preparation(checkout: Path, scratch: Path) -> str:
     if not (checkout / "node_modules").exists():
         return ""
     (scratch / "vitest.config.mjs").write_text(HONO_CONFIG)
-    packages, config = shlex.quote(str(checkout / "node_modules")), shlex.quote(str(scratch / "vitest.config.mjs"))
-    return f"test -e node_modules || {{ ln -s {packages}; echo node_modules >>.git/info/exclude; cp {config} .git; }}; "
+    packages = shlex.quote(str(checkout / "node_modules"))
+    return f"test -e node_modules || {{ ln -s {packages}; echo node_modules >>.git/info/exclude; }}; "
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -47,6 +47,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("subject", help=", ".join(SUBJECTS) + ", or any other name")
     parser.add_argument("checkout", type=Path, help="a clone of the subject, with its node_modules if it needs them")
     parser.add_argument("--goal", default="--confidence 90%", help="the options of `run` for a pull request")
+    parser.add_argument("--calibrate", nargs="?", const="", help="call it before the first commit, with these options")
     parser.add_argument("--python", default=sys.executable, help="one that has pytest and the subject's packages")
     parser.add_argument("--breaks", type=Path, help="what make_breakages.py has written for the project")
     parser.add_argument("--profile")
@@ -60,9 +61,9 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> None:
     args = parse_arguments()
     profile, command = SUBJECTS.get(args.subject, (args.profile, ""))
-    command = args.command or command.format(python=args.python)
     program = shlex.quote(str(args.program.resolve()))
     with tempfile.TemporaryDirectory() as folder:
+        command = args.command or command.format(python=args.python, scratch=folder)
         env = {**os.environ, "SMART_TESTS_HOME": f"{folder}/store"}
         env.pop("PYTHONDONTWRITEBYTECODE", None)
         start = preparation(args.checkout.resolve(), Path(folder))
@@ -71,11 +72,13 @@ def main() -> None:
         scorer += ["--plain", f"{start}env {command}"]
         scorer += ["--nightly", f"{start}{program} run {profile} -- env {command}"]
         scorer += ["--change", f"{start}{program} run {profile} {args.goal} -- env {command}"]
+        if args.calibrate is not None:
+            scorer += ["--first", f"{start}{program} calibrate {profile} {args.calibrate} -- env {command}"]
         scorer += [f"--{name}={value}" for name in ("last", "sample", "every") if (value := getattr(args, name))]
         figures = json.loads(subprocess.run(scorer, env=env, check=True, stdout=subprocess.PIPE).stdout)
         if args.export:
             subprocess.run([args.program.resolve(), "export", args.export.resolve()], env=env, check=True, cwd=folder)
-    names = ["breaks", "caught", "time", "cpu", "nightly_cpu"]
+    names = ["breaks", "caught", "time", "cpu", "nightly_cpu", "first_cpu"]
     print(f"| Subject | {' | '.join(names)} |\n|{'---|' * (len(names) + 1)}")
     print(f"| {args.subject} | {' | '.join(str(figures[name]) for name in names)} |")
 

@@ -131,7 +131,8 @@ class Calibrator {
   template <typename Work>
   std::optional<std::invoke_result_t<Work>> apart(const Work& work) {
     const std::string file = scratch_.path() + "/findings";
-    if (!work_apart(log(), [&] { write_file(file, pack_section("findings", work())); })) return std::nullopt;
+    last_end_ = work_apart(log(), [&] { write_file(file, pack_section("findings", work())); });
+    if (last_end_ != WorkEnd::done) return std::nullopt;
     return SectionReader(bytes_if_any(file)).get<std::invoke_result_t<Work>>("findings");
   }
 
@@ -160,7 +161,12 @@ class Calibrator {
     calibration_.sketch = full->sketch;
     budget_ = order_.time.value_or(std::max(k_least_time, k_full_runs_to_spend * (full->build + full->elapsed)));
     // Tests that hang have noticed too.
-    if (apart([&] { return tests_see_the_code(scenery_, head_, code_); }) == false) {
+    const auto is_seen = apart([&] { return tests_see_the_code(scenery_, head_, code_); });
+    if (last_end_ == WorkEnd::failed) {
+      show_end_of_log();
+      throw Error("the control, which shows that the tests see the scratch copy, cannot be run");
+    }
+    if (is_seen == false) {
       throw Error(
           "the tests pass even when the source in the scratch copy is ruined, so they use an installed or stale build; "
           "name a command that builds the current folder with --setup");
@@ -188,6 +194,10 @@ class Calibrator {
                       return rehearse(scenery_, recipe, full_run, unreliable_);
                     }).value_or(FaultFindings{.fault = {.outcome = FaultOutcome::hung}, .unreliable = unreliable_});
     if (is_stopped()) return;
+    if (last_end_ == WorkEnd::failed) {
+      warn(fmt::format("{} cannot be rehearsed: {}", recipe.describe(), after_last(trim(bytes_if_any(log())), "\n")));
+      return;
+    }
     unreliable_ = findings.unreliable;
     Fault& fault = findings.fault;
     fault.id = recipe.id();
@@ -269,6 +279,7 @@ class Calibrator {
   Scenery scenery_;
   Calibration calibration_;
   Micros budget_ = 0;
+  WorkEnd last_end_ = WorkEnd::done;
   std::set<std::string> known_;  // The ids of the faults that have been tried, and the commits that have given a break.
   std::size_t breaks_ = 0;
   std::vector<TestPath> unreliable_;

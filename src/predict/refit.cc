@@ -30,6 +30,12 @@ bool is_fit_due(const ProjectModel& model) {
   return model.runs_seen >= next_fit_at(model) && model.training_runs.size() >= k_fewest_between_fits;
 }
 
+bool fit_to_another_prior(ProjectModel& model, const Forest& prior) {
+  if (model.forest.trees.empty()) return false;
+  model.forest = model.training_runs.empty() ? Forest() : train_on_top(prior, model.training_runs);
+  return true;
+}
+
 bool refit_if_due(ProjectModel& model, const Forest& prior) {
   if (!is_fit_due(model)) return false;
   const std::span<const TrainingRun> all(model.training_runs);

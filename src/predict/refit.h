@@ -19,4 +19,8 @@ bool is_fit_due(const ProjectModel& model);
 // It is called before a build is learned, not after, so that a build with many uploads does not fit many times.
 bool refit_if_due(ProjectModel& model, const Forest& prior);
 
+// Grows the suite's trees again from its training runs, since they correct the prior that they were fitted on. Returns
+// false if it has none.
+bool fit_to_another_prior(ProjectModel& model, const Forest& prior);
+
 }  // namespace smart_tests

@@ -19,8 +19,8 @@ constexpr double k_most_new_tests = 0.7;
 
 // How much lower than a fault's own lift a real break's is taken to be, for each kind. docs/benchmarks.md shows how the
 // kinds compare with real breaks.
-constexpr std::array<double, k_fault_kinds> k_margins{1, 2, 2, 3};
-constexpr double k_margin_of_old_age = 1;
+constexpr std::array<double, k_fault_kinds> k_margins{0.5, 1, 1, 3};
+constexpr double k_margin_of_old_age = 0.5;
 
 constexpr std::size_t k_most_faults = 150;
 // The cut has the first call on the faults, until they are enough for 95%.

@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t k_window = 200;
 constexpr std::size_t k_fewest_of_a_kind = 20;
 constexpr double k_least_learning_share = 0.04;
-constexpr double k_learning_share_of_a_young_cut = 0.25;
+constexpr double k_learning_share_of_a_young_cut = 0.2;
 // After its first miss, a rehearsed cut takes tests with a fifth of the chance per second. Each step is longer by this.
 constexpr double k_step_after_a_miss = 1.5 / k_score_range;
 
@@ -22,24 +22,20 @@ std::size_t round_up(double value) {
   return static_cast<std::size_t>(std::max(1.0, std::ceil(value - 1e-9)));
 }
 
-// How strongly the cut reacts to misses. When subsets are in use, full runs reveal only a few of the misses. So then
-// the cut widens sooner, and catches narrow it less.
-struct Tolerance {
-  double tolerated_misses;  // This many misses beyond the promise are put down to chance.
-  // The share of the promised miss rate that the cut adds when it has all the credit that it can earn. This helps
-  // because an improving model makes the scores of old breaks too high.
-  double narrowing;
-};
-constexpr Tolerance k_all_runs_full{.tolerated_misses = 4, .narrowing = 1};
-constexpr Tolerance k_sampled_runs{.tolerated_misses = 2, .narrowing = 0.6};
+// This many misses beyond the promise are put down to chance. When subsets are in use, full runs reveal only a few of
+// the misses, so the cut has to widen sooner.
+constexpr double k_tolerated_misses = 4;
+constexpr double k_tolerated_sampled_misses = 2;
 constexpr double k_misses_to_halve = 4;  // This many further misses halve the miss rate that the cut aims for.
-// The most credit that a run of catches can earn, counted in misses. A long good run must not excuse a bad one.
+// The most credit that a run of catches can earn, counted in misses. Credit tightens the cut, which helps because an
+// improving model makes the scores of old breaks too high. It is limited so that a long good run cannot excuse a bad
+// one.
 constexpr double k_most_credit = 2;
 
-double aim_for(double confidence, double excess, const Tolerance& tolerance) {
-  if (excess < 0)
-    return confidence + (tolerance.narrowing * std::min(1 - confidence, confidence / 2) * excess / k_most_credit);
-  const double widening = std::max(0.0, excess - tolerance.tolerated_misses) / k_misses_to_halve;
+double aim_for(double confidence, double excess, bool sampled) {
+  if (excess < 0) return confidence + (std::min(1 - confidence, confidence / 2) * excess / k_most_credit);
+  const double widening =
+      std::max(0.0, excess - (sampled ? k_tolerated_sampled_misses : k_tolerated_misses)) / k_misses_to_halve;
   return confidence + ((1 - confidence) * widening / (1 + widening));
 }
 
@@ -56,7 +52,6 @@ float quantile(std::span<const float> sorted, double share) {
 
 Cut cut_for(std::span<const float> scores, double confidence, bool sampled) {
   const std::size_t needed = breaks_needed(confidence);
-  const Tolerance& tolerance = sampled ? k_sampled_runs : k_all_runs_full;
   const std::size_t window = std::max(k_window, needed);
   Cut cut{.aim = confidence, .breaks = scores.size(), .is_young = sampled && scores.size() < 2 * (needed + 1)};
   std::vector<float> sorted;
@@ -71,7 +66,7 @@ Cut cut_for(std::span<const float> scores, double confidence, bool sampled) {
     }
     sorted.insert(std::ranges::upper_bound(sorted, scores[n]), scores[n]);
     if (n >= window) sorted.erase(std::ranges::lower_bound(sorted, scores[n - window]));
-    cut.aim = aim_for(confidence, excess, tolerance);
+    cut.aim = aim_for(confidence, excess, sampled);
     cut.threshold = quantile(sorted, cut.aim);
     if (!sampled) continue;
     // New breaks come too rarely to correct a cut soon, so it gets a margin of one standard error.

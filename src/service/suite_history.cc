@@ -47,9 +47,9 @@ void thin_out_checkpoints(Store store, RowId granularity, std::int64_t learned, 
 
 // XGBoost is loaded on first use. If it is missing, `subset` and `run` must fall back as for any trouble with the
 // store.
-bool refit(ProjectModel& model) {
+bool refit(ProjectModel& model, bool (*fit)(ProjectModel&, const Forest&) = refit_if_due) {
   try {
-    return refit_if_due(model, built_in_prior());
+    return fit(model, built_in_prior());
   } catch (const Error& error) {
     throw StoreError("{}", error.what());
   }
@@ -103,7 +103,7 @@ SuiteHistory::Backlog SuiteHistory::backlog_of(const StoredGranularity& granular
 std::optional<History> SuiteHistory::load(RowId granularity, const Checkpoint& checkpoint) const {
   std::optional<History> history;
   read_history(store_, granularity, checkpoint, [&](std::string_view packed) { history = History::unpacked(packed); });
-  if (history && checkpoint.version != history_version()) history->model.forest = {};
+  if (history && checkpoint.version != history_version()) refit(history->model, fit_to_another_prior);
   return history;
 }
 

@@ -17,9 +17,11 @@
 namespace smart_tests {
 namespace {
 
+constexpr int k_code_when_ended = 124;
+
 extern "C" void give_up(int /*number*/) {
   Supervisor::kill_program();
-  _exit(1);
+  _exit(k_code_when_ended);
 }
 
 // It leaves with `_exit`, because the destructors on the stack belong to the parent.
@@ -42,7 +44,7 @@ extern "C" void give_up(int /*number*/) {
 
 }  // namespace
 
-bool work_apart(const std::string& log, const std::function<void()>& work) {
+WorkEnd work_apart(const std::string& log, const std::function<void()>& work) {
   const pid_t child = fork();
   if (child < 0) throw Error("cannot start a process: {}", std::strerror(errno));
   if (child == 0) be_the_child(log, work);
@@ -50,7 +52,9 @@ bool work_apart(const std::string& log, const std::function<void()>& work) {
     if (Supervisor::signal_received() != 0) kill(child, SIGALRM);
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }
-  return Supervisor::wait_for(child) == 0;
+  const int code = Supervisor::wait_for(child);
+  if (code == 0) return WorkEnd::done;
+  return code == k_code_when_ended ? WorkEnd::ended : WorkEnd::failed;
 }
 
 void limit_time(Micros time) {

@@ -116,7 +116,7 @@ TEST(Confidence, RestsOnBreaksOfTheSameKindOnceThereAreEnough) {
 
 TEST(LearningRuns, BecomeRarerWithEvidenceAndReturnAfterMisses) {
   EXPECT_DOUBLE_EQ(learning_share({}, Cut{.aim = 0.9, .breaks = 9}, 0.9), 0.1);
-  EXPECT_DOUBLE_EQ(learning_share({}, confidence_cut(std::vector<PastBreak>(19), 0.9, true), 0.9), 0.25);
+  EXPECT_DOUBLE_EQ(learning_share({}, confidence_cut(std::vector<PastBreak>(19), 0.9, true), 0.9), 0.2);
   EXPECT_DOUBLE_EQ(learning_share({}, confidence_cut(std::vector<PastBreak>(20), 0.9, true), 0.9), 0.1);
   EXPECT_DOUBLE_EQ(learning_share({}, Cut{.aim = 0.9, .breaks = 200}, 0.9), 0.04);
   EXPECT_DOUBLE_EQ(learning_share({.full_run_share = 0.5}, Cut{.aim = 0.9, .breaks = 9}, 0.9), 0.04);

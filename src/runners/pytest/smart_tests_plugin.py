@@ -8,6 +8,7 @@ import json
 import os
 import sys
 import time
+from collections import Counter
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
@@ -129,6 +130,8 @@ class Selector:
         self.files: Dict[str, Dict[str, Any]] = {}
         self.errors: List[str] = []
         self.tests: Dict[Any, Tuple[str, Tuple[str, ...]]] = {}  # Each item's id and markers.
+        self.last_report = now()
+        self.between_reports = 0.0
 
     if int(pytest.__version__.split(".")[0]) >= 7:
 
@@ -143,7 +146,9 @@ class Selector:
     @pytest.hookimpl(hookwrapper=True)  # type: ignore[misc]
     def pytest_make_collect_report(self, collector: Any) -> Iterator[None]:
         start = now()
+        self.between_reports += start - self.last_report if self.files else 0
         outcome: Any = yield
+        self.last_report = now()
         if not outcome.excinfo and outcome.get_result().failed:
             self.errors.append(collector.nodeid)
         if os.path.isfile(file_of(collector)):
@@ -151,6 +156,12 @@ class Selector:
             file["load"] += now() - start
             for base in collector.cls.__mro__ if isinstance(collector, pytest.Class) else ():
                 file["bases"].add(file_of_module(sys.modules.get(base.__module__)))
+
+    def share_out_time_for_items(self, collected: List[Any]) -> None:
+        """What pytest spends on items outside a file's report, as to deselect them, is saved by ignoring the file."""
+        each = (self.between_reports + now() - self.last_report) / max(1, len(collected))
+        for path, count in Counter(map(file_of, collected)).items():
+            self.file(path)["load"] += count * each
 
     def write_listing(self, config: Any, items: List[Any], collected: List[Any]) -> None:
         for item in collected:
@@ -182,6 +193,7 @@ class Selector:
         if outcome.excinfo:
             return
         self.tests = {item: (id_of(item), markers_of(item)) for item in items}
+        self.share_out_time_for_items(collected)
         if not (FOLDER / "task").exists():
             self.write_listing(config, items, collected)
         unwanted = set(task()["unwanted"]) if task() else {test for test, _ in self.tests.values()}
