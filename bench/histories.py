@@ -94,7 +94,8 @@ def main() -> None:
         reproduced = shipped.read_bytes() == Path(scratch, "prior-none").read_bytes()
         rows = dict(zip(map(name_of, bench.histories), pool.map(bench.row, bench.histories)))
 
-    short = [name for name, row in rows.items() if row["90% caught"] < 0.9 - 2 * math.sqrt(0.09 / row["breaks"])]
+    caught = {name: min(row["90% caught"], row["selected caught"]) for name, row in rows.items()}
+    short = [name for name, row in rows.items() if caught[name] < 0.9 - 2 * math.sqrt(0.09 / row["breaks"])]
     behind = [name for name, row in rows.items() if row["apfdc_new"] < row["recent/time apfdc_new"] - 0.01]
     rows["Mean"] = {key: statistics.fmean(row[key] for row in rows.values()) for key in next(iter(rows.values()))}
     print_table(rows, [prefix + metric for metric in COLUMNS for prefix in ("", "recent/time ", "decay ")])

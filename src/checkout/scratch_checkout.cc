@@ -4,7 +4,6 @@
 
 #include <chrono>
 #include <filesystem>
-#include <map>
 #include <thread>
 
 #include "base/error.h"
@@ -20,12 +19,6 @@ namespace smart_tests {
 namespace {
 
 namespace fs = std::filesystem;
-
-// Python takes its bytecode to be fresh if the source has the same size and the same whole second.
-std::pair<std::uintmax_t, Instant> stamp_of(const std::string& file) {
-  return is_file(file) ? std::pair(fs::file_size(file), modified_at(file) / 1000)
-                       : std::pair<std::uintmax_t, Instant>();
-}
 
 std::string as_ignore_pattern(std::string path) {
   static const RE2 k_special(R"([\\*?\[ ])", RE2::Latin1);
@@ -71,12 +64,7 @@ std::string ScratchCheckout::git(std::vector<std::string> arguments, std::string
 }
 
 std::string ScratchCheckout::redirected(std::string_view text) const {
-  const RE2 whole_root(R"((^|[^\w./-]|^-\w))" + RE2::QuoteMeta(original_.root) + R"(($|[/:;,"'\s]))", RE2::Latin1);
-  std::string changed(text);
-  // Two paths in a row share the character between them, so it takes two passes.
-  for (int pass = 0; pass < 2; ++pass)
-    RE2::GlobalReplace(&changed, whole_root, R"(\1)" + replace_all(root_, R"(\)", R"(\\)") + R"(\2)");
-  return changed;
+  return smart_tests::redirected(text, original_.root, root_);
 }
 
 std::vector<std::string> ScratchCheckout::python_roots() const {
@@ -130,18 +118,14 @@ std::string ScratchCheckout::commit_text(const std::string& base, std::span<cons
 void ScratchCheckout::check_out(const std::string& commit) const {
   // A rehearsal that was ended may have left this behind.
   fs::remove(root_ + "/.git/index.lock");
-  const std::string changing = git({"diff-index", "--cached", "--name-only", "-z", commit});
-  std::map<std::string, std::pair<std::uintmax_t, Instant>> stamps;
-  for (const auto path : nul_separated(changing)) {
-    const std::string file = fmt::format("{}/{}", root_, path);
-    if (is_file(file)) stamps[file] = stamp_of(file);
-  }
+  // Python takes its bytecode to be fresh if the source has the same size and the same whole second. The margin is for
+  // the file system's clock, which lags.
+  constexpr Instant k_margin = 20;
+  const Instant next_second = ((modified_at(root_ + "/.git/HEAD") / 1000) + 1) * 1000;
+  std::this_thread::sleep_for(std::chrono::milliseconds(std::min<Instant>(1000, next_second - now()) + k_margin));
   git({"checkout", "--quiet", "--force", "--no-recurse-submodules", "--detach", commit});
   git({"clean", "--quiet", "-ffd"});
-  std::erase_if(stamps, [](const auto& entry) { return stamp_of(entry.first) != entry.second; });
-  if (stamps.empty()) return;
-  std::this_thread::sleep_for(std::chrono::milliseconds(1020 - (now() % 1000)));
-  for (const auto& [file, stamp] : stamps) fs::last_write_time(file, fs::file_time_type::clock::now());
+  fs::last_write_time(root_ + "/.git/HEAD", fs::file_time_type::clock::now());
 }
 
 }  // namespace smart_tests

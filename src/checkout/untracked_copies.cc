@@ -1,6 +1,9 @@
 #include "checkout/untracked_copies.h"
 
+#include <re2/re2.h>
+
 #include <filesystem>
+#include <fstream>
 
 #include "base/error.h"
 #include "base/sorted.h"
@@ -29,6 +32,21 @@ fs::path target_in_copy(const fs::path& link, const Workspace& from, const std::
   return inside.empty() || *inside.begin() == ".." ? target : to / inside;
 }
 
+// Installers write the path of an environment into its programs, and that of the checkout into editable installs.
+bool may_name_the_checkout(const fs::path& path) {
+  static const RE2 k_pointer(R"(/(\.?bin/[^/]+|pyvenv\.cfg|[^/]+\.(pth|egg-link)|__editable__[^/]+)$)", RE2::Latin1);
+  constexpr std::uintmax_t k_largest_script = 1 << 20;
+  std::error_code unreadable;
+  return RE2::PartialMatch(path.native(), k_pointer) && fs::file_size(path, unreadable) < k_largest_script;
+}
+
+void redirect_script(const fs::path& copy, const Workspace& from, const std::string& to) {
+  const std::string text = bytes_if_any(copy);
+  if (text.contains('\0') || !text.contains(from.root)) return;
+  fs::permissions(copy, fs::perms::owner_write, fs::perm_options::add);
+  std::ofstream(copy, std::ios::binary) << redirected(text, from.root, to);
+}
+
 void copy_entry(const fs::path& path, const Workspace& from, const std::string& to) {
   if (is_left_behind(path, from, to)) return;
   const fs::path copy = to / path.lexically_relative(from.root);
@@ -37,7 +55,7 @@ void copy_entry(const fs::path& path, const Workspace& from, const std::string& 
   if (fs::is_symlink(status)) {
     fs::create_symlink(target_in_copy(path, from, to), copy, error);
   } else if (fs::is_regular_file(status)) {
-    fs::copy_file(path, copy, error);
+    if (fs::copy_file(path, copy, error) && may_name_the_checkout(path)) redirect_script(copy, from, to);
   } else if (fs::is_directory(status)) {
     fs::create_directory(copy, error);
     for (const auto& entry : fs::directory_iterator(path, error)) copy_entry(entry.path(), from, to);
@@ -66,6 +84,15 @@ std::vector<std::string> untracked_paths(const Git& git) {
 }
 
 }  // namespace
+
+std::string redirected(std::string_view text, const std::string& from, const std::string& to) {
+  const RE2 whole_root(R"((^|[^\w./-]|^-\w))" + RE2::QuoteMeta(from) + R"(($|[/:;,"'\s]))", RE2::Latin1);
+  std::string changed(text);
+  // Two paths in a row share the character between them, so it takes two passes.
+  for (int pass = 0; pass < 2; ++pass)
+    RE2::GlobalReplace(&changed, whole_root, R"(\1)" + replace_all(to, R"(\)", R"(\\)") + R"(\2)");
+  return changed;
+}
 
 std::vector<std::string> copy_untracked(const Workspace& from, const std::string& to) {
   auto paths = untracked_paths(Git(from.root));

@@ -10,6 +10,9 @@
 
 namespace smart_tests {
 
+// The text with each path into the folder `from` changed to lead into `to`.
+std::string redirected(std::string_view text, const std::string& from, const std::string& to);
+
 // Copies them into the folder `to`, and gives their paths. They are copies and not links, since tests and runners write
 // caches among them. Throws Error.
 std::vector<std::string> copy_untracked(const Workspace& from, const std::string& to);

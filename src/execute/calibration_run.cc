@@ -1,5 +1,7 @@
 #include "execute/calibration_run.h"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <csignal>
 #include <filesystem>
@@ -59,9 +61,23 @@ Scenery scenery_of(Context& context, const ScratchCheckout& checkout, const std:
   return scenery;
 }
 
+// Such an install would leave the user's Python environment with faulty code, or pointing at a folder that is gone.
+void refuse_installs_outside(const std::string& setup, const Workspace& workspace) {
+  static const RE2 k_install(R"((?:^|[\s;&|(])(\S*(?:pip[\d.]*|python[\d.]*|maturin|poetry|pdm)) )"
+                             R"((?:-m pip |setup\.py )?(?:install|develop)\b)");
+  std::string program;
+  if (!RE2::PartialMatch(setup, k_install, &program) || setup.contains("bin/activate")) return;
+  const std::string place = program.contains('/') ? program : environment("VIRTUAL_ENV");
+  const bool is_relative = !place.empty() && !contains(std::string_view("/~$"), place.front());
+  if (is_relative || place.starts_with(workspace.root + "/")) return;
+  throw Error(
+      "--setup would install altered code into a Python environment outside the scratch copy; give the copy one of its "
+      "own, as in --setup 'python3 -m venv .venv && .venv/bin/pip install -e .' -- .venv/bin/pytest");
+}
+
 std::string outcome_text(const FaultFindings& findings) {
   constexpr std::array k_texts{"",
-                               "broke no test",
+                               "showed no failure",
                                "no longer fits the code",
                                "does not build or load",
                                "gave no failure that is surely its own",
@@ -129,9 +145,9 @@ class Calibrator {
 
   // Gives nothing if the work did not come to its end.
   template <typename Work>
-  std::optional<std::invoke_result_t<Work>> apart(const Work& work) {
+  std::optional<std::invoke_result_t<Work>> apart(const Work& work, std::optional<Micros> time = std::nullopt) {
     const std::string file = scratch_.path() + "/findings";
-    last_end_ = work_apart(log(), [&] { write_file(file, pack_section("findings", work())); });
+    last_end_ = work_apart(log(), [&] { write_file(file, pack_section("findings", work())); }, time);
     if (last_end_ != WorkEnd::done) return std::nullopt;
     return SectionReader(bytes_if_any(file)).get<std::invoke_result_t<Work>>("findings");
   }
@@ -145,12 +161,17 @@ class Calibrator {
     for (const auto line : lines) say(fmt::format("  {}", line));
   }
 
+  std::optional<FullRunFindings> make_full_run(const std::string& commit, std::optional<Micros> time = std::nullopt) {
+    say(fmt::format("Running all tests of commit {:.10} in a scratch copy", commit));
+    return apart([&] { return run_in_full(scenery_, commit); }, time);
+  }
+
   // Returns false if it was stopped.
   bool prove_the_stage() {
     if (code_.empty()) throw Error("commit {:.10} has no source code besides tests, so no fault can be made", head_);
-    say(fmt::format("Running all tests of commit {:.10} in a scratch copy", head_));
-    const auto full = apart([&] { return run_in_full(scenery_, head_); });
+    const auto full = make_full_run(head_, order_.time);
     if (is_stopped()) return false;
+    if (last_end_ == WorkEnd::ended) throw Error("--time has left no room for even one full run");
     if (!full || !full->problem.empty()) {
       show_end_of_log();
       throw Error("in the scratch copy {}; if the tests need a build, name its command with --setup",
@@ -226,7 +247,7 @@ class Calibrator {
       if (!goes_on(3 * scenery_.full_run / 2)) return false;
       const auto period = take_period(recipes, span);
       const std::string& start = period.front().change.parent;
-      const auto full = apart([&] { return run_in_full(scenery_, start); });
+      const auto full = make_full_run(start);
       if (is_stopped()) return false;
       if (!full || !full->problem.empty()) {
         say(fmt::format("Passing over {} after {:.10}, where {}", counted(period.size(), "commit"), start,
@@ -301,6 +322,9 @@ void calibrate(Context& context, const CalibrationOrder& order) {
     say(fmt::format("Would start with {} that rewrote tests", counted(recipes.size(), "commit")));
     return;
   }
+  refuse_installs_outside(context.arguments().value("--setup").value_or(""), workspace);
+  // A key that may only read is refused now, and not after the first rehearsal.
+  context.service().selection.record_calibration({.uid = new_uid(), .suite = order.suite});
   const Supervisor supervisor(SIGTERM);
   Calibrator(context, order, *head).run();
 }

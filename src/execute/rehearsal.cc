@@ -48,16 +48,13 @@ class Search {
   // `tests` is sorted.
   void try_tests(std::span<const TestPath> tests) { run(among(tests)); }
 
-  // Runs ever larger batches up to the first failure. With none, it stops at the tests that the traces rule out.
+  // Runs ever larger batches up to the first failure.
   void go_to_first_failure() {
     Micros size = std::max(plan_.speed.start,
                            static_cast<Micros>(k_first_batch * static_cast<double>(plan_.expected_time(plan_.all()))));
-    const auto ends_the_search = [&](Rank rank) {
-      return failed_.empty() ? plan_.traced_score(rank) > plan_.tests[rank].score
-                             : sorted_contains(failed_, plan_.tests[rank].path);
-    };
+    const auto has_failed = [&](Rank rank) { return sorted_contains(failed_, plan_.tests[rank].path); };
     for (auto next = order_.begin(); has_loaded_; size *= 3) {
-      const auto end = std::ranges::find_if(order_, ends_the_search);
+      const auto end = std::ranges::find_if(order_, has_failed);
       if (next >= end) return;
       Ranks batch;
       PaidLoads paid(plan_.loads);
@@ -182,10 +179,13 @@ FullRunFindings run_in_full(const Scenery& scenery, const std::string& commit) {
   if (!stage.build()) return {.problem = "the --setup command fails"};
   FullRunFindings findings{.build = stopwatch() - start};
   if (!stage.list(true)) return {.problem = "the tests cannot be listed, or give no results"};
-  const CaseCounts counts = stage.run_and_learn(stage.rank(commit, commit));
+  const auto counts = stage.run_and_learn(stage.rank(commit, commit));
   findings.elapsed = stopwatch() - start - findings.build;
-  if (counts.passed <= counts.failed)
-    return {.problem = fmt::format("only {} of {} pass", counts.passed, counted(counts.cases, "case"))};
+  if (!counts) return {.problem = "the runner stops before it has run all tests"};
+  if (counts->passed <= counts->failed)
+    return {.problem = fmt::format("only {} of {} pass", counts->passed, counted(counts->cases, "case"))};
+  // The listing for a subset is stricter. If it fails here, every fault would seem not to load.
+  if (counts->failed > 0 && !stage.list()) return {.problem = "some tests do not build or load"};
   const auto plan = stage.rank(commit, commit).subset.plan;
   findings.sketch = sketch_of(plan->paths(plan->all()), now());
   add_costs(*plan, findings.sketch);
@@ -199,7 +199,7 @@ bool tests_see_the_code(const Scenery& scenery, const std::string& commit, std::
   const RankedChange ranked = stage.rank(commit, commit);
   const Plan& plan = *ranked.subset.plan;
   Ranks green = plan.all();
-  std::erase_if(green, [&](Rank rank) { return plan.tests[rank].failed_at != 0; });
+  std::erase_if(green, [&](Rank rank) { return plan.tests[rank].failed_at != 0 || !plan.tests[rank].has_results; });
   const Results results = stage.run(ranked, green, true);
   return !results.has_loaded || !results.failed.empty();
 }

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <filesystem>
+#include <set>
 
 #include "base/sorted.h"
 #include "base/text.h"
@@ -77,6 +78,21 @@ bool shows_that_code_does_not_load(const CaseResult& result, const Plan& plan) {
   });
 }
 
+bool has_ended_badly(const Report& report) {
+  return report.origin.ending.value_or(RunnerExit()).exit_code != 0;
+}
+
+// A runner that has died may leave no other sign than the tests that it did not report.
+bool is_complete(std::span<const Report> reports, Tests tests) {
+  std::set<const TestPath*> heard;
+  for (const auto& report : reports) {
+    if (!report.origin.stopped_early.empty()) return false;
+    for (const auto& result : report.cases) heard.insert(candidate_of(tests, result.path));
+  }
+  heard.erase(nullptr);
+  return std::ranges::none_of(reports, has_ended_badly) || 10 * heard.size() >= 9 * tests.size();
+}
+
 Results results_of(std::span<const Report> reports, Tests tests, const Plan& plan) {
   Results results;
   for (const auto& report : reports) {
@@ -90,10 +106,8 @@ Results results_of(std::span<const Report> reports, Tests tests, const Plan& pla
   sort_unique(results.failed);
   sort_unique(results.passed);
   std::erase_if(results.passed, [&](const TestPath& test) { return sorted_contains(results.failed, test); });
-  const auto ended_badly = [](const Report& report) {
-    return report.origin.ending.value_or(RunnerExit()).exit_code != 0;
-  };
-  results.has_loaded = !results.passed.empty() || !results.failed.empty() || std::ranges::none_of(reports, ended_badly);
+  results.has_loaded =
+      !results.passed.empty() || !results.failed.empty() || std::ranges::none_of(reports, has_ended_badly);
   return results;
 }
 
@@ -171,12 +185,14 @@ void Stage::use(const RankedChange& ranked) {
   prepared_->names.plan = ranked.subset.plan;
 }
 
-CaseCounts Stage::run_and_learn(const RankedChange& ranked) {
+std::optional<CaseCounts> Stage::run_and_learn(const RankedChange& ranked) {
   use(ranked);
   limit_time(scenery_.full_run == 0 ? 0 : (3 * scenery_.full_run) + k_least_patience);
   run_and_record(context_, prepared_->run);
+  const auto reports = record_of(ranked.session).reports;
+  if (!is_complete(reports, listing_.candidates)) return std::nullopt;
   CaseCounts counts;
-  for (const auto& report : record_of(ranked.session).reports) counts.add(report);
+  for (const auto& report : reports) counts.add(report);
   return counts;
 }
 

@@ -51,8 +51,9 @@ class Stage {
   // Ranks the listed tests for the change from `base` to `commit`. Neither needs to be checked out.
   RankedChange rank(const std::string& commit, const std::string& base, bool with_traces = true);
 
-  // Runs all tests of the ranking, and records their results and traces in the stage's store.
-  CaseCounts run_and_learn(const RankedChange& ranked);
+  // Runs all tests of the ranking, and records their results and traces in the stage's store. Gives nothing if the
+  // runner stops early.
+  std::optional<CaseCounts> run_and_learn(const RankedChange& ranked);
   // Runs some of them, and records nothing.
   Results run(const RankedChange& ranked, Ranks ranks, bool fails_fast = false);
 

@@ -144,6 +144,19 @@ void apply_impact(Plan& plan, const Impact& impact, const Change& change, const 
   }
 }
 
+void allow_for_other_files(Plan& plan, const Change& change, const Rules& rules) {
+  auto others = change.paths_that_matter();
+  std::erase_if(others, [](const std::string& path) {
+    return is_source_file(path) || is_for_people(path) || belongs_to_other_tests(path);
+  });
+  std::vector<std::string> reasons(plan.tests.size());
+  const auto ruled = apply_path_rules(plan, rules.paths, others, reasons);
+  for (const Rank rank : plan.all()) {
+    if (!reasons[rank].empty()) plan.tests[rank].score = 0;
+  }
+  if (plan.traces.empty()) std::ranges::set_difference(others, ruled, std::back_inserter(plan.unaccounted));
+}
+
 ChangedTests traced_tests(const Plan& plan) {
   ChangedTests found{.unmapped = plan.unaccounted, .unaccounted = plan.unaccounted};
   for (const auto& test : plan.tests) {

@@ -29,6 +29,10 @@ ChangedTests changed_tests(const Plan& plan, std::span<const std::vector<const M
 void apply_impact(Plan& plan, const Impact& impact, const Change& change, const Rules& rules,
                   const std::optional<SourceMap>& map);
 
+// Faults are edits of source code, so a cut from them says nothing of other files. This puts the tests that the path
+// rules name for such a file within any cut. In a plan without traces, the other such files are unaccounted for.
+void allow_for_other_files(Plan& plan, const Change& change, const Rules& rules);
+
 // Like `changed_tests`, for a plan that has traces.
 ChangedTests traced_tests(const Plan& plan);
 

@@ -103,7 +103,10 @@ std::optional<Cut> rehearsed_cut(std::span<const RehearsedBreak> faults, std::sp
                                  double confidence) {
   Cut cut{.aim = confidence, .breaks = breaks.size()};
   std::vector<float> scores;
+  // Many easy faults must not outvote a few hard ones, or a higher confidence could take fewer tests.
+  float hardest = 0;
   for (std::size_t kind = 0; kind < k_fault_kinds && scores.size() < breaks_needed(confidence); ++kind) {
+    if (!scores.empty()) hardest = std::ranges::max(scores);
     cut.easiest_kind = static_cast<FaultKind>(kind);
     for (const auto& fault : faults) {
       if (fault.kind == cut.easiest_kind) scores.push_back(fault.score);
@@ -112,7 +115,7 @@ std::optional<Cut> rehearsed_cut(std::span<const RehearsedBreak> faults, std::sp
   if (scores.size() < breaks_needed(confidence)) return std::nullopt;
   std::ranges::sort(scores);
   cut.faults = scores.size();
-  cut.threshold = quantile(scores, confidence);
+  cut.threshold = std::max(hardest, quantile(scores, confidence));
   // The worst miss may be a flake that has nothing to do with its change, so the cut need not reach that one.
   float worst = 0;
   for (const auto& past : breaks) {

@@ -87,7 +87,7 @@ struct PlanCut : Cut {
 // Real breaks come before rehearsed faults.
 std::optional<PlanCut> cut_of(const Plan& plan, double confidence) {
   const auto traced_breaks = plan.traces.empty() ? plan.breaks : with_penalties(plan.breaks);
-  // Some of the breaks may be from before there were traces, and so cannot vouch for them.
+  // Some of the breaks may be from before there were traces, and a fault is first tried on the tests that they name.
   const bool trusts_traces = confidence <= k_most_confidence_from_traces;
   auto real = confidence_cut(trusts_traces ? traced_breaks : plan.breaks, confidence, plan.learning.sampled);
   const auto rehearsed = rehearsed_cut(plan.rehearsed, traced_breaks, confidence);
@@ -95,7 +95,7 @@ std::optional<PlanCut> cut_of(const Plan& plan, double confidence) {
   if (real && rehearsed && std::exchange(real->is_young, false))
     real->threshold = std::max(real->threshold, rehearsed->threshold);
   if (real) return PlanCut{*real, trusts_traces};
-  if (rehearsed) return PlanCut{*rehearsed, true};
+  if (rehearsed) return PlanCut{*rehearsed, trusts_traces};
   return std::nullopt;
 }
 

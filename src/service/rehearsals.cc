@@ -53,11 +53,10 @@ RehearsalReport::Promise promise_of(double confidence, const Rehearsals& rehears
   promise.easiest_kind = cut->easiest_kind;
   promise.real_breaks = cut->judged;
   promise.real_misses = cut->judged - cut->caught;
-  for (const auto& each : rehearsals.for_the_cut()) {
-    if (each.fault->kind <= cut->easiest_kind)
-      promise.work_share +=
-          work_share_at(*each.ranking, lift_of(cut->threshold, today.work)) / static_cast<double>(cut->faults);
-  }
+  const auto faults = rehearsals.for_the_cut();
+  for (const auto& each : faults)
+    promise.work_share += work_share_at(*each.ranking, lift_of(cut->threshold, today.work));
+  promise.work_share /= static_cast<double>(faults.size());
   promise.elapsed = today.start + std::llround(promise.work_share * static_cast<double>(today.full_run - today.start));
   return promise;
 }
@@ -71,7 +70,7 @@ void keep_calibration(Store store, const Calibration& calibration) {
       sketch.full_run < sketch.start || !std::ranges::is_sorted(sketch.tests) ||
       !std::ranges::all_of(calibration.faults, is_sound_fault))
     throw Error("calibration '{:.40}' is damaged", calibration.uid);
-  save_calibration(store, ensure_suite(store, calibration.suite), calibration);
+  if (!calibration.faults.empty()) save_calibration(store, ensure_suite(store, calibration.suite), calibration);
 }
 
 std::optional<RehearsalReport> report_on_rehearsals(std::span<const Calibration> calibrations, const History& history,
@@ -88,7 +87,8 @@ std::optional<RehearsalReport> report_on_rehearsals(std::span<const Calibration>
                          .powers = rehearsals.powers(),
                          .fitted_on = rehearsals.for_powers().size()};
   for (const auto& calibration : calibrations) {
-    if (age_of(calibration, today) < 1) report.tried += calibration.faults.size();
+    const auto was_made = [](const Fault& fault) { return fault.outcome != FaultOutcome::misfit; };
+    if (age_of(calibration, today) < 1) report.tried += std::ranges::count_if(calibration.faults, was_made);
   }
   for (const auto& list : {rehearsals.for_powers(), rehearsals.for_the_cut()}) {
     for (const auto& each : list) ++report.breaking.at(static_cast<std::size_t>(each.fault->kind));

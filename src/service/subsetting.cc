@@ -156,6 +156,7 @@ ChosenPlan rank_candidates(Store store, StoredSession& stored, const SubsetReque
   plan.dependencies = request.dependencies;
   plan.rehearsed = rehearsed_for(plan);
   if (request.impact) apply_impact(plan, *request.impact, change, rules, request.source_map);
+  if (!plan.rehearsed.empty()) allow_for_other_files(plan, change, rules);
   save_clues(store, stored.suite, plan, clues, history.model.forest);
   if (change != session.change) {
     session.change = change;

@@ -13,6 +13,7 @@
 #include "base/error.h"
 #include "system/attached_process.h"
 #include "system/console.h"
+#include "system/environment.h"
 
 namespace smart_tests {
 namespace {
@@ -44,12 +45,13 @@ extern "C" void give_up(int /*number*/) {
 
 }  // namespace
 
-WorkEnd work_apart(const std::string& log, const std::function<void()>& work) {
+WorkEnd work_apart(const std::string& log, const std::function<void()>& work, std::optional<Micros> time) {
+  const Micros start = stopwatch();
   const pid_t child = fork();
   if (child < 0) throw Error("cannot start a process: {}", std::strerror(errno));
   if (child == 0) be_the_child(log, work);
   while (!Supervisor::has_exited(child)) {
-    if (Supervisor::signal_received() != 0) kill(child, SIGALRM);
+    if (Supervisor::signal_received() != 0 || (time && stopwatch() - start > *time)) kill(child, SIGALRM);
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }
   const int code = Supervisor::wait_for(child);

@@ -8,6 +8,7 @@ import subprocess
 import pytest
 from harness import BINARY, Project
 from rehearsed_project import NAMES, PYTEST, SOURCE, calibrate, faults_of, grow, model_of, outcomes, priced
+from runner_kit import needs_all_runners
 from servers import wait_until
 
 PAST = ("--faults", "without-tests")
@@ -79,6 +80,17 @@ def test_a_pipeline_without_traces_has_a_cut_of_its_own(team):
     subset = propose(team, {"shop/jam.py": SOURCE.format(factor=7)})
     assert subset["basis"] == "rehearsal" and "tests/test_jam.py::test_price" in subset["tests"]
     assert len(subset["tests"]) < len(NAMES)
+    assert propose(team, {"shop/rates.csv": "1"})["basis"] == "run-all-path"
+    assert propose(team, {"README.md": "More"})["basis"] == "rehearsal"
+
+
+@pytest.mark.parametrize("traces", ["true", "false"])
+def test_the_cut_takes_the_tests_that_a_path_rule_names(team, traces):
+    rule = '[paths]\n"*.csv" = ["tests/test_dates.py", "tests/test_ice.py"]\n'
+    team.commit({"smart-tests.toml": f'learning_runs = "0%"\ntraces = {traces}\n{rule}'})
+    subset = propose(team, {"shop/rates.csv": "1", "shop/jam.py": SOURCE.format(factor=7)})
+    assert subset["basis"] == "rehearsal"
+    assert {f"tests/test_{name}.py::test_price" for name in ("dates", "ice", "jam")} <= set(subset["tests"])
 
 
 def test_a_real_miss_widens_the_cut(team):
@@ -161,6 +173,28 @@ def test_price():
     assert outcomes(project) == ["broke", "unreliable", "unreliable", "unloadable", "harmless"]
 
 
+def test_a_failure_that_traces_cannot_foresee_is_found(project):
+    reader = "import base64\ndef test_far(): assert b'<' in base64.b64decode(open('ignored/copy').read())\n"
+    project.commit({".gitignore": "ignored/\n", "ice.py": "def cold(t): return t < 0\n", "test_far.py": reader})
+    project.commit({"test_near.py": "import ice\ndef test_near(): ice.cold(1)\n"})
+    calibrate(project, "--faults", "mutation", "--setup", "mkdir -p ignored && base64 ice.py >ignored/copy")
+    assert "broke" in outcomes(project)
+
+
+@needs_all_runners
+def test_a_package_that_does_not_build_is_named_and_not_held_against_the_faults(project):
+    tests = 'package shop\nimport "testing"\nfunc TestA(t *testing.T) {}\nfunc TestB(t *testing.T) {}\n'
+    project.commit({"go.mod": "module example.com/m\n", "old/old_test.go": "package old\nvar a = missing\n"})
+    project.commit({"shop/shop.go": "package shop\n", "shop/shop_test.go": tests})
+    refusal = calibrate(project, profile="go-test", command=("--", "go", "test", "./..."), code=1).stderr
+    assert "some tests do not build or load" in refusal and "undefined: missing" in refusal
+
+
+def test_a_full_run_that_ends_early_is_no_baseline(project):
+    grow(project, 1, {"tests/test_fatal.py": "import os\ndef test_exit(): os._exit(3)\n"})
+    assert "stops before it has run all tests" in project.refusal("calibrate", "pytest", *PYTEST)
+
+
 def grow_with_a_hang(project, seconds):
     grow(project, 1)
     endless = f"import subprocess\ndef price(count): subprocess.run(['sleep', '{seconds}'])\n"
@@ -225,6 +259,27 @@ def test_an_editable_install_does_not_hide_the_faults(project):
     assert outcomes(project) == ["broke"]
 
 
+def test_an_install_reaches_only_the_copy_of_an_environment(project):
+    grow(project, 1)
+    project.shell("python3 -m venv --without-pip --system-site-packages ignored/venv")
+    installer = f"#!{project.root}/ignored/venv/bin/python\nimport sys\nopen(sys.prefix + '/installed', 'w')\n"
+    project.write({"ignored/venv/bin/pip": installer})
+    (project.root / "ignored/venv/bin/pip").chmod(0o555)
+    before = files_of(project)
+    calibrate(project, *PAST, "--setup", "ignored/venv/bin/pip install -e . && test -e ignored/venv/installed")
+    assert outcomes(project) == ["broke"] and files_of(project) == before
+    for setup in ["pip install -e .", "true && /usr/bin/python3 -m pip install .", "python setup.py develop"]:
+        assert "outside the scratch copy" in project.refusal("calibrate", "pytest", "--setup", setup, *PYTEST)
+
+
+def test_a_key_that_only_reads_is_refused_before_anything_runs(project, serve):
+    grow(project, 1)
+    server = serve()
+    reader = server.env | {"SMART_TESTS_TOKEN": server.token("acme/ws", "--scope", "read")}
+    refusal = calibrate(project, env=reader, code=1).stderr
+    assert "write" in refusal and "Running all tests" not in refusal
+
+
 def test_the_control_finds_a_stale_build(project):
     grow(project, 1, {"pytest.ini": "[pytest]\npythonpath = ignored\n"}, folder="src/")
     build = "rm -rf ignored && cp -r src ignored"
@@ -240,7 +295,7 @@ def test_it_names_what_keeps_it_from_starting(project):
     assert "name the command" in project.refusal("calibrate", "pytest")
     assert "--faults" in project.refusal("calibrate", "pytest", "--faults", "all", *PYTEST)
     assert "--setup command fails" in project.refusal("calibrate", "pytest", "--setup", "false", *PYTEST)
-    assert "no room" in project.refusal("calibrate", "pytest", "--time", "0s", *PYTEST)
+    assert "no room" in project.refusal("calibrate", "pytest", "--time", "1s", "--setup", "sleep 987", *PYTEST)
     assert "Would start with 1 commit" in calibrate(project, "--dry-run", command=("--", "false")).stderr
 
 

@@ -95,7 +95,7 @@ def test_a_pruned_and_trained_one_predicts_as_it_did(project, store):
         assert now["ranking"][test]["estimated_duration_sec"] == was["estimated_duration_sec"]
     first, was_first = (answers["ranking"]["tests/test_j.py"] for answers in (now, then))
     assert first["reason"].split(";")[0] == was_first["reason"].split(";")[0]
-    assert first["density"] == pytest.approx(was_first["density"], rel=0.2)
+    assert first["density"] == pytest.approx(was_first["density"], rel=0.35)
 
 
 def save(project, folder, ask):

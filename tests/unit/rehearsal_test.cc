@@ -96,6 +96,23 @@ TEST(RehearsedCut, UsesEasierKindsOnlyToMakeUpTheNumber) {
   EXPECT_FALSE(rehearsed_cut(faults, {}, 0.995));
 }
 
+TEST(RehearsedCut, NeverNarrowsAsTheConfidenceRises) {
+  for_seeds(200, [](Dice& dice) {
+    std::vector<RehearsedBreak> faults(60);
+    for (auto& fault : faults) {
+      const int kind = std::min(3, dice.between(0, 8));
+      fault = {.score = static_cast<float>(dice.between(0, 100 - (25 * kind))) / 100,
+               .kind = static_cast<FaultKind>(kind)};
+    }
+    float last = 0;
+    for (const double confidence : {0.5, 0.8, 0.85, 0.9, 0.95, 0.98}) {
+      const float threshold = rehearsed_cut(faults, {}, confidence).value_or(Cut()).threshold;
+      EXPECT_GE(threshold, last);
+      last = threshold;
+    }
+  });
+}
+
 TEST(RehearsedCut, GivesWayToRealBreaks) {
   Plan plan{.tests = {{.path = file_number(0), .score = 0.2F},
                       {.path = file_number(1), .score = 0.4F},

@@ -15,6 +15,8 @@
 namespace smart_tests {
 namespace {
 
+constexpr double k_advised_confidence = 0.9;
+
 FaultKind parse_fault_kind(std::string_view text) {
   for (std::size_t kind = 0; kind < k_fault_kinds; ++kind) {
     if (fault_kind_name(static_cast<FaultKind>(kind)) == text) return static_cast<FaultKind>(kind);
@@ -22,9 +24,9 @@ FaultKind parse_fault_kind(std::string_view text) {
   throw Error("'{}' is none of without-tests, undone, part and mutation", text);
 }
 
-std::string line_to_paste(const Arguments& arguments, double confidence) {
+std::string line_to_paste(const Arguments& arguments) {
   std::vector<std::string> words{"smart-tests", "run", arguments.command.back(), "--confidence",
-                                 format_percent(confidence)};
+                                 format_percent(k_advised_confidence)};
   if (const auto suite = arguments.value("--test-suite")) append(words, {"--test-suite", *suite});
   if (!arguments.positionals.empty()) words.emplace_back("--");
   append(words, arguments.positionals);
@@ -35,13 +37,16 @@ std::string line_to_paste(const Arguments& arguments, double confidence) {
 }
 
 std::string advice(const Arguments& arguments, const RehearsalReport& report) {
-  for (const double confidence : {0.9, 0.8}) {
-    const auto promise = std::ranges::find(report.promises, confidence, &RehearsalReport::Promise::confidence);
-    if (promise != report.promises.end() && (promise->faults > 0 || promise->is_replaced))
-      return fmt::format("Use this for pull requests, and keep a nightly full run:\n\n    {}\n",
-                         line_to_paste(arguments, confidence));
+  const auto promise = std::ranges::find(report.promises, k_advised_confidence, &RehearsalReport::Promise::confidence);
+  if (promise == report.promises.end() || (promise->faults == 0 && !promise->is_replaced)) {
+    return fmt::format(
+        "That is too few for a promise of {}. Call `calibrate` again, with more --time if it ran out of that.\n",
+        format_percent(k_advised_confidence));
   }
-  return "That is too few for a promise. Call `calibrate` again, with more --time if it ran out of that.\n";
+  return fmt::format(
+      "{}Use this for pull requests, and keep a nightly full run:\n\n    {}\n",
+      promise->work_share > 0.8 ? "Some faults hid far down the ranking, so the promise saves little as yet. " : "",
+      line_to_paste(arguments));
 }
 
 // This also refuses a command that `run` would refuse, before anything is copied.
