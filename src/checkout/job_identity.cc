@@ -81,6 +81,16 @@ CiJob detect_job() {
   return job;
 }
 
+std::string queue_name_of(const CiJob& job) {
+  // CI systems number the copies of a job as `test 2/4` or `test 2`.
+  static const RE2 k_number_of_a_copy(R"( \d+/\d+\b|( \d+)+$)");
+  std::string name = job.name;
+  RE2::GlobalReplace(&name, k_number_of_a_copy, "");
+  // The official images of these languages state their versions, which is often all that two legs differ in.
+  const std::string versions = values_of("PYTHON_VERSION NODE_VERSION RUBY_VERSION JAVA_VERSION GOLANG_VERSION");
+  return digest_of({job.pipeline, name, job.platform, job.command, versions});
+}
+
 std::string command_digest(std::span<const std::string> command, const Workspace& workspace) {
   static const RE2 k_temporary_file(R"([^\s=:]*/_?te?mp/\S*|[^\s=:]*\.(xml|log|html|trx)\b)");
   static const RE2 k_varying_value(

@@ -14,6 +14,10 @@ namespace smart_tests {
 // Reads the CI system's variables and the machine's name. The job's `command` is left empty.
 CiJob detect_job();
 
+// The name under which the parallel copies of this job share a queue. The legs of a matrix must get different names,
+// since each has to run all tests.
+std::string queue_name_of(const CiJob& job);
+
 // A digest that is the same when the job is run again. It therefore leaves out what differs between attempts: the
 // checkout's path, temporary files, random seeds, and the attempt's number in the name of a report.
 std::string command_digest(std::span<const std::string> command, const Workspace& workspace);

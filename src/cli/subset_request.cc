@@ -108,7 +108,8 @@ SubsetRequest request_of(Context& context, const Profile& profile, SubsetContext
   // Bins go by name where workers may get different plans: each may have its own store, or its own set of tests that
   // have not run yet. An embedded store cannot know whether other workers share it.
   const bool own_store = !request.snapshot && !context.is_client();
-  if (request.split && (own_store || request.steering.skip_already_run)) request.split->division = Division::by_name;
+  if (request.split && arguments.has("--bin") && (own_store || request.steering.skip_already_run))
+    request.split->division = Division::by_name;
   return request;
 }
 

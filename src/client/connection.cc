@@ -180,7 +180,11 @@ Json Connection::exchange(const ServerCall& call) {
 }
 
 Json Connection::call(const ServerCall& call) {
-  if (!std::exchange(outbox_sent_, true) && settings_.may_write && !outbox_.empty()) send_outbox();
+  if (!std::exchange(outbox_sent_, true) && settings_.may_write && !outbox_.empty()) {
+    has_kept_more_ = true;
+    send_outbox();
+    has_kept_more_ = false;
+  }
   return exchange(call);
 }
 
@@ -239,6 +243,7 @@ void Connection::keep(const ServerCall& call, const std::string& outage) {
                        : fmt::format("; what this records waits in {} for the next command that gets through",
                                      folder_of(outbox_))));
   if (outbox_.empty()) return;
+  has_kept_more_ = true;
   static Instant last = 0;
   last = std::max(last + 1, now());
   const std::string name = fmt::format("{}-{:.8}.{}", last, new_uid(), call.name);

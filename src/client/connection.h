@@ -3,6 +3,7 @@
 // The client's connection to a server, with its retries and its outbox.
 
 #include <functional>
+#include <utility>
 #include <vector>
 
 #include "client/http_client.h"
@@ -44,8 +45,11 @@ class Connection {
   // The calls that are in the outbox, including those that the server has refused.
   [[nodiscard]] std::vector<ServerCall> waiting() const;
 
-  // Lets calls try the server again. It is for a command that outlives an outage.
-  void forget_outage() { outage_.clear(); }
+  // Lets calls try the server again, after what has waited meanwhile. It is for a command that outlives an outage.
+  void forget_outage() {
+    outage_.clear();
+    if (std::exchange(has_kept_more_, false)) outbox_sent_ = false;
+  }
   [[nodiscard]] bool is_offline() const { return offline_; }
 
  private:
@@ -58,6 +62,7 @@ class Connection {
   HttpClient http_;
   std::string outage_;
   bool outbox_sent_ = false;
+  bool has_kept_more_ = false;  // There is something in the outbox that an outage has kept from being tried.
   bool offline_ = false;
 };
 

@@ -50,6 +50,9 @@ class RemoteService final : public Service {
     // An agent outlives an outage, so each of its calls tries the server again.
     do_first(agents.take_job, [this] { connection_.forget_outage(); });
     do_first(agents.report_job, [this] { connection_.forget_outage(); });
+    // So does the worker of a queue.
+    do_first(selection.take_batch, [this] { connection_.forget_outage(); });
+    do_first(selection.renew_lease, [this] { connection_.forget_outage(); });
   }
 
   [[nodiscard]] bool is_offline() const override { return connection_.is_offline(); }

@@ -95,6 +95,7 @@ void fields(Is<Subset> auto& self, auto field) {
   field("observation", self.policy.observation);
   field("allow_empty", self.policy.allow_empty);
   field("bin", self.bin);
+  field("queue", self.queue);
   field("job", self.job);
   field("basis", self.selection.basis);
   field("explanation", self.selection.explanation);

@@ -14,6 +14,7 @@
 #include "base/rare.h"
 #include "base/time.h"
 #include "domain/costs.h"
+#include "domain/file_part.h"
 #include "domain/goal.h"
 #include "domain/rehearsal.h"
 #include "domain/session.h"
@@ -139,6 +140,7 @@ struct Plan {
   std::vector<RehearsedBreak> rehearsed;
   std::vector<Dependency> dependencies;
   std::vector<SharedLoad> loads;
+  std::vector<SlowFile> slow_files;  // Only a plan for parallel workers has these.
   RunnerSpeed speed;
   std::string evidence_uid;  // The uid under which the clues of its tests are stored. Empty if they all have reasons.
   bool has_history = false;  // Some candidate has a recorded run.
@@ -147,7 +149,7 @@ struct Plan {
   std::string change;  // A description of the change, for people.
   std::string run_all_trigger;
   std::string traces;                    // Which traces the change was placed in, for people; empty if none.
-  std::vector<std::string> unaccounted;  // The changed files whose tests those traces cannot tell.
+  std::vector<std::string> unaccounted;  // The changed files whose tests are not known.
   std::string seed;
   Instant time = 0;  // The time of the plan's build.
   LearningRuns learning;
@@ -175,7 +177,7 @@ struct Plan {
 };
 DESCRIBE_FIELDS(Plan, uid, key, suite, code, dependencies, speed, has_history, change_known, source_read, change,
                 run_all_trigger, seed, time, learning, strategy, only_matches, matched, doubt, unmapped, notes, traces,
-                unaccounted, rehearsed);
+                unaccounted, rehearsed, slow_files);
 
 // Why a subset holds what it holds.
 enum class Basis : std::uint8_t {
@@ -208,7 +210,8 @@ struct Subset {
   std::shared_ptr<const Plan> plan;
   Policy policy;
   std::optional<Bin> bin;
-  CiJob job;  // The job that asked for the subset. Another job may have recorded the session.
+  std::string queue;  // The queue that its worker has joined, or empty. `handed` then grows with each batch.
+  CiJob job;          // The job that asked for the subset. Another job may have recorded the session.
   Selection selection;
   // Sorted. The tests that the runner was given: this bin's part of the selection, or in observation mode its part of
   // all tests. Empty if only the subset's id was asked for.
@@ -219,8 +222,11 @@ struct Subset {
   bool retries_failures = false;  // It was selected by the strategy failed-last-run.
 
   [[nodiscard]] std::string goal_text() const;
+  [[nodiscard]] bool is_of_one_worker() const { return bin || !queue.empty(); }
   // True for a snapshot, and for a subset that is to be split later. Neither hands out any tests itself.
-  [[nodiscard]] bool is_for_other_workers() const { return handed.empty() && !bin && !selection.chosen.empty(); }
+  [[nodiscard]] bool is_for_other_workers() const {
+    return handed.empty() && !is_of_one_worker() && !selection.chosen.empty();
+  }
 };
 
 }  // namespace smart_tests

@@ -96,7 +96,7 @@ struct RehearsalReport {
     std::size_t faults_needed = 0;
     std::size_t faults = 0;  // Those that set the cut, or 0 if there are too few.
     FaultKind easiest_kind = FaultKind::without_tests;
-    double work_share = 0;  // The mean for those faults.
+    double work_share = 0;  // The mean for all faults.
     Micros elapsed = 0;
     std::size_t real_breaks = 0;  // Those that have been held against the cut.
     std::size_t real_misses = 0;

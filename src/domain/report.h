@@ -13,6 +13,7 @@
 #include "base/rare.h"
 #include "base/time.h"
 #include "domain/ci_job.h"
+#include "domain/file_part.h"
 #include "domain/test_path.h"
 
 namespace smart_tests {
@@ -91,9 +92,12 @@ struct Origin {
   Micros elapsed = 0;      // How long `run` had taken at this upload, our own work included. 0 for any other command.
   bool is_traced = false;  // The runner recorded traces meanwhile.
   bool is_slowed = false;  // That is known to slow it much, so the durations are not the usual ones.
+  // A worker of a queue counts its batches from 1. Only the uploads of one batch are retries of each other.
+  std::int64_t batch = 0;
+  std::vector<FilePart> parts;  // The files of which the runner took only some cases. Their `names` are left out.
 };
 DESCRIBE_FIELDS(Origin, job, upload, written_at, is_continued, ending, stopped_early, lacks, busy, cached, elapsed,
-                is_traced, is_slowed);
+                is_traced, is_slowed, batch, parts);
 
 // The time that it took to load a file, class or package, and to run the set-up that its cases share.
 struct LoadTime {

@@ -43,9 +43,10 @@ struct RunTiming {
   bool is_slowed = false;
   // The others are 0 unless `run` started every worker.
   std::size_t workers = 0;
-  Micros elapsed = 0;         // With our own work.
-  Micros runner_elapsed = 0;  // Without it.
-  bool ran_once = false;      // No case ran twice, as it does in a job that CI has run again.
+  Micros elapsed = 0;          // With our own work.
+  Micros runner_elapsed = 0;   // Without it, and with one start of each worker's runner.
+  Micros between_batches = 0;  // The part of `elapsed` that the workers of a queue spent on further starts and waits.
+  bool ran_once = false;       // No case ran twice, as it does in a job that CI has run again.
 };
 
 // What the sessions of one build, suite and flavor did together, rolled up to a granularity. verdict/runs.h makes it. A

@@ -15,6 +15,7 @@
 #include "reports/json_fields.h"
 #include "reports/report_values.h"
 #include "runners/command_lines.h"
+#include "runners/file_parts.h"
 #include "select/likeliest_first.h"
 #include "system/attached_process.h"
 #include "system/console.h"
@@ -104,12 +105,32 @@ void add_reasons_from_output(const Call& call, Report& report) {
 class Attempt {
  public:
   Attempt(const TestRun& run, ReportLoader& loader, std::int64_t upload)
-      : run_(run), loader_(loader), origin_{.job = run.ci_job, .upload = upload} {
+      : run_(run), loader_(loader), origin_{.job = run.ci_job, .upload = upload, .batch = run.batch} {
     origin_.is_traced = !run.job.trace_root.empty();
     origin_.is_slowed = origin_.is_traced && run.is_tracing_costly;
   }
 
   std::vector<Report> make(Tests tests) {
+    // A retry gets a new runner, so that nothing is left of the failure.
+    if (run_.job.waiting && run_.job.waiting->has_had_a_task() && (tests.empty() || run_.job.must_execute))
+      end_runner();
+    if (!tests.empty() || reports_.empty()) run_all(tests);
+    for (auto& report : reports_) {
+      report.origin.elapsed = stopwatch() - run_.started_at;
+      report.digest = content_digest(report);
+    }
+    return std::move(reports_);
+  }
+
+ private:
+  // What a runner that has stayed does at its end may fail too.
+  void end_runner() {
+    Call call = run_.driver.calls(run_.job, {}).front();
+    call.task.clear();
+    append(reports_, make_call(call, false));
+  }
+
+  void run_all(Tests tests) {
     const Driver& driver = run_.driver;
     const auto dependencies = run_.subset ? run_.subset->plan->dependencies : std::span<const Dependency>();
     const auto apart = tests_to_set_apart(driver, run_.job, tests, dependencies);
@@ -126,14 +147,8 @@ class Attempt {
     }
     add_filtered_tests(tests);
     add_choice_of_no_tests();
-    for (auto& report : reports_) {
-      report.origin.elapsed = stopwatch() - run_.started_at;
-      report.digest = content_digest(report);
-    }
-    return std::move(reports_);
   }
 
- private:
   // Runs quarantined tests apart from the others. One of them may end the runner, as a Go test does when it panics, so
   // the runner is called again for the tests that it did not reach.
   void run_apart(std::vector<TestPath> tests) {
@@ -189,14 +204,19 @@ class Attempt {
   std::vector<Report> make_call(const Call& call, bool is_quarantine) {
     // Runners leave their old reports in place, so the files' times are noted to tell which reports are new.
     auto before = reports_now(call);
-    const auto waiting = std::move(run_.job.waiting);
+    auto& waiting = run_.job.waiting;
+    const std::string task = Supervisor::signal_received() == 0 ? call.task : "";
+    if (!waiting && call.may_stay) {
+      give_task(call.folder, task);
+      run_.job.start(call);
+    }
     if (waiting) std::erase_if(before, [&](const auto& report) { return report.second >= waiting->started_at(); });
     const Micros start = stopwatch() - (waiting ? waiting->elapsed() : 0);
-    RunnerExit ending{
-        .call = ++calls_,
-        .exit_code = waiting ? waiting->finish(Supervisor::signal_received() == 0 ? call.task : "") : execute(call),
-        .repeat = run_.repeats > 1,
-        .elapsed = stopwatch() - start};
+    RunnerExit ending{.call = ++calls_,
+                      .exit_code = waiting ? waiting->perform(task, call.may_stay && !task.empty()) : execute(call),
+                      .repeat = run_.repeats > 1,
+                      .elapsed = stopwatch() - start};
+    if (waiting && waiting->has_ended()) waiting.reset();
     if (run_.driver.after_call != nullptr) run_.driver.after_call(run_.job);
     std::vector<Report> reports;
     auto after = reports_now(call);
@@ -211,6 +231,7 @@ class Attempt {
       run_.job.quarantine.apply_to(report);
     }
     if (reports.empty()) reports.push_back(own_report());
+    keep_to_parts(run_.job.parts, reports);
     if (ending.exit_code != 0 && count_failures(reports, true) > 0 && count_failures(reports, false) == 0)
       ending.doubt = doubt_about(run_.driver, run_.job, ending.exit_code, is_quarantine);
     if (const int signal = Supervisor::signal_received(); signal != 0) {

@@ -8,6 +8,7 @@
 #include "checkout/repositories.h"
 #include "checkout/traced_sources.h"
 #include "execute/context.h"
+#include "impact/traced_parts.h"
 #include "system/console.h"
 
 namespace smart_tests {
@@ -41,6 +42,7 @@ const Traces& CheckoutSource::traces_for(const SubsetRequest& request) {
   Traces& traces = traces_.emplace();
   if (!request.rules.traces) return traces;
   if (const auto& packed = context_.traces(request.session)) traces = unpack_traces(from_base64(packed->content));
+  doubt_incomplete_parts(traces);
   return traces;
 }
 

@@ -6,10 +6,11 @@
 namespace smart_tests {
 namespace {
 
-// One bin cannot know what the run as a whole has saved, and a run that broke off has not saved the rest of its time.
+// One worker cannot know what the run as a whole has saved, and a run that broke off has not saved the rest of its
+// time.
 std::string saving_of(const TestRun& run, const Verdict& verdict, Micros elapsed) {
-  if (!run.subset || run.subset->bin || run.subset->handed.size() == run.candidates.size() || run.repeats > 1 ||
-      !verdict.is_complete())
+  if (!run.subset || run.subset->is_of_one_worker() || run.subset->handed.size() == run.candidates.size() ||
+      run.repeats > 1 || !verdict.is_complete())
     return "";
   const Micros full_run = run.subset->plan->speed.full_run;
   if (full_run == 0)

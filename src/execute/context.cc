@@ -73,26 +73,28 @@ std::string Context::link_to(PublicId session) const {
 }
 
 Service& Context::service() {
-  if (service_) return *service_;
+  if (!service_) service_ = open_service(!dry_run());
+  return *service_;
+}
+
+std::unique_ptr<Service> Context::open_service(bool sends_outbox) {
   if (is_client()) {
     const bool trusting =
         arguments_.has("--skip-cert-verification") || environment_flag("SMART_TESTS_SKIP_CERT_VERIFICATION");
-    service_ = open_remote_service({.url = url_,
-                                    .key = key_,
-                                    .home = workspace().home,
-                                    .verify_certificates = !trusting,
-                                    .may_write = !dry_run(),
-                                    .audit = [this](const std::string& request) {
-                                      if (auditing()) say("AUDIT:smart-tests:sent as " + request);
-                                    }});
-  } else {
-    const std::string place = database();
-    const bool absent = dry_run() && !is_postgres_url(place) && !is_file(place);
-    service_ =
-        open_workspace(absent ? ":memory:" : place, arguments_.value("--workspace").value_or(k_embedded_workspace_name),
-                       arguments_.command.front() == "import" && !dry_run() ? IfMissing::create : IfMissing::refuse);
+    return open_remote_service({.url = url_,
+                                .key = key_,
+                                .home = workspace().home,
+                                .verify_certificates = !trusting,
+                                .may_write = sends_outbox,
+                                .audit = [this](const std::string& request) {
+                                  if (auditing()) say("AUDIT:smart-tests:sent as " + request);
+                                }});
   }
-  return *service_;
+  const std::string place = database();
+  const bool absent = dry_run() && !is_postgres_url(place) && !is_file(place);
+  return open_workspace(absent ? ":memory:" : place,
+                        arguments_.value("--workspace").value_or(k_embedded_workspace_name),
+                        arguments_.command.front() == "import" && !dry_run() ? IfMissing::create : IfMissing::refuse);
 }
 
 std::string_view Context::recorded() {

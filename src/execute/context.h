@@ -38,6 +38,8 @@ class Context {
   const CiContext& ci();
   const Settings& settings();
   Service& service();
+  // Another connection, for a thread of its own. It leaves the outbox alone.
+  std::unique_ptr<Service> second_service() { return open_service(false); }
 
   // Whether the command talks to a server, as it does if SMART_TESTS_BASE_URL is set and no --database is given.
   [[nodiscard]] bool is_client() const { return !url_.empty(); }
@@ -68,6 +70,7 @@ class Context {
  private:
   SecretMasker masker_;
   [[nodiscard]] bool auditing() const;
+  std::unique_ptr<Service> open_service(bool sends_outbox);
 
   const Arguments& arguments_;
   std::string url_;

@@ -138,12 +138,12 @@ TestPath group_of(std::span<const CaseResult> cases) {
 }  // namespace
 
 ReportLoader::ReportLoader(Context& context, const Profile& profile, const SessionName& session,
-                           const std::string& suite)
+                           const std::string& suite, std::optional<SessionCandidates> candidates)
     : profile_(profile),
       namesakes_are_retries_(context.arguments().has(namesakes_option().name) ||
                              context.settings().rules_for(suite).namesakes_are_retries),
       output_(context.settings().kept_output, context.secret_masker()),
-      candidates_(candidates_for(context, session)),
+      candidates_(candidates ? std::move(*candidates) : candidates_for(context, session)),
       spelling_(context.workspace(), base_of(context.arguments()), false),
       files_(spelling_.folder(),
              {[this] { return files_of(candidates_.handed()); }, [this] { return files_of(candidates_.all()); },

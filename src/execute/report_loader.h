@@ -15,7 +15,9 @@ namespace smart_tests {
 // Finds and reads the reports of one session.
 class ReportLoader {
  public:
-  ReportLoader(Context& context, const Profile& profile, const SessionName& session, const std::string& suite);
+  // Without `candidates`, it asks the store for the session's.
+  ReportLoader(Context& context, const Profile& profile, const SessionName& session, const std::string& suite,
+               std::optional<SessionCandidates> candidates = std::nullopt);
 
   SessionCandidates& candidates() { return candidates_; }
 

@@ -5,6 +5,7 @@
 #include "base/sorted.h"
 #include "base/text.h"
 #include "checkout/git.h"
+#include "execute/queue_worker.h"
 #include "runners/runner_commands.h"
 #include "system/console.h"
 #include "system/environment.h"
@@ -26,7 +27,8 @@ Quarantine quarantine_of(Context& context, const TestRun& run) {
 
 std::string build_name_for(Context& context, const Build& build) {
   if (const std::string& run = context.ci().run; !run.empty()) return replace_all(replace_all(run, "/", "-"), "%", "-");
-  const bool shared = context.arguments().has("--bin") || context.arguments().has("--print-input-snapshot-id");
+  const bool shared = std::ranges::any_of(std::array{"--bin", "--queue", "--print-input-snapshot-id"},
+                                          [&](const char* name) { return context.arguments().has(name); });
   return fmt::format("run-{:.10}{}", build.code(), shared ? "" : fmt::format("-{}", now()));
 }
 
@@ -90,9 +92,9 @@ Listing listing_of(Driver& driver, Job& job, const RunTemplate& settings) {
   return {};
 }
 
-int run_tests(Context& context, TestRun& run) {
+int run_tests(Context& context, TestRun& run, const std::optional<QueueTicket>& ticket) {
   run.job.quarantine = quarantine_of(context, run);
-  return run_and_record(context, run);
+  return ticket ? serve_queue(context, run, *ticket) : run_and_record(context, run);
 }
 
 }  // namespace smart_tests

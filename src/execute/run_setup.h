@@ -20,7 +20,7 @@ void keep_notes_in_store(Context& context, TestRun& run);
 // command as it is.
 Listing listing_of(Driver& driver, Job& job, const RunTemplate& settings);
 
-// Looks up the quarantine, and then calls `run_and_record`.
-int run_tests(Context& context, TestRun& run);
+// Looks up the quarantine, and then calls `run_and_record` or, with a ticket, `serve_queue`.
+int run_tests(Context& context, TestRun& run, const std::optional<QueueTicket>& ticket = std::nullopt);
 
 }  // namespace smart_tests

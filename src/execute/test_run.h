@@ -22,10 +22,15 @@ struct TestRun {
   bool is_tracing_costly = false;
   Micros untraced_time = 0;  // What the runner would take for these tests without a tracer, or 0 if that is not known.
   Micros started_at = 0;     // When the command started, by `stopwatch`.
+  std::int64_t batch = 0;    // As in Origin.
 };
 
 // Runs the tests, retries or repeats them as asked, and records every attempt. Returns 0 if the verdict is "passed".
 // Otherwise it returns the runner's exit code, or 1 if the runner claims success.
 int run_and_record(Context& context, const TestRun& run);
+
+class Attempts;
+// The end of that: it tells the verdict, and gives the exit code.
+int conclude_run(const TestRun& run, const Attempts& attempts, const Verdict& verdict);
 
 }  // namespace smart_tests

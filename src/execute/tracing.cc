@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 
 #include "base/base64.h"
 #include "base/sorted.h"
@@ -11,6 +12,7 @@
 #include "domain/granularity.h"
 #include "domain/path_index.h"
 #include "impact/trace_schedule.h"
+#include "impact/traced_parts.h"
 #include "runners/trace_log.h"
 #include "system/console.h"
 #include "system/environment.h"
@@ -45,11 +47,21 @@ RawTraces read_logs(const TestRun& run, std::span<const Report> reports) {
   const PathIndex completed = completed_tests(run.candidates, reports);
   StringMap<std::string_view> by_name;
   for (const auto& [path, name] : names.as_given) by_name[name] = path;
+  std::map<std::string, FilePart> parts;
+  for (const auto& report : reports) {
+    for (const auto& part : report.origin.parts) {
+      auto& numbers = parts.try_emplace(part.file, part).first->second.numbers;
+      append(numbers, part.numbers);
+      sort_unique(numbers);
+    }
+  }
   const auto test_of = [&](const std::string& id) {
     const auto named = by_name.find(id);
     TestPath test = TestPath::if_known(named != by_name.end() ? named->second : id);
     if (test.empty() && is_absolute_path(id)) test = TestPath::of_file(names.spelling.stored(id));
-    return completed.holds(test) ? test : TestPath();
+    if (!completed.holds(test)) return TestPath();
+    const auto own = parts.find(test.file());
+    return own == parts.end() ? test : traced_part(own->second);
   };
   return read_trace_logs(expand_glob(run.job.scratch.path() + "/*/trace.*.jsonl"), names.spelling, test_of);
 }
@@ -79,7 +91,7 @@ void decide_on_tracing(Context& context, TestRun& run, const Session& session, c
                         .lot = 1 - plan.learning.lot};
   if (!should_trace(full, latest)) run.job.trace_root.clear();
   run.is_tracing_costly = latest && is_costly(*latest);
-  if (!plan.speed.is_untraced || plan.speed.full_run == 0) return;
+  if (!plan.speed.is_untraced || plan.speed.full_run == 0 || answer.ticket || !answer.parts.empty()) return;
   const double share =
       seconds_of(plan.expected_time(subset.handed)) / seconds_of(std::max<Micros>(1, totals.all.expected));
   run.untraced_time = std::llround((share * static_cast<double>(plan.speed.full_run)) +

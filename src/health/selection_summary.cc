@@ -36,6 +36,8 @@ SelectionSummary summary_of(const Subset& subset) {
   if (subset.bin)
     remarks.push_back(fmt::format("this session had bin {}/{}, with {}", subset.bin->number, subset.bin->count,
                                   counted(subset.handed.size(), "test")));
+  if (!subset.queue.empty())
+    remarks.push_back(fmt::format("this session took {} from a queue", counted(subset.handed.size(), "test")));
   summary.remark = join(remarks, "; ");
 
   std::map<std::string, std::vector<TestPath>> by_reason;

@@ -30,7 +30,7 @@ void learn_speed(RunnerStats& runner, const Run& run, bool is_full) {
   const double parallelism = std::clamp(seconds_of(timing.work) / seconds_of(timing.busy), 1.0, 1000.0);
   learn_duration(runner.work_per_second, std::llround(parallelism * k_second), is_full);
   if (timing.workers == 0) return;
-  const Micros starts = std::max<Micros>(0, timing.elapsed - timing.busy);
+  const Micros starts = std::max<Micros>(0, timing.elapsed - timing.busy - timing.between_batches);
   learn_duration(runner.start, starts / static_cast<Micros>(timing.workers), !timing.is_traced);
   if (!is_full || !timing.ran_once) return;
   learn_duration(runner.full_run, timing.runner_elapsed, !timing.is_traced);

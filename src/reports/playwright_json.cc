@@ -116,6 +116,8 @@ bool read_playwright_log(const EventLog& log, const CaseSink& sink) {
     const std::string type = text_in(event, "playwright");
     if (type == "error") read_error(event, sink);
     if (type == "end") end = event;
+    if (type == "empty")
+      sink({.result = {.path = TestPath::of_file(text_in(event, "file")), .status = Status::skipped}});
     if (type != "running" && type != "test") return;
     const std::size_t position = positions.try_emplace(text_in(event, "id"), tests.size()).first->second;
     if (position == tests.size()) tests.emplace_back();

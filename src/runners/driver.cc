@@ -24,7 +24,7 @@ Driver with_settings(Driver driver, const Words& command, const RunTemplate& set
   const Words words = script_call_if_known(ready_for_options(command)).words();
   for (const auto& name : driver.sharding) {
     if (option_value(words, name) || !environment(name.c_str()).empty())
-      throw Error("{} would divide the subset again: use --bin in its place", name);
+      throw Error("{} would divide the subset again: use --bin or --queue in its place", name);
   }
   driver.calls = [calls = std::move(driver.calls), more = settings.reports](Job& job, const TestsToRun& tests_to_run) {
     auto all = calls(job, tests_to_run);
@@ -56,10 +56,14 @@ std::string Job::next_call_folder() const {
   return folder;
 }
 
-std::optional<std::string> Job::start_and_list(const Call& call) {
-  if (only_lists) return list_only(call);
+void Job::start(const Call& call) {
   waiting = std::make_unique<WaitingRunner>(
       call.command, with(with(variables, call.variables), call_variables(call.folder)), call.folder, stop_signal);
+}
+
+std::optional<std::string> Job::start_and_list(const Call& call) {
+  if (only_lists) return list_only(call);
+  start(call);
   const std::string listing = call.folder + "/listing";
   return is_file(listing) ? std::optional(read_text(listing)) : std::nullopt;
 }

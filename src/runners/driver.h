@@ -44,8 +44,9 @@ struct Job {
   bool has_retries = false;
   bool fails_fast = false;     // The runner is to stop at the first failure that no quarantine excuses.
   bool may_leave_out = false;  // There is a goal, a strategy or a bin. Otherwise every test runs.
-  bool only_lists = false;     // No test is to run, as under --dry-run.
-  int stop_signal = SIGTERM;   // The driver's.
+  bool has_queue = false;
+  bool only_lists = false;    // No test is to run, as under --dry-run.
+  int stop_signal = SIGTERM;  // The driver's.
   // The folder whose code a tracer is to follow, or "" if the next call is not to be traced. See trace_log.h. It is set
   // before the listing if this may become a traced run, so a waiting runner must heed its value at the time of its
   // task.
@@ -63,6 +64,9 @@ struct Job {
   // case.
   std::map<TestPath, std::string> listed_cases;
 
+  std::vector<FilePart> parts;   // The files of which the next calls take only some cases.
+  std::vector<TestPath> queued;  // Sorted. Under --queue, every test that any batch may have.
+
   std::vector<TestPath> remembered;  // The candidates that come from a driver's notes, and not from the runner.
 
   // The runner that `start_and_list` has started. The first call is not started, but goes to this runner.
@@ -74,6 +78,8 @@ struct Job {
 
   // The folder for the next call's plugin. See waiting_runner.h.
   [[nodiscard]] std::string next_call_folder() const;
+  // Makes the call's runner the `waiting` one.
+  void start(const Call& call);
   // Starts the runner for the first call, and returns the listing that its plugin writes. If there is none, the runner
   // has ended, and that counts as the first call unless the driver resets `waiting`.
   std::optional<std::string> start_and_list(const Call& call);
@@ -109,6 +115,7 @@ struct Call {
   // For a plugin that follows waiting_runner.h: its folder, from `Job::next_call_folder`, and its task.
   std::string folder;
   std::string task;
+  bool may_stay = false;  // The runner may stay for a further task.
   // Optional. If it is set, standard output is saved as the first report, and this turns each line into what the user
   // sees.
   std::string (*echo)(std::string_view line) = nullptr;
@@ -153,6 +160,7 @@ struct Driver {
   // Optional, for a runner that cannot follow `TestsToRun::order`. Whether --fail-fast may run the likeliest tests in a
   // call before the others. That must not cost the user a report or a check that needs all tests in one call.
   bool (*can_run_in_parts)(Job&) = nullptr;
+  bool takes_parts = false;   // Its calls follow `Job::parts`.
   bool can_trace = false;     // Its calls write the logs of trace_log.h if the job asks for them.
   bool lists_exactly = true;  // The runner itself lists the tests, so each of them must have a result.
   // Optional. Whether the build has filters that the listing does not know, so that a listed test may rightly not run.

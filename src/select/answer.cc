@@ -5,6 +5,7 @@
 #include "base/sorted.h"
 #include "base/text.h"
 #include "select/dependencies.h"
+#include "select/file_cuts.h"
 
 namespace smart_tests {
 
@@ -32,12 +33,23 @@ SubsetAnswer hand_out(Subset subset, const std::optional<Split>& split) {
     return answer;
   }
 
-  const Binner binner(plan, split->bin, split->division, split->same_bins);
+  const Binner binner(plan, *split);
   const std::size_t for_the_goal = chosen.size();
   if (!observation) chosen = with_prerequisites(plan, binner.fill_empty_bins(std::move(chosen)));
   answer.subset.bin = split->bin;
-  answer.subset.handed = binner.part_of(observation ? unselected : chosen);
-  if (!observation) answer.rest = binner.part_of(plan.all_but(chosen));
+  const Ranks& divided = observation ? unselected : chosen;
+  auto [ranks, parts] = binner.part_of(divided);
+  answer.subset.handed = std::move(ranks);
+  answer.parts = std::move(parts);
+  if (!observation) answer.rest = binner.part_of(plan.all_but(chosen)).ranks;
+  for (const auto& part : answer.parts) {
+    answer.notes.push_back(fmt::format("{} is longer than a bin, so this one takes {} of its {} parts", part.file,
+                                       part.numbers.size(), part.count));
+  }
+  if (split->bin.count > 1 && split->division == Division::by_time) {
+    const TimeFloor floor = floor_of(plan, divided, binner.leaders(), binner.whole_files(divided));
+    if (auto why = floor.why_not_more_than(split->bin.count); !why.empty()) answer.notes.push_back(std::move(why));
+  }
 
   if (chosen.size() > for_the_goal) {
     answer.notes.push_back(

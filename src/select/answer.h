@@ -7,17 +7,10 @@
 #include <string>
 #include <vector>
 
+#include "domain/queue.h"
 #include "select/bins.h"
 
 namespace smart_tests {
-
-struct Split {
-  Bin bin;
-  Division division = Division::by_time;
-  std::vector<SameBin> same_bins;
-  CiJob job;  // The job that asks. It is needed when the request only names an earlier subset.
-};
-DESCRIBE_FIELDS(Split, bin, division, same_bins, job);
 
 // Which of a plan's tests an answer should hold. A worker with one bin of many has no use for the others.
 enum class AnswerDetail : std::uint8_t { whole_plan, handed_and_rest, handed, no_tests };
@@ -38,16 +31,23 @@ DESCRIBE_FIELDS(PlanTotals, selected, all);
 
 struct SubsetAnswer {
   Subset subset;
-  Ranks rest;  // The tests that were not selected. With a bin, only that bin's part of them.
+  Ranks rest;                   // The tests that were not selected. With a bin, only that bin's part of them.
+  std::vector<FilePart> parts;  // Those of the handed files of which the worker takes only some cases.
+  std::optional<QueueTicket> ticket;
   std::vector<std::string> notes;
   std::optional<PlanTotals> before_trimming;  // Set if the subset's plan has been trimmed to the wanted tests.
 
   [[nodiscard]] PlanTotals totals() const;
+  // Those of the handed tests, with only this worker's parts of files.
+  [[nodiscard]] TestTotals own_totals() const;
 };
-DESCRIBE_FIELDS(SubsetAnswer, subset, rest, notes, before_trimming);
+DESCRIBE_FIELDS(SubsetAnswer, subset, rest, parts, ticket, notes, before_trimming);
 
 // Fills in what the runner is handed, from the subset's plan, policy and selection.
 SubsetAnswer hand_out(Subset subset, const std::optional<Split>& split);
+
+// How much less the `parts` are expected to take than their whole files.
+Micros time_left_to_others(const Plan& plan, std::span<const FilePart> parts);
 
 TestTotals totals_of(const Plan& plan, std::span<const Rank> ranks);
 

@@ -11,6 +11,7 @@
 #include "domain/file_names.h"
 #include "select/balance.h"
 #include "select/dependencies.h"
+#include "select/file_cuts.h"
 
 namespace smart_tests {
 namespace {
@@ -32,10 +33,12 @@ RanksByName tests_under(const RanksByName& all, const TestPath& path) {
 
 }  // namespace
 
-Binner::Binner(const Plan& plan, Bin bin, Division division, std::span<const SameBin> same_bins)
-    : plan_(plan), bin_(bin), division_(division), leaders_(plan.all()) {
-  bin.check();
-  if (same_bins.empty() && plan.dependencies.empty() && division == Division::by_time) return;
+Binner::Binner(const Plan& plan, const Split& split)
+    : plan_(plan), bin_(split.bin), division_(split.division), whole_files_(split.whole_files), leaders_(plan.all()) {
+  bin_.check();
+  if (whole_files_) sort_unique(*whole_files_);
+  const auto& same_bins = split.same_bins;
+  if (same_bins.empty() && plan.dependencies.empty() && division_ == Division::by_time && split.queue.empty()) return;
   RanksByName by_name;
   for (const Rank rank : same_bins.empty() ? Ranks() : plan.all()) by_name.emplace(plan.tests[rank].path.text(), rank);
   std::vector<bool> grouped(plan.tests.size());
@@ -102,36 +105,60 @@ Ranks Binner::fill_empty_bins(Ranks chosen) const {
   return chosen;
 }
 
-std::vector<bool> Binner::leaders_timed_into_this_bin(std::span<const Rank> ranks) const {
+std::optional<std::vector<std::string>> Binner::whole_files(std::span<const Rank> ranks) const {
+  if (!whole_files_) return std::nullopt;
+  auto files = *whole_files_;
+  for (const Rank rank : ranks) {
+    if (leaders_[rank] != rank) append(files, {plan_.tests[rank].path.file(), plan_.tests[leaders_[rank]].path.file()});
+  }
+  sort_unique(files);
+  return files;
+}
+
+BinContent Binner::part_by_time(std::span<const Rank> ranks) const {
+  const auto whole = whole_files(ranks);
+  const auto cuts = whole ? cut_slow_files(plan_, ranks, bin_.count, *whole) : std::map<Rank, FileCut>();
   std::vector<Micros> times(plan_.tests.size());
   Ranks leaders;
   for (const Rank rank : ranks) {
     times[leaders_[rank]] += plan_.tests[rank].expected;
-    leaders.push_back(leaders_[rank]);
+    if (!cuts.contains(rank)) leaders.push_back(leaders_[rank]);
   }
   sort_unique(leaders);
   std::vector<BinItem> items;
   items.reserve(leaders.size());
   for (const Rank leader : leaders) items.push_back({.time = times[leader], .load = plan_.tests[leader].load});
+  for (const auto& [rank, cut] : cuts) {
+    for (const auto& piece : cut.pieces) items.push_back({.time = piece.time});
+  }
   const auto bins = balance(items, plan_.loads, bin_.count);
   std::vector<bool> here(plan_.tests.size());
   for (std::size_t n = 0; n < leaders.size(); ++n) here[leaders[n]] = bins[n] == bin_.number - 1;
-  return here;
+  BinContent content;
+  auto bin = bins.begin() + std::ssize(leaders);
+  for (const auto& [rank, cut] : cuts) {
+    std::vector<std::uint32_t> numbers;
+    for (std::uint32_t number = 0; number < cut.pieces.size(); ++number) {
+      if (*bin++ == bin_.number - 1) numbers.push_back(number);
+    }
+    here[rank] = !numbers.empty();
+    if (here[rank]) content.parts.push_back(cut.part(std::move(numbers)));
+  }
+  std::ranges::copy_if(ranks, std::back_inserter(content.ranks), [&](Rank rank) { return here[leaders_[rank]]; });
+  return content;
 }
 
-Ranks Binner::part_of(std::span<const Rank> ranks) const {
-  const auto here = division_ == Division::by_time ? leaders_timed_into_this_bin(ranks) : std::vector<bool>();
-  Ranks part;
-  std::ranges::copy_if(ranks, std::back_inserter(part), [&](Rank rank) {
-    return division_ == Division::by_time ? here[leaders_[rank]] : named_into_this_bin(rank);
-  });
-  return part;
+BinContent Binner::part_of(std::span<const Rank> ranks) const {
+  if (division_ == Division::by_time) return part_by_time(ranks);
+  BinContent content;
+  std::ranges::copy_if(ranks, std::back_inserter(content.ranks), [&](Rank rank) { return named_into_this_bin(rank); });
+  return content;
 }
 
 Ranks Binner::late_part_of(std::span<const Rank> late, std::span<const Rank> divided) const {
   std::map<Rank, bool> here;  // By leader.
   for (const Rank rank : divided) here[leaders_[rank]] = false;
-  for (const Rank rank : part_of(divided)) here[leaders_[rank]] = true;
+  for (const Rank rank : part_of(divided).ranks) here[leaders_[rank]] = true;
   Ranks part;
   std::ranges::copy_if(late, std::back_inserter(part), [&](Rank rank) {
     return here.try_emplace(leaders_[rank], named_into_this_bin(rank)).first->second;

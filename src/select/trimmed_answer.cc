@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <ranges>
 
 #include "base/sorted.h"
@@ -48,6 +49,23 @@ PlanTotals SubsetAnswer::totals() const {
   return {.selected = totals_of(plan, subset.selection.chosen), .all = totals_of(plan, plan.all())};
 }
 
+Micros time_left_to_others(const Plan& plan, std::span<const FilePart> parts) {
+  Micros time = 0;
+  for (const auto& part : parts) {
+    const auto test = std::ranges::find(plan.tests, TestPath::of_file(part.file), &RankedTest::path);
+    if (test != plan.tests.end()) time += test->expected - part.time;
+  }
+  return time;
+}
+
+TestTotals SubsetAnswer::own_totals() const {
+  TestTotals totals = totals_of(*subset.plan, subset.handed);
+  const Micros less = time_left_to_others(*subset.plan, parts);
+  totals.expected -= less;
+  totals.elapsed -= std::llround(static_cast<double>(less) / subset.plan->speed.parallelism);
+  return totals;
+}
+
 SubsetAnswer trimmed(SubsetAnswer answer, AnswerDetail wanted) {
   if (wanted == AnswerDetail::whole_plan) return answer;
   Subset& subset = answer.subset;
@@ -57,6 +75,7 @@ SubsetAnswer trimmed(SubsetAnswer answer, AnswerDetail wanted) {
   if (wanted != AnswerDetail::no_tests) std::ranges::set_union(subset.handed, answer.rest, std::back_inserter(kept));
 
   auto plan = std::make_shared<Plan>(subset.plan->without_tests());
+  plan->slow_files.clear();
   plan->tests.reserve(kept.size());
   std::vector<LoadNumber> numbers(subset.plan->loads.size());
   for (const Rank rank : kept) {

@@ -8,7 +8,8 @@
 namespace smart_tests {
 namespace {
 
-constexpr std::array k_calls_needing_client{"test_sessions", "subset", "subset-of-known-list", "slice", "take-job"};
+constexpr std::array k_calls_needing_client{"test_sessions", "subset",   "subset-of-known-list",
+                                            "slice",         "take-job", "take-batch"};
 
 Response export_history(Exchange& exchange) {
   Response response{.content_type = "application/gzip", .folder = std::make_shared<ScratchFolder>()};

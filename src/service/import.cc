@@ -122,7 +122,7 @@ class Importer {
   bool merge_subset(const StoredSession& stored, Subset& subset) {
     if (has_subset_uid(store_, subset.uid)) return false;
     const RowId plan = save_plan(store_, stored.suite, *subset.plan);
-    if (subset.bin || subset.handed.empty()) share_plan(store_, plan);
+    if (subset.is_of_one_worker() || subset.handed.empty()) share_plan(store_, plan);
     subset.id = free_subset_id(store_, subset.id);
     save_subset(store_, stored.id, plan, subset);
     return true;

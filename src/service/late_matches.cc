@@ -29,7 +29,7 @@ void add_late_matches(Store store, const StoredSession& stored, const Plan& rank
   }
   Subset& subset = answer.subset;
   const Split split = request.split.value_or(Split());
-  const Binner binner(*subset.plan, split.bin, split.division, split.same_bins);
+  const Binner binner(*subset.plan, split);
   Ranks late = subset.plan->all_but(subset.selection.chosen);
   std::erase_if(late, [&](Rank rank) { return !due.contains(subset.plan->tests[rank].path); });
   if (late.empty()) return;

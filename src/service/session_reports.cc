@@ -7,8 +7,10 @@
 #include "base/sorted.h"
 #include "domain/file_names.h"
 #include "domain/path_index.h"
+#include "select/answer.h"
 #include "service/ledgers.h"
 #include "service/lookup.h"
+#include "service/queueing.h"
 #include "service/session_records.h"
 #include "service/suite_log.h"
 #include "store/attachments.h"
@@ -18,6 +20,16 @@
 
 namespace smart_tests {
 namespace {
+
+// The run's results have the time of each whole file.
+void count_only_own_parts(Store store, const StoredSession& stored, const Plan& plan, BinTimes& bin) {
+  const auto heads = report_heads_of(store, stored.id);
+  if (heads.empty() || heads.front().origin.parts.empty()) return;
+  bin.expected -= time_left_to_others(plan, heads.front().origin.parts);
+  bin.real = 0;
+  for (const auto& test : outcomes_of(record_of(store, stored, Outputs::omit), {.depth = 1}))
+    bin.real = bin.real.value_or(0) + test.duration.value_or(0);
+}
 
 std::vector<BinTimes> bins_of(Store store, const StoredSession& stored, SuiteLog* log, const LoggedRun* run) {
   PathIndex places;
@@ -37,6 +49,7 @@ std::vector<BinTimes> bins_of(Store store, const StoredSession& stored, SuiteLog
         if (const auto place = places.find(subset.plan->tests[rank].path); place && run != nullptr)
           bin.real = bin.real.value_or(0) + run->results.durations[*place];
       }
+      if (!subset.plan->slow_files.empty()) count_only_own_parts(store, other, *subset.plan, bin);
       latest[{bin.bin.count, bin.bin.number}] = bin;
     }
   }
@@ -72,11 +85,13 @@ SessionReport report_on(Store store, PublicId session) {
   report.subsets = std::move(record.subsets);
   const auto run = log ? log->run_of(stored.session, stored.build) : std::nullopt;
   // The session of a snapshot has no bin of its own, and stands for those of its workers.
-  const auto is_split = [](const Subset& subset) { return subset.bin || subset.is_for_other_workers(); };
+  const auto is_split = [](const Subset& subset) { return subset.is_of_one_worker() || subset.is_for_other_workers(); };
   if (stored.session.bin || std::ranges::any_of(report.subsets, is_split)) {
     report.bins = bins_of(store, stored, log ? &*log : nullptr, run ? &*run : nullptr);
     report.of_all_bins = verdict_on_run(store, stored);
   }
+  if (!report.subsets.empty() && !report.subsets.back().queue.empty())
+    report.queue = report_on_queue(store, report.subsets.back().queue);
   if (!log || !run) return report;
   report.elapsed = run->summary.elapsed;
   report.saved = run->summary.saved;

@@ -11,6 +11,7 @@
 #include "service/model_report.h"
 #include "service/pruning.h"
 #include "service/quarantining.h"
+#include "service/queueing.h"
 #include "service/recording.h"
 #include "service/rehearsals.h"
 #include "service/session_reports.h"
@@ -88,6 +89,8 @@ void StoreService::answer_selection_calls() {
   answer(selection.subset, Use::write, answer_request);
   answer(selection.subset_of_known_list, Use::write, answer_for_known_list);
   answer(selection.split_subset, Use::write, answer_split);
+  answer(selection.take_batch, Use::write, take_from_queue);
+  answer(selection.renew_lease, Use::write, renew_queue_lease);
   answer(selection.find_subset, Use::read, details_of_subset);
   answer(selection.stored_source_map, Use::read, [](Store store, const std::string& suite) {
     return source_map_head(store, find_suite(store, suite).value_or(0));

@@ -15,6 +15,8 @@
 #include "service/explanations.h"
 #include "service/late_matches.h"
 #include "service/lookup.h"
+#include "service/queueing.h"
+#include "service/slow_files.h"
 #include "service/steered_plans.h"
 #include "service/suite_history.h"
 #include "store/calibrations.h"
@@ -138,12 +140,19 @@ ChosenPlan rank_candidates(Store store, StoredSession& stored, const SubsetReque
   const auto rehearsed_for = [&](const Plan& plan) {
     return plan.has_history ? rehearsals.breaks(plan.expected_time(plan.all())) : std::vector<RehearsedBreak>();
   };
+  const auto slow_files_for = [&](const Plan& plan) {
+    const bool may_cut = request.id_only || (request.split && request.split->whole_files);
+    return may_cut ? slow_files_of(store, stored.suite, plan) : std::vector<SlowFile>();
+  };
   const RankingInput question =
       ranking_input_of(request.candidates, change, session.build, flavor_label(session.flavors));
   const Rules rules = with_marks(store, request.rules, session.suite);
   if (const auto id = latest_plan(store, stored.suite, key)) {
     auto earlier = PlanCache(store).get(*id);
-    if (earlier->rehearsed == rehearsed_for(*earlier) &&
+    // Workers need the times that a run since then has shown.
+    const bool has_times =
+        !for_workers(request) || (earlier->has_history && earlier->slow_files == slow_files_for(*earlier));
+    if (has_times && earlier->rehearsed == rehearsed_for(*earlier) &&
         still_serves(*earlier, request.policy, history, question, rules))
       return {.id = *id, .plan = std::move(earlier), .reused = true, .lagged = suite_history.lagged()};
   }
@@ -155,6 +164,7 @@ ChosenPlan rank_candidates(Store store, StoredSession& stored, const SubsetReque
   plan.suite = session.suite;
   plan.dependencies = request.dependencies;
   plan.rehearsed = rehearsed_for(plan);
+  plan.slow_files = slow_files_for(plan);
   if (request.impact) apply_impact(plan, *request.impact, change, rules, request.source_map);
   if (!plan.rehearsed.empty()) allow_for_other_files(plan, change, rules);
   save_clues(store, stored.suite, plan, clues, history.model.forest);
@@ -189,12 +199,13 @@ ChosenPlan plan_for_candidates(Store store, StoredSession& stored, const SubsetR
 
 // Applies the request's steering. The result is stored as a plan of its own, so that whatever shows the subset later
 // shows these ranks and reasons. Strategies depend on what has been recorded, so for workers this plan is frozen too.
-ChosenPlan steered(Store store, const StoredSession& stored, ChosenPlan chosen, const SubsetRequest& request) {
+ChosenPlan steered(Store store, const StoredSession& stored, ChosenPlan chosen, const SubsetRequest& request,
+                   const std::string& queue) {
   const Steering& steering = request.steering;
   if (steering == Steering()) return chosen;
-  const std::string key =
-      digest_of({chosen.plan->uid, steering.digest(),
-                 steering.skip_already_run ? stored.session.uid + request.policy.goal.describe() : ""});
+  const std::string& asker = queue.empty() ? stored.session.uid : queue;
+  const std::string key = digest_of(
+      {chosen.plan->uid, steering.digest(), steering.skip_already_run ? asker + request.policy.goal.describe() : ""});
   if (auto frozen = frozen_plan(store, stored.suite, request, key)) return std::move(*frozen);
   // Strategies and steering add to the reasons, so those have to be in words.
   Plan plan = steered_plan(store, stored, with_reasons(store, *chosen.plan), request);
@@ -219,12 +230,15 @@ SubsetAnswer answer_from(Store store, const StoredSession& stored, const ChosenP
   for (const double share : {request.policy.goal.share, request.policy.sample_share}) {
     if (share < 0 || share > 1) throw Error("a share must be from 0 to 1, not {}", share);
   }
-  const ChosenPlan chosen = steered(store, stored, ranked, request);
+  const bool is_for_a_queue = request.split && !request.split->queue.empty();
+  const std::string uid_of_queue = is_for_a_queue ? queue_uid(stored.session, *ranked.plan, request) : "";
+  const ChosenPlan chosen = steered(store, stored, ranked, request, uid_of_queue);
   Subset subset{.id = free_subset_id(store),
                 .uid = new_uid(),
                 .runner = request.runner,
                 .plan = chosen.plan,
                 .policy = request.policy,
+                .queue = uid_of_queue,
                 .job = request.job,
                 .listed_by_runner = request.listed_by_runner,
                 .retries_failures = request.steering.criteria.has(Strategy::failed_last_run)};
@@ -244,8 +258,10 @@ SubsetAnswer answer_from(Store store, const StoredSession& stored, const ChosenP
     share_plan(store, ranked.id);
     share_plan(store, chosen.id);
   }
+  if (is_for_a_queue) open_queue(store, stored, *request.split, answer.subset);
   const bool fitted = ranked.of_another_list && !request.id_only && !request.candidates.empty() &&
                       fit_to_list(answer, request.candidates, request.dependencies);
+  if (is_for_a_queue) answer.ticket = join_queue(store, stored.session, request.candidates, answer.subset);
   save_subset(store, stored.id, fitted ? save_plan(store, stored.suite, *answer.subset.plan) : chosen.id,
               answer.subset);
   forget_verdicts(store, stored.id, stored.session.build.name);

@@ -319,6 +319,21 @@ CREATE TABLE calibrations (
   faults BIGINT NOT NULL,
   content BLOB NOT NULL,
   PRIMARY KEY (suite_id, uid));
+)sql"},
+                                  Migration{R"sql(
+CREATE TABLE queues (
+  id INTEGER PRIMARY KEY,
+  workspace_id BIGINT NOT NULL REFERENCES workspaces,
+  uid TEXT NOT NULL,
+  suite_id BIGINT NOT NULL REFERENCES suites,
+  build_id BIGINT NOT NULL REFERENCES builds,
+  state BLOB NOT NULL,
+  UNIQUE (workspace_id, uid));
+CREATE INDEX queues_by_suite ON queues (suite_id, id);
+CREATE INDEX queues_by_build ON queues (build_id);
+CREATE TABLE queue_layouts (
+  queue_id BIGINT PRIMARY KEY REFERENCES queues ON DELETE CASCADE,
+  layout BLOB NOT NULL);
 )sql"}};
 
 constexpr auto k_format = static_cast<std::int64_t>(k_migrations.size());

@@ -31,6 +31,7 @@ void delete_builds(Store store, std::span<const RowId> builds) {
         "CONFLICT DO NOTHING",
         {build});
     database.execute("DELETE FROM sessions WHERE build_id = ?", {build});
+    database.execute("DELETE FROM queues WHERE build_id = ?", {build});
     database.execute("DELETE FROM runs WHERE build_id = ?", {build});
     database.execute(
         "DELETE FROM builds WHERE id = ? AND NOT EXISTS (SELECT 1 FROM aliases WHERE build_id = builds.id)", {build});

@@ -129,6 +129,19 @@ void save_subset(Store store, RowId session, RowId plan, const Subset& subset) {
       {store.workspace, subset.id, subset.uid, session, plan, to_json_text(subset), Blob{pack_sections(steps)}});
 }
 
+void add_handed(Store store, PublicId subset, const Ranks& more) {
+  auto steps = unpack_sections<RankSteps>(
+      store.database
+          .bytes("SELECT packed_ranks FROM subsets WHERE workspace_id = ? AND public_id = ?", {store.workspace, subset})
+          .value_or(""));
+  Ranks handed = ranks_of(std::move(steps.handed));
+  append(handed, more);
+  sort_unique(handed);
+  steps.handed = steps_of(std::move(handed));
+  store.database.execute("UPDATE subsets SET packed_ranks = ? WHERE workspace_id = ? AND public_id = ?",
+                         {Blob{pack_sections(steps)}, store.workspace, subset});
+}
+
 bool has_subset_id(Store store, PublicId id) {
   return store.database.integer("SELECT 1 FROM subsets WHERE workspace_id = ? AND public_id = ?", {store.workspace, id})
       .has_value();

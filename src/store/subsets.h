@@ -45,6 +45,8 @@ std::optional<RowId> latest_plan(Store store, RowId suite, std::string_view key)
 std::optional<RowId> latest_plan(Store store, RowId suite);
 
 void save_subset(Store store, RowId session, RowId plan, const Subset& subset);
+// Adds to the tests that the subset has handed out.
+void add_handed(Store store, PublicId subset, const Ranks& more);
 bool has_subset_id(Store store, PublicId id);
 bool has_subset_uid(Store store, std::string_view uid);
 std::optional<StoredSubset> find_subset(Store store, PublicId id);

@@ -21,6 +21,7 @@ namespace {
 
 constexpr std::array k_stops{SIGTERM, SIGINT, SIGHUP};
 
+int supervisors = 0;
 std::atomic<int> received;
 std::atomic<int> first_signal;
 std::atomic<pid_t> target;  // Below 0 for a process group.
@@ -86,6 +87,7 @@ void read_lines(int input, pid_t child, const std::function<void(std::string_vie
 }  // namespace
 
 Supervisor::Supervisor(int stop_signal) {
+  ++supervisors;
   first_signal = stop_signal;
   struct sigaction action{};
   action.sa_sigaction = forward_signal;
@@ -94,7 +96,7 @@ Supervisor::Supervisor(int stop_signal) {
 }
 
 Supervisor::~Supervisor() {
-  restore_signals();
+  if (--supervisors == 0) restore_signals();
 }
 
 int Supervisor::signal_received() {

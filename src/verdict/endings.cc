@@ -155,6 +155,15 @@ class EndingCheck {
   std::vector<Problem>& problems_;
 };
 
+// A runner may end badly without having run a test. The rerun of a queue's worker cannot retry that, but takes its
+// place.
+bool is_superseded(const Workers& workers, std::size_t batch) {
+  const Batch& first = workers.batches()[batch];
+  const auto is_rerun = [&](const Batch& later) { return workers.repeats_for_queue(first.worker, later.worker); };
+  return !workers.all()[first.worker].queue.empty() && first.tests_run().empty() &&
+         std::ranges::any_of(workers.batches(), is_rerun);
+}
+
 }  // namespace
 
 std::vector<Problem> ending_problems(const Workers& workers) {
@@ -163,6 +172,7 @@ std::vector<Problem> ending_problems(const Workers& workers) {
     // If CI ran the job again, only the later attempt is checked.
     if (worker.rerun) continue;
     for (const std::size_t batch : worker.batches) {
+      if (is_superseded(workers, batch)) continue;
       EndingCheck check(workers, batch, problems);
       check.check_reports();
       check.check_exit_codes();

@@ -8,6 +8,7 @@
 #include "base/sorted.h"
 #include "base/text.h"
 #include "verdict/attendance.h"
+#include "verdict/shared_work.h"
 
 namespace smart_tests {
 namespace {
@@ -91,6 +92,21 @@ PathIndex handed_in(const Sessions& sessions) {
   return handed;
 }
 
+// One of the `wanted` subsets for each plan and selection.
+std::vector<const Subset*> distinct_selections(const Sessions& sessions,
+                                               const std::function<bool(const Subset&)>& wanted) {
+  std::vector<const Subset*> distinct;
+  for (const SessionRecord* record : sessions) {
+    for (const auto& subset : record->subsets) {
+      const auto is_alike = [&](const Subset* other) {
+        return other->plan == subset.plan && other->selection.chosen == subset.selection.chosen;
+      };
+      if (wanted(subset) && std::ranges::none_of(distinct, is_alike)) distinct.push_back(&subset);
+    }
+  }
+  return distinct;
+}
+
 class Checker {
  public:
   Checker(const Workers& workers, LedgerScope extent, const std::string& label)
@@ -102,7 +118,12 @@ class Checker {
 
   HandoutCheck check() {
     for (std::size_t session = 0; session < workers_.sessions().size(); ++session) {
-      if (!workers_.is_replaced(session)) check_session(session);
+      const bool is_shared = extent_ != LedgerScope::session && !queue_of(*workers_.sessions()[session]).empty();
+      if (!workers_.is_replaced(session) && !is_shared) check_session(session);
+    }
+    if (extent_ != LedgerScope::session) {
+      check_queues();
+      append(found_.missing, files_lacking_parts(current_));
     }
     if (must_check_all_bins()) {
       const bool all_ran = check_bins_cover_selection();
@@ -178,6 +199,28 @@ class Checker {
     return absent.size();
   }
 
+  // Any worker of a queue may have run any of its tests.
+  void check_queues() {
+    std::map<std::string_view, Sessions> queues;
+    for (const SessionRecord* record : current_) queues[queue_of(*record)].push_back(record);
+    queues.erase("");
+    for (const auto& [queue, sessions] : queues) {
+      const PathIndex still_listed = listed_in(sessions, Priority::dropped);
+      const Reports reports = all_reports(sessions);
+      PathIndex seen;
+      // The plans are checked one at a time, since each may have its own id for a case that ran only once.
+      for (const Subset* subset : distinct_selections(sessions, &Subset::is_of_one_worker)) {
+        DueTests due;
+        for (const Rank rank : subset->policy.observation ? subset->plan->all() : subset->selection.chosen.list()) {
+          const TestPath& path = subset->plan->tests[rank].path;
+          if (seen.add(path) && still_listed.contains(path)) due.add(*subset, rank);
+        }
+        note_absent(due, reports, [&] { return listed_by_all(sessions); });
+        if (reports.empty() && !due.paths.empty()) add_absence("no results were recorded for the queue of " + label_);
+      }
+    }
+  }
+
   [[nodiscard]] bool must_check_all_bins() const {
     if (extent_ != LedgerScope::session) return true;
     const auto& subsets = workers_.sessions().front()->subsets;
@@ -190,15 +233,7 @@ class Checker {
   // Records as missing the tests that were selected, but are in no bin and have no result. Returns true if there are
   // none.
   bool check_bins_cover_selection() {
-    std::vector<const Subset*> bins;
-    for (const SessionRecord* record : current_) {
-      for (const auto& subset : record->subsets) {
-        const auto is_alike = [&](const Subset* other) {
-          return other->plan == subset.plan && other->selection.chosen == subset.selection.chosen;
-        };
-        if (subset.bin && std::ranges::none_of(bins, is_alike)) bins.push_back(&subset);
-      }
-    }
+    const auto bins = distinct_selections(current_, [](const Subset& subset) { return subset.bin.has_value(); });
     if (bins.empty()) return true;
     PathIndex settled = handed_in(current_);
     // Workers with stores of their own may select differently, and then each decides on the tests of its own bin.

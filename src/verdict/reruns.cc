@@ -141,7 +141,8 @@ void match_attempt(std::vector<Work>& open, const std::vector<Work>& attempt, st
     if (const auto rerun = reruns[n]) workers[open[n].worker].rerun = attempt[*rerun].worker;
   }
   std::erase_if(open, [&](const Work& work) { return workers[work.worker].rerun.has_value(); });
-  append(open, attempt);
+  std::ranges::copy_if(attempt, std::back_inserter(open),
+                       [&](const Work& work) { return workers[work.worker].queue.empty(); });
 }
 
 CiJob in_any_attempt(const CiJob& job) {
@@ -153,7 +154,7 @@ CiJob in_any_attempt(const CiJob& job) {
 void match_silent_sessions(const Sessions& sessions, std::vector<Worker>& workers) {
   std::set<std::size_t> taken;
   for (Worker& silent : workers) {
-    if (silent.rerun || !sessions[silent.session]->reports.empty()) continue;
+    if (silent.rerun || !silent.queue.empty() || !sessions[silent.session]->reports.empty()) continue;
     const auto later = std::ranges::find_if(workers, [&](const Worker& other) {
       const CiJob& recorder = sessions[other.session]->session.job;
       return recorder.attempt > silent.job.attempt && in_any_attempt(recorder) == in_any_attempt(silent.job) &&

@@ -31,21 +31,32 @@ void add_work(const Reports& reports, Micros elapsed, RunTiming& timing) {
   timing.cases += cases;
 }
 
-// Adds the first attempt of a worker that `run` has started.
+// Adds the first attempt at each batch of a worker that `run` has started. Without a queue there is one batch.
 void add_worker(const Reports& reports, RunTiming& timing) {
-  const auto upload_of = [](const Report* report) { return report->origin.upload; };
-  const Origin& first = std::ranges::min(reports, {}, upload_of)->origin;
-  std::map<std::int64_t, Reports> calls;
+  std::map<std::int64_t, const Origin*> first_attempts;
   for (const Report* report : reports) {
-    if (report->origin.upload == first.upload)
-      calls[report->origin.ending.value_or(RunnerExit()).call].push_back(report);
+    const Origin*& first = first_attempts.try_emplace(report->origin.batch, &report->origin).first->second;
+    if (report->origin.upload < first->upload) first = &report->origin;
   }
+  std::map<std::pair<std::int64_t, std::int64_t>, Reports> calls;
+  for (const Report* report : reports) {
+    const Origin& origin = report->origin;
+    if (origin.upload == first_attempts[origin.batch]->upload)
+      calls[{origin.batch, origin.ending.value_or(RunnerExit()).call}].push_back(report);
+  }
+  const Origin& first = *first_attempts.begin()->second;
+  const Origin& last = *first_attempts.rbegin()->second;
+  timing.between_batches += last.elapsed - first.elapsed;
   for (const auto& [number, of_call] : calls) {
     const Micros elapsed = of_call.front()->origin.ending.value_or(RunnerExit()).elapsed;
-    add_work(of_call, elapsed, timing);
-    timing.runner_elapsed += elapsed;
+    const bool is_first = number.first == first.batch;
+    const Micros busy_before = timing.busy;
+    // A runner that stays for further batches has loaded their files before they began.
+    add_work(of_call, is_first || of_call.front()->origin.busy == 0 ? elapsed : 0, timing);
+    timing.runner_elapsed += is_first ? elapsed : timing.busy - busy_before;
+    if (!is_first) timing.between_batches -= timing.busy - busy_before;
   }
-  timing.elapsed += first.elapsed;
+  timing.elapsed += last.elapsed;
   ++timing.workers;
 }
 

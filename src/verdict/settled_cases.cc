@@ -128,9 +128,10 @@ class Settler {
     // If CI ran the job again, only the later attempt has to reach the test.
     if (worker_of(skip).rerun) return true;
     return std::ranges::any_of(mentions, [&](const Mention& other) {
-      const bool same_worker = other.batch != skip.batch && &worker_of(other) == &worker_of(skip);
+      const bool shares_queue = !worker_of(skip).queue.empty() && worker_of(skip).queue == worker_of(other).queue;
+      const bool shares_work = other.batch != skip.batch && (shares_queue || &worker_of(other) == &worker_of(skip));
       return !is_unreached(other) &&
-             (same_worker || workers_.is_retried_by(skip.batch, *skip.report, other.batch, *other.report));
+             (shares_work || workers_.is_retried_by(skip.batch, *skip.report, other.batch, *other.report));
     });
   }
 
@@ -161,7 +162,8 @@ class Settler {
   // A case with a random parameter has a new id when CI runs its job again, and the result under that id takes its
   // place.
   bool is_rerun_under_another_id(const Mention& failure) {
-    const std::string stable = worker_of(failure).rerun ? failure.result->path.stable_part() : "";
+    const bool may_have_rerun = worker_of(failure).rerun || !worker_of(failure).queue.empty();
+    const std::string stable = may_have_rerun ? failure.result->path.stable_part() : "";
     if (stable.empty() || stable == failure.result->path.text()) return false;
     const auto& before = tests_in(failure.batch, "");
     const auto stands_in = [&](const CaseResult& result) {
@@ -169,7 +171,8 @@ class Settler {
              !sorted_contains(before, result.id()) && result.path.stable_part() == stable;
     };
     return std::ranges::any_of(workers_.batches(), [&](const Batch& batch) {
-      return workers_.is_rerun_as(workers_.batches()[failure.batch].worker, batch.worker) &&
+      const std::size_t worker = workers_.batches()[failure.batch].worker;
+      return (workers_.is_rerun_as(worker, batch.worker) || workers_.repeats_for_queue(worker, batch.worker)) &&
              std::ranges::any_of(batch.reports,
                                  [&](const Report* report) { return std::ranges::any_of(report->cases, stands_in); });
     });
@@ -188,7 +191,8 @@ class Settler {
         return !tests_in(retry, is_global ? "" : holder).empty() ||
                (ending && workers_.batches()[retry].origin().ending);
       const std::vector<CaseId>& again = tests_in(retry, is_global ? "" : holder);
-      return !(ending && ending->repeat) && !(is_global ? around : again).empty() &&
+      const bool is_rerun = workers_.repeats_for_queue(worker, workers_.batches()[retry].worker);
+      return !(ending && ending->repeat) && !(is_global && !is_rerun ? around : again).empty() &&
              std::ranges::includes(again, around);
     });
   }

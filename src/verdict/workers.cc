@@ -9,6 +9,7 @@
 #include "domain/file_names.h"
 #include "verdict/quarantine.h"
 #include "verdict/reruns.h"
+#include "verdict/shared_work.h"
 
 namespace smart_tests {
 namespace {
@@ -28,6 +29,7 @@ bool only_repeats(const Report& later, const Report& chunk) {
 // Both reports come from one worker, so their times are on the same clock. A report that was uploaded later need not be
 // from a later run: a script may loop over the reports of several packages, whose tests can share a name.
 bool is_from_a_later_run(const Report& later, const Report& report) {
+  if (later.origin.batch != report.origin.batch) return false;
   if (later.origin.upload == report.origin.upload) return only_repeats(later, report);
   if (later.origin.upload < report.origin.upload) return false;
   if (later.origin.ending) return true;
@@ -58,6 +60,7 @@ Workers::Workers(Sessions sessions) : sessions_(std::move(sessions)) {
     add_workers_of(session);
     give_subsets_to_their_jobs(session, first_worker);
   }
+  for (Worker& worker : workers_) worker.queue = queue_of(session_of(worker));
   match_reruns(sessions_, batches_, workers_);
 }
 
@@ -81,7 +84,7 @@ void Workers::add_workers_of(std::size_t session) {
 void Workers::give_subsets_to_their_jobs(std::size_t session, std::size_t first_worker) {
   std::map<CiJob, std::vector<const Subset*>> asked;
   for (const auto& subset : sessions_[session]->subsets) {
-    if (subset.handed.empty() && !subset.bin) continue;
+    if (subset.handed.empty() && !subset.is_of_one_worker()) continue;
     if (subset.job.name.empty()) return;
     asked[subset.job].push_back(&subset);
   }
@@ -114,7 +117,8 @@ bool Workers::is_retried_by(std::size_t batch, const Report& report, std::size_t
            std::pair(workers_[second].session, later.time) >= std::pair(workers_[first].session, report.time);
   }
   if (first == second) return is_from_a_later_run(later, report);
-  return is_rerun_as(first, second) || retries_failures_of(workers_[second], workers_[first]);
+  return is_rerun_as(first, second) || repeats_for_queue(first, second) ||
+         retries_failures_of(workers_[second], workers_[first]);
 }
 
 std::vector<std::size_t> Workers::retries_of(std::size_t batch) const {
@@ -131,6 +135,13 @@ bool Workers::is_rerun_as(std::size_t worker, std::size_t later) const {
   auto next = workers_[worker].rerun;
   while (next && *next != later) next = workers_[*next].rerun;
   return next.has_value();
+}
+
+bool Workers::repeats_for_queue(std::size_t worker, std::size_t later) const {
+  const Worker& first = workers_[worker];
+  const Worker& second = workers_[later];
+  return !first.queue.empty() && first.queue == second.queue && first.job.name == second.job.name &&
+         first.job.attempt < second.job.attempt;
 }
 
 bool Workers::is_replaced(std::size_t session) const {

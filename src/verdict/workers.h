@@ -34,7 +34,8 @@ struct Worker {
   CiJob job;
   std::vector<std::size_t> batches;
   std::vector<const Subset*> subsets;  // The subsets that it asked for, if each job of the session asks for its own.
-  std::optional<std::size_t> rerun;    // The worker that took its place when CI ran its job again.
+  std::string_view queue;  // A worker of a queue is never replaced, since a rerun repeats only a part of its work.
+  std::optional<std::size_t> rerun;  // The worker that took its place when CI ran its job again.
 };
 
 class Workers {
@@ -56,6 +57,8 @@ class Workers {
 
   // Whether `later` is a CI rerun of the job of `worker`, directly or after other attempts.
   [[nodiscard]] bool is_rerun_as(std::size_t worker, std::size_t later) const;
+  // Whether `worker` has served a queue, and `later` belongs to a later attempt of its job.
+  [[nodiscard]] bool repeats_for_queue(std::size_t worker, std::size_t later) const;
   // Whether CI has run the job again for every worker of the session.
   [[nodiscard]] bool is_replaced(std::size_t session) const;
 

@@ -33,6 +33,13 @@ inline auto names_of(CandidateSource /*any*/) {
   return std::array{"given", "previous-sessions", "guess"};
 }
 
+inline auto names_of(BatchState /*any*/) {
+  return k_batch_state_names;
+}
+inline auto names_of(WorkerState /*any*/) {
+  return k_worker_state_names;
+}
+
 inline auto names_of(Outcome /*any*/) {
   return std::array{"skipped", "passed", "flaky", "failed"};
 }

@@ -88,16 +88,18 @@ std::string markdown_of(const SessionReport& report, const std::string& link) {
   if (const Verdict& whole = headline_of(report); &whole != &verdict)
     text += "\nThis session's part passed, but not the whole run: " + code_span(join(whole.reasons(), "; ")) + "\n";
   for (const auto& note : verdict.notes) text += "\n> **Note:** " + code_span(note) + "\n";
+  if (report.queue && !report.queue->advice.empty()) text += "\n> **Note:** " + code_span(report.queue->advice) + "\n";
   for (const auto& subset : report.subsets) {
     // A subset that was only made to be split is left out, because each of its bins describes the selection.
-    if (subset.bin || !subset.handed.empty() || report.bins.empty())
+    if (subset.is_of_one_worker() || !subset.handed.empty() || report.bins.empty())
       text += selection_part(summary_of(subset), subset.policy.observation ? "would have been skipped" : "skipped");
   }
   if (report.subsets.empty()) text += "\nNo selection was asked for.\n";
+  std::string over_all = report.bins.empty() ? "" : " over all bins";
+  if (report.queue) over_all = " over all workers";
   text += "\n" +
-          markdown_table({{"Passed", "Failed", "Flaky", "Skipped by the runner", "Test time",
-                           report.bins.empty() ? "Elapsed" : "Elapsed over all bins",
-                           report.bins.empty() ? "Time saved" : "Time saved over all bins"},
+          markdown_table({{"Passed", "Failed", "Flaky", "Skipped by the runner", "Test time", "Elapsed" + over_all,
+                           "Time saved" + over_all},
                           {std::to_string(counts.passed), std::to_string(counts.failed), std::to_string(counts.flaky),
                            std::to_string(counts.skipped), format_duration(counts.duration),
                            report.elapsed == 0 ? "not timed" : format_duration(report.elapsed),

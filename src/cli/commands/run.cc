@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/sorted.h"
 #include "base/text.h"
+#include "checkout/job_identity.h"
 #include "cli/command.h"
 #include "cli/commands/record_build.h"
 #include "cli/commands/record_session.h"
@@ -17,11 +18,14 @@
 #include "execute/subset_query.h"
 #include "execute/test_run.h"
 #include "execute/tracing.h"
+#include "runners/file_parts.h"
 #include "system/console.h"
 #include "system/environment.h"
 
 namespace smart_tests {
 namespace {
+
+constexpr Micros k_usual_lease = 60 * k_second;
 
 SessionName session_for(Context& context, const TestRun& run) {
   const Arguments& arguments = context.arguments();
@@ -60,10 +64,16 @@ int run(Context& context) {
   job.fails_fast = arguments.has("--fail-fast");
   job.only_lists = context.dry_run() || arguments.has("--print-input-snapshot-id");
   arguments.forbid_with("--repeat", {"--retries"});
+  job.has_queue = arguments.has("--queue");
+  arguments.forbid_with("--queue", {"--bin", "--repeat", "--print-input-snapshot-id"});
+  for (const char* name : {"--queue-name", "--lease"}) {
+    if (arguments.has(name) && !job.has_queue) throw Error("{} needs --queue", name);
+  }
+  const Micros lease = arguments.parsed("--lease", parse_duration).value_or(k_usual_lease);
   Goal goal = goal_of(arguments);
   Steering checked;
   read_steering(context, goal, checked);
-  job.may_leave_out = goal.stated || checked != Steering() || arguments.has("--bin");
+  job.may_leave_out = goal.stated || checked != Steering() || arguments.has("--bin") || job.has_queue;
   try {
     run.session = session_for(context, run);
     run.where_to_look = where_to_look(context, run.session);
@@ -81,8 +91,14 @@ int run(Context& context) {
   SubsetRequest request = request_of(context, profile, names, listing);
   request.session = run.session;
   request.policy.force_all |= !is_readable;
+  if (request.split && job.has_queue) {
+    request.split->queue =
+        arguments.has("--queue-name") ? arguments.required("--queue-name") : queue_name_of(run.ci_job);
+    request.split->lease = lease;
+  }
+  if (request.split && driver.takes_parts) request.split->whole_files = files_that_run_in_order(job, run.candidates);
   // The order is made from each test's chance of failing, which a trimmed plan lacks.
-  if (job.fails_fast && !request.id_only) request.wanted = AnswerDetail::whole_plan;
+  if (job.fails_fast && !request.id_only && !job.has_queue) request.wanted = AnswerDetail::whole_plan;
   if (!request.policy.goal.stated && request.steering.criteria.strategies.empty() && request.steering.spec.empty())
     request.policy.goal = Goal::everything();
   Session session;
@@ -100,7 +116,9 @@ int run(Context& context) {
   names.plan = answer->subset.plan;
   if (!session.suite.empty()) run.suite = session.suite;
   decide_on_tracing(context, run, session, *answer);
-  if (!answer->subset.handed.empty()) return run_tests(context, run);
+  job.parts = answer->parts;
+  if (!answer->subset.handed.empty() || (answer->ticket && !answer->ticket->tests.empty()))
+    return run_tests(context, run, answer->ticket);
   job.waiting.reset();
   warn(fmt::format("0 tests selected{}, so none is run", answer->subset.bin ? ": this bin is empty" : ""));
   say(closing_line(run, {}));
@@ -116,6 +134,10 @@ Command run_command() {
       .options = {{"--retries", "COUNT", "Run failed tests again, up to so many times (0)"},
                   {"--repeat", "COUNT", "Run the selection so many times, and fail if any run does (1)"},
                   {"--fail-fast", "", "Run the likeliest failures first, and stop at the first that is not excused"},
+                  {"--queue", "",
+                   "Take tests from the build's queue, which any number of workers share, until it is empty"},
+                  {"--queue-name", "NAME", "Workers with this name share a queue (those of one CI job and command do)"},
+                  {"--lease", "DURATION", "After so long a silence a worker's tests go to another (60s)"},
                   namesakes_option(),
                   {"--commands-from", "DIR", ""},
                   {"--test-suite", "NAME", "History is kept for each suite (the profile's name)"},

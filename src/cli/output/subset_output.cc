@@ -34,9 +34,10 @@ std::vector<Command> profile_commands() {
 
 std::optional<Split> split_of(const Profile& profile, SubsetContext& context) {
   const auto bin = context.arguments.parsed("--bin", parse_bin);
-  if (!bin && context.arguments.has("--same-bin")) throw Error("--same-bin needs --bin");
-  if (!bin) return std::nullopt;
-  Split split{.bin = *bin};
+  const bool is_divided = bin || context.arguments.has("--queue");
+  if (!is_divided && context.arguments.has("--same-bin")) throw Error("--same-bin needs --bin");
+  if (!is_divided) return std::nullopt;
+  Split split{.bin = bin.value_or(Bin{.number = 1, .count = 1})};
   std::map<TestPath, std::string> files_by_test;
   for (const auto& file : context.arguments.all("--same-bin")) {
     SameBin& group = split.same_bins.emplace_back();

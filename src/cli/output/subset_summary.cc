@@ -71,7 +71,7 @@ void say_summary(const SubsetAnswer& answer, const Session& session) {
   say_basis(selection);
   say_field("Selected:", share_line(plan, selected, all));
   if (plan.has_history && (plan.speed.start > 0 || plan.speed.parallelism > 1) && !subset.policy.observation &&
-      !subset.handed.empty()) {
+      !subset.handed.empty() && !answer.ticket && answer.parts.empty()) {
     say_field("Estimate:",
               fmt::format("{} on the clock, against {} for all tests",
                           format_duration(plan.expected_elapsed(subset.handed)), format_duration(all.elapsed)));
@@ -79,7 +79,9 @@ void say_summary(const SubsetAnswer& answer, const Session& session) {
   if (subset.policy.observation) say_field("Observation:", "every test runs; the selection is only noted");
   if (subset.bin)
     say_field(fmt::format("Bin {}/{}:", subset.bin->number, subset.bin->count),
-              share_line(plan, totals_of(plan, subset.handed), all));
+              share_line(plan, answer.own_totals(), all));
+  if (answer.ticket)
+    say_field("Queue:", fmt::format("{}, as its worker {}", answer.ticket->queue, answer.ticket->worker + 1));
   for (const auto& note : answer.notes) say_field("Note:", note);
   if (subset.id != 0) say_field("Details:", fmt::format("smart-tests inspect subset --subset-id {}", subset.id));
 }
@@ -99,7 +101,7 @@ Json summary_json(const SubsetAnswer& answer, const Session& session) {
   Json bin;
   if (subset.bin) {
     bin = {{"number", subset.bin->number}, {"count", subset.bin->count}};
-    bin.update(share_json(totals_of(plan, subset.handed)));
+    bin.update(share_json(answer.own_totals()));
   }
   const Json fallback{{"mode", selection.basis == Basis::untrained ? "run-all" : "random-sample"},
                       {"reason", selection.explanation}};
@@ -117,6 +119,7 @@ Json summary_json(const SubsetAnswer& answer, const Session& session) {
           {"selected", share_json(selected)},
           {"total", share_json(all)},
           {"bin", std::move(bin)},
+          {"queue", answer.ticket ? Json(answer.ticket->queue) : Json()},
           {"notes", answer.notes}};
 }
 

@@ -85,7 +85,11 @@ Listing candidates_in(const Json& listing, Job& job) {
 }
 
 Json task_for(const Job& job, const TestsToRun& tests_to_run) {
-  return {{"unwanted", files_of(job, tests_to_run.others)},
+  Json parts = Json::object();
+  for (const auto& part : job.parts)
+    parts[job.absolute_file(TestPath::of_file(part.file))] = {{"names", part.names}, {"isRest", part.has_the_rest()}};
+  return {{"parts", parts},
+          {"unwanted", files_of(job, tests_to_run.others)},
           {"order", files_of(job, tests_to_run.order)},
           {"failsFast", job.fails_fast},
           {"quarantined", quarantined_cases(job, tests_to_run.tests)},

@@ -2,6 +2,7 @@
 //
 // A listing has `files`, or else `unsupported` with the reason why the plugin cannot work this runner. A task has:
 //   unwanted     The files to leave out. Any other file runs, whether or not it was listed.
+//   parts        For each file that runs only in part, the `names` of the cases to run or, if `isRest`, to leave out.
 //   order        The files in the order in which they are to run, or none if the runner's own order is to stay.
 //   failsFast    Whether to stop at the first failure that no quarantine may excuse.
 //   quarantined  For each file with a quarantine, texts of which each covered case has one in its name.
@@ -28,6 +29,23 @@ class Task {
   sorted(items, fileOf = (file) => file) {
     const rankOf = (item) => this.ranks.get(fileOf(item)) || 0;
     return [...items].sort((a, b) => rankOf(a) - rankOf(b));
+  }
+
+  get hasParts() {
+    return Object.keys(this.parts).length > 0;
+  }
+
+  takes(file, name) {
+    const part = this.parts[file];
+    return !part || part.names.includes(name) !== part.isRest;
+  }
+
+  // The same as a regular expression, which also keeps to the user's `own`. Older runners put a space before a name.
+  patternFor(file, own) {
+    const part = this.parts[file];
+    if (!part) return own;
+    const names = part.names.map((name) => name.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&'));
+    return `^(?${part.isRest ? '!' : '='} ?(?:${names.join('|') || '(?!)'})$)[^]*?(?:${own || ''})`;
   }
 
   stopsAt(file, suites, title) {

@@ -78,7 +78,7 @@ bool plugin_can_read_config(const Job& job) {
 }
 
 Call with_plugin(Job& job) {
-  Call call = call_with_plugins(job.next_call_folder(), {"jest_sequencer.cjs", "jest_reporter.cjs"});
+  Call call = call_with_plugins(job.next_call_folder(), {"jest_sequencer.cjs", "jest_reporter.cjs", "jest_parts.cjs"});
   add_tracer(job, call, {"jest_tracer.cjs", "jest_tracing.cjs"});
   if (const Json config = plugin_can_read_config(job) ? Json() : global_config(job); !config.is_null())
     write_file(call.folder + "/config.json", json_text(config));
@@ -104,7 +104,8 @@ bool has_threshold(const Json& config) {
 }
 
 std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
-  const bool lifts_threshold = !tests_to_run.others.empty() && has_threshold(global_config(job));
+  const bool lifts_threshold =
+      (!tests_to_run.others.empty() || !job.parts.empty()) && has_threshold(global_config(job));
   if (lifts_threshold) job.lift_threshold();
   Json task = task_for(job, tests_to_run);
   task["liftsThreshold"] = lifts_threshold;
@@ -140,6 +141,7 @@ Driver jest_driver() {
           .sharding = {"--shard"},
           .isolation = Isolation::none,
           .doubt = doubt,
+          .takes_parts = true,
           .can_trace = true};
 }
 

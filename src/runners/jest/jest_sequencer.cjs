@@ -45,6 +45,7 @@ function joinScheduler(prototype, task, tracing) {
     const {coverageThreshold} = this._globalConfig;
     if (task.liftsThreshold) for (const name of Object.keys(coverageThreshold)) delete coverageThreshold[name];
     this.addReporter(new Reporter(task, watcher));
+    if (task.hasParts) require('./jest_parts.cjs').followParts(this, tests, task);
     if (!tracing) return scheduleTests.call(this, tests, watcher);
     tracing.beginTests();
     return scheduleTests.call(this, tests, watcher).finally(() => tracing.finish());

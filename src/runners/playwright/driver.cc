@@ -97,7 +97,8 @@ Listing list(Job& job) {
 
 std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
   Words regexes;
-  for (const auto& test : tests_to_run.others.empty() || job.waiting ? Tests() : tests_to_run.tests)
+  const bool is_whole = tests_to_run.others.empty() && job.parts.empty();
+  for (const auto& test : is_whole || job.waiting ? Tests() : tests_to_run.tests)
     regexes.push_back("^" + regex_for(job.absolute_file(test)) + "$");
   std::vector<Call> all;
   for (const auto& batch : regexes.empty() ? std::vector<Words>(1) : batches(regexes)) {
@@ -121,6 +122,7 @@ Driver playwright_driver() {
           .failure_code = 1,
           .sharding = {"--shard"},
           .isolation = Isolation::none,
+          .takes_parts = true,
           .can_trace = true};
 }
 

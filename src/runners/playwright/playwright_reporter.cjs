@@ -20,15 +20,24 @@ function describe(test) {
 const textOf = (error) => ({message: [error.stack || error.message || error.value, error.snippet].filter(Boolean).join('\n\n')});
 const hasFailedHook = ({category, error}) => category === 'hook' && Boolean(error);
 
-// Playwright has no option for an order. It plans each project's work in the order of the project's `allTests`.
-function followOrder(task) {
+// Taken out of its suite, a case of another part does not count as skipped in the user's reports.
+function dropOtherParts(tests, task) {
+  for (const test of tests) {
+    const {file, titles} = describe(test);
+    if (!task.takes(file, titles.join(' › '))) test.parent._entries = test.parent._entries.filter((entry) => entry !== test);
+  }
+}
+
+// Playwright has no option for an order, or for the cases of one file. It plans each project's work by its `allTests`.
+function followTask(task) {
   const classIn = (exports) => exports && (exports.Suite || (exports.test || {}).Suite);
   const Suite = classIn(loadedModule(/[/](playwright|@playwright[/]test)[/]lib[/]common[/](test|index)[.]js$/, classIn));
   if (!Suite) return;
   const {allTests} = Suite.prototype;
   Suite.prototype.allTests = function () {
-    const tests = allTests.call(this);
-    return this._type === 'project' ? task.sorted(tests, (test) => describe(test).file) : tests;
+    if (this._type !== 'project') return allTests.call(this);
+    if (task.hasParts && this._entries) dropOtherParts(allTests.call(this), task);
+    return task.sorted(allTests.call(this), (test) => describe(test).file);
   };
 }
 
@@ -37,7 +46,7 @@ module.exports = class {
     write({playwright: 'start'});
     this.failures = 0;
     this.task = givenTask();
-    if (this.task && this.task.order.length) followOrder(this.task);
+    if (this.task && (this.task.order.length || this.task.hasParts)) followTask(this.task);
   }
 
   printsToStdio() {
@@ -82,6 +91,9 @@ module.exports = class {
   onEnd() {
     for (const test of this.suite ? this.suite.allTests() : []) write({playwright: 'test', ...describe(test)});
     const failsOnFlakes = (this.config && this.config.failOnFlakyTests) || process.argv.includes('--fail-on-flaky-tests');
+    for (const file of Object.keys(this.task ? this.task.parts : {})) {
+      if (this.suite && !this.suite.allTests().some((test) => describe(test).file === file)) write({playwright: 'empty', file});
+    }
     write({playwright: 'end', failsOnFlakes});
     if (this.tracing) this.tracing.finishTracing();
   }

@@ -30,6 +30,10 @@ Call with_plugin(Job& job, Words options, const std::string& ignored) {
   write_file(folder + "/ignored", ignored);
   const auto install = [&](const char* name) { write_file(job.scratch.path() + "/" + name, plugins().at(name)); };
   install("smart_tests_plugin.py");
+  if (job.has_queue) {
+    install("smart_tests_queue.py");
+    append(options, {"-p", "smart_tests_queue"});
+  }
   Words variables;
   if (!job.trace_root.empty() && !contains(options, "--collect-only")) {
     for (const char* name : {"smart_tests_tracer.py", "smart_tests_tracing.py", "smart_tests_watchers.py"})
@@ -141,34 +145,57 @@ std::string files_to_ignore(Job& job, const TestsToRun& tests_to_run) {
   return lines;
 }
 
+Words ids_of(Job& job, Tests tests) {
+  Words ids;
+  for (const auto& test : tests) ids.push_back(job.names.as_given[test.text()]);
+  return ids;
+}
+
 Json task_for(Job& job, const TestsToRun& tests_to_run) {
   const auto id_of = [&](const TestPath& test) -> const std::string& { return job.names.as_given[test.text()]; };
-  Words unwanted;
-  std::ranges::transform(tests_to_run.others, std::back_inserter(unwanted), id_of);
   Words order;
   for (const auto& test : tests_to_run.order) {
     if (const auto file = before_first(id_of(test), "::"); order.empty() || order.back() != file)
       order.emplace_back(file);
   }
   Words remembered;
-  Words quarantined;
   const PathIndex is_remembered(job.remembered);
   for (const auto& test : tests_to_run.tests) {
-    const std::string& id = id_of(test);
-    if (is_remembered.contains(test)) remembered.push_back(id);
+    if (is_remembered.contains(test)) remembered.push_back(id_of(test));
+  }
+  Words quarantined;
+  for (const auto& test : job.queued.empty() || job.quarantine.empty() ? tests_to_run.tests : job.queued) {
     if (!job.quarantine.covers(test)) continue;
+    const std::string& id = id_of(test);
     // Parameters may have other ids in the next process, so a function that is covered whole is named without them.
     const bool is_whole = job.quarantine.covers(TestPath::from_canonical(test.stable_part()));
     quarantined.push_back(is_whole ? id.substr(0, id.find('[', id.find("::"))) : id);
   }
-  return {{"unwanted", unwanted},           {"order", order},
-          {"remembered", remembered},       {"quarantined", quarantined},
-          {"has_retries", job.has_retries}, {"traces", !job.trace_root.empty()}};
+  return {{"unwanted", ids_of(job, tests_to_run.others)},
+          {"order", order},
+          {"remembered", remembered},
+          {"quarantined", quarantined},
+          {"has_retries", job.has_retries},
+          {"traces", !job.trace_root.empty()}};
 }
 
+// Under --queue pytest collects all tests that may come, and stays for them. The plugin leaves a file if it cannot.
 std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
-  Call call = with_plugin(job, {}, job.waiting ? "" : files_to_ignore(job, tests_to_run));
-  call.task = json_text(task_for(job, tests_to_run));
+  const bool has_stayed = job.waiting && job.waiting->has_had_a_task();
+  const bool may_stay =
+      !job.queued.empty() && !job.must_execute && !is_file(job.scratch.path() + "/pytest_cannot_stay");
+  std::vector<TestPath> later;
+  std::vector<TestPath> never;
+  for (const auto& test : has_stayed ? Tests() : tests_to_run.others)
+    (may_stay && sorted_contains(job.queued, test) ? later : never).push_back(test);
+  Call call = with_plugin(
+      job, {},
+      job.waiting ? "" : files_to_ignore(job, {.tests = may_stay ? job.queued : tests_to_run.tests, .others = never}));
+  Json task = task_for(job, {.tests = tests_to_run.tests, .others = never, .order = tests_to_run.order});
+  if (has_stayed) task["batch"] = ids_of(job, tests_to_run.tests);
+  if (may_stay) task["later"] = ids_of(job, later);
+  call.task = json_text(task);
+  call.may_stay = may_stay;
   call.reports.push_back(call.folder + "/absent.jsonl");
   return {call};
 }

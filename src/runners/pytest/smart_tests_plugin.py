@@ -16,7 +16,7 @@ from typing import Any, Callable, Dict, Iterator, List, Optional, Set, Tuple
 
 import pytest
 
-FOLDER = Path(os.environ["SMART_TESTS_CALL"])
+FIRST_FOLDER = FOLDER = Path(os.environ["SMART_TESTS_CALL"])
 PROCESS = Path("/proc", os.environ["SMART_TESTS_PROCESS"])
 NO_TAGS = {"parametrize", "usefixtures", "filterwarnings"}
 # Tests stub what they like, so this is taken before any has run.
@@ -41,11 +41,15 @@ def task() -> Dict[str, Any]:
     return dict(json.loads((FOLDER / "task").read_text(encoding="utf-8") or "{}"))
 
 
-def publish(name: str, *lines: Any) -> None:
+def publish_text(name: str, text: str) -> None:
     """Each worker of xdist writes the same, and nobody may see half of it."""
     draft = FOLDER / f"{name}.{os.getpid()}"
-    draft.write_text("".join(to_json(line) + "\n" for line in lines), encoding="utf-8")
+    draft.write_text(text, encoding="utf-8")
     draft.replace(FOLDER / name)
+
+
+def publish(name: str, *lines: Any) -> None:
+    publish_text(name, "".join(to_json(line) + "\n" for line in lines))
 
 
 def file_of(node: Any) -> str:
@@ -197,6 +201,9 @@ class Selector:
         if not (FOLDER / "task").exists():
             self.write_listing(config, items, collected)
         unwanted = set(task()["unwanted"]) if task() else {test for test, _ in self.tests.values()}
+        if "later" in task() and not config.pluginmanager.get_plugin("smart_tests_stayer").can_stay():
+            unwanted.update(task()["later"])
+            Path(__file__).with_name("pytest_cannot_stay").touch()
         if unwanted:
             config.hook.pytest_deselected(items=[item for item in items if self.tests[item][0] in unwanted])
             items[:] = [item for item in items if self.tests[item][0] not in unwanted]
@@ -216,7 +223,7 @@ class Selector:
         # A retry runs only some tests, so coverage has to be checked on the first run, even though tests have failed.
         if task().get("has_retries"):
             coverage.options.no_cov_on_fail = False
-        if not task() or task()["unwanted"]:
+        if not task() or task().get("unwanted", True) or task().get("later"):
             if coverage.options.cov_fail_under:
                 print("\nsmart-tests: the coverage threshold is lifted, since not all tests run", file=sys.stderr)
             coverage.options.cov_fail_under = 0
@@ -308,16 +315,39 @@ class Logger:
 
     def __init__(self, describer: Describer) -> None:
         self.describer = describer
-        self.file = open(FOLDER / "pytest.jsonl", "wb", buffering=0)
         self.failures = 0
         self.passed_for: Dict[str, float] = {}  # The time of the phases that are not written yet, by test.
-        self.first_start = self.last_end = self.collecting = 0.0
         self.workers: Set[Any] = set()
         self.process = os.getpid()
         self.running: Dict[str, Dict[str, Any]] = {}  # The descriptions of the tests, by pytest's own ids.
         self.latest: Dict[str, Any] = {}  # That of the test that has started last.
         self.silent_pass: Optional[float] = None  # Its time, if it has ended in silence and the log does not say so.
+        self.tasks = 1
+        self.begin()
+
+    def begin(self) -> None:
+        self.file = open(FOLDER / "pytest.jsonl", "wb", buffering=0)
+        self.first_start = self.last_end = self.collecting = 0.0
         self.write({"$report_type": "SessionStart"})
+
+    def end(self, exit_code: int, stop: Any) -> None:
+        times = {"busy": self.collecting + max(0, self.last_end - self.first_start), "workers": len(self.workers)}
+        self.write({"$report_type": "Ending", "exitstatus": exit_code, "stopped_early": str(stop or ""), **times})
+
+    def move_on(self, exit_code: int) -> None:
+        """Ends the log of a task after which pytest stays, and goes to the folder of the next."""
+        global FOLDER
+        self.end(exit_code, "")
+        self.pytest_unconfigure()
+        self.tasks += 1
+        following = Path(f"{FIRST_FOLDER}-{self.tasks}")
+        following.mkdir()
+        publish_text("done", f"{exit_code}\n{following}")
+        FOLDER = following
+        task.cache_clear()
+        # `run` takes a log for its own only if that is written after it has given the task.
+        task()
+        self.begin()
 
     def write(self, event: Dict[str, Any]) -> None:
         self.write_silent_pass()
@@ -335,9 +365,17 @@ class Logger:
         event.update({key: getattr(report, key, None) for key in ("nodeid", "outcome", "when")})
         self.write({**event, "duration": earlier + getattr(report, "duration", 0), **details})
 
+    def log_error(self, text: str) -> None:
+        self.failures += 1
+        self.write({"$report_type": "Error", "longrepr": text})
+
     def pytest_collection_finish(self, session: Any) -> None:
+        if not (FOLDER / "task").exists() or "later" not in task():
+            self.log_loads(session.items)
+
+    def log_loads(self, items: List[Any]) -> None:
         """Loading a file in which nothing runs counts as a part of pytest's start."""
-        for path in set(map(file_of, session.items)):
+        for path in set(map(file_of, items)):
             load = self.describer.selector.file(path)["load"]
             self.collecting += load
             self.write({"$report_type": "Load", "nodeid": path, "duration": load})
@@ -396,9 +434,7 @@ class Logger:
         # pytest-cov counts a missed threshold as one more failed test.
         if status == 1 and session.testsfailed > self.failures:
             self.write({"$report_type": "Error", "longrepr": "A plugin has failed the session, as for low coverage"})
-        stop = session.shouldfail or session.shouldstop
-        times = {"busy": self.collecting + max(0, self.last_end - self.first_start), "workers": len(self.workers)}
-        self.write({"$report_type": "Ending", "exitstatus": int(exitstatus), "stopped_early": str(stop or ""), **times})
+        self.end(int(exitstatus), session.shouldfail or session.shouldstop)
 
     def pytest_unconfigure(self) -> None:
         self.write({"$report_type": "SessionFinish"})
@@ -411,4 +447,4 @@ def pytest_configure(config: Any) -> None:
     # The workers of xdist report through their controller.
     reporter = Forwarder(describer) if hasattr(config, "workerinput") else Logger(describer)
     for plugin in (selector, describer, reporter):
-        config.pluginmanager.register(plugin)
+        config.pluginmanager.register(plugin, f"smart_tests_{type(plugin).__name__.lower()}")

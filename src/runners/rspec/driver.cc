@@ -168,6 +168,11 @@ std::vector<Call> calls(Job& job, const TestsToRun& tests_to_run) {
     // A retry loads every file, so that it cannot fail for lack of one that the first attempt had.
     if (!job.must_execute && !may_serve_other_files(file)) add("unneeded", file);
   }
+  for (const auto& part : job.parts) {
+    const std::string file = job.absolute_file(TestPath::of_file(part.file));
+    add(part.has_the_rest() ? "all_but_named" : "only_named", file);
+    for (const auto& name : part.names) add("named", fmt::format("{}\t{}", file, name));
+  }
   for (const auto& id : quarantined_ids(job, tests_to_run.tests)) add("quarantined", id);
   return {call};
 }
@@ -187,6 +192,7 @@ Driver rspec_driver() {
           .interleaves_files = true,
           .isolation = Isolation::expected_failure,
           .after_call = check_notes,
+          .takes_parts = true,
           .can_trace = true};
 }
 

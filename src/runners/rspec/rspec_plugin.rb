@@ -116,6 +116,9 @@ module SmartTests
       task { { named: @named, with_examples: with_examples, examples: examples_of(groups) } }
       report_surprises(with_examples - task['unwanted'])
       SmartTests.expect_failures(@config, task['quarantined']) unless task['quarantined'].empty?
+      groups.each { |group| keep_to_part(group) }
+      left = groups.reject { |group| group.descendant_filtered_examples.empty? }.map { |group| file_of(group) }
+      ((with_examples & task['wanted']) - left).each { |file| @log.write(event: 'no_examples', file_path: file) }
       unwanted = places_of(task['unwanted'])
       order = places_of(task['order'])
       groups.reject { |group| unwanted.key?(file_of(group)) }
@@ -139,6 +142,21 @@ module SmartTests
     def examples_of(groups)
       examples = @detail == 'examples' ? groups.flat_map(&:descendant_filtered_examples) : []
       examples.map { |example| "#{file_of(example)}\t#{@log.text(example.full_description)}" }
+    end
+
+    # Another worker runs the other examples of a file that is cut into parts.
+    def keep_to_part(group)
+      file = file_of(group)
+      only_named = task['only_named'].include?(file)
+      return unless only_named || task['all_but_named'].include?(file)
+
+      @named_examples ||= places_of(task['named'])
+      group.descendants.each do |each|
+        RSpec.world.filtered_examples[each].select! do |example|
+          @named_examples.key?("#{file}\t#{@log.text(example.full_description)}") == only_named
+        end
+        each.instance_variable_set(:@descendant_filtered_examples, nil)
+      end
     end
 
     # A file that was listed before it was loaded may turn out to have no examples, or to have gained some.

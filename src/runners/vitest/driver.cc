@@ -23,8 +23,9 @@ JavaScriptRunner vitest() {
 
 // It adds --run, without which Vitest would go on to watch the files in a terminal.
 Call with_plugin(Job& job) {
-  Call call =
-      call_with_plugins(job.next_call_folder(), {"vitest_plugin.mjs", "vitest_log.mjs", "vitest_own_reporters.mjs"});
+  Call call = call_with_plugins(
+      job.next_call_folder(),
+      {"vitest_plugin.mjs", "vitest_log.mjs", "vitest_own_reporters.mjs", "vitest_preload.mjs", "vitest_parts.cjs"});
   add_tracer(job, call, {"vitest_tracer.cjs", "vitest_tracing.mjs"});
   Words options{"--reporter=" + plugin_path(call, "vitest_plugin.mjs")};
   if (!has_option(vitest().arguments_in(job.command), "--run")) options.emplace_back("--run");
@@ -61,6 +62,7 @@ Driver vitest_driver() {
           .calls = calls,
           .sharding = {"--shard"},
           .isolation = Isolation::expected_failure,
+          .takes_parts = true,
           .can_trace = true};
 }
 

@@ -4,6 +4,7 @@ import {writeFileSync} from 'node:fs';
 import call from './plugin_call.cjs';
 import {hasEnded, Log, tasksOf, titlesAbove} from './vitest_log.mjs';
 import {startConfiguredReporters} from './vitest_own_reporters.mjs';
+import {preload} from './vitest_preload.mjs';
 
 // In version 1 a specification is a pair of a project and a file.
 const fileOf = (specification) => specification.moduleId || specification[1];
@@ -35,6 +36,7 @@ export default class {
     this.task = call.taskOrExit(() => ({files: specifications.map(fileOf)}));
     this.log = new Log(vitest);
     if (this.task.traceRoot) this.tracing = await this.startTracing(specifications.map(fileOf));
+    if (this.task.hasParts) preload(vitest, 'vitest_parts.cjs');
     this.adjustCoverage();
     this.adjustSequencer();
     // Vitest's own bail stops a worker before its next test, but cannot pass over a quarantined one.
@@ -61,7 +63,7 @@ export default class {
   adjustCoverage() {
     const {coverage} = this.vitest.config;
     if (this.task.mayExcuse) coverage.reportOnFailure = true;
-    if (this.task.unwanted.size && coverage.enabled && Object.keys(coverage.thresholds || {}).length) {
+    if ((this.task.unwanted.size || this.task.hasParts) && coverage.enabled && Object.keys(coverage.thresholds || {}).length) {
       console.error('smart-tests: the coverage threshold is lifted, since not all tests run');
       coverage.thresholds = undefined;
     }

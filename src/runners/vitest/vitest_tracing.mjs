@@ -1,21 +1,9 @@
 // Has Vitest's workers load the tracer, and finds the files that all tests depend on.
 import {resolve} from 'node:path';
-import call from './plugin_call.cjs';
 import writer from './trace_writer.cjs';
+import {preload} from './vitest_preload.mjs';
 
 const serverOf = (project) => project.vite || project.server;
-
-// In the vm pools and in a browser, modules are not run in a way that the tracer sees.
-function preloadTracer(vitest) {
-  const option = `--require=${call.inFolder('node_modules/vitest_tracer.cjs')}`;
-  const addTo = (options = {}) => Object.assign(options, {execArgv: [...options.execArgv || [], option]});
-  if (parseInt(vitest.version) >= 4) {
-    for (const {config} of vitest.projects) if (config.isolate && ['forks', 'threads'].includes(config.pool)) addTo(config);
-  } else {
-    const {poolOptions = {}} = vitest.config;
-    vitest.config.poolOptions = {...poolOptions, forks: addTo(poolOptions.forks), threads: addTo(poolOptions.threads)};
-  }
-}
 
 // These run in the main process, or in a worker before its test file is known.
 function earlyModulesOf({config}) {
@@ -38,7 +26,7 @@ class Tracing extends writer.TracedRun {
     const {enabled, provider} = vitest.config.coverage;
     super(files, {root, sharesCoverage: Boolean(enabled) && provider !== 'istanbul'});
     this.vitest = vitest;
-    preloadTracer(vitest);
+    preload(vitest, 'vitest_tracer.cjs', ({isolate}) => isolate);
   }
 
   finish() {

@@ -9,6 +9,7 @@
 #include "health/selection_summary.h"
 #include "server/dashboard/lists.h"
 #include "server/dashboard/page.h"
+#include "server/dashboard/timeline.h"
 #include "server/dashboard/values.h"
 #include "service/browsing.h"
 #include "service/explanations.h"
@@ -153,8 +154,10 @@ Page page_of_session(Visit& visit, PublicId id) {
           {"files", std::span(files).first(std::min(files.size(), k_most_listed))},
           {"more_files", more_than(files.size(), k_most_listed)},
           {"has_bins", !report.bins.empty()},
+          {"is_shared", report.queue || !report.bins.empty()},
           {"has_attachments", !report.attachments.empty()}}};
   if (!report.subsets.empty()) page.values["selection"] = selection_of(visit, report);
+  if (report.queue) page.values["timeline"] = timeline_of(*report.queue, id);
   add_failures(visit, report, page.values);
   add_verdict_of_all_bins(report, page.values);
   for (const auto& bin : report.bins | std::views::take(k_most_listed)) {

@@ -9,6 +9,7 @@
 
 #include "base/describe.h"
 #include "domain/mark.h"
+#include "domain/queue.h"
 #include "domain/rules.h"
 #include "health/health_issues.h"
 #include "health/trends.h"
@@ -95,22 +96,29 @@ struct BinTimes {
 };
 DESCRIBE_FIELDS(BinTimes, bin, session, tests, expected, real);
 
+struct QueueReport {
+  QueueState state;
+  std::string advice;  // Why more workers would not help, or empty.
+};
+DESCRIBE_FIELDS(QueueReport, state, advice);
+
 struct SessionReport {
   Session session;
   std::vector<Subset> subsets;
   Verdict verdict;
   // The fields up to `attachments` describe the session's whole run, which is all sessions of its build, suite and
   // flavor.
-  std::optional<Verdict> of_all_bins;  // Set only if the tests were split into bins.
+  std::optional<Verdict> of_all_bins;  // Set only if the tests were split into bins, or put in a queue.
   std::vector<TestPath> new_failures;  // Sorted.
   std::vector<BinTimes> bins;
+  std::optional<QueueReport> queue;
   Micros elapsed = 0;  // These three are those of RunSummary.
   Micros saved = 0;
   bool is_measured = false;
   std::vector<std::string> attachments;
 };
 DESCRIBE_FIELDS(SessionReport, session, subsets, verdict, of_all_bins, new_failures, bins, elapsed, saved, is_measured,
-                attachments);
+                attachments, queue);
 
 enum class Thoroughness : std::uint8_t { low, medium, high };
 

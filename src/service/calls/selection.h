@@ -73,6 +73,11 @@ struct SelectionCalls {
   // The tests have their reasons only if the whole plan is asked for.
   ServiceCall<SubsetDetails(PublicId subset, AnswerDetail)> find_subset{"find-subset", Scope::read, Timeout::slow};
 
+  // A worker joins a queue through `subset`.
+  ServiceCall<QueueAnswer(const QueueRequest&)> take_batch{"take-batch", Scope::write, Timeout::slow};
+  // Returns false once the queue has been stopped.
+  ServiceCall<bool(const std::string& queue, std::uint32_t worker)> renew_lease{"renew-lease", Scope::write};
+
   // The map comes without its files.
   ServiceCall<std::optional<SourceMap>(const std::string& suite)> stored_source_map{"find-source-map"};
   ServiceCall<void(const std::string& suite, const SourceMap&)> record_source_map{"source-map", Scope::write,
@@ -93,6 +98,6 @@ struct SelectionCalls {
 };
 DESCRIBE_FIELDS(SelectionCalls, full_run_commits, previous_tests, subset, subset_of_known_list, split_subset,
                 find_subset, stored_source_map, record_source_map, driver_notes, record_driver_notes, traces,
-                record_traces, calibrations, record_calibration, rehearsal_report);
+                record_traces, calibrations, record_calibration, rehearsal_report, take_batch, renew_lease);
 
 }  // namespace smart_tests
