@@ -17,13 +17,13 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        bin: [1, 2, 3, 4]
+        worker: [1, 2, 3, 4]
     steps:
       - uses: actions/checkout@v4
         with:
           fetch-depth: 0
-      # `run` records the results also when tests fail.
-      - run: smart-tests run pytest --confidence 90% --bin ${{ matrix.bin }}/4 -- pytest
+      # Each worker takes tests until none is left, and records the results also when they fail.
+      - run: smart-tests run pytest --confidence 90% --queue -- pytest
 
   gate:
     needs: test

@@ -11,8 +11,8 @@ test:
   variables:
     GIT_DEPTH: 0
   script:
-    # `run` records the results also when tests fail.
-    - smart-tests run pytest --confidence 90% --bin "$CI_NODE_INDEX/$CI_NODE_TOTAL" -- pytest
+    # Each worker takes tests until none is left, and records the results also when they fail.
+    - smart-tests run pytest --confidence 90% --queue -- pytest
 
 gate:
   stage: .post

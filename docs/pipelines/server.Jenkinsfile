@@ -10,12 +10,12 @@ pipeline {
   stages {
     stage('Test') {
       matrix {
-        axes { axis { name 'BIN'; values '1', '2', '3', '4' } }
+        axes { axis { name 'WORKER'; values '1', '2', '3', '4' } }
         agent any
         stages {
-          stage('Bin') {
-            // `run` records the results also when tests fail.
-            steps { sh 'smart-tests run pytest --confidence 90% --bin "$BIN/4" -- pytest' }
+          stage('Worker') {
+            // Each worker takes tests until none is left, and records the results also when they fail.
+            steps { sh 'smart-tests run pytest --confidence 90% --queue -- pytest' }
           }
         }
       }
