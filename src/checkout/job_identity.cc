@@ -87,8 +87,16 @@ std::string queue_name_of(const CiJob& job) {
   std::string name = job.name;
   RE2::GlobalReplace(&name, k_number_of_a_copy, "");
   // The official images of these languages state their versions, which is often all that two legs differ in.
-  const std::string versions = values_of("PYTHON_VERSION NODE_VERSION RUBY_VERSION JAVA_VERSION GOLANG_VERSION");
+  std::string versions = values_of("PYTHON_VERSION NODE_VERSION RUBY_VERSION JAVA_VERSION GOLANG_VERSION");
+  // An image may get a patch between two attempts.
+  static const RE2 k_patch(R"((\d+\.\d+)\S*)");
+  RE2::GlobalReplace(&versions, k_patch, R"(\1)");
   return digest_of({job.pipeline, name, job.platform, job.command, versions});
+}
+
+std::string machine_of(const CiJob& job) {
+  // The cells of a Jenkins matrix may take turns on one executor, but each has a cookie of its own.
+  return digest_of({job.worker, environment("JENKINS_NODE_COOKIE")});
 }
 
 std::string command_digest(std::span<const std::string> command, const Workspace& workspace) {

@@ -18,6 +18,9 @@ CiJob detect_job();
 // since each has to run all tests.
 std::string queue_name_of(const CiJob& job);
 
+// Tells the steps of one job from those of its copies.
+std::string machine_of(const CiJob& job);
+
 // A digest that is the same when the job is run again. It therefore leaves out what differs between attempts: the
 // checkout's path, temporary files, random seeds, and the attempt's number in the name of a report.
 std::string command_digest(std::span<const std::string> command, const Workspace& workspace);

@@ -32,9 +32,9 @@ Places ranges_of(std::vector<Place> places);
 
 // The numeric values of these two are stored.
 enum class BatchState : std::uint8_t { leased, passed, failed, lost };
-enum class WorkerState : std::uint8_t { working, waiting, gone, dead };
+enum class WorkerState : std::uint8_t { working, waiting, gone, dead, interrupted };
 inline constexpr std::array k_batch_state_names{"leased", "passed", "failed", "lost"};
-inline constexpr std::array k_worker_state_names{"working", "waiting", "gone", "dead"};
+inline constexpr std::array k_worker_state_names{"working", "waiting", "gone", "dead", "interrupted"};
 
 // Tests that are waiting for a worker, or that one has taken. Times count from the start of the queue.
 struct QueueBatch {
@@ -60,13 +60,16 @@ struct QueueWorker {
   PublicId subset = 0;
   std::string job;
   std::int64_t attempt = 0;
+  std::string machine;
   std::vector<Place> unlisted;  // Sorted. Its runner does not list these tests, so they are left to the others.
   WorkerState state = WorkerState::working;
+  bool has_failed_whole = false;  // As in QueueRequest.
   Micros heard_at = 0;
   Micros work = 0;  // What its batches were expected to take, and what they took apart from the runner's starts.
   Micros time = 0;
 };
-DESCRIBE_FIELDS(QueueWorker, session, subset, job, attempt, unlisted, state, heard_at, work, time);
+DESCRIBE_FIELDS(QueueWorker, session, subset, job, attempt, machine, unlisted, state, has_failed_whole, heard_at, work,
+                time);
 
 struct QueueState {
   Micros lease = 0;  // A worker that is silent for so long is taken to be dead.
@@ -80,6 +83,9 @@ struct QueueState {
   std::vector<QueueBatch> returned;
 };
 DESCRIBE_FIELDS(QueueState, lease, clock, called_at, next, is_stopped, workers, batches, returned);
+
+// The `Origin::batch` of what a worker runs when it has lost its queue.
+constexpr std::int64_t k_batch_without_a_queue = 1'000'000'000;
 
 struct PlacedPart {
   Place place = 0;
@@ -107,11 +113,14 @@ struct QueueRequest {
   std::uint32_t worker = 0;
   std::optional<std::uint32_t> ended;  // The number of the batch that it has run to the end.
   Places failed;
+  // Something has failed that belongs to no test, such as a shared teardown. Any of its tests may be the cause.
+  bool has_failed_whole = false;
   Micros start = 0;  // What a batch costs it besides its tests, or 0 if it does not know yet.
   bool stops_all = false;
-  bool leaves = false;  // It takes no more, and gives back a batch that has not ended.
+  bool leaves = false;          // It takes no more, and gives back a batch that has not ended.
+  bool is_interrupted = false;  // It leaves because of a signal.
 };
-DESCRIBE_FIELDS(QueueRequest, queue, worker, ended, failed, start, stops_all, leaves);
+DESCRIBE_FIELDS(QueueRequest, queue, worker, ended, failed, has_failed_whole, start, stops_all, leaves, is_interrupted);
 
 struct QueueAnswer {
   std::uint32_t batch = 0;

@@ -48,6 +48,19 @@ bool must_retry_all(const TestRun& run, std::span<const Report> reports, Tests t
          (run.driver.interleaves_files && !is_in_our_order && std::ranges::any_of(reports, has_stopped));
 }
 
+void warn_of_failed_parts(const Report& report) {
+  for (const auto& part : report.origin.parts) {
+    const auto fails_there = [&](const CaseResult& result) {
+      return result.status == Status::failed && result.path.is_single_case() && result.path.file() == part.file;
+    };
+    if (std::ranges::none_of(report.cases, fails_there)) continue;
+    say(
+        fmt::format("Note: only a part of {} ran here. If its cases depend on each other, put a comment with "
+                    "`smart-tests: in order` in it.",
+                    part.file));
+  }
+}
+
 }  // namespace
 
 bool is_check(const TestPath& test) {
@@ -94,6 +107,7 @@ std::int64_t Attempts::next_upload() {
 
 std::span<const Report> Attempts::make(Tests tests) {
   auto reports = attempt_tests(run_, *loader_, tests, next_upload());
+  std::ranges::for_each(reports, warn_of_failed_parts);
   // A worker of a queue records its traces at its end.
   if (run_.batch == 0) record_traces_of(context_, run_, reports);
   return keep(std::move(reports));

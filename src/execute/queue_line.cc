@@ -70,6 +70,7 @@ std::optional<QueueAnswer> QueueLine::ask(QueueRequest request) {
 std::optional<QueueAnswer> QueueLine::take(QueueRequest request) {
   has_batch_ = false;
   auto answer = ask(request);
+  if (answer && answer->pause > 0) say("Waiting for the other workers, to take over if one of them dies");
   while (answer && answer->pause > 0 && Supervisor::signal_received() == 0) {
     pause_for(answer->pause);
     answer = ask({.start = request.start});

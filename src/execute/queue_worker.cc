@@ -12,12 +12,21 @@
 #include "execute/tracing.h"
 #include "system/attached_process.h"
 #include "system/console.h"
+#include "verdict/workers.h"
 
 namespace smart_tests {
 namespace {
 
 // What a batch costs a runner that stays: the upload, and the call for the next.
 constexpr Micros k_time_between_batches = 50'000;
+
+bool is_serious(const Problem& problem) {
+  return problem.kind != Problem::Kind::absence;
+}
+
+bool is_bad(const Verdict& verdict) {
+  return verdict.actionable() > 0 || std::ranges::any_of(verdict.problems, is_serious);
+}
 
 // The queue's tests as this worker has them. Its plan has its own tests first, then the queue's, and then the rest.
 class QueuedTests {
@@ -70,7 +79,6 @@ class QueuedTests {
   // The places to repeat for this verdict on a batch. Only a retry of all of them clears trouble outside a test.
   [[nodiscard]] Places failed_at(const Places& places, const Verdict& verdict) const {
     const auto is_outside = [](const JudgedCase& each) { return !each.quarantined && !each.path.is_single_case(); };
-    const auto is_serious = [](const Problem& problem) { return problem.kind != Problem::Kind::absence; };
     if (std::ranges::any_of(verdict.failures, is_outside) || std::ranges::any_of(verdict.problems, is_serious))
       return places;
     auto bad = verdict.missing;
@@ -127,11 +135,13 @@ class QueueShift {
     if (!subset_.handed.empty()) request.stops_all = must_stop_all(run_batch(subset_.handed, {}));
     while (!is_interrupted() && take_and_run(request)) {
     }
+    request.is_interrupted = is_interrupted() && !line_.is_stopped();
     if (is_interrupted()) line_.leave(request);
     if (run_.job.waiting && run_.job.waiting->has_had_a_task()) {
       begin_batch({}, {});
       attempts_.make({});
       attempts_.record(false);
+      if (!is_interrupted() && is_bad(attempts_.verdict())) line_.leave({.has_failed_whole = true});
     }
     run_.job.waiting.reset();
     return conclude();
@@ -160,9 +170,20 @@ class QueueShift {
     if (is_interrupted()) return false;
     request.ended = last_.batch;
     request.failed = tests_.failed_at(last_.places, verdict);
+    request.has_failed_whole = has_failed_whole(verdict);
     request.start = cost_of_a_start(request.start);
     append(own_, last_.places);
     return true;
+  }
+
+  [[nodiscard]] bool has_failed_whole(const Verdict& verdict) const {
+    auto tests = subset_.plan->paths(subset_.handed);
+    sort_unique(tests);
+    const auto is_stray = [&](const JudgedCase& each) { return candidate_of(tests, each.path) == nullptr; };
+    // Nothing but a repeat of all can show that a runner which has run no test is well again.
+    const auto has_tests = [](const Report& report) { return !Batch{.reports = {&report}}.tests_run().empty(); };
+    return std::ranges::any_of(verdict.failures, is_stray) ||
+           (is_bad(verdict) && !last_.is_fatal && std::ranges::none_of(attempts_.latest_reports(), has_tests));
   }
 
   void run_the_rest() {
@@ -171,6 +192,7 @@ class QueueShift {
     warn(fmt::format("the queue is out of reach, so this worker runs the {} that it does not know to be done",
                      counted(rest.size(), "test")));
     last_ = {};
+    run_.batch = k_batch_without_a_queue - 1;
     run_batch(rest, {});
   }
 
@@ -197,7 +219,10 @@ class QueueShift {
     sort_unique(tests);
     if (tests.empty()) return {};
     begin_batch(std::move(ranks), std::move(parts));
-    say(fmt::format("Batch {}: {}", run_.batch, counted(tests.size(), "test")));
+    std::string line = fmt::format("Batch {}: {}", ++batches_, counted(tests.size(), "test"));
+    for (const auto& part : run_.job.parts)
+      line += fmt::format(", with {} of the {} parts of {}", part.numbers.size(), part.count, part.file);
+    say(line);
     if (is_fatal) {
       attempts_.fail(tests, "Two workers have died while they ran this, so it is not given to a third");
       attempts_.record(false);
@@ -232,10 +257,11 @@ class QueueShift {
     } else if (is_interrupted()) {
       lacks("this worker was told to stop, and has given its batch back");
     } else if (record.reports.empty() && !last_.has_passed) {
-      lacks("this worker has run no test, and the others have not passed them all");
+      lacks(
+          "this worker has run no test, and the others have not passed them all; run a job that failed again before "
+          "this one");
     } else if (record.reports.empty()) {
-      say("Other workers have run all tests of this build's queue, and they have passed. Another --build runs them "
-          "again.");
+      say("Other workers have run all tests of this build's queue, and they have passed");
     }
     if (!last_.advice.empty()) verdict.notes.push_back(last_.advice);
     const int exit_code = conclude_run(run_, attempts_, verdict);
@@ -249,6 +275,7 @@ class QueueShift {
   Attempts attempts_;
   QueueLine line_;
   QueueAnswer last_;
+  int batches_ = 0;
   Places own_;  // What this worker has run, in any order.
 };
 

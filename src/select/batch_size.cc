@@ -13,6 +13,10 @@ constexpr double k_first_share = 0.45;
 constexpr double k_later_share = 0.7;
 // A worker with no more than this many starts' worth of work before it takes all of that.
 constexpr double k_starts_in_a_last_batch = 5;
+// Far more workers may come than are expected. So a batch takes no longer than the most of these, or than half of the
+// time that the queue has run.
+constexpr Micros k_longest_early_batch = 20 * k_second;
+constexpr Micros k_starts_in_an_early_batch = 30;
 constexpr Micros k_most_time_for_suspects = 30 * k_second;
 constexpr Micros k_most_suspect_batches = 64;
 
@@ -67,7 +71,10 @@ Place end_of_next_batch(const QueueLayout& layout, const QueueState& state, cons
   const Speeds speeds(state);
   const double share = fair_share(layout, state, speeds, worker);
   const double least = k_starts_in_a_last_batch * seconds_of(start) * speeds.of(worker);
-  const double wanted = std::max(share * (worker.time > 0 ? k_later_share : k_first_share), std::min(share, least));
+  const Micros longest = std::max({k_longest_early_batch, k_starts_in_an_early_batch * start, state.clock / 2});
+  const double wanted =
+      std::min(seconds_of(longest) * speeds.of(worker),
+               std::max(share * (worker.time > 0 ? k_later_share : k_first_share), std::min(share, least)));
   // The likeliest failures are spread over all workers, so that they show early.
   const double likely =
       seconds_of(layout.time_of({{.first = std::min(state.next, layout.likely_end), .end = layout.likely_end}}));

@@ -28,8 +28,9 @@ struct Split {
   std::optional<std::vector<std::string>> whole_files;
   std::string queue;  // The name under which workers share a queue, or empty.
   Micros lease = 0;
+  std::string machine;  // The same for the steps of one CI job, and for the processes of a machine outside CI.
 };
-DESCRIBE_FIELDS(Split, bin, division, same_bins, job, whole_files, queue, lease);
+DESCRIBE_FIELDS(Split, bin, division, same_bins, job, whole_files, queue, lease, machine);
 
 struct BinContent {
   Ranks ranks;  // Sorted.

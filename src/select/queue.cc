@@ -37,20 +37,21 @@ Queue::Queue(const QueueLayout& layout, QueueState& state, Instant now) : layout
   advance_clock(state, now);
 }
 
-std::uint32_t Queue::join(QueueWorker worker) {
+std::uint32_t Queue::join(QueueWorker worker, bool repeats_all) {
   const auto is_of_its_job = [&](const QueueWorker& other) { return other.job == worker.job; };
   const auto is_no_earlier = [&](const QueueWorker& other) {
     return is_of_its_job(other) && other.attempt >= worker.attempt;
   };
-  if (std::ranges::any_of(state_.workers, is_of_its_job) && std::ranges::none_of(state_.workers, is_no_earlier))
-    repeat_work_of(worker);
+  if ((repeats_all || std::ranges::any_of(state_.workers, is_of_its_job)) &&
+      std::ranges::none_of(state_.workers, is_no_earlier))
+    repeat_work_of(worker, repeats_all);
   worker.heard_at = state_.clock;
   state_.workers.push_back(std::move(worker));
   return static_cast<std::uint32_t>(state_.workers.size() - 1);
 }
 
 // Some CI systems give all workers one job name. Their failures then go to whichever of them are run again.
-void Queue::repeat_work_of(const QueueWorker& worker) {
+void Queue::repeat_work_of(const QueueWorker& worker, bool repeats_all) {
   for (std::uint32_t earlier = 0; earlier < state_.workers.size(); ++earlier) {
     const QueueWorker& other = state_.workers[earlier];
     if (other.job == worker.job && other.state <= WorkerState::waiting) take_back(earlier, WorkerState::dead);
@@ -59,17 +60,22 @@ void Queue::repeat_work_of(const QueueWorker& worker) {
   const auto put_back = [&](bool wants_passed) {
     for (std::uint32_t number = 1; number <= state_.batches.size(); ++number) {
       QueueBatch& batch = state_.batches[number - 1];
-      if (state_.workers[batch.worker].job != worker.job || batch.is_repeated ||
-          (batch.state == BatchState::passed) != wants_passed)
-        continue;
+      const QueueWorker& earlier = state_.workers[batch.worker];
+      const bool has_passed = batch.state == BatchState::passed && !earlier.has_failed_whole;
+      if (earlier.job != worker.job || batch.is_repeated || has_passed != wants_passed) continue;
       batch.is_repeated = true;
-      if (std::ranges::find(state_.returned, number, &QueueBatch::source) != state_.returned.end()) continue;
-      state_.returned.push_back({.places = batch.state == BatchState::failed ? batch.failed : batch.places,
-                                 .job = worker.job,
-                                 .attempt = worker.attempt});
+      if (repeats_all || std::ranges::find(state_.returned, number, &QueueBatch::source) != state_.returned.end())
+        continue;
+      const bool is_narrow = batch.state == BatchState::failed && !earlier.has_failed_whole;
+      state_.returned.push_back(
+          {.places = is_narrow ? batch.failed : batch.places, .job = worker.job, .attempt = worker.attempt});
     }
   };
   put_back(false);
+  if (repeats_all && layout_.size() > 0) {
+    // What is still in the queue may go to another job, whose pass would clear nothing.
+    state_.returned.push_back({.places = {{.end = layout_.size()}}, .job = worker.job, .attempt = worker.attempt});
+  }
   // The job has failed for something else than its tests. It must not pass for having run none.
   const auto is_for_it = [&](const QueueBatch& batch) { return batch.attempt == 0 || batch.job == worker.job; };
   if (state_.next == layout_.size() && std::ranges::none_of(state_.returned, is_for_it)) put_back(true);
@@ -166,7 +172,8 @@ QueueAnswer Queue::news() const {
   for (const auto& batch : state_.returned) append(open, batch.places);
   for (const auto& batch : state_.batches) {
     if (is_leased(batch)) append(open, batch.places);
-    has_failed |= batch.state == BatchState::failed && !batch.is_repeated;
+    has_failed |=
+        (batch.state == BatchState::failed || state_.workers[batch.worker].has_failed_whole) && !batch.is_repeated;
   }
   std::ranges::sort(open, {}, &PlaceRange::first);
   Place at = 0;
@@ -185,13 +192,14 @@ QueueAnswer Queue::take(const QueueRequest& request) {
   if (batch != nullptr && request.ended == batch - state_.batches.data())
     end_batch(*std::exchange(batch, nullptr), request);
   state_.is_stopped |= request.stops_all;
+  state_.workers[request.worker].has_failed_whole |= request.has_failed_whole;
   for (std::uint32_t number = 0; number < state_.workers.size(); ++number) {
     const QueueWorker& other = state_.workers[number];
     if (other.state <= WorkerState::waiting && state_.clock - other.heard_at > state_.lease)
       take_back(number, WorkerState::dead);
   }
   if (request.leaves || state_.is_stopped) {
-    take_back(request.worker, WorkerState::gone);
+    take_back(request.worker, request.is_interrupted ? WorkerState::interrupted : WorkerState::gone);
     return news();
   }
   if (batch == nullptr) batch = new_lease(request);
@@ -206,6 +214,16 @@ QueueAnswer Queue::take(const QueueRequest& request) {
   state_.workers[request.worker].state = answer.pause > 0 ? WorkerState::waiting : WorkerState::gone;
   if (answer.pause == 0) answer.advice = layout_.floor.why_not_more_than(workers_of_one_attempt(state_));
   return answer;
+}
+
+bool has_been_served_by(const QueueState& state, const QueueWorker& worker) {
+  bool has_finished = false;
+  for (const auto& other : state.workers) {
+    if (other.machine != worker.machine || other.job != worker.job || other.attempt != worker.attempt) continue;
+    if (other.state <= WorkerState::waiting) return false;
+    has_finished |= other.state == WorkerState::gone;
+  }
+  return has_finished;
 }
 
 std::size_t workers_of_one_attempt(const QueueState& state) {

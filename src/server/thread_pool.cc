@@ -42,7 +42,7 @@ ThreadPool::~ThreadPool() {
 }
 
 void ThreadPool::post(Lane lane, Job job, GiveUp give_up) {
-  enqueue({.lane = lane, .job = std::move(job), .give_up = std::move(give_up)});
+  enqueue({.lane = lane, .job = std::move(job), .give_up = std::move(give_up), .posted_at = Clock::now()});
 }
 
 void ThreadPool::enqueue(Task task) {
@@ -70,8 +70,8 @@ std::size_t ThreadPool::waiting() {
   return count + awaiting_learner_.size();
 }
 
-void ThreadPool::yield_to_quick_jobs(std::unique_lock<std::mutex>& lock) {
-  changed_.wait_for(lock, k_longest_yield, [&] { return quick_jobs_ == 0; });
+void ThreadPool::yield_to_quick_jobs(std::unique_lock<std::mutex>& lock, Clock::time_point since) {
+  changed_.wait_until(lock, since + k_longest_yield, [&] { return quick_jobs_ == 0; });
 }
 
 void ThreadPool::learn(const Connect& connect, std::unique_lock<std::mutex>& lock) {
@@ -82,7 +82,7 @@ void ThreadPool::learn(const Connect& connect, std::unique_lock<std::mutex>& loc
     bool failed = false;
     bool busy = busy_.contains(workspace);
     while (more && !busy) {
-      yield_to_quick_jobs(lock);
+      yield_to_quick_jobs(lock, Clock::now());
       lock.unlock();
       Learned learned = Learned::nothing;
       try {
@@ -193,7 +193,8 @@ void ThreadPool::work(Lane lane) {
     } else {
       Task task = std::move(queue.front());
       queue.pop_front();
-      if (lane == Lane::upload) yield_to_quick_jobs(lock);
+      // Time in the line counts, or a steady stream of quick jobs would let only two uploads through in a second.
+      if (lane == Lane::upload) yield_to_quick_jobs(lock, task.posted_at);
       lock.unlock();
       run(std::move(task), connect);
       lock.lock();

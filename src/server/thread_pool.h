@@ -57,6 +57,7 @@ class ThreadPool {
     Lane lane = Lane::quick;
     Job job;
     GiveUp give_up;
+    Clock::time_point posted_at;
     bool learning_failed = false;
     // These two are set when the job first has to wait.
     std::optional<RowId> workspace;
@@ -74,7 +75,7 @@ class ThreadPool {
   void learn(const Connect& connect, std::unique_lock<std::mutex>& lock);
   void resume_awaiting_learner(RowId workspace, bool learning_failed);
   void expire_awaiting_learner();
-  void yield_to_quick_jobs(std::unique_lock<std::mutex>& lock);
+  void yield_to_quick_jobs(std::unique_lock<std::mutex>& lock, Clock::time_point since);
 
   const std::string database_;
   const std::chrono::seconds lock_timeout_;

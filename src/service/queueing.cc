@@ -8,6 +8,7 @@
 #include "select/queue_layout.h"
 #include "service/lookup.h"
 #include "store/listings.h"
+#include "store/reports.h"
 #include "store/subsets.h"
 #include "system/environment.h"
 #include "verdict/attendance.h"
@@ -24,15 +25,36 @@ StoredQueue require_queue(Store store, const std::string& uid) {
   return std::move(*queue);
 }
 
+QueueWorker worker_of(const SubsetRequest& request) {
+  return {.job = request.job.name, .attempt = request.job.attempt, .machine = request.split.value_or(Split()).machine};
+}
+
+// That happens in an outage, and when the tests cannot be listed. The queue has not heard what failed then.
+bool has_run_without_a_queue(Store store, const StoredSession& stored, const CiJob& job) {
+  const auto is_without = [](const Report& report) {
+    return report.origin.batch == 0 || report.origin.batch == k_batch_without_a_queue;
+  };
+  return job.attempt > 0 && std::ranges::any_of(sessions_of(store, stored.build), [&](const StoredSession& other) {
+           const CiJob& earlier = other.session.job;
+           return other.suite == stored.suite && other.session.flavors == stored.session.flavors &&
+                  earlier.name == job.name && earlier.attempt < job.attempt &&
+                  std::ranges::any_of(report_heads_of(store, other.id), is_without);
+         });
+}
+
 }  // namespace
 
-std::string queue_uid(const Session& session, const Plan& ranked, const SubsetRequest& request) {
+std::string queue_uid(Store store, const Session& session, const Plan& ranked, const SubsetRequest& request) {
   const Policy& policy = request.policy;
   Digest digest;
   digest.add(session.build.nameless() ? "" : session.build.name).add(session.suite).add(flavor_label(session.flavors));
   digest.add(ranked.uid).add(request.steering.digest()).add(request.split.value_or(Split()).queue);
   digest.add(policy.goal.describe()).add(policy.force_all ? 1 : 0).add(session.observation ? 1 : 0);
-  return digest.hex().substr(0, 16);
+  for (;; digest.add("again")) {
+    std::string uid = digest.hex().substr(0, 16);
+    const auto queue = find_queue(store, uid);
+    if (!queue || !has_been_served_by(queue->state, worker_of(request))) return uid;
+  }
 }
 
 void open_queue(Store store, const StoredSession& stored, const Split& split, const Subset& subset) {
@@ -45,7 +67,8 @@ void open_queue(Store store, const StoredSession& stored, const Split& split, co
             lay_out_queue(*subset.plan, subset.handed, binner.leaders(), workers, binner.whole_files(subset.handed)));
 }
 
-QueueTicket join_queue(Store store, const Session& session, std::span<const TestPath> candidates, Subset& subset) {
+QueueTicket join_queue(Store store, const StoredSession& stored, const SubsetRequest& request, Subset& subset) {
+  const auto& candidates = request.candidates;
   StoredQueue queue = require_queue(store, subset.queue);
   const QueueLayout layout = layout_of(store, queue);
   const Plan& plan = *subset.plan;
@@ -54,7 +77,9 @@ QueueTicket join_queue(Store store, const Session& session, std::span<const Test
   sort_unique(planned);
   const PathIndex positions(candidates.empty() ? planned : candidates);
   QueueTicket ticket{.queue = queue.uid, .lease = queue.state.lease, .cuts = layout.cuts, .parts = layout.parts};
-  QueueWorker worker{.session = session.id, .subset = subset.id, .job = subset.job.name, .attempt = subset.job.attempt};
+  QueueWorker worker = worker_of(request);
+  worker.session = stored.session.id;
+  worker.subset = subset.id;
   std::vector<bool> is_queued(plan.tests.size());
   std::vector<Place> may_lack_results;
   for (Place place = 0; place < layout.size(); ++place) {
@@ -68,7 +93,8 @@ QueueTicket join_queue(Store store, const Session& session, std::span<const Test
   ticket.may_lack_results = ranges_of(std::move(may_lack_results));
   subset.bin.reset();
   std::erase_if(subset.handed, [&](Rank rank) { return is_queued[rank]; });
-  ticket.worker = Queue(layout, queue.state, now()).join(std::move(worker));
+  ticket.worker =
+      Queue(layout, queue.state, now()).join(std::move(worker), has_run_without_a_queue(store, stored, request.job));
   save_queue_state(store, queue);
   return ticket;
 }

@@ -231,7 +231,7 @@ SubsetAnswer answer_from(Store store, const StoredSession& stored, const ChosenP
     if (share < 0 || share > 1) throw Error("a share must be from 0 to 1, not {}", share);
   }
   const bool is_for_a_queue = request.split && !request.split->queue.empty();
-  const std::string uid_of_queue = is_for_a_queue ? queue_uid(stored.session, *ranked.plan, request) : "";
+  const std::string uid_of_queue = is_for_a_queue ? queue_uid(store, stored.session, *ranked.plan, request) : "";
   const ChosenPlan chosen = steered(store, stored, ranked, request, uid_of_queue);
   Subset subset{.id = free_subset_id(store),
                 .uid = new_uid(),
@@ -261,7 +261,7 @@ SubsetAnswer answer_from(Store store, const StoredSession& stored, const ChosenP
   if (is_for_a_queue) open_queue(store, stored, *request.split, answer.subset);
   const bool fitted = ranked.of_another_list && !request.id_only && !request.candidates.empty() &&
                       fit_to_list(answer, request.candidates, request.dependencies);
-  if (is_for_a_queue) answer.ticket = join_queue(store, stored.session, request.candidates, answer.subset);
+  if (is_for_a_queue) answer.ticket = join_queue(store, stored, request, answer.subset);
   save_subset(store, stored.id, fitted ? save_plan(store, stored.suite, *answer.subset.plan) : chosen.id,
               answer.subset);
   forget_verdicts(store, stored.id, stored.session.build.name);

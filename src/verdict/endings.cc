@@ -155,15 +155,6 @@ class EndingCheck {
   std::vector<Problem>& problems_;
 };
 
-// A runner may end badly without having run a test. The rerun of a queue's worker cannot retry that, but takes its
-// place.
-bool is_superseded(const Workers& workers, std::size_t batch) {
-  const Batch& first = workers.batches()[batch];
-  const auto is_rerun = [&](const Batch& later) { return workers.repeats_for_queue(first.worker, later.worker); };
-  return !workers.all()[first.worker].queue.empty() && first.tests_run().empty() &&
-         std::ranges::any_of(workers.batches(), is_rerun);
-}
-
 }  // namespace
 
 std::vector<Problem> ending_problems(const Workers& workers) {
@@ -171,12 +162,13 @@ std::vector<Problem> ending_problems(const Workers& workers) {
   for (const auto& worker : workers.all()) {
     // If CI ran the job again, only the later attempt is checked.
     if (worker.rerun) continue;
+    std::vector<Problem> own;
     for (const std::size_t batch : worker.batches) {
-      if (is_superseded(workers, batch)) continue;
-      EndingCheck check(workers, batch, problems);
+      EndingCheck check(workers, batch, own);
       check.check_reports();
       check.check_exit_codes();
     }
+    if (!own.empty() && !workers.is_repeated_whole(&worker - workers.all().data())) append(problems, own);
   }
   return problems;
 }

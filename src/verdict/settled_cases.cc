@@ -178,6 +178,16 @@ class Settler {
     });
   }
 
+  [[nodiscard]] bool is_in_a_handed_test(const Mention& error) const {
+    const TestPath& path = error.result->path;
+    return std::ranges::any_of(workers_.session_of(worker_of(error)).subsets, [&](const Subset& subset) {
+      return std::ranges::any_of(subset.handed, [&](Rank rank) {
+        const TestPath& test = subset.plan->tests[rank].path;
+        return path.prefix(test.depth()) == test.text();
+      });
+    });
+  }
+
   // An error outside tests never has a passing result. It is cleared when a retry runs all the tests around it and the
   // error does not come back.
   bool is_gone_on_a_retry(const Mention& error) {
@@ -186,13 +196,16 @@ class Settler {
     const std::vector<CaseId>& around = tests_in(error.batch, is_global ? "" : holder);
     const std::size_t worker = workers_.batches()[error.batch].worker;
     const auto& ending = error.report->origin.ending;
+    // A runner that stays for several batches may fail for a test of any of them.
+    const bool needs_all = !worker_of(error).queue.empty() && !is_in_a_handed_test(error);
+    if (needs_all && workers_.is_repeated_whole(worker)) return true;
     return std::ranges::any_of(workers_.retries_of(error.batch), [&](std::size_t retry) {
       if (workers_.is_rerun_as(worker, workers_.batches()[retry].worker))
         return !tests_in(retry, is_global ? "" : holder).empty() ||
                (ending && workers_.batches()[retry].origin().ending);
       const std::vector<CaseId>& again = tests_in(retry, is_global ? "" : holder);
-      const bool is_rerun = workers_.repeats_for_queue(worker, workers_.batches()[retry].worker);
-      return !(ending && ending->repeat) && !(is_global && !is_rerun ? around : again).empty() &&
+      if (needs_all && workers_.batches()[retry].worker != worker) return false;
+      return !(ending && ending->repeat) && !(is_global ? around : again).empty() &&
              std::ranges::includes(again, around);
     });
   }

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "verdict/quarantine.h"
 #include "verdict/run_verdict.h"
+#include "verdict/shared_work.h"
 
 namespace smart_tests {
 namespace {
@@ -29,7 +30,7 @@ void check_suites(const Ledger& ledger, const SessionsByRun& runs, Verdict& verd
           fmt::format("suite {} ran in all recent builds of this kind, but not in this one; to fail for that, add it "
                       "to required_suites in smart-tests.toml",
                       label));
-    } else if (run->second.size() < usual.sessions) {
+    } else if (run->second.size() < usual.sessions && queue_of(*run->second.front()).empty()) {
       verdict.notes.push_back(fmt::format("suite {} has {}, where recent builds of this kind had {} or more", label,
                                           counted(run->second.size(), "session"), usual.sessions));
     }

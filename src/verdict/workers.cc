@@ -144,6 +144,19 @@ bool Workers::repeats_for_queue(std::size_t worker, std::size_t later) const {
          first.job.attempt < second.job.attempt;
 }
 
+bool Workers::is_repeated_whole(std::size_t worker) const {
+  if (workers_[worker].queue.empty()) return false;
+  std::vector<CaseId> first;
+  std::vector<CaseId> again;
+  for (const Batch& batch : batches_) {
+    if (batch.worker == worker) append(first, batch.tests_run());
+    if (repeats_for_queue(worker, batch.worker)) append(again, batch.tests_run());
+  }
+  sort_unique(first);
+  sort_unique(again);
+  return !again.empty() && std::ranges::includes(again, first);
+}
+
 bool Workers::is_replaced(std::size_t session) const {
   return std::ranges::all_of(in_session(session), [](const Worker& worker) { return worker.rerun.has_value(); });
 }

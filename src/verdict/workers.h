@@ -59,6 +59,8 @@ class Workers {
   [[nodiscard]] bool is_rerun_as(std::size_t worker, std::size_t later) const;
   // Whether `worker` has served a queue, and `later` belongs to a later attempt of its job.
   [[nodiscard]] bool repeats_for_queue(std::size_t worker, std::size_t later) const;
+  // Whether those later attempts have run all its tests again. Only that makes up for trouble that belongs to no test.
+  [[nodiscard]] bool is_repeated_whole(std::size_t worker) const;
   // Whether CI has run the job again for every worker of the session.
   [[nodiscard]] bool is_replaced(std::size_t session) const;
 

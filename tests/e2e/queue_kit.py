@@ -19,6 +19,11 @@ def database():
     yield
     assert "TEARDOWN" not in os.environ
 
+@pytest.fixture(scope="session")
+def rarely_used():
+    yield
+    assert "RARE_TEARDOWN" not in os.environ
+
 @pytest.fixture(autouse=True)
 def noted(request):
     name = request.node.name
@@ -63,7 +68,8 @@ class Worker:
         self.log = project.file("", ".log")
         words = [BINARY, "run", profile, "--queue", "--build", build, *options, *command]
         with self.log.open("w") as log:
-            env = project.env | {"WORKER": name} | env
+            # Each worker stands for a machine of its own.
+            env = project.env | {"WORKER": name, "JENKINS_NODE_COOKIE": name} | env
             self.process = subprocess.Popen(words, cwd=project.root, env=env, stdout=log, stderr=log)
 
     def end(self, code=0):

@@ -91,7 +91,7 @@ def test_bins_run_each_case_once_also_a_new_one(project, runner):
     assert [done.returncode for done in bins] == [0, 0, 0], bins
     assert Counter(case for case, _ in ran(project)) == each_once(names) and gate(project) == "passed"
     assert len({worker for case, worker in ran(project) if case.startswith("slow")}) > 1
-    reports = [report for line in project.exported("--build", "b") for report in line["smart_tests"]["reports"]]
+    reports = [report for line in project.exported("--build", "b") for report in line["smart_tests"].get("reports", [])]
     statuses = [case[2] for report in reports for case in report["cases"] if "testcase=" in case[0]]
     assert statuses == ["P"] * (len(names) + len(NAMES))
 
@@ -99,7 +99,7 @@ def test_bins_run_each_case_once_also_a_new_one(project, runner):
 def test_a_queue_runs_each_case_once_and_repeats_only_the_part_that_failed(project, runner):
     project.commit()
     options = {"profile": runner.profile, "command": ("--", *runner.command.split()), "SMART_TESTS_JOB": "test"}
-    Worker(project, "a", **options, SMART_TESTS_ATTEMPT="1", BREAK="sums").end(1)
+    assert "smart-tests: in order" in Worker(project, "a", **options, SMART_TESTS_ATTEMPT="1", BREAK="sums").end(1)
     assert Counter(case for case, _ in ran(project)) == each_once(NAMES) and gate(project) == "failed"
     Worker(project, "again", **options, SMART_TESTS_ATTEMPT="2").end()
     again = [case for case, worker in ran(project) if worker == "again" and case.startswith("slow")]

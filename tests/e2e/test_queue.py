@@ -124,10 +124,45 @@ def test_a_session_fixture_that_fails_in_the_end_fails_the_job_until_it_is_run_a
     assert runs(project, "again") and gate(project) == "passed"
 
 
+def test_a_job_that_is_run_again_for_a_flake_also_repeats_what_led_to_a_failed_teardown(project):
+    names = set_up(project, more={"tests/test_rare.py": "def test_rare(rarely_used): pass\n"})
+    Worker(project, "a", RARE_TEARDOWN="1", BREAK=names[0], **gitlab(1, 1)).end(1)
+    Worker(project, "again", RARE_TEARDOWN="1", **gitlab(2, 1)).end(1)
+    assert gate(project) == "failed"
+    Worker(project, "third", **gitlab(3, 1)).end()
+    assert gate(project) == "passed"
+
+
+def test_a_second_step_with_the_same_command_runs_everything_again(project):
+    names = set_up(project)
+    for name in "ab":
+        Worker(project, name, **github(1)).end()
+    Worker(project, "a", BREAK=names[3], **github(1)).end(1)
+    Worker(project, "b", **github(1)).end(1)
+    assert runs(project) == Counter(2 * names) and gate(project) == "failed"
+
+
+def test_a_file_that_did_not_load_is_cleared_when_its_jobs_are_run_again(project):
+    fragile = "import os\nassert 'UNLOADABLE' not in os.environ\ndef test_fragile(): pass\n"
+    set_up(project, more={"tests/test_fragile.py": fragile})
+    # The first cannot list the tests. The third goes by the second's listing, and finds out in its batch.
+    assert "cannot be listed" in Worker(project, "unlisted", UNLOADABLE="1", **gitlab(1, 1)).end(2)
+    other = holding(project, "other", **gitlab(2, 2))
+    Worker(project, "remembering", UNLOADABLE="1", **gitlab(3, 3))
+    wait_until(lambda: any("Waiting for the other" in log.read_text() for log in project.scratch.glob("*.log")))
+    release(project)
+    other.end()
+    for index in (1, 3):
+        assert gate(project) == "failed"
+        Worker(project, f"again{index}", **gitlab(10 + index, index)).end()
+    assert gate(project) == "passed"
+
+
 @pytest.mark.parametrize("job", [github, lambda attempt: gitlab(attempt, 1)], ids=["github", "gitlab"])
 def test_a_job_that_is_run_again_repeats_its_failures(project, job):
     names = set_up(project)
-    Worker(project, "first", BREAK=names[7], **job(1)).end(1)
+    Worker(project, "first", BREAK=names[7], PYTHON_VERSION="3.12.1", **job(1)).end(1)
+    project.env["PYTHON_VERSION"] = "3.12.2"
     Worker(project, "second", BREAK=names[7], **job(2)).end(1)
     assert runs(project, "second") == {names[7]: 1} and gate(project) == "failed"
     Worker(project, "third", **job(3)).end()

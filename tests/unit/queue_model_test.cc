@@ -86,7 +86,6 @@ class QueuedPipeline {
   [[nodiscard]] bool has_wasted_a_run() const {
     return !had_trouble_ && std::ranges::any_of(cases_, [](const auto& entry) { return entry.second.runs != 1; });
   }
-  [[nodiscard]] bool had_an_outage() const { return had_an_outage_; }
   [[nodiscard]] bool has_cut_a_file() const { return has_cut_a_file_; }
   [[nodiscard]] std::string story() const { return story_ + join(verdict().reasons(), "\n"); }
 
@@ -107,7 +106,8 @@ class QueuedPipeline {
                                           .split = Split{.bin = {1, 1},
                                                          .whole_files = Names(),
                                                          .queue = std::to_string(job.leg),
-                                                         .lease = 3600 * k_second},
+                                                         .lease = 3600 * k_second,
+                                                         .machine = job.identity.worker},
                                           .candidates = candidates_,
                                           .listed_by_runner = true})
                      .ticket;
@@ -179,9 +179,9 @@ class QueuedPipeline {
     if (mishap == Mishap::outage) {
       auto rest = list_of({{.end = static_cast<Place>(ticket.tests.size())}});
       std::erase_if(rest, [&](Place place) { return contains(list_of(answer.done), place); });
+      job.batches = k_batch_without_a_queue - 1;
       run(job, ticket, ranges_of(rest), true);
       job.is_green = !job.has_failed;
-      had_an_outage_ = true;
     }
     return mishap == Mishap::none || mishap == Mishap::upload_lost;
   }
@@ -196,7 +196,6 @@ class QueuedPipeline {
   std::vector<Job> jobs_;
   std::map<std::pair<int, int>, Case> cases_;  // By leg and test.
   bool had_trouble_ = false;
-  bool had_an_outage_ = false;
   bool has_lost_an_upload_ = false;
   bool has_cut_a_file_ = false;
   int clock_ = 0;
@@ -218,9 +217,7 @@ TEST(RandomQueues, PassOnlyIfGoodAndAlwaysIfCiIsGreen) {
     pipeline.play();
     const bool passed = pipeline.verdict().passed();
     EXPECT_FALSE(passed && !pipeline.is_good()) << "a failure is hidden: " << pipeline.story();
-    // The queue does not hear what fails during an outage, so a job that is run again may not repeat that.
-    EXPECT_FALSE(!passed && pipeline.is_green_in_ci() && !pipeline.had_an_outage())
-        << "a good build is held up: " << pipeline.story();
+    EXPECT_FALSE(!passed && pipeline.is_green_in_ci()) << "a good build is held up: " << pipeline.story();
     EXPECT_FALSE(pipeline.has_wasted_a_run()) << "a case did not run exactly once: " << pipeline.story();
     bad += pipeline.is_good() ? 0 : 1;
     green += pipeline.is_green_in_ci() ? 1 : 0;

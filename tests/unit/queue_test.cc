@@ -77,9 +77,11 @@ TEST(Queue, HandsOutEachTestOnceAndEndsNearTheIdeal) {
   });
 }
 
-TEST(Queue, GetsFewCallsFromManyWorkers) {
-  const QueueLayout layout = layout_of(plan_of(std::vector<Micros>(20'000, k_second)), 200);
-  EXPECT_LT(play(layout, std::vector<Machine>(200)).calls, 200 * 8);
+TEST(Queue, ServesFarMoreWorkersThanExpectedWithFewCalls) {
+  const QueueLayout layout = layout_of(plan_of(std::vector<Micros>(20'000, k_second)), 4);
+  const Played played = play(layout, std::vector<Machine>(200));
+  EXPECT_LT(played.calls, 200 * 12);
+  EXPECT_LT(played.end, 110 * k_second);
 }
 
 TEST(Queue, BeginsWithVeryLongTestsAndThenLikelyFailures) {

@@ -95,6 +95,7 @@ int run(Context& context) {
     request.split->queue =
         arguments.has("--queue-name") ? arguments.required("--queue-name") : queue_name_of(run.ci_job);
     request.split->lease = lease;
+    request.split->machine = machine_of(run.ci_job);
   }
   if (request.split && driver.takes_parts) request.split->whole_files = files_that_run_in_order(job, run.candidates);
   // The order is made from each test's chance of failing, which a trimmed plan lacks.

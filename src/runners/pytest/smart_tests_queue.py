@@ -41,6 +41,7 @@ class Stayer:
             failures = session.testsfailed
             logger.log_loads(items)
             self.run(session, items)
+            self.end_line()
             logger.move_on(int(session.testsfailed > failures))
             selector.report_absent_tests()
             items = sorted(
@@ -60,6 +61,14 @@ class Stayer:
                 raise session.Failed(session.shouldfail)
             if session.shouldstop:
                 raise session.Interrupted(session.shouldstop)
+
+    def end_line(self) -> None:
+        """`run` is about to write a line of its own."""
+        terminal = self.plugins.get_plugin("terminalreporter")
+        if terminal and terminal._tw.width_of_current_line:
+            terminal.currentfspath = None
+            terminal._tw.line()
+            terminal._tw.flush()
 
     def tear_down(self, session: Any, logger: Any) -> None:
         state = session._setupstate

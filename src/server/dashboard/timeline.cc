@@ -16,7 +16,7 @@ Json timeline_of(const QueueReport& queue, PublicId session) {
   for (const auto& batch : state.batches) length = std::max(length, end_of(batch));
   const auto percent = [&](Micros time) { return fmt::format("{:.2f}", 100 * seconds_of(time) / seconds_of(length)); };
 
-  constexpr std::array k_workers{"Running", "Waiting", "Finished", "Died"};
+  constexpr std::array k_workers{"Running", "Waiting", "Finished", "Died", "Cancelled"};
   constexpr std::array k_batches{"still running", "passed", "failed", "given back"};
   Json rows = Json::array();
   for (const auto& worker : state.workers) {
