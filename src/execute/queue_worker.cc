@@ -12,7 +12,6 @@
 #include "execute/tracing.h"
 #include "system/attached_process.h"
 #include "system/console.h"
-#include "verdict/workers.h"
 
 namespace smart_tests {
 namespace {
@@ -168,22 +167,31 @@ class QueueShift {
     const Verdict verdict = run_batch(tests_.ranks_at(last_.places), tests_.parts_at(last_.places), last_.is_fatal);
     request.stops_all = must_stop_all(verdict);
     if (is_interrupted()) return false;
+    if (cannot_run_tests(verdict)) {
+      warn("the runner cannot run tests here, so this worker leaves the rest to the others");
+      line_.leave({.has_failed_whole = true, .stops_all = request.stops_all});
+      return false;
+    }
     request.ended = last_.batch;
     request.failed = tests_.failed_at(last_.places, verdict);
-    request.has_failed_whole = has_failed_whole(verdict);
+    request.has_failed_whole = stray_failures(verdict) > 0;
     request.start = cost_of_a_start(request.start);
     append(own_, last_.places);
     return true;
   }
 
-  [[nodiscard]] bool has_failed_whole(const Verdict& verdict) const {
+  // How many of the failures belong to none of the batch's tests.
+  [[nodiscard]] std::size_t stray_failures(const Verdict& verdict) const {
     auto tests = subset_.plan->paths(subset_.handed);
     sort_unique(tests);
-    const auto is_stray = [&](const JudgedCase& each) { return candidate_of(tests, each.path) == nullptr; };
-    // Nothing but a repeat of all can show that a runner which has run no test is well again.
-    const auto has_tests = [](const Report& report) { return !Batch{.reports = {&report}}.tests_run().empty(); };
-    return std::ranges::any_of(verdict.failures, is_stray) ||
-           (is_bad(verdict) && !last_.is_fatal && std::ranges::none_of(attempts_.latest_reports(), has_tests));
+    return std::ranges::count_if(verdict.failures,
+                                 [&](const JudgedCase& each) { return candidate_of(tests, each.path) == nullptr; });
+  }
+
+  // Such a worker would empty the queue in no time, and leave nothing to those that can run tests.
+  [[nodiscard]] bool cannot_run_tests(const Verdict& verdict) const {
+    return is_bad(verdict) && stray_failures(verdict) == verdict.failures.size() &&
+           verdict.counts.cases == verdict.failures.size();
   }
 
   void run_the_rest() {

@@ -9,9 +9,13 @@ PYTEST = ("--", "python3", "-m", "pytest", "-q", "-p", "no:cacheprovider")
 # A test named in BREAK fails, one in KILL kills its worker, and one in HOLD waits for the file `go`.
 CONFTEST = """import os, signal, time, pytest
 
+def setting(name):
+    # A variable that is named here in capitals would keep one worker from using another's listing.
+    return os.environ.get(name.upper(), "")
+
 def note(name, text):
     with open(os.path.join(os.environ["NOTES"], name), "a") as file:
-        file.write(f"{text} {os.environ.get('WORKER')} {os.getpid()}\\n")
+        file.write(f"{text} {setting('worker')} {os.getpid()}\\n")
 
 @pytest.fixture(scope="session", autouse=True)
 def database():
@@ -31,7 +35,7 @@ def noted(request):
     if name in os.environ.get("KILL", "").split():
         os.kill(int(os.environ["SMART_TESTS_PROCESS"]), signal.SIGKILL)
         os._exit(1)
-    while os.environ.get("HOLD") in (name, "any") and not os.path.exists(os.environ["NOTES"] + "/go"):
+    while setting("hold") in (name, "any") and not os.path.exists(os.environ["NOTES"] + "/go"):
         time.sleep(0.02)
 """
 TEST = """

@@ -143,13 +143,12 @@ def test_a_second_step_with_the_same_command_runs_everything_again(project):
 
 
 def test_a_file_that_did_not_load_is_cleared_when_its_jobs_are_run_again(project):
-    fragile = "import os\nassert 'UNLOADABLE' not in os.environ\ndef test_fragile(): pass\n"
-    set_up(project, more={"tests/test_fragile.py": fragile})
+    more = {"tests/test_fragile.py": "import fragile\ndef test_fragile(): pass\n"}
+    set_up(project, more=more | {"fragile.py": "import os\nassert 'UNLOADABLE' not in os.environ\n"})
     # The first cannot list the tests. The third goes by the second's listing, and finds out in its batch.
     assert "cannot be listed" in Worker(project, "unlisted", UNLOADABLE="1", **gitlab(1, 1)).end(2)
     other = holding(project, "other", **gitlab(2, 2))
-    Worker(project, "remembering", UNLOADABLE="1", **gitlab(3, 3))
-    wait_until(lambda: any("Waiting for the other" in log.read_text() for log in project.scratch.glob("*.log")))
+    assert "leaves the rest to the others" in Worker(project, "remembering", UNLOADABLE="1", **gitlab(3, 3)).end(2)
     release(project)
     other.end()
     for index in (1, 3):
