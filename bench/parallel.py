@@ -82,7 +82,7 @@ def drawn_files(count: int, cases: int, seconds: float, seed: int) -> Files:
     draw = random.Random(seed)
     sizes = [draw.lognormvariate(0, 0.8) for _ in range(count)]
     files = [[size * draw.uniform(0.2, 1.8) for _ in range(cases)] for size in sizes]
-    scale = seconds / sum(map(sum, files))
+    scale = seconds / sum(case for file in files for case in file)
     return [[round(scale * case, 3) for case in file] for file in files]
 
 

@@ -15,7 +15,8 @@ from pathlib import Path
 SECONDS_OF_A_TEST = 0.4
 RUNNER = f"""sleep $(awk 'END {{ print NR * {SECONDS_OF_A_TEST} }}' "$1")
 cat "$1" >>ran
-{{ echo '<testsuite>'; sed 's|.*|<testcase file="&" name="t" time="{SECONDS_OF_A_TEST}"/>|' "$1"; echo '</testsuite>'; }} >"$2"
+cases=$(sed 's|.*|<testcase file="&" name="t" time="{SECONDS_OF_A_TEST}"/>|' "$1")
+echo "<testsuite>$cases</testsuite>" >"$2"
 """
 SETTINGS = '[run.file]\ncommand = ["sh", "runner.sh", "{tests_file}", "{report}"]\nlist = ["cat", "tests.txt"]\n'
 
@@ -32,9 +33,8 @@ def print_calls(logs: list[Path], elapsed: float) -> None:
     print("| Call | Count | Per second | Median | p99 |\n|---|---|---|---|---|")
     for name in ("subset-of-known-list", "take-batch", "renew-lease", "events"):
         cuts = statistics.quantiles(calls[name], n=100, method="inclusive")
-        print(
-            f"| `{name}` | {len(calls[name])} | {len(calls[name]) / elapsed:.1f} | {cuts[49]:.0f} ms | {cuts[98]:.0f} ms |"
-        )
+        count = len(calls[name])
+        print(f"| `{name}` | {count} | {count / elapsed:.1f} | {cuts[49]:.0f} ms | {cuts[98]:.0f} ms |")
 
 
 def main() -> None:

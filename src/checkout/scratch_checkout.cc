@@ -55,7 +55,8 @@ ProcessResult ScratchCheckout::run(std::vector<std::string> arguments, std::stri
                       "GIT_COMMITTER_EMAIL=", has_own_index ? "GIT_INDEX_FILE=.git/fault-index" : "GIT_INDEX_FILE"});
 }
 
-std::string ScratchCheckout::git(std::vector<std::string> arguments, std::string_view input, bool has_own_index) const {
+std::string ScratchCheckout::ask_git(std::vector<std::string> arguments, std::string_view input,
+                                     bool has_own_index) const {
   const std::string action = arguments.front();
   auto result = run(std::move(arguments), input, has_own_index);
   if (result.exit_code != 0)
@@ -85,12 +86,12 @@ std::string ScratchCheckout::diff(const std::string& from, const std::string& to
   if (paths.empty()) return "";
   std::vector<std::string> arguments{"diff-tree", "-r", "--patch", "--binary", "--unified=2", from, to, "--"};
   arguments.insert(arguments.end(), paths.begin(), paths.end());
-  return git(std::move(arguments));
+  return ask_git(std::move(arguments));
 }
 
 std::string ScratchCheckout::commit_own_index(const std::string& base, const std::string& message) const {
-  const std::string tree(trim(git({"write-tree"}, {}, true)));
-  return std::string(trim(git({"commit-tree", "--no-gpg-sign", "-p", base, "-m", message, tree})));
+  const std::string tree(trim(ask_git({"write-tree"}, {}, true)));
+  return std::string(trim(ask_git({"commit-tree", "--no-gpg-sign", "-p", base, "-m", message, tree})));
 }
 
 std::optional<std::string> ScratchCheckout::commit_patch(const std::string& base, std::string_view patch,
@@ -103,7 +104,7 @@ std::optional<std::string> ScratchCheckout::commit_patch(const std::string& base
 std::string ScratchCheckout::commit_text(const std::string& base, std::span<const std::string> paths,
                                          std::string_view text, const std::string& message) const {
   git({"read-tree", base}, {}, true);
-  const std::string blob(trim(git({"hash-object", "-w", "--stdin"}, text)));
+  const std::string blob(trim(ask_git({"hash-object", "-w", "--stdin"}, text)));
   std::string entries;
   for (const auto& path : paths) {
     std::error_code absent;

@@ -41,7 +41,11 @@ class ScratchCheckout {
 
  private:
   [[nodiscard]] ProcessResult run(std::vector<std::string> arguments, std::string_view input, bool has_own_index) const;
-  std::string git(std::vector<std::string> arguments, std::string_view input = {}, bool has_own_index = false) const;
+  [[nodiscard]] std::string ask_git(std::vector<std::string> arguments, std::string_view input = {},
+                                    bool has_own_index = false) const;
+  void git(std::vector<std::string> arguments, std::string_view input = {}, bool has_own_index = false) const {
+    static_cast<void>(ask_git(std::move(arguments), input, has_own_index));
+  }
   [[nodiscard]] std::string commit_own_index(const std::string& base, const std::string& message) const;
 
   const Workspace& original_;

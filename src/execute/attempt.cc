@@ -201,9 +201,8 @@ class Attempt {
     return times;
   }
 
-  std::vector<Report> make_call(const Call& call, bool is_quarantine) {
-    // Runners leave their old reports in place, so the files' times are noted to tell which reports are new.
-    auto before = reports_now(call);
+  // Takes the reports that a waiting runner has already written out of `before`.
+  RunnerExit call_runner(const Call& call, ReportTimes& before) {
     auto& waiting = run_.job.waiting;
     const std::string task = Supervisor::signal_received() == 0 ? call.task : "";
     if (!waiting && call.may_stay) {
@@ -212,11 +211,15 @@ class Attempt {
     }
     if (waiting) std::erase_if(before, [&](const auto& report) { return report.second >= waiting->started_at(); });
     const Micros start = stopwatch() - (waiting ? waiting->elapsed() : 0);
-    RunnerExit ending{.call = ++calls_,
-                      .exit_code = waiting ? waiting->perform(task, call.may_stay && !task.empty()) : execute(call),
-                      .repeat = run_.repeats > 1,
-                      .elapsed = stopwatch() - start};
+    const int exit_code = waiting ? waiting->perform(task, call.may_stay && !task.empty()) : execute(call);
     if (waiting && waiting->has_ended()) waiting.reset();
+    return {.call = ++calls_, .exit_code = exit_code, .repeat = run_.repeats > 1, .elapsed = stopwatch() - start};
+  }
+
+  std::vector<Report> make_call(const Call& call, bool is_quarantine) {
+    // Runners leave their old reports in place, so the files' times are noted to tell which reports are new.
+    auto before = reports_now(call);
+    RunnerExit ending = call_runner(call, before);
     if (run_.driver.after_call != nullptr) run_.driver.after_call(run_.job);
     std::vector<Report> reports;
     auto after = reports_now(call);

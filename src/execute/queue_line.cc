@@ -67,7 +67,7 @@ std::optional<QueueAnswer> QueueLine::ask(QueueRequest request) {
   }
 }
 
-std::optional<QueueAnswer> QueueLine::take(QueueRequest request) {
+std::optional<QueueAnswer> QueueLine::take(const QueueRequest& request) {
   has_batch_ = false;
   auto answer = ask(request);
   if (answer && answer->pause > 0) say("Waiting for the other workers, to take over if one of them dies");

@@ -15,7 +15,7 @@ class QueueLine {
   QueueLine(Context& context, const QueueTicket& ticket, bool may_be_stopped);
 
   // Waits for a batch, or for the end. Gives nothing if the queue cannot be reached for as long as a lease lasts.
-  std::optional<QueueAnswer> take(QueueRequest request);
+  std::optional<QueueAnswer> take(const QueueRequest& request);
   // Gives back any batch that has not ended. It tries only once.
   void leave(QueueRequest request);
 

@@ -139,7 +139,8 @@ SessionName Stage::start_session(const std::string& commit) {
 }
 
 bool Stage::list(bool is_for_a_full_run) {
-  auto& [settings, spelling, names, job, driver, run] = prepared_.emplace(context_, scratch_);
+  prepared_ = std::make_unique<PreparedRun>(context_, scratch_);
+  auto& [settings, spelling, names, job, driver, run] = *prepared_;
   limit_time(scenery_.full_run == 0 ? 0 : scenery_.full_run + k_least_patience);
   run.session = start_session(commit_);
   run.started_at = stopwatch();

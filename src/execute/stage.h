@@ -69,7 +69,7 @@ class Stage {
   Context context_;
   Context untraced_context_;
   ScratchFolder scratch_;
-  std::optional<PreparedRun> prepared_;
+  std::unique_ptr<PreparedRun> prepared_;
   Listing listing_;
   std::int64_t attempts_ = 0;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "base/digest.h"
 #include "base/sorted.h"
@@ -42,25 +43,31 @@ std::string file_of(const TestPath& path, const TestPath& source) {
   return (source.empty() ? path : source).file();
 }
 
-// The stable parts of the names of the run's new cases. Such a case may be a known test whose id has changed.
-std::multiset<std::string> new_stable_parts(const Run& run, const History& history) {
-  std::multiset<std::string> parts;
-  for (const auto& test : run.tests) {
-    if (test.path.is_single_case() && !history.index_of(test.path)) parts.insert(test.path.stable_part());
+// Tells whether a known test ran under an id that is new.
+class NewIds {
+ public:
+  NewIds(const Run& run, const History& history) : run_(run), history_(history) {}
+
+  // Each worker may give a case an id of its own, so one new id can stand for several that were seen only once.
+  bool stand_in_for(const TestStats& test) {
+    for (const auto& ran : std::span(run_.tests).first(std::exchange(is_filled_, true) ? 0 : run_.tests.size())) {
+      if (ran.path.is_single_case() && !history_.index_of(ran.path)) stable_parts_.insert(ran.path.stable_part());
+    }
+    const std::string name = test.path.stable_part();
+    return test.runs <= 1 ? stable_parts_.contains(name) : !stable_parts_.extract(name).empty();
   }
-  return parts;
-}
+
+ private:
+  const Run& run_;
+  const History& history_;
+  bool is_filled_ = false;
+  std::multiset<std::string> stable_parts_;
+};
 
 // Of the tests that were in all the full runs that `bits` names, returns the share that `run` holds.
 double share_covered(const Run& run, const History& history, FlavorIndex flavor, std::uint64_t bits) {
   std::set<std::string> files_run;
-  std::optional<std::multiset<std::string>> renamed;
-  // Each worker may give a case an id of its own, so one new id can stand for several that were seen only once.
-  const auto ran_under_another_id = [&](const TestStats& test) {
-    if (!renamed) renamed = new_stable_parts(run, history);
-    const std::string name = test.path.stable_part();
-    return test.runs <= 1 ? renamed->contains(name) : !renamed->extract(name).empty();
-  };
+  NewIds new_ids(run, history);
   const auto has_run = [&](const std::string& file) {
     for (const auto& ran : std::span(run.tests).first(files_run.empty() ? run.tests.size() : 0))
       files_run.insert(file_of(ran.path, ran.source));
@@ -73,8 +80,8 @@ double share_covered(const Run& run, const History& history, FlavorIndex flavor,
     if (stats == nullptr || (stats->in_full_runs & bits) != bits) continue;
     if (const TestOutcome* result = run.find(test.path)) {
       // A remembered id that the runner no longer has is reported as skipped.
-      if (result->outcome != Outcome::skipped || test.skipped || ran_under_another_id(test)) ++present;
-    } else if (ran_under_another_id(test)) {
+      if (result->outcome != Outcome::skipped || test.skipped || new_ids.stand_in_for(test)) ++present;
+    } else if (new_ids.stand_in_for(test)) {
       ++present;
     } else if (const std::string file = file_of(test.path, test.source); sorted_contains(run.change.paths, file)) {
       if (sorted_contains(run.change.deleted, file) || has_run(file)) continue;

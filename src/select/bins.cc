@@ -55,20 +55,24 @@ Binner::Binner(const Plan& plan, const Split& split)
       leaders_[rank] = members.begin()->second;
     }
   }
-  // A runner fails if it is given only files without tests, so such files join the group of a real test. They are
-  // recognised by name, because the workers' stores may disagree on which files have no tests.
+  join_support_files(grouped);
+  join_dependent_groups();
+}
+
+// A runner fails if it is given only files without tests, so such files join the group of a real test. They are
+// recognised by name, because the workers' stores may disagree on which files have no tests.
+void Binner::join_support_files(const std::vector<bool>& grouped) {
   Ranks support_files;
   std::optional<Rank> host;  // The first test by name that is not a support file.
-  for (const Rank rank : plan.all()) {
-    const TestPath& path = plan.tests[rank].path;
+  for (const Rank rank : plan_.all()) {
+    const TestPath& path = plan_.tests[rank].path;
     if (is_support_file(path.escaped_name_of("file"))) {
       if (!grouped[rank]) support_files.push_back(rank);
-    } else if (!host || path < plan.tests[*host].path) {
+    } else if (!host || path < plan_.tests[*host].path) {
       host = rank;
     }
   }
   for (const Rank rank : support_files) leaders_[rank] = leaders_[host.value_or(rank)];
-  join_dependent_groups();
 }
 
 void Binner::join_dependent_groups() {

@@ -63,6 +63,7 @@ class Binner {
   [[nodiscard]] std::optional<std::vector<std::string>> whole_files(std::span<const Rank> ranks) const;
 
  private:
+  void join_support_files(const std::vector<bool>& grouped);
   void join_dependent_groups();
   [[nodiscard]] bool named_into_this_bin(Rank rank) const;
   [[nodiscard]] BinContent part_by_time(std::span<const Rank> ranks) const;

@@ -37,6 +37,7 @@ class CaseTimes {
 
   [[nodiscard]] std::vector<TimedCase> longest() const {
     std::vector<TimedCase> cases;
+    cases.reserve(times_.size());
     for (const auto& [name, entry] : times_) cases.push_back({.name = name, .time = entry.second});
     std::ranges::stable_sort(cases, std::greater<>(), &TimedCase::time);
     cases.resize(std::min(cases.size(), k_most_cases));

@@ -100,9 +100,8 @@ TEST(Queue, NeverSeparatesTestsThatDependOnEachOther) {
   const QueueLayout layout = layout_of(plan, 100);
   QueueState state{.lease = k_lease};
   Queue queue(layout, state, 1);
-  std::vector<std::size_t> sizes;
-  for (int worker = 0; worker < 6; ++worker)
-    sizes.push_back(list_of(queue.take({.worker = queue.join({})}).places).size());
+  std::vector<std::size_t> sizes(6);
+  for (auto& size : sizes) size = list_of(queue.take({.worker = queue.join({})}).places).size();
   EXPECT_THAT(sizes, testing::UnorderedElementsAre(2, 1, 1, 1, 1, 0));
 }
 

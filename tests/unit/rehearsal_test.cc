@@ -208,7 +208,8 @@ TEST(Recipes, APartHasOneHunkWithItsFilesHeader) {
   const std::string first = "@@ -1 +1 @@\n-@@ x\n+y\n";
   const std::string second = "@@ -9 +9 @@\n-x\r\n+y\r\n";
   std::set<std::string> parts;
-  for (int seed = 0; seed < 30; ++seed) parts.insert(one_hunk_of(a + first + second + b + first, std::to_string(seed)));
+  const std::string patch = a + first + second + b + first;
+  for (int seed = 0; seed < 30; ++seed) parts.insert(one_hunk_of(patch, std::to_string(seed)));
   EXPECT_EQ(parts, (std::set{a + first, a + second, b + first}));
   EXPECT_EQ(one_hunk_of(a + first, ""), "");
   EXPECT_EQ(one_hunk_of("", ""), "");

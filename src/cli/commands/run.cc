@@ -47,6 +47,23 @@ std::string where_to_look(const Context& context, const SessionName& session) {
   return fmt::format("`smart-tests report --session {}`, or `smart-tests ui`", session_text(session));
 }
 
+// This also checks the other options of the queue, before anything is started.
+Micros lease_of(const Arguments& arguments) {
+  arguments.forbid_with("--queue", {"--bin", "--repeat", "--print-input-snapshot-id"});
+  for (const char* name : {"--queue-name", "--lease"}) {
+    if (arguments.has(name) && !arguments.has("--queue")) throw Error("{} needs --queue", name);
+  }
+  return arguments.parsed("--lease", parse_duration).value_or(k_usual_lease);
+}
+
+void describe_worker(const Arguments& arguments, const TestRun& run, Micros lease, Split& split) {
+  if (run.driver.takes_parts) split.whole_files = files_that_run_in_order(run.job, run.candidates);
+  if (!run.job.has_queue) return;
+  split.queue = arguments.has("--queue-name") ? arguments.required("--queue-name") : queue_name_of(run.ci_job);
+  split.lease = lease;
+  split.machine = machine_of(run.ci_job);
+}
+
 int run(Context& context) {
   const Micros started_at = stopwatch();
   const Arguments& arguments = context.arguments();
@@ -65,11 +82,7 @@ int run(Context& context) {
   job.only_lists = context.dry_run() || arguments.has("--print-input-snapshot-id");
   arguments.forbid_with("--repeat", {"--retries"});
   job.has_queue = arguments.has("--queue");
-  arguments.forbid_with("--queue", {"--bin", "--repeat", "--print-input-snapshot-id"});
-  for (const char* name : {"--queue-name", "--lease"}) {
-    if (arguments.has(name) && !job.has_queue) throw Error("{} needs --queue", name);
-  }
-  const Micros lease = arguments.parsed("--lease", parse_duration).value_or(k_usual_lease);
+  const Micros lease = lease_of(arguments);
   Goal goal = goal_of(arguments);
   Steering checked;
   read_steering(context, goal, checked);
@@ -91,13 +104,7 @@ int run(Context& context) {
   SubsetRequest request = request_of(context, profile, names, listing);
   request.session = run.session;
   request.policy.force_all |= !is_readable;
-  if (request.split && job.has_queue) {
-    request.split->queue =
-        arguments.has("--queue-name") ? arguments.required("--queue-name") : queue_name_of(run.ci_job);
-    request.split->lease = lease;
-    request.split->machine = machine_of(run.ci_job);
-  }
-  if (request.split && driver.takes_parts) request.split->whole_files = files_that_run_in_order(job, run.candidates);
+  if (request.split) describe_worker(arguments, run, lease, *request.split);
   // The order is made from each test's chance of failing, which a trimmed plan lacks.
   if (job.fails_fast && !request.id_only && !job.has_queue) request.wanted = AnswerDetail::whole_plan;
   if (!request.policy.goal.stated && request.steering.criteria.strategies.empty() && request.steering.spec.empty())
