@@ -28,6 +28,10 @@ def release(project):
     (project.scratch / "go").touch()
 
 
+def names_with_results(project):
+    return sorted({name.rpartition("=")[2] for line in project.exported() for name, *_ in line["tests"]})
+
+
 def github(attempt):
     return {"GITHUB_ACTIONS": "true", "GITHUB_RUN_ID": "7", "GITHUB_JOB": "test", "GITHUB_RUN_ATTEMPT": str(attempt)}
 
@@ -81,9 +85,9 @@ def test_a_queue_has_only_the_selection_and_its_workers_record_traces(project, o
 @EVERY_MODE
 def test_a_dead_workers_tests_go_to_another(project):
     names = set_up(project)
-    dead = holding(project, "dead", *SHORT_LEASE)
+    dead = holding(project, "dead", "--lease", "5s")
     other = Worker(project, "other")
-    time.sleep(3)
+    time.sleep(6)
     assert other.process.poll() is None and not runs(project, "dead") & runs(project, "other")
     dead.process.kill()
     other.end()
@@ -256,10 +260,9 @@ def test_workers_and_a_replica_die_at_random(project, serve, new_database, seed)
             victim.kill()
         for worker in workers:
             worker.end(None)
-        verdict = gate(project)
-        results = {name.rpartition("=")[2] for line in project.exported() for name, *_ in line["tests"]}
-    assert verdict != "passed" or sorted(results) == names
-    assert seed == 2 or sorted(results) == names
+        assert gate(project) != "passed" or names_with_results(project) == names
+        Worker(project, "spare").end(None)
+        assert names_with_results(project) == names
 
 
 @pytest.mark.parametrize(
