@@ -82,10 +82,15 @@ CiJob detect_job() {
 }
 
 std::string queue_name_of(const CiJob& job) {
-  // CI systems number the copies of a job as `test 2/4` or `test 2`.
-  static const RE2 k_number_of_a_copy(R"( \d+/\d+\b|( \d+)+$)");
+  // Only the CI system's own number of a copy is left out. Any other number may be a version, as in `node 20`.
   std::string name = job.name;
-  RE2::GlobalReplace(&name, k_number_of_a_copy, "");
+  if (const std::string copy = values_of("CI_NODE_INDEX CIRCLE_NODE_INDEX BUILDKITE_PARALLEL_JOB"); !copy.empty()) {
+    const std::string own = environment("SMART_TESTS_JOB");
+    const std::string ending = own.empty() ? "" : " " + own;
+    const RE2 number(R"((?: \d+/\d+)? )" + RE2::QuoteMeta(copy + ending) + "$");
+    RE2::Replace(&name, number, "");
+    name += ending;
+  }
   // The official images of these languages state their versions, which is often all that two legs differ in.
   std::string versions = values_of("PYTHON_VERSION NODE_VERSION RUBY_VERSION JAVA_VERSION GOLANG_VERSION");
   // An image may get a patch between two attempts.

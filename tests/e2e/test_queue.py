@@ -185,9 +185,14 @@ def test_copies_of_a_job_share_a_queue_and_legs_of_a_matrix_do_not(project):
     Worker(project, "copy", **gitlab(2, 2, "test: [3.11]")).end()
     Worker(project, "leg", **gitlab(3, 1, "test: [3.12]")).end()
     Worker(project, "image", PYTHON_VERSION="3.13.1", **gitlab(4, 1, "test: [3.12]")).end()
+    Worker(project, "node18", **gitlab(7, 1, "node 18")).end()
+    Worker(project, "node20", **gitlab(8, 2, "node 20")).end()
+    Worker(project, "java17", SMART_TESTS_JOB="java 17").end()
+    Worker(project, "java21", SMART_TESTS_JOB="java 21").end()
     Worker(project, "named", "--queue-name", "q", **gitlab(5, 1, "left")).end()
     Worker(project, "namesake", "--queue-name", "q", **gitlab(6, 1, "right")).end()
-    assert Counter(by for _, by, _ in notes(project)) == dict.fromkeys(["one", "leg", "image", "named"], len(names))
+    legs = ["one", "leg", "image", "node18", "node20", "java17", "java21", "named"]
+    assert Counter(by for _, by, _ in notes(project)) == dict.fromkeys(legs, len(names))
 
 
 def test_retries_and_a_quarantine_work_in_any_batch(project):
