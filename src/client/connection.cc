@@ -4,7 +4,6 @@
 
 #include <filesystem>
 #include <nlohmann/json.hpp>
-#include <thread>
 #include <utility>
 
 #include "base/digest.h"
@@ -41,21 +40,14 @@ bool is_passing(const HttpAnswer& answer) {
          answer.status == 408;
 }
 
-// Returns false if a signal cut the pause short.
-bool pause_for(std::chrono::milliseconds length) {
-  const auto end = std::chrono::steady_clock::now() + length;
-  while (Supervisor::signal_received() == 0 && std::chrono::steady_clock::now() < end)
-    std::this_thread::sleep_for(std::chrono::milliseconds(20));
-  return Supervisor::signal_received() == 0;
-}
-
 HttpAnswer post_with_retries(HttpClient& http, const HttpPost& request) {
   HttpAnswer answer = http.post(request);
   std::int64_t asked_for = 0;
   for (const std::int64_t pause : k_pauses) {
     asked_for += answer.retry_after;
     if (!is_passing(answer) || asked_for > k_longest_retry_after) break;
-    if (!pause_for(std::chrono::milliseconds(std::max(pause, answer.retry_after * 1000) + (random_number() % 100))))
+    if (!Supervisor::pause_for(
+            std::chrono::milliseconds(std::max(pause, answer.retry_after * 1000) + (random_number() % 100))))
       break;
     answer = http.post(request);
   }

@@ -12,16 +12,6 @@
 #include "system/environment.h"
 
 namespace smart_tests {
-namespace {
-
-constexpr Micros k_step = 20'000;
-
-void pause_for(Micros length) {
-  for (const Micros end = stopwatch() + length; stopwatch() < end && Supervisor::signal_received() == 0;)
-    std::this_thread::sleep_for(std::chrono::microseconds(k_step));
-}
-
-}  // namespace
 
 QueueLine::QueueLine(Context& context, const QueueTicket& ticket, bool may_be_stopped)
     : context_(context),
@@ -53,7 +43,7 @@ std::optional<QueueAnswer> QueueLine::ask(QueueRequest request) {
   request.queue = ticket_.queue;
   request.worker = ticket_.worker;
   for (const Micros end = stopwatch() + ticket_.lease;;
-       pause_for(k_second + static_cast<Micros>(random_number() % k_second))) {
+       Supervisor::pause_for(std::chrono::microseconds(k_second + static_cast<Micros>(random_number() % k_second)))) {
     try {
       QueueAnswer answer = context_.service().selection.take_batch(request);
       workers_ = answer.workers;
@@ -72,7 +62,7 @@ std::optional<QueueAnswer> QueueLine::take(const QueueRequest& request) {
   auto answer = ask(request);
   if (answer && answer->pause > 0) say("Waiting for the other workers, to take over if one of them dies");
   while (answer && answer->pause > 0 && Supervisor::signal_received() == 0) {
-    pause_for(answer->pause);
+    Supervisor::pause_for(std::chrono::microseconds(answer->pause));
     answer = ask({.start = request.start});
   }
   has_batch_ = answer && !answer->places.empty();

@@ -19,6 +19,12 @@ namespace {
 // What a batch costs a runner that stays: the upload, and the call for the next.
 constexpr Micros k_time_between_batches = 50'000;
 
+std::vector<TestPath> sorted_paths(const Plan& plan, const Ranks& ranks) {
+  auto paths = plan.paths(ranks);
+  sort_unique(paths);
+  return paths;
+}
+
 bool is_serious(const Problem& problem) {
   return problem.kind != Problem::Kind::absence;
 }
@@ -86,8 +92,7 @@ class QueuedTests {
     }
     std::vector<Place> failed;
     PathIndex holders;
-    auto tests = plan_->paths(ranks_at(places));
-    sort_unique(tests);
+    const auto tests = sorted_paths(*plan_, ranks_at(places));
     for (const auto& path : bad) {
       const TestPath* test = candidate_of(tests, path);
       if (test == nullptr) return places;
@@ -182,8 +187,7 @@ class QueueShift {
 
   // How many of the failures belong to none of the batch's tests.
   [[nodiscard]] std::size_t stray_failures(const Verdict& verdict) const {
-    auto tests = subset_.plan->paths(subset_.handed);
-    sort_unique(tests);
+    const auto tests = sorted_paths(*subset_.plan, subset_.handed);
     return std::ranges::count_if(verdict.failures,
                                  [&](const JudgedCase& each) { return candidate_of(tests, each.path) == nullptr; });
   }
@@ -223,8 +227,7 @@ class QueueShift {
   }
 
   Verdict run_batch(Ranks ranks, std::vector<FilePart> parts, bool is_fatal = false) {
-    auto tests = subset_.plan->paths(ranks);
-    sort_unique(tests);
+    auto tests = sorted_paths(*subset_.plan, ranks);
     if (tests.empty()) return {};
     begin_batch(std::move(ranks), std::move(parts));
     std::string line = fmt::format("Batch {}: {}", ++batches_, counted(tests.size(), "test"));

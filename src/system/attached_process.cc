@@ -11,6 +11,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
+#include <thread>
 
 #include "base/error.h"
 #include "system/console.h"
@@ -101,6 +102,13 @@ Supervisor::~Supervisor() {
 
 int Supervisor::signal_received() {
   return received;
+}
+
+bool Supervisor::pause_for(std::chrono::microseconds length) {
+  const auto end = std::chrono::steady_clock::now() + length;
+  while (received == 0 && std::chrono::steady_clock::now() < end)
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  return received == 0;
 }
 
 void Supervisor::interrupt() {

@@ -3,6 +3,7 @@
 // Runs a test runner as a child that shares this process's standard streams, and forwards signals to it. To run a
 // helper program and capture its output, use system/process.h.
 
+#include <chrono>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -22,6 +23,8 @@ class Supervisor {
 
   // The latest signal that was received, or 0 if there was none.
   [[nodiscard]] static int signal_received();
+  // Sleeps for so long. Returns false if a signal cuts that short.
+  static bool pause_for(std::chrono::microseconds length);
   // Stops the program that is running, as a signal would, from any thread.
   static void interrupt();
   // Kills it without any grace. A signal handler may call this.
