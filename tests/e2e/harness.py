@@ -30,11 +30,15 @@ class Project:
         self.root = root
         self.tests = []
         self.scratch = root.parent / f"{root.name}-scratch"
-        self.scratch.mkdir(parents=True)
+        # A project's own pytest would otherwise spend its time on removing the old folders of ours.
+        temporary = root.parent / f"{root.name}-tmp"
+        for folder in (self.scratch, temporary):
+            folder.mkdir(parents=True)
         # Nothing of the machine's own CI, Git or smart-tests settings gets in.
         self.env = {
             "PATH": f"{BINARY.parent}:{Path(sys.executable).parent}:{os.environ['PATH']}",
             "HOME": str(self.scratch),
+            "TMPDIR": str(temporary),
             "LANG": "C.UTF-8",
             "PYTHONDONTWRITEBYTECODE": "1",
             "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",

@@ -78,7 +78,13 @@ class Worker:
 
     def end(self, code=0):
         """Gives all that it has printed."""
-        assert self.process.wait(timeout=120) == code or code is None, self.log.read_text()
+        try:
+            self.process.wait(timeout=120)
+        except subprocess.TimeoutExpired:
+            processes = subprocess.getoutput("ps -eLf --forest")
+            self.process.kill()
+            raise AssertionError(f"The worker hangs:\n{self.log.read_text()}\n{processes}") from None
+        assert code in (None, self.process.returncode), self.log.read_text()
         return self.log.read_text()
 
 

@@ -196,7 +196,7 @@ def test_copies_of_a_job_share_a_queue_and_legs_of_a_matrix_do_not(project):
 
 
 def test_retries_and_a_quarantine_work_in_any_batch(project):
-    flaky = "import os\ndef test_flaky(tmp_path):\n    assert os.path.exists('seen') or not open('seen', 'w')\n"
+    flaky = "import os\ndef test_flaky():\n    assert os.path.exists('seen') or not open('seen', 'w')\n"
     names = set_up(project, more={"tests/test_flaky.py": flaky})
     project.run("quarantine", "add", f"tests/test_f5.py::{names[-1]}", "--reason", "slow")
     log = Worker(project, "a", "--retries", "1", BREAK=names[-1]).end()
