@@ -64,6 +64,10 @@ void read_github(CiContext& ci) {
   }
   if (!base.base_branch.empty() || ref.starts_with("refs/pull/")) ci.pull_request = base;
 
+  static const RE2 k_pull_ref("refs/pull/([0-9]+)/.*");
+  if (const Json::json_pointer at("/pull_request/number"); event.contains(at) && event[at].is_number_integer())
+    ci.request_number = event[at];
+  if (ci.request_number == 0) RE2::FullMatch(ref, k_pull_ref, &ci.request_number);
   if (environment("GITHUB_RUN_ID").empty()) return;
   add_link(ci, "GITHUB_ACTIONS",
            fmt::format("{}/{}/actions/runs/{}", environment("GITHUB_SERVER_URL"), environment("GITHUB_REPOSITORY"),
@@ -82,6 +86,7 @@ void read_gitlab(CiContext& ci) {
         .base_branch = target,
         .base_commit = first_of({"CI_MERGE_REQUEST_TARGET_BRANCH_SHA", "CI_MERGE_REQUEST_DIFF_BASE_SHA"})};
   }
+  ci.request_number = parse_integer(environment("CI_MERGE_REQUEST_IID")).value_or(0);
   add_link(ci, k_custom_link, first_of({"CI_JOB_URL", "CI_PIPELINE_URL"}),
            fmt::format("GitLab {} #{}", environment("CI_JOB_NAME"), environment("CI_PIPELINE_ID")));
 }

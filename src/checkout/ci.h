@@ -22,6 +22,7 @@ struct CiContext {
   std::string commit;  // The commit that started the pipeline. A job may check out another.
   std::string default_branch;
   std::optional<PullRequest> pull_request;  // An entry of a merge queue counts as one too.
+  std::int64_t request_number = 0;          // Of the pull request on GitHub, or the merge request on GitLab.
   std::vector<Link> links;
 };
 

@@ -23,6 +23,7 @@ Command root_command() {
                        split_subset_command(),
                        gate_command(),
                        report_command(),
+                       explain_command(),
                        ui_command(),
                        health_command(),
                        view_command(),

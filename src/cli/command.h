@@ -41,6 +41,7 @@ Command complete_command();
 Command detect_flakes_command();
 Command doctor_command();
 Command evaluate_command();
+Command explain_command();
 Command export_command();
 Command gate_command();
 Command health_command();

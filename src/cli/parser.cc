@@ -4,9 +4,9 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
+#include "base/edit_distance.h"
 #include "base/sorted.h"
 #include "base/text.h"
 #include "base/version.h"
@@ -57,19 +57,6 @@ std::string help_for(const std::vector<const Command*>& chain) {
     }
   }
   return text + help_row("-h, --help", "Show this help");
-}
-
-std::size_t edit_distance(std::string_view from, std::string_view to) {
-  std::vector<std::size_t> row(to.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : from) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t n = 1; n < row.size(); ++n) {
-      diagonal =
-          std::exchange(row[n], std::min({row[n] + 1, row[n - 1] + 1, diagonal + (letter == to[n - 1] ? 0 : 1)}));
-    }
-  }
-  return row.back();
 }
 
 [[noreturn]] void refuse(std::string_view word, const std::vector<const Command*>& chain) {

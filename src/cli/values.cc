@@ -58,6 +58,12 @@ std::string session_text(const SessionName& name) {
                      name.id == 0 ? std::string(k_dry_run_session) : std::to_string(name.id));
 }
 
+Period period_of(const Arguments& arguments) {
+  arguments.forbid_with("--month", {"--days"});
+  return arguments.parsed("--month", month_named)
+      .value_or(Period{.days = arguments.parsed("--days", parse_positive).value_or(k_health_days)});
+}
+
 PublicId parse_subset_id(const std::string& text) {
   const std::string id = or_file_content(text);
   return parse_positive(id.starts_with("subset/") ? after_last(id, "/") : id);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/arguments.h"
+#include "health/periods.h"
 #include "service/service.h"
 
 namespace smart_tests {
@@ -22,6 +23,9 @@ std::optional<Instant> timestamp_of(const Arguments& arguments);
 // Returns the session that --session names, either directly or through `@FILE`.
 SessionName session_of(const Arguments& arguments);
 std::string session_text(const SessionName& name);
+
+// Returns the period from --days or --month.
+Period period_of(const Arguments& arguments);
 
 // Accepts `123`, `subset/123`, or `@FILE` for a file that holds either.
 PublicId parse_subset_id(const std::string& text);

@@ -40,8 +40,8 @@ bool is_passing(const HttpAnswer& answer) {
          answer.status == 408;
 }
 
-HttpAnswer post_with_retries(HttpClient& http, const HttpPost& request) {
-  HttpAnswer answer = http.post(request);
+HttpAnswer post_with_retries(HttpClient& http, const HttpRequest& request) {
+  HttpAnswer answer = http.send(request);
   std::int64_t asked_for = 0;
   for (const std::int64_t pause : k_pauses) {
     asked_for += answer.retry_after;
@@ -49,19 +49,19 @@ HttpAnswer post_with_retries(HttpClient& http, const HttpPost& request) {
     if (!Supervisor::pause_for(
             std::chrono::milliseconds(std::max(pause, answer.retry_after * 1000) + (random_number() % 100))))
       break;
-    answer = http.post(request);
+    answer = http.send(request);
   }
   return answer;
 }
 
 // Sends a large body as several requests, so that proxies accept it. See server/request_parts.h.
-HttpAnswer post_in_parts(HttpPost request, const std::string& part_url,
-                         const std::function<HttpAnswer(const HttpPost&)>& post) {
+HttpAnswer post_in_parts(HttpRequest request, const std::string& part_url,
+                         const std::function<HttpAnswer(const HttpRequest&)>& post) {
   if (request.body.size() <= k_largest_body) return post(request);
   const std::string body_id = "Smart-Tests-Body: " + new_uid();
   std::size_t count = 0;
   for (; request.body.size() > k_largest_body; request.body.remove_prefix(k_largest_body)) {
-    HttpPost part = request;
+    HttpRequest part = request;
     part.url = part_url;
     part.body = request.body.substr(0, k_largest_body);
     part.headers = {request.headers.front(), "Content-Type: application/octet-stream", body_id,
@@ -135,7 +135,7 @@ Json Connection::exchange(const ServerCall& call) {
   const std::string route = workspace_ + "/native/" + call.name;
   const bool packed = call.arguments.size() > 1024;
   const std::string body = packed ? gzip(call.arguments) : call.arguments;
-  HttpPost request{
+  HttpRequest request{
       .url = settings_.url + route,
       .headers = {"Authorization: Bearer " + settings_.key, "Idempotency-Key: " + new_uid(),
                   call.body_file.empty() ? "Content-Type: application/json" : "Content-Type: application/octet-stream"},
@@ -148,15 +148,15 @@ Json Connection::exchange(const ServerCall& call) {
       fmt::format(R"(POST {}{} headers={{"Authorization":"Bearer ***"}} bytes={})", shown, route, body.size()));
   if (call.timeout_seconds > ServerCall().timeout_seconds) {
     request.is_alive = [&] {
-      const HttpPost probe{.url = settings_.url + workspace_ + "/native/verify",
-                           .headers = {request.headers.front()},
-                           .body = "[]",
-                           .timeout_seconds = k_probe_timeout};
-      return HttpClient(settings_.verify_certificates).post(probe).failure == HttpAnswer::Failure::none;
+      const HttpRequest probe{.url = settings_.url + workspace_ + "/native/verify",
+                              .headers = {request.headers.front()},
+                              .body = "[]",
+                              .timeout_seconds = k_probe_timeout};
+      return HttpClient(settings_.verify_certificates).send(probe).failure == HttpAnswer::Failure::none;
     };
   }
-  HttpAnswer answer = post_in_parts(request, settings_.url + workspace_ + "/native/part", [&](const HttpPost& each) {
-    return call.is_retried ? post_with_retries(http_, each) : http_.post(each);
+  HttpAnswer answer = post_in_parts(request, settings_.url + workspace_ + "/native/part", [&](const HttpRequest& each) {
+    return call.is_retried ? post_with_retries(http_, each) : http_.send(each);
   });
   if (answer.status == 200) {
     // A maintenance page in the server's place must not pass for a receipt.

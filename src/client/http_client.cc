@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "base/late_library.h"
 #include "base/sorted.h"
+#include "base/text.h"
 #include "base/version.h"
 #include "system/attached_process.h"
 #include "system/environment.h"
@@ -26,7 +27,7 @@ constexpr std::chrono::seconds k_silence_before_asking{4};
 constexpr std::chrono::seconds k_patience_when_stopping{2};  // CI systems kill a job some seconds after SIGTERM.
 
 struct Progress {
-  const HttpPost& request;
+  const HttpRequest& request;
   Clock::time_point last = Clock::now();
   Clock::time_point last_alive = Clock::now();
   curl_off_t bytes = 0;
@@ -64,6 +65,11 @@ void set_trust(CURL* curl, bool verify) {
   LATE(curl_easy_setopt)(curl, CURLOPT_SSL_VERIFYHOST, verify ? 2L : 0L);
 }
 
+std::string header_of(CURL* curl, const char* name) {
+  curl_header* header = nullptr;
+  return LATE(curl_easy_header)(curl, name, 0, CURLH_HEADER, -1, &header) == CURLHE_OK ? header->value : "";
+}
+
 HttpAnswer::Failure failure_of(CURLcode code) {
   using enum HttpAnswer::Failure;
   if (code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT_BADFILE) return certificate;
@@ -75,7 +81,7 @@ HttpAnswer::Failure failure_of(CURLcode code) {
 HttpClient::HttpClient(bool verify_certificates)
     : curl_(LATE(curl_easy_init)(), LATE(curl_easy_cleanup)), verify_certificates_(verify_certificates) {}
 
-HttpAnswer HttpClient::post(const HttpPost& request) {
+HttpAnswer HttpClient::send(const HttpRequest& request) {
   CURL* curl = curl_.get();
   LATE(curl_easy_reset)(curl);
   std::unique_ptr<curl_slist, void (*)(curl_slist*)> headers(LATE(curl_slist_append)(nullptr, "Expect:"),
@@ -106,6 +112,9 @@ HttpAnswer HttpClient::post(const HttpPost& request) {
       static_cast<curl_off_t>(input ? std::filesystem::file_size(request.body_file) : request.body.size()));
   if (input) LATE(curl_easy_setopt)(curl, CURLOPT_READDATA, input.get());
   if (!input) LATE(curl_easy_setopt)(curl, CURLOPT_POSTFIELDS, std::to_address(request.body.begin()));
+  if (std::string_view(request.method) == "GET") LATE(curl_easy_setopt)(curl, CURLOPT_HTTPGET, 1L);
+  LATE(curl_easy_setopt)(curl, CURLOPT_CUSTOMREQUEST, request.method);
+
   HttpAnswer answer;
   File output(request.answer_file.empty() ? nullptr : std::fopen(request.answer_file.c_str(), "wbe"));
   if (!output) LATE(curl_easy_setopt)(curl, CURLOPT_WRITEFUNCTION, append_to);
@@ -124,6 +133,8 @@ HttpAnswer HttpClient::post(const HttpPost& request) {
   curl_off_t retry_after = 0;
   LATE(curl_easy_getinfo)(curl, CURLINFO_RETRY_AFTER, &retry_after);
   answer.retry_after = retry_after;
+  if (header_of(curl, "x-ratelimit-remaining") == "0")
+    answer.limit_ends_at = parse_integer(header_of(curl, "x-ratelimit-reset")).value_or(0);
   output.reset();
   if (answer.status != 200 && !request.answer_file.empty())
     answer.body = read_bytes(open_for_reading(request.answer_file).get(), request.answer_file);

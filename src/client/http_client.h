@@ -1,6 +1,6 @@
 #pragma once
 
-// A small wrapper around libcurl that sends POST requests.
+// A small wrapper around libcurl that sends requests.
 
 #include <functional>
 #include <memory>
@@ -9,7 +9,8 @@
 
 namespace smart_tests {
 
-struct HttpPost {
+struct HttpRequest {
+  const char* method = "POST";
   std::string url;
   std::vector<std::string> headers;
   std::string_view body;
@@ -27,13 +28,15 @@ struct HttpAnswer {
   std::string body;  // If the request failed, this describes the failure.
   Failure failure = Failure::none;
   std::int64_t retry_after = 0;  // Seconds, from the header of that name.
+  std::int64_t limit_ends_at =
+      0;  // GitHub's x-ratelimit-reset, in seconds since 1970, if no request is left until then.
 };
 
 // Keeps its connection open between requests. Proxies are read from the usual environment variables.
 class HttpClient {
  public:
   explicit HttpClient(bool verify_certificates);
-  HttpAnswer post(const HttpPost& request);
+  HttpAnswer send(const HttpRequest& request);
 
  private:
   std::unique_ptr<void, void (*)(void*)> curl_;

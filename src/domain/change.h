@@ -33,13 +33,15 @@ struct Relevance {
   bool imports = false;     // The first step is an import, not a mere name.
   float co_change = 0;      // How often it was edited together with a changed file.
   std::string changes_with;
+  std::vector<std::string> through;  // The first few files on the way from this one to `reaches`.
 
   // Combines the three measures into the score that --similarity selects by.
   [[nodiscard]] float score() const;
 
   bool operator==(const Relevance&) const = default;
 };
-DESCRIBE_FIELDS(Relevance, file, similarity, similar_to, reach, reaches, steps, imports, co_change, changes_with);
+DESCRIBE_FIELDS(Relevance, file, similarity, similar_to, reach, reaches, steps, imports, co_change, changes_with,
+                through);
 
 // What links one test to a change, beyond its file. Each score is a multiple of the average candidate's.
 struct TestEvidence {

@@ -144,6 +144,7 @@ struct Plan {
   RunnerSpeed speed;
   std::string evidence_uid;  // The uid under which the clues of its tests are stored. Empty if they all have reasons.
   bool has_history = false;  // Some candidate has a recorded run.
+  bool is_untimed = false;   // No candidate has a recorded duration, so the expected times only weigh all tests alike.
   bool change_known = false;
   bool source_read = false;
   std::string change;  // A description of the change, for people.
@@ -177,7 +178,7 @@ struct Plan {
 };
 DESCRIBE_FIELDS(Plan, uid, key, suite, code, dependencies, speed, has_history, change_known, source_read, change,
                 run_all_trigger, seed, time, learning, strategy, only_matches, matched, doubt, unmapped, notes, traces,
-                unaccounted, rehearsed, slow_files);
+                unaccounted, rehearsed, slow_files, is_untimed);
 
 // Why a subset holds what it holds.
 enum class Basis : std::uint8_t {

@@ -41,9 +41,10 @@ struct RunSummary {
   Micros saved = 0;
   bool is_measured = false;
   Observation observation;
+  bool is_undated = false;  // It was imported without a time, so its position only orders it.
 };
 DESCRIBE_FIELDS(RunSummary, session, verdict, full, tests, failed, flaky, new_failures, time, elapsed, saved,
-                is_measured, observation);
+                is_measured, observation, is_undated);
 
 // The results as parallel columns, each with one entry for each test.
 struct RunResults {

@@ -88,16 +88,17 @@ std::vector<Reach> reach_scores(const DependencyGraph& graph, std::span<const Fi
   const Users users(graph);
   std::vector<Reach> found(graph.files().size());
   std::priority_queue<std::pair<float, FileId>> strongest;
-  const auto offer = [&](const Edge& user, FileScore score, std::uint32_t steps_before) {
+  const auto offer = [&](const Edge& user, FileScore score, FileId used, std::uint32_t steps_before) {
     if (score.value <= std::max(found[user.file].score.value, k_lowest_score)) return;
     found[user.file] = {.score = score,
                         .steps = steps_before + (user.kind == EdgeKind::visit ? 2 : 1),
-                        .imports = is_like_an_import(user)};
+                        .imports = is_like_an_import(user),
+                        .next = used};
     strongest.emplace(score.value, user.file);
   };
   for (const auto& diff : diffs) {
     for (const auto& user : direct_users(graph.files(), users, diff.file))
-      offer(user, {.value = first_step(graph, user, diff), .changed = diff.file}, 0);
+      offer(user, {.value = first_step(graph, user, diff), .changed = diff.file}, diff.file, 0);
   }
   while (!strongest.empty()) {
     const auto [score, file] = strongest.top();
@@ -106,7 +107,7 @@ std::vector<Reach> reach_scores(const DependencyGraph& graph, std::span<const Fi
     if (score < from.score.value) continue;
     const float passed_on = score * share_passed_on(graph, file);
     for (const auto& user : users.of(file))
-      offer(user, {.value = passed_on * user.strength, .changed = from.score.changed}, from.steps);
+      offer(user, {.value = passed_on * user.strength, .changed = from.score.changed}, file, from.steps);
   }
   return found;
 }

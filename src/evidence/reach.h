@@ -17,6 +17,7 @@ struct Reach {
   FileScore score;
   std::uint32_t steps = 0;  // The length of the chain. A visit is two steps: to the URL, and from there to the file.
   bool imports = false;     // The file's own step is an import or a convention, and not a name or a visit.
+  FileId next = 0;          // The file that this step leads to.
 };
 
 std::vector<Reach> reach_scores(const DependencyGraph& graph, std::span<const FileDiff> diffs);

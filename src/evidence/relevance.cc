@@ -14,6 +14,15 @@ float rounded(FileScore score) {
   return std::round(score.value * 1000) / 1000;
 }
 
+std::vector<std::string> files_between(const FileTable& files, std::span<const Reach> reach, FileId test) {
+  constexpr std::size_t k_most = 6;
+  std::vector<std::string> between;
+  for (FileId file = reach[test].next; file != reach[test].score.changed && between.size() < k_most;
+       file = reach[file].next)
+    between.push_back(files[file].path);
+  return between;
+}
+
 }  // namespace
 
 std::vector<Relevance> relevance_of(const DependencyGraph& graph, std::span<const FileDiff> diffs,
@@ -47,6 +56,7 @@ std::vector<Relevance> relevance_of(const DependencyGraph& graph, std::span<cons
     test.file = files[file].path;
     test.similar_to = cause_of(similarity[file]);
     test.reaches = cause_of(reach[file].score);
+    if (!test.reaches.empty()) test.through = files_between(files, reach, file);
     test.changes_with = cause_of(co_change[file]);
   }
   return tests;

@@ -72,6 +72,10 @@ std::string Context::link_to(PublicId session) const {
   return is_client() && session != 0 ? fmt::format("{}/sessions/{}", dashboard_url(), session) : "";
 }
 
+std::string Context::link_to_build(const std::string& name) const {
+  return is_client() ? fmt::format("{}/builds/{}", dashboard_url(), percent_encoded(name)) : "";
+}
+
 Service& Context::service() {
   if (!service_) service_ = open_service(!dry_run());
   return *service_;

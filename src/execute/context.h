@@ -44,9 +44,10 @@ class Context {
   // Whether the command talks to a server, as it does if SMART_TESTS_BASE_URL is set and no --database is given.
   [[nodiscard]] bool is_client() const { return !url_.empty(); }
   [[nodiscard]] const std::string& key() const { return key_; }
-  // These two return "" if there is no server.
+  // These three return "" if there is no server.
   [[nodiscard]] std::string dashboard_url() const;
   [[nodiscard]] std::string link_to(PublicId session) const;
+  [[nodiscard]] std::string link_to_build(const std::string& name) const;
   // Returns the database to use: --database, or else SMART_TESTS_DATABASE, or else the embedded store's file.
   std::string database();
 

@@ -1,39 +1,50 @@
 #include "health/failure_groups.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 #include <map>
 
 #include "base/text.h"
-#include "base/unicode.h"
+#include "health/error_text.h"
+#include "health/periods.h"
 
 namespace smart_tests {
+namespace {
 
-std::string normal_message(std::string_view errors) {
-  static const RE2 k_temporary(R"((?:/tmp|/var/folders)/[^\s'":]+)");
-  static const RE2 k_id(R"(0x[0-9a-fA-F]+|\b[0-9a-f]{8}(?:-?[0-9a-f]{4,})*\b|@[0-9a-f]{5,8}\b|\d+(?:[.,:-]\d+)*)");
-  static const RE2 k_space(R"(\s+)");
-  auto lines = lines_of(errors);
-  std::erase_if(lines, [](std::string_view line) { return trim(line).empty(); });
-  if (lines.empty()) return "(no message)";
-  // Python puts the message last.
-  std::string message =
-      valid_utf8(trim(lines.front().starts_with("Traceback") ? lines.back() : lines.front()).substr(0, 300));
-  RE2::GlobalReplace(&message, k_temporary, "…");
-  RE2::GlobalReplace(&message, k_id, "#");
-  RE2::GlobalReplace(&message, k_space, " ");
-  return message;
+// Lower is more urgent.
+int urgency_of(const JudgedCase* failure) {
+  if (failure->quarantined) return 3;
+  if (failure->onset.kind == Onset::Kind::is_new) return 0;
+  return failure->onset.kind == Onset::Kind::unknown ? 1 : 2;
 }
 
+}  // namespace
+
 std::vector<FailureGroup> group_failures(std::span<const JudgedCase> failures) {
-  std::map<std::string, std::vector<const JudgedCase*>> by_message;
-  for (const auto& failure : failures) by_message[normal_message(failure.errors)].push_back(&failure);
+  std::map<std::string, FailureGroup> by_message;
+  for (const auto& failure : failures) {
+    const std::string line = error_line(failure.errors, failure.path);
+    auto& [shared, group] = *by_message.try_emplace(masked(line), FailureGroup{.message = line}).first;
+    if (group.message != line) group.message = shared;
+    group.cases.push_back(&failure);
+  }
   std::vector<FailureGroup> groups;
   groups.reserve(by_message.size());
-  for (auto& [message, cases] : by_message) groups.push_back({.message = message, .cases = std::move(cases)});
-  std::ranges::stable_sort(groups, std::greater<>(), [](const FailureGroup& group) { return group.cases.size(); });
+  for (auto& [message, group] : by_message) {
+    std::ranges::stable_sort(group.cases, {}, urgency_of);
+    groups.push_back(std::move(group));
+  }
+  std::ranges::stable_sort(groups, {}, [](const FailureGroup& group) {
+    return std::pair(urgency_of(group.cases.front()), -std::ssize(group.cases));
+  });
   return groups;
+}
+
+std::string describe(const Onset& onset, std::string (*quote)(std::string_view)) {
+  if (onset.kind == Onset::Kind::unknown) return "no result on the base";
+  if (onset.kind == Onset::Kind::is_new) return "new";
+  return fmt::format("failing since build {}{}{}", quote != nullptr ? quote(onset.build) : onset.build,
+                     is_dated(onset.time.value_or(0)) ? ", of " + date_of(onset.time.value_or(0)) : "",
+                     onset.kind == Onset::Kind::long_inherited ? ", or longer" : "");
 }
 
 }  // namespace smart_tests

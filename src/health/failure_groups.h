@@ -11,16 +11,15 @@
 
 namespace smart_tests {
 
-// Gives the first non-blank line of `errors`, or the last line of a Python traceback. Whatever differs from one run to
-// the next is masked: numbers, addresses, ids and temporary files.
-std::string normal_message(std::string_view errors);
-
 struct FailureGroup {
-  std::string message;
+  std::string message;  // The error. If the cases differ in numbers, ids or temporary files, those are masked.
   std::vector<const JudgedCase*> cases;
 };
 
-// The largest group comes first.
+// Groups with a new failure come first and those that are all in quarantine last. Otherwise the larger comes first.
 std::vector<FailureGroup> group_failures(std::span<const JudgedCase> failures);
+
+// Such as "new" or "failing since build 12, of 2026-04-06". `quote` is applied to the build's name.
+std::string describe(const Onset& onset, std::string (*quote)(std::string_view) = nullptr);
 
 }  // namespace smart_tests

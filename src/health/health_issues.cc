@@ -46,4 +46,16 @@ std::pair<double, double> severity(const TestHealth& test, HealthIssue issue) {
   return {};
 }
 
+double figure_in(const TestHealth& test, HealthColumn column) {
+  const std::array figures{0.0,
+                           static_cast<double>(test.runs),
+                           static_cast<double>(test.failures),
+                           static_cast<double>(test.failing_streak),
+                           static_cast<double>(test.flakes),
+                           test.flake_rate(),
+                           test.flakiness(),
+                           seconds_of(test.mean())};
+  return figures.at(static_cast<std::size_t>(column));
+}
+
 }  // namespace smart_tests

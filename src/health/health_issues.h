@@ -19,4 +19,12 @@ bool has_issue(const TestHealth& test, HealthIssue issue);
 // The key by which a list is sorted. Larger is worse, and the second number breaks ties.
 std::pair<double, double> severity(const TestHealth& test, HealthIssue issue);
 
+// A column that a list can be sorted by, in place of its severity.
+enum class HealthColumn : std::uint8_t { name, runs, failures, streak, flakes, flake_rate, flakiness, mean };
+inline constexpr std::array k_health_column_names{"name",   "runs",       "failures",  "streak",
+                                                  "flakes", "flake-rate", "flakiness", "mean"};
+
+// It is 0 for the name.
+double figure_in(const TestHealth& test, HealthColumn column);
+
 }  // namespace smart_tests

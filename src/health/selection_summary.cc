@@ -5,23 +5,17 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "health/decisions.h"
 
 namespace smart_tests {
-
-namespace {
-
-std::string why_left_out(Basis basis) {
-  if (basis == Basis::random_sample) return "not drawn for the sample";
-  if (basis == Basis::traces) return "its trace does not lead to the change";
-  return "less likely to fail, for its time, than the goal calls for";
-}
-
-}  // namespace
 
 SelectionSummary summary_of(const Subset& subset) {
   const Plan& plan = *subset.plan;
   const Selection& selection = subset.selection;
-  SelectionSummary summary{.goal = plan.strategy, .selected = selection.chosen.size(), .total = plan.tests.size()};
+  SelectionSummary summary{.goal = plan.strategy,
+                           .selected = selection.chosen.size(),
+                           .total = plan.tests.size(),
+                           .is_observed = subset.policy.observation};
   if (!plan.only_matches || subset.policy.goal.stated)
     summary.goal += (summary.goal.empty() ? "" : ", ") + subset.policy.goal.describe();
   if (!is_selective(selection.basis))
@@ -33,23 +27,25 @@ SelectionSummary summary_of(const Subset& subset) {
     remarks.insert(remarks.begin(), selection.explanation);
   if (subset.policy.observation)
     remarks.emplace_back("observation mode: every test ran, and the selection was only noted");
-  if (subset.bin)
-    remarks.push_back(fmt::format("this session had bin {}/{}, with {}", subset.bin->number, subset.bin->count,
-                                  counted(subset.handed.size(), "test")));
-  if (!subset.queue.empty())
-    remarks.push_back(fmt::format("this session took {} from a queue", counted(subset.handed.size(), "test")));
   summary.remark = join(remarks, "; ");
 
   std::map<std::string, std::vector<TestPath>> by_reason;
-  const std::string below_the_cut = why_left_out(selection.basis);
-  for (const Rank rank : plan.all_but(selection.chosen)) {
-    const RankedTest& test = plan.tests[rank];
-    const std::string& own = test.priority == Priority::no_tests ? "it holds no tests" : test.reason.value();
-    by_reason[test.priority > Priority::normal ? own : below_the_cut].push_back(test.path);
-  }
+  for (const Rank rank : plan.all_but(selection.chosen))
+    by_reason[why_left_out(subset, rank)].push_back(plan.tests[rank].path);
   for (auto& [why, tests] : by_reason) summary.skips.push_back({.why = why, .tests = std::move(tests)});
   std::ranges::stable_sort(summary.skips, std::greater<>(),
                            [](const SelectionSummary::Skip& skip) { return skip.tests.size(); });
+  return summary;
+}
+
+SelectionSummary summary_for_its_worker(const Subset& subset) {
+  SelectionSummary summary = summary_of(subset);
+  if (!subset.is_of_one_worker()) return summary;
+  const std::string tests = counted(subset.handed.size(), "test");
+  summary.remark += summary.remark.empty() ? "" : "; ";
+  summary.remark +=
+      subset.bin ? fmt::format("this session had bin {}/{}, with {}", subset.bin->number, subset.bin->count, tests)
+                 : fmt::format("this session took {} from a queue", tests);
   return summary;
 }
 

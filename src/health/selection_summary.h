@@ -20,13 +20,18 @@ struct SelectionSummary {
   std::string remark;    // Any other notes, such as why what ran differs from what was selected.
   std::size_t selected = 0;
   std::size_t total = 0;
-  std::vector<Skip> skips;  // The reason with the most tests comes first.
+  bool is_observed = false;  // The skips were only noted, and every test ran.
+  std::vector<Skip> skips;   // The reason with the most tests comes first.
 
   [[nodiscard]] double percent() const {
     return total == 0 ? 0 : 100 * static_cast<double>(selected) / static_cast<double>(total);
   }
 };
+DESCRIBE_FIELDS(SelectionSummary::Skip, why, tests);
+DESCRIBE_FIELDS(SelectionSummary, goal, fallback, remark, selected, total, is_observed, skips);
 
 SelectionSummary summary_of(const Subset& subset);
+// Also remarks on the part that the subset's own worker had.
+SelectionSummary summary_for_its_worker(const Subset& subset);
 
 }  // namespace smart_tests

@@ -42,21 +42,24 @@ DESCRIBE_FIELDS(ObservationTotals, runs, failing_runs, caught, time, selected_ti
 
 // A run in observation mode that failed.
 struct ObservedFailure {
-  PublicId session = 0;
-  Instant time = 0;
+  PublicId session = 0;  // The run's latest.
+  Instant time = 0;      // 0 if it is undated.
   std::string branch;
   bool caught = false;
   std::vector<TestPath> missed;
+  std::vector<PublicId> missed_in;  // If the run was missed, the session in which each of those failed.
+  TestPath first_caught;
 };
-DESCRIBE_FIELDS(ObservedFailure, session, time, branch, caught, missed);
+DESCRIBE_FIELDS(ObservedFailure, session, time, branch, caught, missed, missed_in, first_caught);
 
 struct Trends {
   std::string suite;
   RunTotals total;
-  std::vector<RunTotals> days;  // Every day, in UTC, oldest first.
+  std::vector<RunTotals> days;  // Every day, in UTC, oldest first. An undated run counts only in `total`.
   ObservationTotals observation;
   std::vector<ObservedFailure> observed_failures;  // Newest first.
+  Instant before = 0;                              // The end of the period, which starts with `total`.
 };
-DESCRIBE_FIELDS(Trends, suite, total, days, observation, observed_failures);
+DESCRIBE_FIELDS(Trends, suite, total, days, observation, observed_failures, before);
 
 }  // namespace smart_tests

@@ -167,6 +167,14 @@ class ChangeReach {
     return !outline[edit.block].is(StatementKind::documentation);
   }
 
+  // Where the edited function begins in the new version of its file. Gives 0 if it is gone.
+  [[nodiscard]] static std::uint32_t line_now(const ChangedFile& file, const Edit& edit) {
+    const Block& unit = (*edit.version)[unit_of(edit)];
+    if (edit.version == &file.outline()) return unit.first_line;
+    const auto found = std::ranges::find(file.outline().blocks(), unit.key, &Block::key);
+    return found != file.outline().blocks().end() ? found->first_line : 0;
+  }
+
   void add_edits(const ChangedFile& file) {
     std::map<std::uint32_t, std::vector<const Edit*>> units;
     for (const auto& edit : file.edits()) {
@@ -180,7 +188,7 @@ class ChangeReach {
       EditReach reach(code_, is_settled ? k_few_steps : k_most_steps);
       for (const Edit* edit : edits) reach.add_edit(file.path(), *edit);
       steps_ += reach.steps();
-      weigh(reach, file.path(), (*edits.front()->version)[unit_of(*edits.front())].first_line);
+      weigh(reach, file.path(), line_now(file, *edits.front()));
     }
   }
 

@@ -113,7 +113,11 @@ class ChangeIndex {
       files_.push_back(TestPath::of_file(path));
       index_file(own_, path, true);
       const auto& words = vocabulary_.words_of(path);
-      if (!words.name.empty()) by_name_.emplace(words.whole_name, file);
+      if (!words.name.empty()) {
+        // A test is named after the code that it tests, not after another test.
+        auto& namesake = by_name_.try_emplace(words.whole_name, file).first->second;
+        if (is_named_as_test(change.paths[namesake])) namesake = file;
+      }
       post(by_name_word_, words.name, file);
       post(by_path_word_, words.path, file);
       for (const Term tail : folder_tails(path)) folders_.insert(tail);

@@ -73,6 +73,11 @@ void add_record(const History& history, const TestStats& past, RankedTest& test)
   test.source = past.source;
 }
 
+bool is_timed(const TestStats* past) {
+  return past != nullptr &&
+         std::ranges::any_of(past->flavors, [](const FlavorStats& stats) { return stats.durations.count > 0; });
+}
+
 LearningRuns learning_for(const History& history, const RankingInput& input, const Build& build, const Rules& rules) {
   constexpr std::uint64_t k_lots = 1'000'000;
   const auto flavor = history.flavor_index(input.flavor);
@@ -146,6 +151,7 @@ Ranking make_ranking(const History& history, const RankingInput& input, const Bu
   plan.speed = runner_speed(history, input.flavor, input.candidates.size());
   const Tagger tagger(rules);
   plan.tests.resize(features.size());
+  plan.is_untimed = true;
   bool has_required = false;
   for (std::size_t n = 0; n < features.size(); ++n) {
     const Features& known = features[n];
@@ -161,6 +167,7 @@ Ranking make_ranking(const History& history, const RankingInput& input, const Bu
     if (!plan.loads.empty()) test.load = order.loads.of_candidates[n];
     if (known.holds_no_tests) test.reason = "holds no tests";
     if (known.past != nullptr) add_record(history, *known.past, test);
+    plan.is_untimed &= !is_timed(known.past);
     test.tags = tagger.tags_of(test.path, reported_tags(known.past, input.change, rules));
     plan.has_history |= !test.is_new && test.priority != Priority::no_tests;
     const bool failed_to_load = sorted_contains(planner.unloadable, test.path);

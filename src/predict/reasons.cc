@@ -7,6 +7,7 @@
 
 #include "base/sorted.h"
 #include "base/text.h"
+#include "domain/file_names.h"
 #include "predict/model.h"
 
 namespace smart_tests {
@@ -36,10 +37,19 @@ std::string failure_record(std::uint64_t failures, std::uint32_t runs) {
   return span == 1 ? "failed its only run" : fmt::format("failed {} of its last {} runs", failed, span);
 }
 
+// Many folders have a file with one of these names, so it says something only within its own.
+bool is_named_after(const TestPath& test, const std::string& changed) {
+  constexpr std::array k_common_names{"index", "main", "mod", "lib", "utils", "types", "page", "route"};
+  if (is_named_as_test(changed)) return false;
+  if (!contains(k_common_names, before_first(base_name(changed), "."))) return true;
+  const std::string own = test.file();
+  return folder_of(changed).empty() || contains(split(folder_of(own), "/"), base_name(folder_of(changed)));
+}
+
 // Puts one kind of evidence into words. The result is "" where the model went by the absence of something.
 class Wording {
  public:
-  explicit Wording(const Clue& clue) : clue_(clue) {}
+  Wording(const Clue& clue, Explainer::Traits traits) : clue_(clue), traits_(traits) {}
 
   [[nodiscard]] std::string of(Evidence evidence) const {
     switch (evidence) {
@@ -71,7 +81,9 @@ class Wording {
       case Evidence::standing:
         return clue_.namesake.empty() || clue_.is_already_failing ? failures() : name();
       case Evidence::duration:
-        return clue_.row.value(Feature::relative_duration) > 2 ? "is long, and long tests fail more often" : "";
+        return traits_.is_long && clue_.row.value(Feature::relative_duration) > 2
+                   ? "is long, and long tests fail more often"
+                   : "";
       case Evidence::circumstances:
         return "";
       case Evidence::execution:
@@ -96,7 +108,8 @@ class Wording {
   }
 
   [[nodiscard]] std::string nothing_special(bool change_known) const {
-    std::string link = change_known ? "little links it to the change" : "the change is unknown";
+    std::string link = from_source(Evidence::reach);
+    if (link.empty()) link = change_known ? "little links it to the change" : "the change is unknown";
     if (clue_.runs == 0) return link;
     const std::string record = failures();
     return link + "; " + (record.empty() ? "has never failed" : record);
@@ -141,8 +154,8 @@ class Wording {
   }
 
   [[nodiscard]] std::string name() const {
-    return clue_.namesake.empty() ? changed("has a name like", clue_.similar_name)
-                                  : changed("is named after", clue_.namesake);
+    if (clue_.namesake.empty()) return changed("has a name like", clue_.similar_name);
+    return traits_.is_named_after_namesake ? changed("is named after", clue_.namesake) : "";
   }
 
   [[nodiscard]] std::string from_source(Evidence evidence) const {
@@ -160,6 +173,7 @@ class Wording {
   }
 
   const Clue& clue_;
+  Explainer::Traits traits_;
 };
 
 // The weights of a typical candidate. Each is the lower quartile and not the median, since evidence that half of the
@@ -201,21 +215,26 @@ std::vector<std::string> strongest_phrases(const Wording& wording, const Evidenc
 
 Explainer::Explainer(const Plan& plan, const Clues& clues, const Forest& prior, const Forest& project)
     : change_known_(plan.change_known),
+      is_untimed_(plan.is_untimed),
       clues_(clues),
       prior_(prior),
       project_(project),
-      typical_(typical_weights(clues, prior, project)),
-      reasons_(clues.distinct.size()) {}
+      typical_(typical_weights(clues, prior, project)) {}
 
 const std::string& Explainer::reason_of(const RankedTest& test) {
   if (!test.reason.empty() || test.clue == 0) return test.reason.value();
-  std::string& reason = reasons_.at(test.clue - 1);
-  if (reason.empty()) reason = words_for(clues_.distinct[test.clue - 1]);
+  const Clue& clue = clues_.distinct.at(test.clue - 1);
+  const Traits traits{
+      .is_long = !is_untimed_ && test.expected >= k_second,
+      .is_named_after_namesake = !clue.namesake.empty() &&
+                                 is_named_after(test.source.empty() ? test.path : test.source, clue.namesake.file())};
+  std::string& reason = reasons_[{test.clue, traits}];
+  if (reason.empty()) reason = words_for(clue, traits);
   return reason;
 }
 
-std::string Explainer::words_for(const Clue& clue) const {
-  const Wording wording(clue);
+std::string Explainer::words_for(const Clue& clue, Traits traits) const {
+  const Wording wording(clue, traits);
   std::vector<std::string> phrases;
   if (clue.urgency != Urgency::none) phrases.push_back(words_of(clue.urgency));
   // Under a selection by traces this is why the test runs, however little it weighs in the ranking.
@@ -225,7 +244,8 @@ std::string Explainer::words_for(const Clue& clue) const {
   }
   if (phrases.empty()) phrases.push_back(wording.nothing_special(change_known_));
   const double length = clue.row.value(Feature::relative_duration);
-  if (length >= k_unusual_length) phrases.emplace_back("moved down for being slow");
+  if (length >= k_unusual_length)
+    phrases.emplace_back(traits.is_long ? "moved down for being slow" : "moved down for being slower than most");
   if (length <= 1 / k_unusual_length) phrases.emplace_back("moved up for being quick");
   return join(phrases, "; ");
 }

@@ -27,7 +27,7 @@ void restrict_to(SessionRecord& record, const Subset& subset, const Granularity&
 std::vector<Goal> goals_to_score(const Goal& goal, Feedback feedback, std::span<const double> more) {
   std::vector<Goal> goals{goal};
   for (const double confidence : more) goals.push_back({.share = confidence});
-  for (const double confidence : {0.5, 0.7, 0.8, 0.9, 0.95, 0.99}) {
+  for (const double confidence : k_usual_confidences) {
     if (feedback == Feedback::full && (goal.kind != Goal::Kind::confidence || goal.share != confidence))
       goals.push_back({.share = confidence});
   }

@@ -106,6 +106,8 @@ void Scorecard::add(std::span<const SessionRecord> build, std::span<const Run> r
     if (!findings[n].full) continue;
     const auto& new_failures = findings[n].new_failures;
     ++full_runs;
+    is_timed =
+        is_timed || std::ranges::any_of(runs[n].tests, [](const TestOutcome& test) { return test.duration > 0; });
     total_seconds += judged[n].total_seconds();
     for (auto& score : goals) judged[n].score(build.front().session.build, new_failures, score);
     if (new_failures.empty()) continue;
@@ -124,7 +126,8 @@ const GoalScore* Scorecard::recommendation() const {
     const bool sound = score.goal.kind == Goal::Kind::confidence && breaks >= k_fewest_breaks_to_judge &&
                        2 * score.untrained_breaks < breaks && static_cast<double>(score.misses.size()) <= allowed &&
                        score.selected_seconds <= (1 - k_least_saving) * total_seconds;
-    if (sound && (best == nullptr || confidence > best->goal.share)) best = &score;
+    const bool is_offered = &score == goals.data() || contains(k_usual_confidences, confidence);
+    if (sound && is_offered && (best == nullptr || confidence > best->goal.share)) best = &score;
   }
   return best;
 }

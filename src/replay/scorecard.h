@@ -29,6 +29,7 @@ struct GoalScore {
 constexpr std::size_t k_rankers = 4;
 
 constexpr std::size_t k_fewest_breaks_to_judge = 20;
+inline constexpr std::array k_usual_confidences{0.5, 0.7, 0.8, 0.9, 0.95, 0.99};
 
 // What a replay caught and cost. Only full runs count: the others do not show what a subset would have missed.
 class Scorecard {
@@ -37,6 +38,7 @@ class Scorecard {
   std::size_t full_runs = 0;
   std::size_t breaks = 0;
   double total_seconds = 0;
+  bool is_timed = false;  // If not, the history has no durations, and each test counts as the same time.
   std::vector<GoalScore> goals;
   // For each ranker, and each break after the first build, the share of the run's test time that passes until the first
   // new failure shows.
@@ -50,8 +52,8 @@ class Scorecard {
 
   [[nodiscard]] std::size_t caught(const GoalScore& score) const { return breaks - score.misses.size(); }
 
-  // The highest confidence that was trained for most of the breaks, kept its promise on those, and saved time. Gives
-  // null if there is none.
+  // The highest confidence that was trained for most of the breaks, kept its promise on those, and saved time. Only
+  // the first goal and the usual confidences are considered. Gives null if there is none.
   [[nodiscard]] const GoalScore* recommendation() const;
 
  private:

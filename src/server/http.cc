@@ -42,6 +42,10 @@ Response refusal(unsigned status, std::string_view reason) {
   return {.status = status, .body = json_text({{"reason", reason}, {"error", reason}})};
 }
 
+Response see_other(std::string target) {
+  return {.status = 303, .content_type = "text/plain", .headers = {{"Location", std::move(target)}}};
+}
+
 std::string Request::form(const std::string& name) const {
   const auto values = form_values(body);
   const auto found = values.find(name);

@@ -53,6 +53,9 @@ std::multimap<std::string, std::string> form_values(std::string_view encoded);
 // read.
 Response refusal(unsigned status, std::string_view reason);
 
+// Makes a redirect, which a browser follows with a GET.
+Response see_other(std::string target);
+
 // Where the server puts a request's body while it reads it.
 enum class Intake : std::uint8_t { memory, file, discard };
 

@@ -53,7 +53,7 @@ std::string message_of(const Notice& notice) {
 }
 
 bool call_webhook(const Notice& notice) {
-  const HttpAnswer answer = HttpClient(true).post({.url = notice.webhook,
+  const HttpAnswer answer = HttpClient(true).send({.url = notice.webhook,
                                                    .headers = {"Content-Type: application/json"},
                                                    .body = message_of(notice),
                                                    .timeout_seconds = 10});

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "server/routes.h"
+#include "service/branch_tests.h"
 #include "service/triggers.h"
 #include "wire/trigger_json.h"
 
@@ -69,7 +70,8 @@ Response list_cases(Exchange& exchange) {
   std::vector<std::pair<const std::string*, TestPath>> cases;
   for (const auto& suite : suites) {
     if (!wanted.empty() && wanted != suite && wanted != suite_id(suite)) continue;
-    for (auto& test : exchange.service.in(Access::write, [&](Store store) { return known_cases(store, suite); })) {
+    for (auto& test :
+         exchange.service.in(Access::write, [&](Store store) { return tests_of_branch(store, suite, ""); })) {
       if (search.empty() || runner_spelling(test).contains(search)) cases.emplace_back(&suite, std::move(test));
     }
   }

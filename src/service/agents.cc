@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/sorted.h"
 #include "service/lookup.h"
+#include "store/listings.h"
 #include "store/reports.h"
 #include "store/triggers.h"
 #include "system/environment.h"
@@ -26,6 +27,12 @@ std::string cause_to_give_up(Store store, const Trigger& trigger, const TriggerJ
   if (job.attempts >= k_most_attempts) return fmt::format("{} agents took it, and each fell silent", job.attempts);
   if (now() - trigger.created_at > k_day) return "no agent took it within a day";
   return has_reports(store, require_session(store, {.id = job.own_session}).id) ? "CI has run it" : "";
+}
+
+// Lists show the trigger's own session only while no agent has one.
+void forget_own_verdict(Store store, const TriggerJob& job) {
+  if (const auto row = session_with_id(store, job.own_session))
+    forget_verdicts(store, *row, load_session(store, *row).session.build.name);
 }
 
 AgentJob work_of(Store store, const Trigger& trigger, const TriggerJob& job) {
@@ -68,6 +75,7 @@ std::optional<AgentJob> lease_job(Store store, const AgentCall& call) {
       job.agent_session = 0;
       ++job.attempts;
       save_trigger(store, trigger);
+      forget_own_verdict(store, job);
       if (job.message.empty()) return work_of(store, trigger, job);
     }
   }
@@ -90,6 +98,7 @@ bool record_job_report(Store store, const JobReport& report) {
     --job->attempts;
   }
   save_trigger(store, *trigger);
+  forget_own_verdict(store, *job);
   return true;
 }
 

@@ -7,6 +7,7 @@
 #include "service/archive.h"
 #include "service/explanations.h"
 #include "service/lookup.h"
+#include "service/remarks.h"
 #include "store/attachments.h"
 #include "store/calibrations.h"
 #include "store/checkpoints.h"
@@ -37,7 +38,8 @@ class Exporter {
     std::vector<SessionRecord> records;
     for (auto& stored : sessions_of(store_, build)) {
       if ((filter_.suite && stored.session.suite != *filter_.suite) ||
-          (filter_.session && stored.session.id != *filter_.session))
+          (filter_.session && stored.session.id != *filter_.session) ||
+          (!filter_.session && is_taken_over(store_, stored)))
         continue;
       load_scores(store_, stored.id, stored.session.change);
       const Catalog catalog(store_, stored.suite);

@@ -5,6 +5,8 @@
 
 #include "base/error.h"
 #include "base/sorted.h"
+#include "domain/name_search.h"
+#include "service/case_results.h"
 #include "service/suite_log.h"
 #include "store/listings.h"
 #include "store/reports.h"
@@ -26,6 +28,62 @@ std::vector<bool> numbers_below(const Catalog& catalog, const TestPath& test) {
   return catalog.numbers_where([&](std::string_view text) { return text == test.text() || text.starts_with(below); });
 }
 
+// For each test that the search finds, the case through which it is found. That is empty if the test's own name fits.
+std::map<TestNumber, TestPath> search_tests(SuiteLog& log, const NameSearch& search) {
+  const auto matches = log.catalog().numbers_where([&](std::string_view text) { return search.matches(text); });
+  std::map<TestNumber, TestPath> found;
+  for (TestNumber number = 1; number < matches.size(); ++number) {
+    if (!matches[number]) continue;
+    const TestPath path = log.catalog().path(number);
+    const TestPath test = log.granularity().test_of(path);
+    found.try_emplace(log.catalog().number_of(test), search.matches(test.text()) ? TestPath() : path);
+  }
+  return found;
+}
+
+bool comes_before(const HealthRow& one, const HealthRow& other, const HealthQuestion& question) {
+  const auto key = [&](const HealthRow& row) {
+    return question.order ? std::pair(figure_in(row.health, *question.order), 0.0)
+                          : severity(row.health, question.issue);
+  };
+  if (key(one) != key(other)) return question.is_ascending ? key(one) < key(other) : key(one) > key(other);
+  const bool is_reversed = question.order == HealthColumn::name && !question.is_ascending;
+  const auto order = std::tie(one.suite, one.path) <=> std::tie(other.suite, other.path);
+  return is_reversed ? order > 0 : order < 0;
+}
+
+void add_rows(const std::string& suite, SuiteLog& log, const RunFilter& filter, const HealthQuestion& question,
+              HealthList& list) {
+  const TestPatterns only = question.test.empty() ? TestPatterns() : TestPatterns({&question.test, 1});
+  const NameSearch search(question.search);
+  auto found = search.empty() ? std::map<TestNumber, TestPath>() : search_tests(log, search);
+  const HealthTally tally = log.tally(filter);
+  for (TestNumber number = 0; number < tally.tests().size(); ++number) {
+    const TestHealth& test = tally.tests()[number];
+    if (test.runs == 0 || (!search.empty() && !found.contains(number)) ||
+        (!only.empty() && only.touching(log.catalog().path(number)).empty()))
+      continue;
+    for (std::size_t kind = 0; kind < list.counts.size(); ++kind)
+      list.counts[kind] += has_issue(test, static_cast<HealthIssue>(kind)) ? 1 : 0;
+    if (has_issue(test, question.issue))
+      list.rows.push_back({.suite = suite,
+                           .path = log.catalog().path(number),
+                           .health = test,
+                           .found = search.empty() ? TestPath() : found[number]});
+  }
+}
+
+ObservedFailure observed_failure(Store store, SuiteLog& log, const LoggedRun& run) {
+  const Observation& seen = run.summary.observation;
+  ObservedFailure failure{
+      .session = run.summary.session, .time = time_of(run), .branch = run.line, .caught = !seen.caught.empty()};
+  failure.missed.reserve(seen.missed.size());
+  for (const TestNumber number : seen.missed) failure.missed.push_back(log.catalog().path(number));
+  if (failure.caught) failure.first_caught = log.catalog().path(seen.caught.front());
+  if (!failure.caught) failure.missed_in = sessions_with_results(store, failure.session, failure.missed);
+  return failure;
+}
+
 }  // namespace
 
 HealthList list_health(Store store, const HealthQuestion& question) {
@@ -38,24 +96,11 @@ HealthList list_health(Store store, const HealthQuestion& question) {
   const RunFilter filter = filter_for(question.period, list.latest_run.value_or(now()));
   list.from = filter.from;
   list.before = filter.before;
-  const TestPatterns only = question.test.empty() ? TestPatterns() : TestPatterns({&question.test, 1});
-  for (auto& [suite, log] : logs) {
-    const HealthTally tally = log.tally(filter);
-    for (TestNumber number = 0; number < tally.tests().size(); ++number) {
-      const TestHealth& test = tally.tests()[number];
-      if (test.runs == 0 || (!only.empty() && only.touching(log.catalog().path(number)).empty())) continue;
-      for (std::size_t kind = 0; kind < list.counts.size(); ++kind)
-        list.counts[kind] += has_issue(test, static_cast<HealthIssue>(kind)) ? 1 : 0;
-      if (has_issue(test, question.issue))
-        list.rows.push_back({.suite = suite, .path = log.catalog().path(number), .health = test});
-    }
-  }
+  for (auto& [suite, log] : logs) add_rows(suite, log, filter, question, list);
   const auto first = static_cast<std::ptrdiff_t>(std::min(question.offset, list.rows.size()));
   const auto last = first + static_cast<std::ptrdiff_t>(std::min(question.limit, list.rows.size() - first));
   std::ranges::partial_sort(list.rows, list.rows.begin() + last, [&](const HealthRow& one, const HealthRow& other) {
-    const auto mine = severity(one.health, question.issue);
-    const auto theirs = severity(other.health, question.issue);
-    return mine != theirs ? mine > theirs : std::tie(one.suite, one.path) < std::tie(other.suite, other.path);
+    return comes_before(one, other, question);
   });
   list.rows = {list.rows.begin() + first, list.rows.begin() + last};
   return list;
@@ -108,22 +153,19 @@ std::vector<Trends> list_trends(Store store, const std::optional<std::string>& s
   for (const auto& name : suites_asked(store, suite)) {
     auto log = SuiteLog::open(store, name);
     if (!log) continue;
-    RunFilter filter = filter_for({.days = period.days}, log->latest().value_or(0));
+    RunFilter filter = filter_for(period, log->latest().value_or(0));
+    if (filter.before / k_day - filter.from / k_day > k_longest_period)
+      throw Error("a period must be from 1 to {} days", k_longest_period);
     filter.results = false;
-    Trends& trends = all.emplace_back(Trends{.suite = name, .total = {.start = filter.from}});
-    for (Instant day = filter.from; day < filter.before; day += k_day) trends.days.push_back({.start = day});
+    Trends& trends = all.emplace_back(Trends{.suite = name, .total = {.start = filter.from}, .before = filter.before});
+    for (Instant day = filter.from; day < filter.before && is_dated(filter.before - 1); day += k_day)
+      trends.days.push_back({.start = day});
     log->for_each(filter, [&](const LoggedRun& run) {
       const RunSummary& summary = run.summary;
       trends.total.add(summary);
-      trends.days.at((run.position - filter.from) / k_day).add(summary);
+      if (is_dated(time_of(run))) trends.days.at((run.position - filter.from) / k_day).add(summary);
       trends.observation.add(summary);
-      if (!summary.observation.saw_a_break()) return;
-      ObservedFailure& failure =
-          trends.observed_failures.emplace_back(ObservedFailure{.session = summary.session,
-                                                                .time = run.position,
-                                                                .branch = run.line,
-                                                                .caught = !summary.observation.caught.empty()});
-      for (const TestNumber number : summary.observation.missed) failure.missed.push_back(log->catalog().path(number));
+      if (summary.observation.saw_a_break()) trends.observed_failures.push_back(observed_failure(store, *log, run));
     });
   }
   return all;

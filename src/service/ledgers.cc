@@ -5,6 +5,7 @@
 
 #include "base/sorted.h"
 #include "service/lookup.h"
+#include "service/remarks.h"
 #include "service/session_records.h"
 #include "store/marks.h"
 
@@ -73,17 +74,19 @@ std::vector<UsualSuite> usual_suites(Store store, const Build& build) {
   return suites;
 }
 
-Verdict judge_sessions(Store store, std::vector<StoredSession> sessions, Ledger ledger, Outputs outputs) {
+JudgedBuild judge_sessions(Store store, std::vector<StoredSession> sessions, Ledger ledger, Outputs outputs) {
+  std::erase_if(sessions, [&](const StoredSession& stored) { return is_taken_over(store, stored); });
   std::ranges::stable_sort(sessions, {}, [](const StoredSession& stored) { return stored.session.started_at; });
   PlanCache plans(store);
-  std::vector<SessionRecord> records;
-  records.reserve(sessions.size());
-  for (const auto& stored : sessions) records.push_back(record_of(store, stored, outputs, plans));
+  JudgedBuild judged{.sessions = std::move(sessions)};
+  judged.records.reserve(judged.sessions.size());
+  for (const auto& stored : judged.sessions) judged.records.push_back(record_of(store, stored, outputs, plans));
   const auto marks = all_marks(store);
-  ledger.sessions = records;
+  ledger.sessions = judged.records;
   ledger.extent = LedgerScope::build;
   ledger.marks = marks;
-  return judge(ledger);
+  judged.verdict = judge(ledger);
+  return judged;
 }
 
 }  // namespace
@@ -97,24 +100,32 @@ Verdict verdict_on_run(Store store, const StoredSession& stored) {
   std::erase_if(sessions, [&](const StoredSession& other) {
     return other.suite != stored.suite || other.session.flavors != stored.session.flavors;
   });
-  return judge_sessions(store, std::move(sessions), {}, Outputs::omit);
+  return judge_sessions(store, std::move(sessions), {}, Outputs::omit).verdict;
 }
 
 Verdict verdict_on_build(Store store, RowId build) {
   const Build details = load_build(store, build);
   return judge_sessions(store, sessions_with(store, details), {.required_suites = details.required_suites},
-                        Outputs::omit);
+                        Outputs::omit)
+      .verdict;
+}
+
+JudgedBuild judge_build(Store store, const GateQuestion& question, std::optional<RowId> row) {
+  Build build = load_build(store, row ? *row : require_build(store, question.build));
+  Ledger ledger{.required_suites = build.required_suites, .usual_suites = usual_suites(store, build)};
+  append(ledger.required_suites, question.required_suites);
+  sort_unique(ledger.required_suites);
+  JudgedBuild judged = judge_sessions(store, row ? sessions_with(store, build) : sessions_named(store, question.build),
+                                      std::move(ledger), Outputs::of_failures);
+  judged.build = std::move(build);
+  return judged;
 }
 
 Verdict gate_verdict(Store store, const GateQuestion& question) {
   if (question.session != 0)
     return verdict_on_session(store,
                               record_of(store, require_session(store, {.id = question.session}), Outputs::of_failures));
-  const Build build = load_build(store, require_build(store, question.build));
-  Ledger ledger{.required_suites = build.required_suites, .usual_suites = usual_suites(store, build)};
-  append(ledger.required_suites, question.required_suites);
-  sort_unique(ledger.required_suites);
-  return judge_sessions(store, sessions_named(store, question.build), std::move(ledger), Outputs::of_failures);
+  return judge_build(store, question).verdict;
 }
 
 }  // namespace smart_tests

@@ -7,6 +7,7 @@
 
 #include "base/sorted.h"
 #include "domain/granularity.h"
+#include "health/periods.h"
 #include "predict/flakes.h"
 #include "predict/model.h"
 #include "store/runs.h"
@@ -51,7 +52,7 @@ Micros estimated_saving(const Run& run, const Granularity& granularity) {
   std::set<const Plan*> seen;
   for (const auto& subset : run.subsets) {
     const Plan& plan = *subset.plan;
-    if (!seen.insert(&plan).second) continue;
+    if (plan.is_untimed || !seen.insert(&plan).second) continue;
     PaidLoads paid(plan.loads);
     for (const Rank rank : subset.selection.chosen) paid.pay(plan.tests[rank].load);
     Micros work = 0;
@@ -146,6 +147,7 @@ void learn_and_log(Store store, const StoredGranularity& granularity, const Buil
     fill_in(logged, runs[n], findings[n], catalog);
     add_saving(runs[n], learner.granularity, logged.summary);
     logged.summary.session = build.last_sessions.at(logged.flavor);
+    logged.summary.is_undated = !is_dated(details.time.value_or(0));
     const auto open_now = open_failures(runs[n]);
     std::vector<TestNumber> cleared;
     for (const TestIndex index : open_before[n]) {

@@ -10,6 +10,7 @@
 #include "select/answer.h"
 #include "service/ledgers.h"
 #include "service/lookup.h"
+#include "service/onsets.h"
 #include "service/queueing.h"
 #include "service/session_records.h"
 #include "service/suite_log.h"
@@ -50,6 +51,7 @@ std::vector<BinTimes> bins_of(Store store, const StoredSession& stored, SuiteLog
           bin.real = bin.real.value_or(0) + run->results.durations[*place];
       }
       if (!subset.plan->slow_files.empty()) count_only_own_parts(store, other, *subset.plan, bin);
+      if (subset.plan->is_untimed) bin.expected = 0;
       latest[{bin.bin.count, bin.bin.number}] = bin;
     }
   }
@@ -82,6 +84,7 @@ SessionReport report_on(Store store, PublicId session) {
                        .verdict = verdict_on_session(store, record),
                        .attachments = attachment_names(store, stored.id)};
   report.session.change.drop_scores();
+  find_onsets(store, report.verdict.failures);
   report.subsets = std::move(record.subsets);
   const auto run = log ? log->run_of(stored.session, stored.build) : std::nullopt;
   // The session of a snapshot has no bin of its own, and stands for those of its workers.
@@ -96,8 +99,6 @@ SessionReport report_on(Store store, PublicId session) {
   report.elapsed = run->summary.elapsed;
   report.saved = run->summary.saved;
   report.is_measured = run->summary.is_measured;
-  for (const TestNumber number : run->summary.new_failures) report.new_failures.push_back(log->catalog().path(number));
-  sort_unique(report.new_failures);
   return report;
 }
 

@@ -4,6 +4,7 @@
 #include "service/administration.h"
 #include "service/agents.h"
 #include "service/archive.h"
+#include "service/build_reports.h"
 #include "service/health_queries.h"
 #include "service/ledgers.h"
 #include "service/lookup.h"
@@ -17,6 +18,7 @@
 #include "service/session_reports.h"
 #include "service/subsetting.h"
 #include "service/suite_history.h"
+#include "service/test_explanations.h"
 #include "service/tracing.h"
 #include "store/answers.h"
 #include "store/builds.h"
@@ -122,6 +124,10 @@ void StoreService::answer_selection_calls() {
 void StoreService::answer_health_calls() {
   answer(health.gate, Use::read, gate_verdict);
   answer(health.session_report, Use::learned, report_on);
+  answer(health.build_report, Use::learned,
+         [](Store store, const GateQuestion& question) { return report_on_build(store, question); });
+  answer(health.explain, Use::read, explain_tests);
+  answer(health.check_pattern, Use::read, check_test_pattern);
   answer(health.flake_suspects, Use::learned, find_flake_suspects);
   answer(health.test_health, Use::learned, list_health);
   answer(health.test_results, Use::read, list_results);

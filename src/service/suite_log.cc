@@ -19,7 +19,7 @@ Catalog& SuiteLog::catalog() {
 }
 
 void SuiteLog::for_each(const RunFilter& filter, const std::function<void(const LoggedRun&)>& take) const {
-  for_each_run(store_, granularity_.id, filter, [&](const LoggedRun& run) {
+  walk(filter, [&](const LoggedRun& run) {
     take(run);
     return true;
   });
@@ -40,7 +40,8 @@ std::optional<LoggedRun> SuiteLog::run_of(const Session& session, RowId build) c
 }
 
 RunFilter filter_for(const Period& period, Instant latest_run) {
-  if (period.days < 1 || period.days > 3660) throw Error("a period must be from 1 to 3660 days");
+  if (period.days < 1 || period.days > k_longest_period)
+    throw Error("a period must be from 1 to {} days", k_longest_period);
   const Instant before = period.before.value_or(((latest_run / k_day) + 1) * k_day);
   return {.from = period.from.value_or(before - (period.days * k_day)), .before = before};
 }

@@ -23,6 +23,13 @@ class SuiteLog {
   Catalog& catalog();
   [[nodiscard]] std::optional<Instant> latest() const { return latest_run_position(store_, granularity_.id); }
 
+  [[nodiscard]] std::optional<Instant> first_from(Instant time) const {
+    return first_run_position(store_, granularity_.id, time);
+  }
+  // Goes back through the runs until `take` returns false.
+  void walk(const RunFilter& filter, const std::function<bool(const LoggedRun&)>& take) const {
+    for_each_run(store_, granularity_.id, filter, take);
+  }
   void for_each(const RunFilter& filter, const std::function<void(const LoggedRun&)>& take) const;
   [[nodiscard]] HealthTally tally(const RunFilter& filter) const;
   [[nodiscard]] std::optional<LoggedRun> run_of(const Session& session, RowId build) const;
@@ -36,6 +43,13 @@ class SuiteLog {
   StoredGranularity granularity_;
   std::shared_ptr<Catalog> catalog_;
 };
+
+constexpr std::int64_t k_longest_period = 3660;  // In days.
+
+// It is 0 for a run that was imported without a time.
+inline Instant time_of(const LoggedRun& run) {
+  return run.summary.is_undated || !is_dated(run.position) ? 0 : run.position;
+}
 
 RunFilter filter_for(const Period& period, Instant latest_run);
 

@@ -8,13 +8,13 @@
 #include "base/sorted.h"
 #include "base/text.h"
 #include "domain/file_names.h"
-#include "predict/run_scope.h"
+#include "service/branch_tests.h"
 #include "service/explanations.h"
 #include "service/lookup.h"
 #include "service/recording.h"
+#include "service/remarks.h"
 #include "service/session_records.h"
 #include "service/subsetting.h"
-#include "service/suite_history.h"
 #include "store/builds.h"
 #include "store/source_maps.h"
 #include "store/triggers.h"
@@ -64,11 +64,15 @@ std::optional<Criteria> criteria_for(const TriggerRequest& request, const std::s
   return criteria.strategies.empty() ? std::nullopt : std::optional(criteria);
 }
 
+std::string branch_of(const std::string& ref) {
+  return ref.substr(ref.starts_with("refs/heads/") ? 11 : 0);
+}
+
 TriggerJob select_job(Store store, const Trigger& trigger, const std::string& suite, Criteria criteria,
                       std::vector<TestPath> tests) {
   auto map = load_source_map(store, ensure_suite(store, suite));
-  Build build{.name = fmt::format("trigger-{}", trigger.id), .branch = map ? map->branch : ""};
-  if (!trigger.ref.empty()) build.branch = trigger.ref.substr(trigger.ref.starts_with("refs/heads/") ? 11 : 0);
+  Build build{.name = fmt::format("{}{}", k_trigger_build, trigger.id), .branch = map ? map->branch : ""};
+  if (!trigger.ref.empty()) build.branch = branch_of(trigger.ref);
   if (trigger.commit.empty()) build.token = build.name;
   if (!trigger.commit.empty()) build.repositories = {{.name = ".", .commit = trigger.commit}};
   add_build(store, build);
@@ -144,12 +148,6 @@ std::string case_id(std::string_view suite, const TestPath& test) {
   return digest_of({suite, test.text()}).substr(0, 16);
 }
 
-std::vector<TestPath> known_cases(Store store, const std::string& suite) {
-  const RowId id = find_suite(store, suite).value_or(0);
-  const auto head = source_map_head(store, id);
-  return known_tests(SuiteHistory(store, id).latest(), head ? head->branch : "main", std::nullopt);
-}
-
 PublicId create_trigger(Store store, const TriggerRequest& request) {
   request.criteria.check();
   Trigger trigger{.created_at = now(), .commit = request.commit, .ref = request.ref};
@@ -158,7 +156,7 @@ PublicId create_trigger(Store store, const TriggerRequest& request) {
   std::set<std::string> unknown_ids(request.suite_ids.begin(), request.suite_ids.end());
   unknown_ids.insert(request.case_ids.begin(), request.case_ids.end());
   for (const auto& suite : suite_names(store)) {
-    auto tests = known_cases(store, suite);
+    auto tests = tests_of_branch(store, suite, branch_of(request.ref));
     auto criteria = tests.empty() ? std::nullopt : criteria_for(request, suite, tests, unknown_ids);
     if (criteria) trigger.jobs.push_back(select_job(store, trigger, suite, std::move(*criteria), std::move(tests)));
   }

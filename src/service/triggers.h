@@ -49,7 +49,4 @@ TriggerStatus trigger_status(Store store, PublicId id);
 
 std::string suite_id(std::string_view suite);
 std::string case_id(std::string_view suite, const TestPath& test);
-// The tests of the suite as last seen, sorted.
-std::vector<TestPath> known_cases(Store store, const std::string& suite);
-
 }  // namespace smart_tests

@@ -1,9 +1,11 @@
 #include "service/verdict_lists.h"
 
 #include <algorithm>
+#include <map>
 
 #include "service/ledgers.h"
 #include "service/lookup.h"
+#include "service/remarks.h"
 #include "service/session_records.h"
 
 namespace smart_tests {
@@ -15,9 +17,10 @@ void judge_line(Store store, SessionLine& line) {
   const StoredSession stored = require_session(store, {.id = line.id});
   const SessionRecord record = record_of(store, stored, Outputs::omit);
   const Verdict verdict = verdict_on_session(store, record);
-  line.status = list_status_of(verdict);
+  line.status = is_taken_over(store, stored) ? ListStatus::taken_over : list_status_of(verdict);
   line.counts = verdict.counts;
   for (const auto& subset : record.subsets) {
+    line.basis = subset.selection.basis;
     line.selected += std::ssize(subset.handed);
     line.candidates = std::max<std::int64_t>(line.candidates, std::ssize(subset.plan->tests));
   }
@@ -27,9 +30,34 @@ void judge_line(Store store, SessionLine& line) {
 
 void judge_line(Store store, BuildLine& line) {
   const Verdict verdict = verdict_on_build(store, line.id);
-  line.status = list_status_of(verdict);
+  const auto sessions =
+      line.name.starts_with(k_trigger_build) ? sessions_of(store, line.id) : std::vector<StoredSession>();
+  const bool is_twin = !sessions.empty() && std::ranges::all_of(sessions, [&](const StoredSession& stored) {
+    return is_taken_over(store, stored);
+  });
+  line.status = is_twin ? ListStatus::taken_over : list_status_of(verdict);
   line.test_time = verdict.counts.duration;
   save_build_verdict(store, line);
+}
+
+bool is_settled(ListStatus status) {
+  return status == ListStatus::passed || status == ListStatus::flaky || status == ListStatus::empty;
+}
+
+void add_remarks(Store store, std::span<SessionLine> lines) {
+  std::map<RowId, Remarks> by_build;
+  for (auto& line : lines) {
+    if (is_settled(line.status) && !line.build_name.starts_with(k_trigger_build)) continue;
+    const Remarks& remarks = by_build.try_emplace(line.build, store, line.build, line.build_name).first->second;
+    line.remark = remarks.on_session(line.id, line.started_at, line.status != ListStatus::no_results);
+  }
+}
+
+void add_remarks(Store store, std::span<BuildLine> lines) {
+  for (auto& line : lines) {
+    if (!is_settled(line.status) || line.name.starts_with(k_trigger_build))
+      line.remark = Remarks(store, line.id, line.name).on_build();
+  }
 }
 
 template <typename Line>
@@ -53,6 +81,7 @@ std::vector<Line> browse(StoreService& service, const ListFilter& filter,
       return list(store, filter);
     });
   }
+  service.in(Access::read, [&](Store store) { add_remarks(store, *page); });
   return std::move(*page);
 }
 
@@ -64,13 +93,6 @@ std::vector<SessionLine> browse_sessions(StoreService& service, const ListFilter
 
 std::vector<BuildLine> browse_builds(StoreService& service, const ListFilter& filter) {
   return browse(service, filter, list_builds);
-}
-
-ListStatus list_status_of(const Verdict& verdict) {
-  if (verdict.state() == VerdictState::failed) return ListStatus::failed;
-  if (!verdict.passed()) return verdict.counts.cases == 0 ? ListStatus::no_results : ListStatus::incomplete;
-  if (verdict.is_empty()) return ListStatus::empty;
-  return verdict.counts.flaky > 0 ? ListStatus::flaky : ListStatus::passed;
 }
 
 }  // namespace smart_tests

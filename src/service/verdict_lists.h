@@ -13,6 +13,4 @@ namespace smart_tests {
 std::vector<SessionLine> browse_sessions(StoreService& service, const ListFilter& filter);
 std::vector<BuildLine> browse_builds(StoreService& service, const ListFilter& filter);
 
-ListStatus list_status_of(const Verdict& verdict);
-
 }  // namespace smart_tests

@@ -3,11 +3,13 @@
 namespace smart_tests {
 
 // SQL is always one literal.
-#define FILTERED_SESSIONS                                                                           \
-  "FROM sessions JOIN builds ON builds.id = sessions.build_id JOIN suites ON suites.id = suite_id " \
-  "LEFT JOIN session_verdicts ON session_id = sessions.id "                                         \
-  "LEFT JOIN build_verdicts ON build_verdicts.build_id = builds.id "                                \
-  "WHERE sessions.workspace_id = ? AND ? IN ('', suites.name) AND ? IN ('', line) AND ? IN ('', flavor) "
+#define FILTERED_SESSIONS                                                                                 \
+  "FROM sessions JOIN builds ON builds.id = sessions.build_id JOIN suites ON suites.id = suite_id "       \
+  "LEFT JOIN session_verdicts ON session_id = sessions.id "                                               \
+  "LEFT JOIN build_verdicts ON build_verdicts.build_id = builds.id "                                      \
+  "WHERE sessions.workspace_id = ? AND ? IN ('', suites.name) AND ? IN ('', line) AND ? IN ('', flavor) " \
+  "AND COALESCE(session_verdicts.status, 0) <> 7 AND COALESCE(build_verdicts.status, 0) <> 7 "
+static_assert(static_cast<int>(ListStatus::taken_over) == 7);
 
 std::vector<SessionLine> list_sessions(Store store, const ListFilter& filter) {
   std::vector<SessionLine> lines;
@@ -15,11 +17,11 @@ std::vector<SessionLine> list_sessions(Store store, const ListFilter& filter) {
       "SELECT public_id, started_at, suites.name, flavor, builds.id, builds.name, line, "
       "COALESCE(session_verdicts.status, 0), COALESCE(passed, 0), COALESCE(failed, 0), COALESCE(skipped, 0), "
       "COALESCE(flaky, 0), COALESCE(session_verdicts.micros, 0), COALESCE(selected, 0), "
-      "COALESCE(candidates, 0) " FILTERED_SESSIONS
-      "AND (session_verdicts.status IS NULL OR ? IN (0, session_verdicts.status)) AND ? IN (0, builds.id) "
+      "COALESCE(candidates, 0), COALESCE(basis, 0) " FILTERED_SESSIONS
+      "AND (session_verdicts.status IS NULL OR ? IN (0, session_verdicts.status)) AND started_at <= ? "
       "ORDER BY started_at DESC LIMIT ? OFFSET ?",
       {store.workspace, filter.suite, filter.branch, filter.flavor, static_cast<std::int64_t>(filter.status),
-       filter.build, filter.limit, filter.offset},
+       filter.until, filter.limit, filter.offset},
       [&](const Row& row) {
         const auto count = [&](int column) { return static_cast<std::size_t>(row.integer(column)); };
         lines.push_back({.id = row.integer(0),
@@ -37,7 +39,8 @@ std::vector<SessionLine> list_sessions(Store store, const ListFilter& filter) {
                                     .flaky = count(11),
                                     .duration = row.integer(12)},
                          .selected = row.integer(13),
-                         .candidates = row.integer(14)});
+                         .candidates = row.integer(14),
+                         .basis = static_cast<Basis>(row.integer(15))});
       });
   return lines;
 }
@@ -46,16 +49,17 @@ std::vector<BuildLine> list_builds(Store store, const ListFilter& filter) {
   std::vector<BuildLine> lines;
   store.database.query(
       "SELECT builds.id, builds.name, line, position, COUNT(*), COALESCE(MAX(build_verdicts.status), 0), "
-      "COALESCE(MAX(build_verdicts.micros), 0) " FILTERED_SESSIONS
-      "AND (build_verdicts.status IS NULL OR ? IN (0, build_verdicts.status)) "
+      "COALESCE(MAX(build_verdicts.micros), 0), MIN(started_at) " FILTERED_SESSIONS
+      "AND (build_verdicts.status IS NULL OR ? IN (0, build_verdicts.status)) AND position <= ? "
       "GROUP BY builds.id ORDER BY position DESC LIMIT ? OFFSET ?",
       {store.workspace, filter.suite, filter.branch, filter.flavor, static_cast<std::int64_t>(filter.status),
-       filter.limit, filter.offset},
+       filter.until, filter.limit, filter.offset},
       [&](const Row& row) {
         lines.push_back({.id = row.integer(0),
                          .name = std::string(row.bytes(1)),
                          .branch = std::string(row.bytes(2)),
-                         .time = row.integer(3),
+                         .position = row.integer(3),
+                         .started_at = row.integer(7),
                          .sessions = row.integer(4),
                          .status = static_cast<ListStatus>(row.integer(5)),
                          .test_time = row.integer(6)});
@@ -76,10 +80,11 @@ void save_session_verdict(Store store, RowId session, const SessionLine& line) {
   const auto number = [](std::size_t count) { return static_cast<std::int64_t>(count); };
   const CaseCounts& counts = line.counts;
   store.database.execute(
-      "INSERT INTO session_verdicts (session_id, status, passed, failed, skipped, flaky, micros, selected, candidates) "
-      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+      "INSERT INTO session_verdicts (session_id, status, passed, failed, skipped, flaky, micros, selected, candidates, "
+      "basis) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
       {session, static_cast<std::int64_t>(line.status), number(counts.passed), number(counts.failed),
-       number(counts.skipped), number(counts.flaky), counts.duration, line.selected, line.candidates});
+       number(counts.skipped), number(counts.flaky), counts.duration, line.selected, line.candidates,
+       static_cast<std::int64_t>(line.basis)});
 }
 
 void save_build_verdict(Store store, const BuildLine& line) {

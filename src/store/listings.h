@@ -6,22 +6,13 @@
 #include <string>
 #include <vector>
 
+#include "domain/list_status.h"
+#include "domain/plan.h"
 #include "domain/report.h"
 #include "domain/session.h"
 #include "store/store.h"
 
 namespace smart_tests {
-
-// A verdict as lists show it. The values are stored, so add new ones only at the end.
-enum class ListStatus : std::uint8_t {
-  unjudged,  // In a filter, this matches every status.
-  passed,
-  failed,
-  flaky,       // It passed, with a retry.
-  no_results,  // It is incomplete, with no result at all.
-  incomplete,
-  empty,  // It passed, since no test was selected.
-};
 
 // An empty string matches everything.
 struct ListFilter {
@@ -29,7 +20,7 @@ struct ListFilter {
   std::string branch;
   std::string flavor;
   ListStatus status = ListStatus::unjudged;
-  RowId build = 0;
+  Instant until = INT64_MAX;  // Later rows are left out, so that they do not shift the pages of someone who is paging.
   std::int64_t limit = 50;
   std::int64_t offset = 0;
 };
@@ -46,16 +37,20 @@ struct SessionLine {
   CaseCounts counts;
   std::int64_t selected = 0;
   std::int64_t candidates = 0;
+  Basis basis = Basis::goal;  // That of its last subset.
+  std::string remark;         // Why results are not there. It changes with time, so it is not stored.
 };
 
 struct BuildLine {
   RowId id = 0;
   std::string name;
   std::string branch;
-  Instant time = 0;
+  Instant position = 0;
+  Instant started_at = 0;  // When its first session did.
   std::int64_t sessions = 0;
   ListStatus status = ListStatus::unjudged;
   Micros test_time = 0;
+  std::string remark;  // That of one of its sessions.
 };
 
 // Both lists also include the unjudged rows, whatever status the filter asks for.

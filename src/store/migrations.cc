@@ -334,6 +334,11 @@ CREATE INDEX queues_by_build ON queues (build_id);
 CREATE TABLE queue_layouts (
   queue_id BIGINT PRIMARY KEY REFERENCES queues ON DELETE CASCADE,
   layout BLOB NOT NULL);
+)sql"},
+                                  Migration{R"sql(
+DELETE FROM session_verdicts;
+DELETE FROM build_verdicts;
+ALTER TABLE session_verdicts ADD COLUMN basis BIGINT NOT NULL DEFAULT 0;
 )sql"}};
 
 constexpr auto k_format = static_cast<std::int64_t>(k_migrations.size());

@@ -30,6 +30,13 @@ std::optional<StoredQueue> latest_queue(Store store, RowId suite) {
   return uid ? find_queue(store, *uid) : std::nullopt;
 }
 
+std::vector<QueueState> queues_of(Store store, RowId build) {
+  std::vector<QueueState> states;
+  store.database.query("SELECT state FROM queues WHERE build_id = ?", {build},
+                       [&](const Row& row) { states.push_back(SectionReader(row.bytes(0)).get<QueueState>("state")); });
+  return states;
+}
+
 QueueLayout layout_of(Store store, const StoredQueue& queue) {
   return unpack_sections<QueueLayout>(
       store.database

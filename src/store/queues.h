@@ -20,6 +20,7 @@ void save_queue_state(Store store, const StoredQueue& queue);
 
 std::optional<StoredQueue> find_queue(Store store, const std::string& uid);
 std::optional<StoredQueue> latest_queue(Store store, RowId suite);
+std::vector<QueueState> queues_of(Store store, RowId build);
 QueueLayout layout_of(Store store, const StoredQueue& queue);
 
 }  // namespace smart_tests

@@ -68,6 +68,12 @@ std::vector<LoggedRun> runs_of_code(Store store, RowId granularity, std::string_
   return runs;
 }
 
+std::optional<Instant> first_run_position(Store store, RowId granularity, Instant from) {
+  return store.database.integer(
+      "SELECT position FROM runs WHERE granularity_id = ? AND position >= ? ORDER BY position LIMIT 1",
+      {granularity, from});
+}
+
 std::optional<Instant> latest_run_position(Store store, RowId granularity) {
   return store.database.integer("SELECT position FROM runs WHERE granularity_id = ? ORDER BY position DESC LIMIT 1",
                                 {granularity});

@@ -28,6 +28,7 @@ struct RunFilter {
 void for_each_run(Store store, RowId granularity, const RunFilter& filter,
                   const std::function<bool(const LoggedRun&)>& take);
 std::vector<LoggedRun> runs_of_code(Store store, RowId granularity, std::string_view code);
+std::optional<Instant> first_run_position(Store store, RowId granularity, Instant from);
 std::optional<Instant> latest_run_position(Store store, RowId granularity);
 
 }  // namespace smart_tests

@@ -195,6 +195,16 @@ std::vector<TestPath> tests_handed_to(Store store, RowId session) {
   return tests;
 }
 
+std::vector<std::pair<std::string, PublicId>> latest_subsets(Store store) {
+  std::vector<std::pair<std::string, PublicId>> latest;
+  store.database.query(
+      "SELECT suites.name, subsets.public_id FROM subsets JOIN sessions ON sessions.id = session_id JOIN suites ON "
+      "suites.id = suite_id WHERE subsets.id IN (SELECT MAX(subsets.id) FROM subsets JOIN sessions ON sessions.id = "
+      "session_id WHERE subsets.workspace_id = ? GROUP BY suite_id) ORDER BY subsets.id DESC",
+      {store.workspace}, [&](const Row& row) { latest.emplace_back(row.bytes(0), row.integer(1)); });
+  return latest;
+}
+
 std::optional<PublicId> subset_before(Store store, PublicId id) {
   return store.database.integer(
       "SELECT earlier.public_id FROM subsets later JOIN plans ON plans.id = later.plan_id "

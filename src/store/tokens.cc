@@ -42,11 +42,12 @@ std::optional<Grant> grant_of(Database& database, std::string_view digest) {
       "SELECT id, name, scope, label FROM tokens JOIN workspaces ON id = workspace_id WHERE digest = ? AND revoked_at "
       "= 0",
       {digest}, [&](const Row& row) {
-        grant = {.workspace = row.integer(0),
-                 .workspace_name = std::string(row.bytes(1)),
-                 .scope = static_cast<Scope>(row.integer(2)),
-                 .holder =
-                     "token " + std::string(row.bytes(3).empty() ? digest.substr(0, k_token_id_length) : row.bytes(3))};
+        grant = {
+            .workspace = row.integer(0),
+            .workspace_name = std::string(row.bytes(1)),
+            .scope = static_cast<Scope>(row.integer(2)),
+            .holder = "token " + std::string(row.bytes(3).empty() ? digest.substr(0, k_token_id_length) : row.bytes(3)),
+            .token = std::string(digest.substr(0, k_token_id_length))};
       });
   return grant;
 }

@@ -17,6 +17,7 @@ struct Grant {
   std::string workspace_name;
   Scope scope = Scope::read;
   std::string holder;  // The token's label, or its id.
+  std::string token;   // Its id.
 };
 
 // Returns nothing for a token that is unknown or revoked.

@@ -22,6 +22,10 @@ void say(std::string_view line) {
   static_cast<void>(std::fputs((safe_for_ci_log(line) + "\n").c_str(), stderr));
 }
 
+void tell_ci_system(std::string_view command) {
+  static_cast<void>(std::fputs((printable(command) + "\n").c_str(), stderr));
+}
+
 void warn(std::string_view line) {
   say(fmt::format("smart-tests: warning: {}", line));
 }

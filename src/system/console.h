@@ -13,6 +13,8 @@ namespace smart_tests {
 void print(std::string_view text);
 
 void say(std::string_view line);
+// Writes a line that the CI system is meant to obey, which `say` would break up.
+void tell_ci_system(std::string_view command);
 void warn(std::string_view line);
 void complain(std::string_view line);
 

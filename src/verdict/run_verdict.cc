@@ -25,7 +25,9 @@ void add_cases(const SettledCases& cases, const std::string& suite, RunVerdict& 
                     .outcome = each.stands ? Outcome::failed : Outcome::flaky,
                     .errors = each.failure->errors,
                     .output = each.failure->output,
-                    .quarantined = each.excused});
+                    .quarantined = each.excused,
+                    .flavor = flavor_label(each.failed_in->flavors),
+                    .session = each.failed_in->id});
   }
   // A case may have failed in several browsers. It is named once, and excused only if it is excused in all.
   for (auto* list : {&verdict.failures, &verdict.flakes}) {

@@ -107,8 +107,7 @@ std::vector<TestOutcome> outcomes_of(const SessionRecord& record, const Granular
 }
 
 std::vector<TestOutcome> cases_of(const SessionRecord& record) {
-  constexpr std::size_t k_deeper_than_any_path = 1000;
-  return outcomes_of(record, {.depth = k_deeper_than_any_path});
+  return outcomes_of(record, each_case());
 }
 
 }  // namespace smart_tests

@@ -96,7 +96,10 @@ class Settler {
       const auto& ending = mention.report->origin.ending;
       const bool flaked = !stands || (ending && ending->repeat && has_pass);
       settled.outcome = std::max(settled.outcome, flaked ? Outcome::flaky : Outcome::failed);
-      if (stands || !settled.stands) settled.failure = &result;
+      if (stands || !settled.stands) {
+        settled.failure = &result;
+        settled.failed_in = &workers_.session_of(worker_of(mention)).session;
+      }
       if (!stands) continue;
       settled.stands = true;
       settled.excusable &= can_be_excused(result, *mention.report);

@@ -20,6 +20,7 @@ struct SettledCase {
   bool excused = false;    // It is excusable, and a quarantine covers those failures.
   std::optional<Micros> duration;
   const CaseResult* failure = nullptr;  // Its last uncleared failure, or else its last failure.
+  const Session* failed_in = nullptr;
 };
 
 // The cases point into the workers' reports, which must outlive this object.

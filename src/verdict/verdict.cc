@@ -104,6 +104,13 @@ Verdict judge(const Ledger& ledger) {
   return verdict;
 }
 
+ListStatus list_status_of(const Verdict& verdict) {
+  if (verdict.state() == VerdictState::failed) return ListStatus::failed;
+  if (!verdict.passed()) return verdict.counts.cases == 0 ? ListStatus::no_results : ListStatus::incomplete;
+  if (verdict.is_empty()) return ListStatus::empty;
+  return verdict.counts.flaky > 0 ? ListStatus::flaky : ListStatus::passed;
+}
+
 std::string_view verdict_name(VerdictState state) {
   return std::array{"passed", "failed", "incomplete"}.at(static_cast<std::size_t>(state));
 }

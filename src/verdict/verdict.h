@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/describe.h"
+#include "domain/list_status.h"
 #include "domain/run.h"
 #include "domain/session_record.h"
 
@@ -39,6 +40,21 @@ struct Ledger {
   std::span<const Mark> marks;
 };
 
+// Whether a failure came with the change. A case is new if it passed on the change's base.
+struct Onset {
+  enum class Kind : std::uint8_t {
+    unknown,  // The base has no result of the case.
+    is_new,
+    inherited,
+    long_inherited,  // It has failed in every build that was searched.
+  };
+
+  Kind kind = Kind::unknown;
+  std::string build;  // The one in which it passed, or else the first in which it failed.
+  std::optional<Instant> time;
+};
+DESCRIBE_FIELDS(Onset, kind, build, time);
+
 // A case that failed, whether or not it then passed on a retry.
 struct JudgedCase {
   TestPath path;
@@ -47,8 +63,11 @@ struct JudgedCase {
   std::string errors;  // `errors` and `output` come from the case's last failure.
   std::string output;
   bool quarantined = false;  // Its failure is excused.
+  std::string flavor;
+  PublicId session = 0;  // The one that has that last failure.
+  Onset onset;           // Only reports look this up, in the builds before.
 };
-DESCRIBE_FIELDS(JudgedCase, path, suite, outcome, errors, output, quarantined);
+DESCRIBE_FIELDS(JudgedCase, path, suite, outcome, errors, output, quarantined, flavor, session, onset);
 
 // A reason not to pass, other than a failed case or a test with no result.
 struct Problem {
@@ -84,6 +103,8 @@ struct Verdict {
 };
 
 Verdict judge(const Ledger& ledger);
+
+ListStatus list_status_of(const Verdict& verdict);
 
 // "passed", "failed" or "incomplete".
 std::string_view verdict_name(VerdictState state);

@@ -49,6 +49,18 @@ inline auto names_of(Problem::Kind /*any*/) {
 inline auto names_of(HealthIssue /*any*/) {
   return k_health_issue_names;
 }
+inline auto names_of(HealthColumn /*any*/) {
+  return k_health_column_names;
+}
+
+inline auto names_of(ListStatus /*any*/) {
+  return k_list_status_names;
+}
+
+inline auto names_of(Onset::Kind /*any*/) {
+  return std::array{"unknown", "new", "inherited", "long-inherited"};
+}
+
 inline auto names_of(Thoroughness /*any*/) {
   return std::array{"low", "medium", "high"};
 }

@@ -19,6 +19,7 @@ class Browser:
         options.binary_location = shutil.which("chromium")
         for flag in FLAGS.split() + ["window-size=1360,900"] + ["no-sandbox"] * (os.geteuid() == 0):
             options.add_argument(f"--{flag}")
+        options.accept_insecure_certs = True  # The tests of TLS make their own.
         options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
         self.driver = webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
 
@@ -38,9 +39,18 @@ class Browser:
         self.driver.get(url)
         self.check()
 
-    def click(self, words):
+    def texts(self, selector):
+        return [element.text for element in self.all(selector)]
+
+    def column(self, table, number):
+        return [row[number] for row in self.rows(table)]
+
+    def value(self, name):
+        return self.all(f"main [name={name}]:not([type=hidden])")[0].get_property("value")
+
+    def click(self, words, within="body"):
         """Follows the link, or presses the button, that starts so."""
-        element = self.driver.find_element("xpath", f'//*[self::a or self::button][starts-with(., "{words}")]')
+        element = self.all(within)[0].find_element("xpath", f'.//*[self::a or self::button][starts-with(., "{words}")]')
         self.driver.execute_script("window.stale = true")
         element.click()
         wait_until(lambda: self.driver.execute_script("return !window.stale && document.readyState === 'complete'"))

@@ -12,6 +12,7 @@ IN_EVERY_MODE = (
     "test_components",
     "test_doctor",
     "test_gate",
+    "test_build_report",
     "test_retries",
 )
 
@@ -82,3 +83,11 @@ def suite(project):
     project.record(project.start(), project.tests)
     project.commit()
     return project
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def team(request, project, serve, new_database):
+    """A server on each database, whose client the project is."""
+    server = serve(new_database(request.param))
+    project.env |= server.env
+    return server

@@ -146,6 +146,9 @@ class Project:
         assert done.returncode == (answer["verdict"] != "passed") == (answer["status"] != "PASSED"), answer
         return answer
 
+    def shown(self, *command):
+        return json.loads(self.run(*command, "--json").stdout)
+
     def ranking(self, subset):
         """What `inspect subset` says of each test, by path."""
         shown = json.loads(self.run("inspect", "subset", "--subset-id", subset["subset_id"], "--json").stdout)

@@ -1,5 +1,4 @@
 import http.client
-import json
 import re
 import subprocess
 from urllib.parse import urlencode
@@ -21,10 +20,6 @@ def server(request, project, serve, new_database):
     return server
 
 
-def shown(project, *command):
-    return json.loads(project.run(*command, "--json").stdout)
-
-
 @pytest.mark.parametrize("server", ["sqlite", "postgresql"], indirect=True)
 def test_the_pages_show_the_known_answers_as_the_commands_do(project, server, browser):
     import_days(project)
@@ -32,7 +27,7 @@ def test_the_pages_show_the_known_answers_as_the_commands_do(project, server, br
     assert "unknown or revoked" in browser.text()
     browser.sign_in(f"{server.url}/tests", server.key)
     assert browser.rows("tests") == [["flaky.py", "10", "1", "0", "3", "30.0%", "0.75", "1.00 s"]]
-    for name, listed in shown(project, "health").items():
+    for name, listed in project.shown("health").items():
         browser.click(name.capitalize().replace("-", " "))
         expected = [[str(test[key]) for key in ("test", "runs", "failures")] for test in listed["tests"]]
         assert [row[:3] for row in browser.rows("tests")] == expected
@@ -41,32 +36,32 @@ def test_the_pages_show_the_known_answers_as_the_commands_do(project, server, br
     assert "6 failed, 3 had a flake" in browser.text() and "6 more full runs" in browser.text("#needs")
     browser.click("Trends")
     assert (
-        browser.rows("days")[1] == ["2026-04-14", "1", "1", "1", "22.0 s", "–", "0.00 s"]
-        and len(browser.all("canvas")) == 4
+        browser.rows("days")[1] == ["2026-04-14", "1", "1", "1", "22.0 s", "–", "–"] and len(browser.all("canvas")) == 4
     )
-    browser.fill(days="7")
+    browser.fill(period="7")
     browser.click("Show")
     assert len(browser.rows("days")) == 7
     for section in ("Sessions", "Builds"):
         browser.click(section)
         browser.fill(status="flaky", branch="main", flavor="os=linux", suite="unit")
         browser.click("Filter")
-        assert [row[:2] for row in browser.rows(section.lower())] == [["day4", "Flaky"]]
+        (row,) = browser.rows(section.lower())
+        assert row[1] == "Flaky" and "day4" in row
     browser.click("day4")
-    browser.click("day4")
-    assert (browser.text("#goal"), browser.text("#flakes li")) == ("No selection", "flaky.py")
+    browser.click("unit")
+    assert (browser.text("#goal"), browser.text("#flakes li")) == ("No selection", "flaky.py Output")
 
 
 def test_the_run_page_and_quarantine(project, server, browser):
     import_days(project)
     session = hostile_session(project)
-    report = shown(project, "report", "--session", session)
+    report = project.shown("report", "--session", session)
     browser.sign_in(report["url"], server.key)
     assert [browser.text(f"#{name}") for name in ("goal", "selected", "skipped")] == ["manual (3 names)", "3 of 5", "2"]
     assert browser.text("#saved") == f"{report['saved_seconds']:.1f} s" and browser.rows("bins") == [
         ["1/1", "3", "3.00 s", "3.00 s"]
     ]
-    assert browser.text("summary") == "timed out after # ms 2 cases" and browser.text().count(HOSTILE) >= 4
+    assert browser.text("summary").startswith("timed out after # ms 2 cases") and browser.text().count(HOSTILE) >= 4
     assert sorted(row[1:3] for row in browser.rows("tests")) == [
         ["broken.py", "Failed"],
         ["flaky.py", "Flaky"],
@@ -112,7 +107,7 @@ def test_no_page_or_list_is_green_for_a_run_that_is_not(suite, server, browser):
     for number in (1, 2):
         session = suite.start(build="split")
         suite.record(session, suite.subset(session, "--target", "100%", "--bin", f"{number}/3")["tests"])
-    report = shown(suite, "report", "--session", session)
+    report = suite.shown("report", "--session", session)
     assert (report["status"], report["status_of_all_bins"]) == ("passed", "incomplete")
     assert suite.run("report", "--session", session).stdout.startswith("## ⚠️ Incomplete")
     browser.sign_in(report["url"], server.key)
@@ -150,7 +145,7 @@ def test_observation_simulation_and_paging(project, server, browser):
     browser.sign_in(f"{server.url}/observation", server.key)
     assert [browser.text(f"#{name}") for name in ("caught", "missed", "saved")] == ["50.0%", "1", "1 min 58 s"]
     assert browser.rows("failures")[0][1::2] == ["Missed", "test_01.py"]
-    assert [miss["test"] for miss in shown(project, "stats", "savings")[0]["observation"]["misses"]] == ["test_01.py"]
+    assert [miss["test"] for miss in project.shown("stats", "savings")[0]["observation"]["misses"]] == ["test_01.py"]
 
     browser.click("Simulate")
     wait_until(lambda: browser.open(f"{server.url}/simulate") or browser.all("#goal"))
@@ -167,20 +162,36 @@ def test_observation_simulation_and_paging(project, server, browser):
     assert len(browser.rows("sessions")) == 13
 
 
-def test_tokens_are_an_admins_and_a_revoked_one_signs_out(server, browser):
-    browser.sign_in(f"{server.url}/tokens", server.token("acme/ws", "--scope", "admin", "--label", "mine"))
+def test_tokens_are_made_once_and_revoked_with_care(team, browser):
+    browser.sign_in(f"{team.url}/tokens", team.token("acme/ws", "--scope", "admin", "--label", "mine"))
+    assert "the last admin token" in browser.rows("tokens")[0][4] and "Revoke" not in browser.rows("tokens")[0][4]
+    own = browser.rows("tokens")[0][0]
+    browser.driver.execute_script(
+        "document.querySelector('[name=once]').outerHTML = `<input name=action value=revoke><input name=id value=${arguments[0]}>`",
+        own,
+    )
+    browser.click("Create")
+    assert "create another first" in browser.text()
+
+    browser.click("Tokens")
     browser.fill(label=HOSTILE, scope="read")
     browser.click("Create")
     key = browser.text("#key")
-    assert server.request("GET", "verification", key=key)[0] == 200 and browser.rows("tokens")[0][1:3] == [
-        HOSTILE,
-        "read",
-    ]
+    assert team.request("GET", "verification", key=key)[0] == 200
+    browser.driver.refresh()
+    assert "made its token already" in browser.text() and key not in browser.text()
+    assert [row[1:3] for row in browser.rows("tokens")] == [[HOSTILE, "read"], ["mine", "admin"], ["", "write"]]
     browser.click("Revoke")
-    assert server.request("GET", "verification", key=key)[0] == 401
-    browser.click("Revoke")
+    assert team.request("GET", "verification", key=key)[0] == 200
+    browser.click("Yes, revoke")
+    assert team.request("GET", "verification", key=key)[0] == 401
+
+    team.token("acme/ws", "--scope", "admin")
+    browser.open(f"{team.url}/tokens?revoke={own}")
+    assert "You will be signed out" in browser.text("#confirm")
+    browser.click("Yes, revoke")
     assert browser.text("h1") == "Sign in"
-    browser.sign_in(f"{server.url}/tokens", server.key)
+    browser.sign_in(f"{team.url}/tokens", team.key)
     assert "admin's token" in browser.text()
     browser.click("Sign out")
     assert browser.text("h1") == "Sign in"
@@ -228,6 +239,6 @@ def test_forms_need_their_key_their_site_and_their_scope(project, server):
         send("/quarantine", form | {"form_key": form_key}, Cookie=cookie, Origin="https://other.example.com")[0] == 403
     )
     assert send("/quarantine", form | {"form_key": readers_key}, Cookie=reader)[0] == 403
-    assert shown(project, "quarantine", "list") == []
+    assert project.shown("quarantine", "list") == []
     assert send("/quarantine", form | {"form_key": form_key}, Cookie=cookie)[0] == 303
     assert server.request("GET", "verification", headers={"Cookie": cookie}, key="")[0] == 401

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/output/table.h"
+#include "cli/values.h"
 #include "domain/json.h"
 #include "execute/context.h"
 #include "system/console.h"
@@ -28,11 +29,11 @@ Json row_json(const HealthRow& row) {
 
 std::string table_of(const HealthList& list) {
   TableRows rows{{"Test", "Suite", "Runs", "Failures", "In a row", "Flakes", "Flake rate", "Flakiness", "Mean time"}};
-  for (const auto& [suite, path, test] : list.rows) {
+  for (const auto& [suite, path, test, found] : list.rows) {
     rows.push_back({runner_spelling(path), suite, std::to_string(test.runs), std::to_string(test.failures),
                     std::to_string(test.failing_streak), std::to_string(test.flakes),
                     fmt::format("{:.1f}%", 100 * test.flake_rate()), fmt::format("{:.2f}", test.flakiness()),
-                    format_duration(test.mean())});
+                    test.total == 0 ? "–" : format_duration(test.mean())});
   }
   return markdown_table(std::move(rows));
 }
@@ -40,7 +41,7 @@ std::string table_of(const HealthList& list) {
 int run(Context& context) {
   const Arguments& arguments = context.arguments();
   HealthQuestion question{.suite = arguments.value("--test-suite"),
-                          .period = {.days = arguments.parsed("--days", parse_positive).value_or(k_health_days)},
+                          .period = period_of(arguments),
                           .limit = static_cast<std::size_t>(arguments.parsed("--limit", parse_positive).value_or(10))};
   const auto names = arguments.positionals.empty()
                          ? std::vector<std::string>(k_health_issue_names.begin(), k_health_issue_names.end())
@@ -52,9 +53,7 @@ int run(Context& context) {
     const HealthList list = context.service().health.test_health(question);
     const std::size_t count = list.counts.at(static_cast<std::size_t>(question.issue));
     if (text.empty())
-      text = list.latest_run ? fmt::format("From {:.10} to {:.10}\n", format_timestamp(list.from),
-                                           format_timestamp(list.before - 1))
-                             : "No results have been recorded yet.\n";
+      text = list.latest_run ? describe_period(list.from, list.before) + "\n" : "No results have been recorded yet.\n";
     text += fmt::format("\n{}: {}\n", name, counted(count, "test")) + (list.rows.empty() ? "" : "\n" + table_of(list));
     json[name] = {{"count", count}, {"tests", Json::array()}};
     for (const auto& row : list.rows) json[name]["tests"].push_back(row_json(row));
@@ -70,6 +69,7 @@ Command health_command() {
           .help = "List the flaky, broken, most-failing, longest and never-failing tests",
           .options = {{"--test-suite", "NAME", "Only this suite"},
                       {"--days", "DAYS", "How far back from the latest run (30)"},
+                      {"--month", "YYYY-MM", "In its place: a calendar month, in UTC"},
                       {"--limit", "COUNT", "Tests in each list (10)"},
                       {"--json", "", "Print JSON in place of tables"}},
           .positionals = "[LIST...]",

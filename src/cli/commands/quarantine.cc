@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "base/error.h"
@@ -6,6 +7,7 @@
 #include "cli/marks.h"
 #include "cli/output/table.h"
 #include "domain/json.h"
+#include "domain/name_search.h"
 #include "execute/context.h"
 #include "system/console.h"
 
@@ -17,21 +19,32 @@ std::vector<Mark> named_marks(Context& context) {
   return marks_for(context, k_quarantine_tag, context.arguments().positionals);
 }
 
+// A mistyped name would excuse nothing, while its author believes that it does.
+void require_known(Context& context, const Mark& mark) {
+  const PatternCheck check = context.service().health.check_pattern(mark.suite, mark.test);
+  if (check.is_unknown)
+    throw Error("no test goes by {}{}", mark.test,
+                check.nearest.empty() ? "; for one that has yet to run, add --force" : did_you_mean(check.nearest));
+}
+
 int add(Context& context) {
   static_cast<void>(context.arguments().required("--reason"));
   const auto marks = named_marks(context);
+  for (const auto& mark : marks) {
+    if (!context.arguments().has("--force")) require_known(context, mark);
+  }
+  const auto before = context.service().health.marks();
   if (!context.dry_run()) context.service().health.put_marks(marks);
   for (const auto& mark : marks) {
-    // Warn of a name that matches no recent test. Health is kept at the suite's granularity, so it may know only the
-    // file of a case.
-    if (context.service()
-            .health.test_health({.issue = HealthIssue::longest, .test = mark.test, .limit = 1})
-            .rows.empty())
-      warn(fmt::format("no test of the last 30 days goes by {}", mark.test));
+    const auto old = std::ranges::find_if(before, [&](const Mark& each) {
+      return each.removed_at == 0 &&
+             std::tie(each.tag, each.test, each.suite) == std::tie(mark.tag, mark.test, mark.suite);
+    });
+    say(old != before.end()
+            ? fmt::format("{} is in quarantine already, by {}: {}", mark.test, old->by, old->why)
+            : fmt::format("{} {}. It still runs, and its own failures are excused from the next run on.",
+                          context.dry_run() ? "Would quarantine" : "Quarantined", mark.test));
   }
-  for (const auto& mark : marks)
-    say(fmt::format("{} {}. It still runs, and its own failures are excused from the next run on.",
-                    context.dry_run() ? "Would quarantine" : "Quarantined", mark.test));
   return 0;
 }
 
@@ -94,7 +107,9 @@ Command quarantine_command() {
           .children = {
               {.name = "add",
                .help = "Put tests in quarantine",
-               .options = {{"--reason", "TEXT", "Why (required)"}, by},
+               .options = {{"--reason", "TEXT", "Why (required)"},
+                           by,
+                           {"--force", "", "Accept a name that no known test has"}},
                .positionals = "TEST...",
                .run = add},
               {.name = "remove", .help = "Release tests", .options = {by}, .positionals = "TEST...", .run = remove},

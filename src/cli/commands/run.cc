@@ -43,6 +43,11 @@ SessionName session_for(Context& context, const TestRun& run) {
 }
 
 std::string where_to_look(const Context& context, const SessionName& session) {
+  // One worker's session says little about the run.
+  if (context.arguments().has("--bin") || context.arguments().has("--queue")) {
+    if (context.is_client()) return context.link_to_build(session.build);
+    return fmt::format("`smart-tests report --build {}`, or `smart-tests ui`", session.build);
+  }
   if (context.is_client()) return context.link_to(session.id);
   return fmt::format("`smart-tests report --session {}`, or `smart-tests ui`", session_text(session));
 }

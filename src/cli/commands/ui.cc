@@ -20,7 +20,10 @@ int run(Context& context) {
   const std::string workspace = context.arguments().value("--workspace").value_or(k_embedded_workspace_name);
   const LocalAccess access{.workspace = workspace,
                            .workspace_id = open_workspace(context.database(), workspace)->workspace(),
-                           .code = new_uid() + new_uid()};
+                           .code = new_uid() + new_uid(),
+                           .rules_for = [root = context.workspace().root](const std::string& suite) -> Rules {
+                             return load_settings(root).rules_for(suite);
+                           }};
   run_local_dashboard({.host = "127.0.0.1", .port = std::to_string(port)}, context.database(), access,
                       [&](const std::string& url) {
                         say("Open this link, which signs in one browser, once. Ctrl-C stops the dashboard.");

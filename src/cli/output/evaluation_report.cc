@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "cli/output/table.h"
+#include "replay/advice.h"
 
 namespace smart_tests {
 namespace {
@@ -55,30 +56,6 @@ std::string misses_table(const GoalScore& score) {
   return markdown_table(std::move(rows));
 }
 
-std::string advice(const Scorecard& card, Feedback feedback) {
-  if (const GoalScore* best = card.recommendation()) {
-    const std::string option = "--confidence " + format_percent(best->goal.share);
-    return fmt::format(
-        "Recommended: `{}`. It would have saved {} of the test time, and missed {} of {}.{}", option,
-        percent(card.total_seconds - best->selected_seconds, card.total_seconds), best->misses.size(),
-        counted(card.breaks, "break"),
-        feedback == Feedback::selected
-            ? ""
-            : fmt::format(
-                  "\nThat holds if full runs keep coming. If subsets replace them, see `{} --feedback selected`.",
-                  option));
-  }
-  if (feedback == Feedback::selected) return "No recommendation: `--feedback full` compares several goals.";
-  if (card.breaks < k_fewest_breaks_to_judge) {
-    return fmt::format(
-        "Recommended: keep recording full runs, since {} cannot show what a goal would miss.\n"
-        "Until then, `--target 20%` gives quick feedback ahead of the full run.",
-        counted(card.breaks, "break"));
-  }
-  return "Recommended: `--target 100%`, which runs the likeliest failures first. No confidence both held and saved "
-         "much.";
-}
-
 }  // namespace
 
 std::string evaluation_report(const Scorecard& card, Feedback feedback) {
@@ -86,6 +63,7 @@ std::string evaluation_report(const Scorecard& card, Feedback feedback) {
       "Replayed {}, with {}. A break is a full run with a new failure, and is caught if\na newly failing test was "
       "selected.\n\n",
       counted(card.sessions, "session"), counted(card.full_runs, "full run"));
+  if (!card.is_timed) text += "This history has no durations, so every test counts as the same time.\n\n";
   text += goals_table(card);
   if (!card.time_to_catch.front().empty())
     text += "\nThe share of breaks that show within a share of the test time, by order:\n\n" + curve_table(card);

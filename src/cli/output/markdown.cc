@@ -40,7 +40,8 @@ std::string code_span(std::string_view text) {
 }
 
 std::string code_block(std::string_view text, std::size_t most_lines) {
-  const std::string lines = quoted_lines(text, "", most_lines);
+  // GitLab may take a line that starts with a slash for a command, such as /merge.
+  const std::string lines = replace_all("\n" + quoted_lines(text, "", most_lines), "\n/", "\n /").substr(1);
   return fmt::format("{0}text\n{1}{0}\n", fence_for(lines, 3), lines);
 }
 

@@ -26,7 +26,7 @@ std::string share_line(const Plan& plan, const TestTotals& part, const TestTotal
   const Micros total = all.expected;
   const std::string tests = fmt::format("{} of {} ({:.0f}%)", part.tests, counted(all.tests, "test"),
                                         percent_of(static_cast<double>(part.tests), static_cast<double>(all.tests)));
-  if (!plan.has_history) return tests + ", whose time is not known yet";
+  if (!plan.has_history || plan.is_untimed) return tests + ", whose time is not known yet";
   return fmt::format("{}, {} of {} expected ({:.0f}%)", tests, format_duration(time), format_duration(total),
                      percent_of(seconds_of(time), seconds_of(total)));
 }
@@ -70,8 +70,8 @@ void say_summary(const SubsetAnswer& answer, const Session& session) {
   if (!plan.change.empty()) say_field("Change:", plan.change);
   say_basis(selection);
   say_field("Selected:", share_line(plan, selected, all));
-  if (plan.has_history && (plan.speed.start > 0 || plan.speed.parallelism > 1) && !subset.policy.observation &&
-      !subset.handed.empty() && !answer.ticket && answer.parts.empty()) {
+  if (plan.has_history && !plan.is_untimed && (plan.speed.start > 0 || plan.speed.parallelism > 1) &&
+      !subset.policy.observation && !subset.handed.empty() && !answer.ticket && answer.parts.empty()) {
     say_field("Estimate:",
               fmt::format("{} on the clock, against {} for all tests",
                           format_duration(plan.expected_elapsed(subset.handed)), format_duration(all.elapsed)));

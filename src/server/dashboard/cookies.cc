@@ -2,7 +2,6 @@
 
 #include "base/digest.h"
 #include "base/text.h"
-#include "server/dashboard/page.h"
 #include "service/access.h"
 
 namespace smart_tests {
@@ -25,7 +24,7 @@ std::string cookie_of(const Request& request) {
 }
 
 Response with_cookie(const Request& request, const std::string& secret, const std::string& path) {
-  Response response = redirect_to(path).response.value_or(Response());
+  Response response = see_other(path);
   response.headers.emplace_back(
       "Set-Cookie", fmt::format("{}={}; Path=/; Max-Age={}; HttpOnly; SameSite=Lax{}", cookie_name(request), secret,
                                 secret.empty() ? 0 : k_sign_in_days * k_day / 1000,

@@ -1,7 +1,5 @@
 #include "server/dashboard/dashboard.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 
 #include "base/digest.h"
@@ -9,8 +7,10 @@
 #include "base/sorted.h"
 #include "base/text.h"
 #include "server/dashboard/cookies.h"
+#include "server/dashboard/links.h"
 #include "server/dashboard/page.h"
 #include "server/dashboard/templates.h"
+#include "server/dashboard/values.h"
 #include "server/routes.h"
 #include "service/access.h"
 #include "service/browsing.h"
@@ -33,9 +33,13 @@ constexpr std::array k_pages{
     PageRoute{"GET", "/sessions", sessions_page, "sessions"},
     PageRoute{"GET", "/sessions/{session}", session_page, "sessions"},
     PageRoute{"GET", "/sessions/{session}/attachments/{attachment}", attachment_page, "sessions"},
+    PageRoute{"GET", "/sessions/{session}/attempts", attempts_page, "sessions"},
+    PageRoute{"GET", "/sessions/{session}/job", go_to_job, "sessions"},
+    PageRoute{"GET", "/explain", explain_page, "sessions"},
+    PageRoute{"GET", "/builds/{build}", build_page, "builds"},
     PageRoute{"GET", "/runs/{run}", trigger_page, "sessions"},
     PageRoute{"GET", "/builds", builds_page, "builds"},
-    PageRoute{"GET", "/tests", unhealthy_page, "tests"},
+    PageRoute{"GET", "/tests", tests_page, "tests"},
     PageRoute{"GET", "/test", test_page, "tests"},
     PageRoute{"GET", "/quarantine", quarantine_page, "quarantine"},
     PageRoute{"POST", "/quarantine", change_quarantine, "quarantine", Scope::write},
@@ -67,35 +71,46 @@ Response message_page(unsigned status, std::string_view title, std::string_view 
 }
 
 Json layout_values(const Visit& visit, std::string_view section) {
-  const std::string suite = visit.request.parameter("suite");
   Json sections = Json::array();
   for (const std::string name :
-       {"Overview", "Sessions", "Builds", "Tests", "Quarantine", "Simulate", "Observation", "Trends", "Tokens"}) {
-    sections.push_back({{"name", name},
-                        {"current", lower(name) == section},
-                        {"href", "/" + (name == "Overview" ? "" : lower(name)) +
-                                     (suite.empty() ? "" : "?suite=" + percent_encoded(suite))}});
+       {"Overview", "Builds", "Sessions", "Tests", "Quarantine", "Simulate", "Observation", "Trends", "Tokens"}) {
+    sections.push_back(
+        {{"name", name}, {"current", lower(name) == section}, {"href", "/" + (name == "Overview" ? "" : lower(name))}});
   }
   return {{"workspace", visit.grant.workspace_name},
           {"sections", std::move(sections)},
+          {"home_href", "/"},
           {"form_key", form_key(visit.request)},
           {"may_write", visit.grant.scope >= Scope::write},
           {"is_admin", visit.grant.scope == Scope::admin}};
 }
 
-Json filter_values(const Visit& visit, const Page& page) {
-  Json choices{{"suites", Json::array()}, {"periods", Json::array()}, {"kept", Json::array()}};
-  for (const auto& suite : page.by_suite ? visit.suites : std::vector<std::string>())
-    choices["suites"].push_back({{"name", suite}, {"current", suite == visit.suite()}});
-  for (const int days : page.by_days ? std::vector{7, 30, 90, 365} : std::vector<int>())
-    choices["periods"].push_back({{"days", days}, {"current", days == visit.days()}});
-  for (const auto& [name, value] : visit.request.query) {
-    if (!value.empty() && name != "page" && name != "days" && (name != "suite" || !page.by_suite))
-      choices["kept"].push_back({{"name", name}, {"value", value}});
+Json period_menu(const Visit& visit) {
+  std::vector<std::string> names{"7", "30", "90", "365"};
+  append(names, visit.service.read_after_learning([&](Store store) { return months_with_runs(store, visit.suite()); }));
+  Json menu = menu_of("period", "Period", names, visit.period_name());
+  for (Json& option : menu["options"]) {
+    if (const auto days = parse_integer(option["value"].get_ref<const std::string&>()))
+      option["text"] = counted(static_cast<std::size_t>(*days), "day");
   }
-  choices["has_suites"] = page.by_suite;
-  choices["has_periods"] = page.by_days;
-  return (page.by_suite || page.by_days) && !visit.suites.empty() ? choices : Json();
+  return menu;
+}
+
+// The menus in the page's header.
+Json choices_of(const Visit& visit, const Page& page) {
+  if (visit.suites.empty() || !(page.by_suite || page.by_period)) return {};
+  Json menus = Json::array();
+  if (page.by_suite) menus.push_back(menu_of("suite", "Suite", visit.suites, visit.suite()));
+  if (page.by_period) menus.push_back(period_menu(visit));
+  return {{"menus", std::move(menus)},
+          {"kept", kept_fields(visit.request, {page.by_suite ? "suite" : "", page.by_period ? "period" : ""})}};
+}
+
+// Only a page of this server may follow the sign-in, so that a crafted link cannot redirect to another site.
+std::string page_after_sign_in(const Request& request) {
+  Request next{.method = "GET"};
+  next.aim_at(request.form("next"));
+  return page_route(next) != nullptr ? next.link_with({}) : "/";
 }
 
 }  // namespace
@@ -137,9 +152,7 @@ Response Dashboard::sign_in(const Request& request, Database& database) {
                                                       : sign_in_form(401, "", "", true);
   }
   if (request.method != "POST") return sign_in_form(200, "/", "", false);
-  // Only a path on this server may follow the sign-in, so that a crafted link cannot redirect to another site.
-  static const RE2 k_local_path(R"(/(\w[\w/]*)?(\?[\w%&=.~+-]*)?)");
-  const std::string next = RE2::FullMatch(request.form("next"), k_local_path) ? request.form("next") : "/";
+  const std::string next = page_after_sign_in(request);
   const std::string secret = new_secret();
   return begin_sign_in(database, request.form("token"), secret)
              ? with_cookie(request, secret, next)
@@ -148,10 +161,16 @@ Response Dashboard::sign_in(const Request& request, Database& database) {
 
 Response Dashboard::show(const Request& request, Database& database, const Grant& grant) {
   StoreService service({.database = database, .workspace = grant.workspace, .has_learner = !local_});
-  Visit visit{.request = request, .service = service, .grant = grant, .simulations = simulations_};
+  const auto rules_for = [&](const std::string& suite) {
+    return local_ ? local_->rules_for(suite)
+                  : service.in(Access::read, [&](Store store) { return stored_rules(store, suite); });
+  };
+  Visit visit{
+      .request = request, .service = service, .grant = grant, .simulations = simulations_, .rules_for = rules_for};
   const PageRoute* route = page_route(request);
   Json values = layout_values(visit, route != nullptr ? route->section : "");
   values["local"] = local_.has_value();
+  pass_on_choices(values, request);
   if (route == nullptr) return message_page(404, "Not found", "There is no such page.", values);
   if (grant.scope < route->scope)
     return message_page(403, "Not allowed",
@@ -161,7 +180,8 @@ Response Dashboard::show(const Request& request, Database& database, const Grant
     visit.suites = service.read_after_learning(suites_by_recency);
     Page page = route->make(visit);
     if (page.response) return std::move(*page.response);
-    values.update({{"title", page.title}, {"choices", filter_values(visit, page)}});
+    values.update({{"title", page.title}, {"is_live", page.is_live}, {"choices", choices_of(visit, page)}});
+    pass_on_choices(page.values, request);
     values.update(page.values);
     return render_page(200, page.name, values);
   } catch (const StoreError&) {
@@ -189,11 +209,12 @@ Response Dashboard::answer(const Request& request, Database& database) {
     end_sign_in(database, cookie_of(request));
     return with_cookie(request, "", "/");
   }();
-  append(response.headers, {{"Content-Security-Policy",
-                             "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; form-action "
-                             "'self'; frame-ancestors 'none'; base-uri 'none'"},
-                            {"Referrer-Policy", "same-origin"},
-                            {"Cache-Control", "no-store"}});
+  append(response.headers,
+         {{"Content-Security-Policy",
+           "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; form-action "
+           "'self'; frame-ancestors 'none'; base-uri 'none'"},
+          {"Referrer-Policy", "same-origin"},
+          {"Cache-Control", "no-store"}});
   return response;
 }
 

@@ -3,9 +3,11 @@
 // The dashboard's entry point: it signs visitors in, checks their scope, and routes each request to its page.
 
 #include <atomic>
+#include <functional>
 #include <optional>
 #include <string>
 
+#include "domain/rules.h"
 #include "server/dashboard/simulations.h"
 #include "server/http.h"
 #include "store/tokens.h"
@@ -17,6 +19,8 @@ struct LocalAccess {
   std::string workspace;
   RowId workspace_id = 0;
   std::string code;
+  // The settings of the project that `ui` was started in, as they are when this is called.
+  std::function<Rules(const std::string& suite)> rules_for;
 };
 
 class Dashboard {

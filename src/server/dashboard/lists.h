@@ -1,6 +1,6 @@
 #pragma once
 
-// Parts of the session and build lists that other pages show too.
+// The rows of the list of sessions, which the overview shows too.
 
 #include <span>
 
@@ -9,7 +9,6 @@
 
 namespace smart_tests {
 
-Json badge_of(ListStatus status);
 Json session_rows(std::span<const SessionLine> sessions);
 
 }  // namespace smart_tests

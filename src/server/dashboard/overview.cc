@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "health/rehearsal_words.h"
+#include "health/savings.h"
 #include "select/confidence.h"
 #include "server/dashboard/lists.h"
 #include "server/dashboard/page.h"
@@ -10,6 +11,7 @@
 #include "server/dashboard/values.h"
 #include "service/browsing.h"
 #include "service/model_report.h"
+#include "service/remarks.h"
 #include "service/verdict_lists.h"
 
 namespace smart_tests {
@@ -74,26 +76,26 @@ std::vector<std::string> needs_of(const ModelReport& model) {
 
 Page overview_page(Visit& visit) {
   const std::string suite = visit.suite();
-  const auto trends =
-      suite.empty() ? std::vector<Trends>() : visit.service.health.trends(suite, {.days = visit.days()});
+  const auto trends = suite.empty() ? std::vector<Trends>() : visit.service.health.trends(suite, visit.period());
   if (trends.empty()) return {.name = "start", .title = "Overview", .values = {{"origin", visit.request.origin}}};
   const RunTotals& total = trends.front().total;
-  const ModelReport model =
-      visit.service
-          .read_after_learning([&](Store store) {
-            return model_reports(store, {.suite = suite, .rules = stored_rules(store, suite), .weights = false});
-          })
-          .front();
+  const Rules rules = visit.rules_for(suite);
+  const auto sessions = browse_sessions(visit.service, {.suite = suite, .limit = 5});
+  const ModelReport model = visit.service
+                                .read_after_learning([&](Store store) {
+                                  return model_reports(store, {.suite = suite, .rules = rules, .weights = false});
+                                })
+                                .front();
   const auto& usual = *std::ranges::find(model.promises, 0.9, &ModelReport::Promise::confidence);
   return {.name = "overview",
           .title = "Overview",
-          .values = {{"suite", percent_encoded(suite)},
-                     {"period", period_of(trends.front())},
-                     {"saved", total.saved > 0 ? format_duration(total.saved) : "None yet"},
+          .values = {{"simulate_href", "/simulate"},
+                     {"period", describe_period(total.start, trends.front().before)},
+                     {"saved", saving_of(total)},
                      {"saved_share",
                       total.saved > 0 ? percent(seconds_of(total.saved), seconds_of(total.saved + total.spent)) : ""},
                      {"is_estimate", total.saved > 0 && total.estimated != 0},
-                     {"test_time", format_duration(total.time)},
+                     {"test_time", format_recorded_time(total.time)},
                      {"runs", total.runs},
                      {"failing_runs", total.failing_runs},
                      {"flaky_runs", total.flaky_runs},
@@ -107,9 +109,10 @@ Page overview_page(Visit& visit) {
                      {"needs", needs_of(model)},
                      {"seen", fmt::format("It has seen {} in {}, and goes by {}.", counted(model.tests, "test"),
                                           counted(model.builds, "build"), counted(model.breaks, "recent break"))},
-                     {"sessions", session_rows(browse_sessions(visit.service, {.suite = suite, .limit = 5}))}},
+                     {"sessions", session_rows(sessions)}},
           .by_suite = true,
-          .by_days = true};
+          .by_period = true,
+          .is_live = std::ranges::any_of(sessions, is_under_way, &SessionLine::remark)};
 }
 
 }  // namespace smart_tests

@@ -1,10 +1,9 @@
 #include "server/dashboard/page.h"
 
-#include <map>
-
 #include "base/arguments.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "server/dashboard/links.h"
 
 namespace smart_tests {
 
@@ -14,9 +13,14 @@ std::string Visit::suite() const {
   return suites.empty() ? "" : suites.front();
 }
 
-std::int64_t Visit::days() const {
-  const std::string text = request.parameter("days");
-  return text.empty() ? k_health_days : about("days", [&] { return parse_positive(text); });
+std::string Visit::period_name() const {
+  std::string named = request.parameter("period");
+  return named.empty() ? std::to_string(k_health_days) : named;
+}
+
+Period Visit::period() const {
+  const std::string name = period_name();
+  return about("period", [&] { return name.contains('-') ? month_named(name) : Period{.days = parse_positive(name)}; });
 }
 
 std::int64_t Visit::number(const std::string& name) const {
@@ -25,24 +29,14 @@ std::int64_t Visit::number(const std::string& name) const {
   return value;
 }
 
-std::size_t Visit::offset() const {
-  const std::string text = request.parameter("page");
-  return text.empty() ? 0
-                      : (std::min<std::int64_t>(INT32_MAX, about("page", [&] { return parse_positive(text); })) - 1) *
-                            k_page_size;
+TestPath Visit::test() const {
+  TestPath path = TestPath::parse(request.parameter("path"));
+  if (path.empty()) throw NotFound("no test is named");
+  return path;
 }
 
-Json Visit::pager(bool has_more) const {
-  const std::size_t page = 1 + (offset() / k_page_size);
-  if (page == 1 && !has_more) return {};
-  return {{"number", page},
-          {"before", page > 1 ? request.link_with({{"page", std::to_string(page - 1)}}) : ""},
-          {"after", has_more ? request.link_with({{"page", std::to_string(page + 1)}}) : ""}};
-}
-
-Page redirect_to(std::string path) {
-  return {.response =
-              Response{.status = 303, .content_type = "text/plain", .headers = {{"Location", std::move(path)}}}};
+Page redirect_to(const Visit& visit, std::string_view target) {
+  return {.response = see_other(with_choices(target, visit.request))};
 }
 
 }  // namespace smart_tests

@@ -4,6 +4,7 @@
 // here, write its template in web/, and give it a route in dashboard.cc.
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <optional>
@@ -27,39 +28,46 @@ struct Visit {
   const Grant& grant;
   Simulations& simulations;
   std::vector<std::string> suites;  // The suites that have results, the most recent first.
+  std::function<Rules(const std::string& suite)> rules_for;
 
   // Returns the suite that the query names, or else the most recent one, or "" if there is none.
   [[nodiscard]] std::string suite() const;
-  [[nodiscard]] std::int64_t days() const;
-  // These read a path parameter and the `page` query parameter. They throw Error if it is not a valid number.
+  // The query's `period` is a number of days, or a month such as 2026-04.
+  [[nodiscard]] std::string period_name() const;
+  [[nodiscard]] Period period() const;
+  // Reads a path parameter. Throws NotFound if it is not a valid number.
   [[nodiscard]] std::int64_t number(const std::string& name) const;
-  [[nodiscard]] std::size_t offset() const;
-  // Returns the links to the previous and the next page of a list.
-  [[nodiscard]] Json pager(bool has_more) const;
+  // Reads the `path` query parameter. Throws NotFound if there is none.
+  [[nodiscard]] TestPath test() const;
 };
 
-constexpr std::size_t k_page_size = 50;
-
-// The values for the template called `name`. If `response` is set, it is sent instead.
+// The values for the template called `name`. If `response` is set, it is sent instead. Every value that is a link has a
+// name that ends in "href", by which links.h finds it.
 struct Page {
   std::string name;
   std::string title;
   Json values = Json::object();
-  bool by_suite = false;  // The page's header has a menu of suites.
-  bool by_days = false;   // The page's header has a menu of periods.
+  bool by_suite = false;   // The page's header has a menu of suites.
+  bool by_period = false;  // The page's header has a menu of periods.
+  bool is_live = false;    // The page shows work in progress, and updates itself.
   std::optional<Response> response;
 };
 
-Page redirect_to(std::string path);
+// `target` may come from a form, since whatever it holds is read as a path on this server.
+Page redirect_to(const Visit& visit, std::string_view target);
 
 // Each page is defined in the file named after its subject.
 Page overview_page(Visit& visit);
 Page sessions_page(Visit& visit);
 Page builds_page(Visit& visit);
+Page build_page(Visit& visit);
 Page session_page(Visit& visit);
 Page trigger_page(Visit& visit);
 Page attachment_page(Visit& visit);
-Page unhealthy_page(Visit& visit);
+Page attempts_page(Visit& visit);
+Page go_to_job(Visit& visit);
+Page explain_page(Visit& visit);
+Page tests_page(Visit& visit);
 Page test_page(Visit& visit);
 Page quarantine_page(Visit& visit);
 Page change_quarantine(Visit& visit);

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/text.h"
+#include "server/dashboard/links.h"
 
 namespace smart_tests {
 
@@ -22,7 +23,7 @@ Json timeline_of(const QueueReport& queue, PublicId session) {
   for (const auto& worker : state.workers) {
     rows.push_back({{"name", fmt::format("Worker {}", rows.size() + 1)},
                     {"job", worker.job},
-                    {"session", worker.session},
+                    {"href", session_href(worker.session)},
                     {"is_this", worker.session == session},
                     {"state", k_workers.at(static_cast<std::size_t>(worker.state))},
                     {"count", 0},

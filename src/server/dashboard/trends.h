@@ -9,7 +9,8 @@
 
 namespace smart_tests {
 
-std::string period_of(const Trends& trends);
+std::string saving_of(const RunTotals& total);
+// Gives null for a history without dates or durations.
 Json time_chart(const Trends& trends);
 
 }  // namespace smart_tests

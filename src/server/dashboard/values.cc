@@ -1,36 +1,27 @@
 #include "server/dashboard/values.h"
 
 #include "base/error.h"
+#include "base/sorted.h"
 #include "base/text.h"
-#include "domain/test_patterns.h"
+#include "health/periods.h"
+#include "service/remarks.h"
 
 namespace smart_tests {
 
-std::string date_of(Instant time) {
-  return format_timestamp(time).substr(0, 10);
+std::string when(Instant time) {
+  return is_dated(time) ? date_of(time) + " " + format_timestamp(time).substr(11, 5) : "undated";
 }
 
-// An imported history without times has small numbers in their place, which would otherwise show as dates in 1970.
-std::string when(Instant time) {
-  return time < k_day ? "undated" : date_of(time) + " " + format_timestamp(time).substr(11, 5);
+std::string when_in_utc(Instant time) {
+  return when(time) + (is_dated(time) ? " UTC" : "");
 }
 
 std::string percent(double part, double whole) {
   return whole > 0 ? fmt::format("{:.1f}%", 100 * part / whole) : "–";
 }
 
-Json test_link(const std::string& suite, const TestPath& test) {
-  return {{"name", runner_spelling(test)},
-          {"href", fmt::format("/test?suite={}&path={}", percent_encoded(suite), percent_encoded(test.text()))}};
-}
-
-Json links_of(std::span<const Link> links) {
-  Json list = Json::array();
-  for (const auto& link : links) {
-    const bool safe = lower(link.url).starts_with("https://") || lower(link.url).starts_with("http://");
-    list.push_back({{"name", link.title.empty() ? link.url : link.title}, {"href", safe ? link.url : ""}});
-  }
-  return list;
+Json more_than(std::size_t count, std::size_t shown) {
+  return count > shown ? Json(count - shown) : Json();
 }
 
 Json badge(std::string_view tone, std::string_view text) {
@@ -41,6 +32,29 @@ Json badge(Outcome outcome) {
   constexpr std::array k_tones{"quiet", "good", "warn", "bad"};
   constexpr std::array k_words{"Skipped", "Passed", "Flaky", "Failed"};
   return badge(k_tones.at(static_cast<std::size_t>(outcome)), k_words.at(static_cast<std::size_t>(outcome)));
+}
+
+Json badge(ListStatus status, std::string_view remark) {
+  // A failure is news even while other workers run on.
+  if (is_under_way(remark) && status != ListStatus::failed)
+    return badge("quiet", remark == k_queued ? "Queued" : "Running");
+  constexpr std::array k_tones{"quiet", "good", "bad", "warn", "warn", "warn", "warn", "quiet"};
+  constexpr std::array k_words{"",           "Passed",     "Failed",           "Flaky",
+                               "No results", "Incomplete", "0 tests selected", "Taken over"};
+  return badge(k_tones.at(static_cast<std::size_t>(status)), k_words.at(static_cast<std::size_t>(status)));
+}
+
+std::string_view remark_beside(std::string_view remark) {
+  return is_under_way(remark) ? "" : remark;
+}
+
+Json menu_of(std::string_view name, std::string_view label, std::vector<std::string> values,
+             const std::string& current) {
+  if (!contains(values, current)) values.push_back(current);
+  Json options = Json::array();
+  for (const auto& value : values)
+    options.push_back({{"value", value}, {"text", value.empty() ? "Any" : value}, {"current", value == current}});
+  return {{"name", name}, {"label", label}, {"options", std::move(options)}};
 }
 
 Json chart(std::string_view kind, std::string_view title, std::string_view x_title, std::string_view y_title,

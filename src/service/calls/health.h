@@ -12,19 +12,13 @@
 #include "domain/queue.h"
 #include "domain/rules.h"
 #include "health/health_issues.h"
+#include "health/periods.h"
 #include "health/trends.h"
 #include "service/calls/call.h"
+#include "service/calls/reports.h"
 #include "verdict/verdict.h"
 
 namespace smart_tests {
-
-// A span of time. By default it is the last `days` days, in UTC, up to the latest run.
-struct Period {
-  std::optional<Instant> from;
-  std::optional<Instant> before;
-  std::int64_t days = k_health_days;
-};
-DESCRIBE_FIELDS(Period, from, before, days);
 
 struct HealthQuestion {
   std::optional<std::string> suite;
@@ -33,15 +27,19 @@ struct HealthQuestion {
   std::string test;  // A pattern of tests, or empty for all tests.
   std::size_t limit = 50;
   std::size_t offset = 0;
+  std::string search;  // A part of the name of a test, or of one of its cases.
+  std::optional<HealthColumn> order;
+  bool is_ascending = false;
 };
-DESCRIBE_FIELDS(HealthQuestion, suite, issue, period, test, limit, offset);
+DESCRIBE_FIELDS(HealthQuestion, suite, issue, period, test, limit, offset, search, order, is_ascending);
 
 struct HealthRow {
   std::string suite;
   TestPath path;
   TestHealth health;
+  TestPath found;  // The case that the search has matched, if the test's own name does not.
 };
-DESCRIBE_FIELDS(HealthRow, suite, path, health);
+DESCRIBE_FIELDS(HealthRow, suite, path, health, found);
 
 struct HealthList {
   Instant from = 0;
@@ -91,7 +89,7 @@ struct BinTimes {
   Bin bin;
   PublicId session = 0;
   std::size_t tests = 0;
-  Micros expected = 0;
+  Micros expected = 0;  // 0 if the history has no durations.
   std::optional<Micros> real;
 };
 DESCRIBE_FIELDS(BinTimes, bin, session, tests, expected, real);
@@ -109,7 +107,6 @@ struct SessionReport {
   // The fields up to `attachments` describe the session's whole run, which is all sessions of its build, suite and
   // flavor.
   std::optional<Verdict> of_all_bins;  // Set only if the tests were split into bins, or put in a queue.
-  std::vector<TestPath> new_failures;  // Sorted.
   std::vector<BinTimes> bins;
   std::optional<QueueReport> queue;
   Micros elapsed = 0;  // These three are those of RunSummary.
@@ -117,8 +114,15 @@ struct SessionReport {
   bool is_measured = false;
   std::vector<std::string> attachments;
 };
-DESCRIBE_FIELDS(SessionReport, session, subsets, verdict, of_all_bins, new_failures, bins, elapsed, saved, is_measured,
-                attachments, queue);
+DESCRIBE_FIELDS(SessionReport, session, subsets, verdict, of_all_bins, bins, elapsed, saved, is_measured, attachments,
+                queue);
+
+// Whether a pattern names any test or case that has had a result.
+struct PatternCheck {
+  bool is_unknown = false;        // It is false too while there are no results at all.
+  std::vector<TestPath> nearest;  // A few tests with names like it, if it is unknown.
+};
+DESCRIBE_FIELDS(PatternCheck, is_unknown, nearest);
 
 enum class Thoroughness : std::uint8_t { low, medium, high };
 
@@ -188,11 +192,16 @@ DESCRIBE_FIELDS(ModelReport::Weight, evidence, share);
 struct HealthCalls {
   ServiceCall<Verdict(const GateQuestion&)> gate{"gate", Scope::read, Timeout::slow};
   ServiceCall<SessionReport(PublicId session)> session_report{"report", Scope::read, Timeout::slow};
+  ServiceCall<BuildReport(const GateQuestion&)> build_report{"build-report", Scope::read, Timeout::slow};
+  ServiceCall<Explanations(const ExplainQuestion&)> explain{"explain", Scope::read, Timeout::slow};
+  // `suite` is empty for every suite.
+  ServiceCall<PatternCheck(const std::string& suite, const std::string& pattern)> check_pattern{
+      "check-pattern", Scope::read, Timeout::slow};
   ServiceCall<std::vector<FlakeSuspect>(PublicId session, Thoroughness)> flake_suspects{"flake-suspects", Scope::read,
                                                                                         Timeout::slow};
   ServiceCall<HealthList(const HealthQuestion&)> test_health{"health", Scope::read, Timeout::slow};
   ServiceCall<ResultList(const ResultQuestion&)> test_results{"results", Scope::read, Timeout::slow};
-  // The trends over the period's `days`, for each suite that has results.
+  // The trends over the period, for each suite that has results.
   ServiceCall<std::vector<Trends>(const std::optional<std::string>& suite, const Period&)> trends{"trends", Scope::read,
                                                                                                   Timeout::slow};
 
@@ -203,12 +212,15 @@ struct HealthCalls {
 
   // The result includes the marks that have been removed.
   ServiceCall<std::vector<Mark>()> marks{"marks"};
+  // A mark that is there already keeps its who, when and why.
   ServiceCall<void(std::span<const Mark>)> put_marks{"put-marks", Scope::write};
+  // Takes off the marks of exactly these tests, and not those of their cases. A mark with `since` names just that one.
   ServiceCall<void(std::span<const Mark>)> remove_marks{"remove-marks", Scope::write};
   // The tags that reports have shown, in the form of marks.
   ServiceCall<std::vector<Mark>()> reported_tags{"reported-tags", Scope::read, Timeout::slow};
 };
 DESCRIBE_FIELDS(HealthCalls, gate, session_report, flake_suspects, test_health, test_results, trends, session_stats,
-                suites, count_sessions, inspect_models, marks, put_marks, remove_marks, reported_tags);
+                suites, count_sessions, inspect_models, marks, put_marks, remove_marks, reported_tags, build_report,
+                explain, check_pattern);
 
 }  // namespace smart_tests
