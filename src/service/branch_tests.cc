@@ -47,10 +47,12 @@ std::vector<TestPath> tests_of_branch(Store store, const std::string& suite, con
   auto log = SuiteLog::open(store, suite);
   const std::string main = default_branch_of(store, id);
   std::set<TestNumber> numbers;
-  if (log && (branch.empty() || !add_tests(store, *log, branch, numbers))) add_tests(store, *log, main, numbers);
-  if (!log || numbers.empty()) return known_tests(history, main, std::nullopt);
-  std::vector<TestPath> tests;
-  tests.reserve(numbers.size());
+  const bool has_full_run =
+      log && ((!branch.empty() && add_tests(store, *log, branch, numbers)) || add_tests(store, *log, main, numbers));
+  // Subsets show only a part of the suite, so without a full run every test that is known may be there.
+  std::vector<TestPath> tests = has_full_run ? std::vector<TestPath>() : known_tests(history, main, std::nullopt);
+  if (!log) return tests;
+  tests.reserve(tests.size() + numbers.size());
   for (const TestNumber number : numbers) tests.push_back(log->catalog().path(number));
   sort_unique(tests);
   return tests;

@@ -33,7 +33,7 @@ def record_main(project):
             project.record_report(session, report(project, FILES, errors))
 
 
-def record_pull_request(project, build="pr/1"):
+def record_pull_request(project, build="pr:1"):
     """Gives the session that had each file on Linux. On the Mac all passes, and those jobs finish last."""
     project.git("checkout", "--quiet", "-B", "topic")
     project.commit()

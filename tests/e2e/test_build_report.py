@@ -7,8 +7,8 @@ from red_build import CART, SLOW, TAX, record_main, record_pull_request, report
 def test_one_report_has_every_suite_job_and_bin_with_the_failures_first(project):
     record_main(project)
     sessions = record_pull_request(project)
-    build = project.shown("report", "--build", "pr/1")
-    assert build["status"] == project.verdict("--build", "pr/1")["verdict"] == "failed"
+    build = project.shown("report", "--build", "pr:1")
+    assert build["status"] == project.verdict("--build", "pr:1")["verdict"] == "failed"
     assert [(run["flavor"], run["status"]) for run in build["suites"]] == [("os=linux", "failed"), ("os=mac", "passed")]
     jobs = build["suites"][0]["jobs"]
     assert [job["status"] for job in jobs] == ["failed", "passed"] and jobs[0]["session"] == sessions[CART]
@@ -16,18 +16,18 @@ def test_one_report_has_every_suite_job_and_bin_with_the_failures_first(project)
     assert build["suites"][0]["subsets"][0]["skipped"] == [{"reason": "no strategy matches it", "tests": [SLOW]}]
     assert build["saved_seconds"] == 4 and build["flakes"] == [f"{TAX}::one"]
 
-    text = project.run("report", "--build", "pr/1").stdout
-    assert text.startswith("## ❌ Failed: build `pr/1`") and "Time saved: 4.00 s (an estimate)" in text
+    text = project.run("report", "--build", "pr:1").stdout
+    assert text.startswith("## ❌ Failed: build `pr:1`") and "Time saved: 4.00 s (an estimate)" in text
     assert text.index("2 failures, 1 new") < text.index("Suites and jobs") < text.index("What was skipped")
-    assert "pr/2" in project.refusal("report", "--build", "pr/2")
+    assert "pr:2" in project.refusal("report", "--build", "pr:2")
 
 
 def test_a_failure_is_new_only_if_that_case_passed_on_the_base(project):
     record_main(project)
     record_pull_request(project)
     # A second push does not make the branch's own failure an old one.
-    record_pull_request(project, "pr/1-again")
-    for name in ("pr/1", "pr/1-again"):
+    record_pull_request(project, "pr:1-again")
+    for name in ("pr:1", "pr:1-again"):
         failures = project.shown("report", "--build", name)["failures"]
         assert [(each["test"], each["group"], each["new"], each["failing_since"]) for each in failures] == [
             (f"{CART}::two", "assert 7 == 12", True, None),
@@ -67,10 +67,10 @@ def shop(project):
             "shop/price.py": "def rate():\n    return 2\n\n\ndef fee():\n    return 1\n",
             "shop/cart.py": "from shop import price\n\n\ndef total():\n    return price.rate()\n",
             "test_cart.py": "from shop import cart\n\n\ndef test_total():\n    assert cart.total()\n",
-            "test_other.py": "def test_alone():\n    pass\n",
             "conftest.py": "",
         }
     )
+    project.commit({"test_other.py": "def test_alone():\n    pass\n"})
     project.run("run", "pytest", "--", "pytest")
     project.commit({"shop/price.py": "def rate():\n    return 3\n\n\ndef fee():\n    return 1\n"})
     return project

@@ -31,7 +31,7 @@ def gitlab(project, forge, token="writer", run=5):
     return {f"CI_{name}": value for name, value in names.items()} | {"GITLAB_CI": "true", "GITLAB_TOKEN": token}
 
 
-def comment(project, env, build="pr/1"):
+def comment(project, env, build="pr:1"):
     return project.run("report", "--build", build, "--comment", env=env)
 
 

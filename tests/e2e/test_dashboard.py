@@ -98,9 +98,8 @@ def test_the_run_page_and_quarantine(project, server, browser):
 def test_no_page_or_list_is_green_for_a_run_that_is_not(suite, server, browser):
     def statuses(page, query=""):
         browser.open(f"{server.url}/{page}{query}")
-        return [next(cell for cell in row if cell in words) for row in browser.rows(page)]
+        return browser.texts(f"#{page} td:nth-child(2) .badge")
 
-    words = ("Passed", "Failed", "Incomplete", "No results")
     suite.record(suite.start(build="silent"), suite.tests)
     suite.start(build="silent")
     suite.commit()

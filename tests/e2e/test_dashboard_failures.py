@@ -11,9 +11,9 @@ from triggering import Agent, trigger
 def test_the_page_of_a_build_leads_to_every_job_output_and_reason(project, team, browser):
     record_main(project)
     sessions = record_pull_request(project)
-    page = project.shown("report", "--build", "pr/1")["url"]
+    page = project.shown("report", "--build", "pr:1")["url"]
     browser.sign_in(page, team.key)
-    assert browser.text("h1") == "Build pr/1 Failed" and browser.texts("#skipped, #saved") == ["2", "4.00 s"]
+    assert browser.text("h1") == "Build pr:1 Failed" and browser.texts("#skipped, #saved") == ["2", "4.00 s"]
     assert browser.texts("h2")[0] == "2 failures, 1 new"
     assert browser.texts("summary code") == ["assert 7 == 12", "KeyError: 'vat'"]
     new, old = browser.texts("#failures li")
@@ -75,7 +75,7 @@ def test_a_miss_leads_to_the_job_in_which_it_failed(team, suite, browser):
 def test_lists_tell_apart_why_a_session_ran_what_it_ran(team, suite, browser):
     for options in (
         ("--confidence", "99%"),
-        ("--confidence", "99%", "--fallback-mode", "random-sample"),
+        ("--confidence", "99%", "--fallback-mode", "random-sample", "--fallback-sampling-target", "50%"),
         ("--tag", "none", "--allow-empty"),
     ):
         suite.commit()
@@ -94,8 +94,7 @@ def test_lists_tell_apart_why_a_session_ran_what_it_ran(team, suite, browser):
 
 def test_a_dead_worker_is_called_that(project, team, browser):
     set_up(project, files=1)
-    project.env["SMART_TESTS_QUEUE_LEASE"] = "2"
-    worker = Worker(project, "one", HOLD="any")
+    worker = Worker(project, "one", "--lease", "2s", HOLD="any")
     wait_until(lambda: notes(project))
     browser.sign_in(f"{team.url}/sessions", team.key)
     assert browser.column("sessions", 1) == ["Running"]

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "cli/output/table.h"
+#include "domain/test_patterns.h"
 #include "replay/advice.h"
 
 namespace smart_tests {
@@ -52,7 +53,7 @@ std::string curve_table(const Scorecard& card) {
 std::string misses_table(const GoalScore& score) {
   TableRows rows{{"Build", "Newly failing test"}};
   for (const auto& miss : std::span(score.misses).last(std::min(score.misses.size(), k_misses_shown)))
-    rows.push_back({miss.build, miss.test.display()});
+    rows.push_back({miss.build, runner_spelling(miss.test)});
   return markdown_table(std::move(rows));
 }
 
