@@ -7,7 +7,6 @@ on:
   schedule:
     - cron: "17 2 * * *"
 permissions:
-  actions: read
   contents: read
 env:
   # The nightly run takes every test, and so catches what subsets miss.
@@ -66,6 +65,10 @@ jobs:
     needs: test
     if: always()
     runs-on: ubuntu-latest
+    permissions:
+      actions: read
+      contents: read
+      pull-requests: write
     steps:
       - uses: actions/checkout@v4
       - uses: actions/download-artifact@v4
@@ -90,4 +93,7 @@ jobs:
         with:
           path: smart-tests-store
           key: smart-tests-${{ github.run_id }}-${{ github.run_attempt }}
+      - env:
+          GITHUB_TOKEN: ${{ github.token }}
+        run: smart-tests report --build "$GITHUB_RUN_ID" --comment
       - run: smart-tests gate --build "$GITHUB_RUN_ID"

@@ -29,8 +29,14 @@ jobs:
     needs: test
     if: always()
     runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      pull-requests: write
     steps:
       - uses: actions/checkout@v4
+      - env:
+          GITHUB_TOKEN: ${{ github.token }}
+        run: smart-tests report --build "$GITHUB_RUN_ID" --comment
       # A fork's pull request has no token, so its workers have run every test and recorded nothing.
       - if: env.SMART_TESTS_TOKEN != ''
         run: smart-tests gate --build "$GITHUB_RUN_ID"

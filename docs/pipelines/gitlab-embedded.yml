@@ -36,4 +36,6 @@ collect:
   cache: {key: smart-tests, paths: [smart-tests-store], when: always}
   script:
     - smart-tests import results-*.jsonl.gz
+    # The comment on the merge request needs GITLAB_TOKEN, a project access token with the scope `api`.
+    - smart-tests report --build "$CI_PIPELINE_ID" --comment
     - smart-tests gate --build "$CI_PIPELINE_ID"

@@ -18,4 +18,6 @@ gate:
   stage: .post
   when: always
   script:
+    # The comment on the merge request needs GITLAB_TOKEN, a project access token with the scope `api`.
+    - smart-tests report --build "$CI_PIPELINE_ID" --comment
     - smart-tests gate --build "$CI_PIPELINE_ID"

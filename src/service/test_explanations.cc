@@ -34,16 +34,6 @@ Ranks ranks_named(const Plan& plan, const std::string& name) {
   return exact.empty() ? partial : exact;
 }
 
-// Of the workers that share a plan, only the one that made it has read the source.
-Change scored_change(Store store, const StoredSession& own, std::span<const StoredSession> run) {
-  Change change = own.session.change;
-  for (const auto& other : run) {
-    if (!change.relevance.empty() || !change.evidence.empty()) break;
-    load_scores(store, other.id, change);
-  }
-  return change;
-}
-
 void add_workers(Store store, std::span<const StoredSession> run, std::span<Explanation> tests) {
   PlanCache plans(store);
   std::size_t number = 0;
@@ -69,7 +59,9 @@ Explanations explain_ranks(Store store, const StoredSubset& stored, Ranks ranks)
   std::erase_if(run, [&](const StoredSession& other) {
     return other.suite != session.suite || other.session.flavors != session.session.flavors;
   });
-  const Change change = scored_change(store, session, run);
+  // Other workers and later builds of the same code use a plan again, and only its maker has placed the change.
+  const Change change =
+      load_session(store, first_session_with(store, stored.plan).value_or(stored.session)).session.change;
   Explanations answer{
       .subset = subset.id, .session = session.session, .summary = summary_of(subset), .matches = ranks.size()};
   answer.session.change.drop_scores();
@@ -94,6 +86,9 @@ Explanations explain_ranks(Store store, const StoredSubset& stored, Ranks ranks)
          .links = links_to_change(test, change),
          .edited_file = evidence != nullptr ? evidence->edited_file : "",
          .edited_line = evidence != nullptr ? evidence->edited_line : 0});
+  }
+  for (auto& test : answer.tests) {
+    if (test.decision.ends_with(test.ranking)) test.ranking.clear();
   }
   add_workers(store, run, answer.tests);
   return answer;

@@ -195,6 +195,10 @@ std::vector<TestPath> tests_handed_to(Store store, RowId session) {
   return tests;
 }
 
+std::optional<RowId> first_session_with(Store store, RowId plan) {
+  return store.database.integer("SELECT session_id FROM subsets WHERE plan_id = ? ORDER BY id LIMIT 1", {plan});
+}
+
 std::vector<std::pair<std::string, PublicId>> latest_subsets(Store store) {
   std::vector<std::pair<std::string, PublicId>> latest;
   store.database.query(

@@ -59,6 +59,8 @@ std::vector<RowId> plans_of(Store store, RowId session);
 std::vector<TestPath> tests_of_plans(Store store, std::span<const RowId> plans);
 std::vector<TestPath> tests_handed_to(Store store, RowId session);
 
+// The session of the first subset that was cut from this plan.
+std::optional<RowId> first_session_with(Store store, RowId plan);
 // The last subset of each suite, the latest first.
 std::vector<std::pair<std::string, PublicId>> latest_subsets(Store store);
 // The subset of the same suite that was made just before this one.

@@ -87,6 +87,23 @@ def test_explain_gives_the_chain_that_took_a_test_and_the_reason_that_left_one(s
     assert "did you mean test_cart.py::test_total" in shop.refusal("explain", "test_cart.py::test_totl")
 
 
+def test_explain_knows_the_traces_for_every_worker_and_for_a_later_build(shop):
+    for number in (1, 2):
+        shop.run("run", "pytest", "--build", "b", "--target", "100%", "--bin", f"{number}/2", "--", "pytest")
+    test = shop.shown("explain", "test_total")["tests"][0]
+    assert "executed the function at shop/price.py:1" in test["links"][0] and test["worker"].startswith("bin ")
+    shop.run("run", "pytest", "--target", "100%", "--", "pytest")
+    assert shop.shown("explain", "test_total")["tests"][0]["links"] == test["links"]
+
+
+def test_a_case_that_fails_in_every_flavor_takes_one_line(project):
+    for system in range(5):
+        session = project.start("--flavor", f"os={system}", build="all")
+        project.record_report(session, report(project, [CART], {(CART, "one"): "KeyError"}))
+    (line,) = [line for line in project.run("report", "--build", "all").stdout.splitlines() if CART in line]
+    assert line.count("unit (os=") == 3 and "and in 2 more" in line
+
+
 def test_explain_names_the_budget_and_takes_an_earlier_subset(suite):
     assert "no tests have been selected yet" in suite.refusal("explain", "test_ax")
     first = suite.subset(suite.start(), "--target", "10%")

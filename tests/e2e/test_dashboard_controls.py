@@ -238,8 +238,8 @@ def test_on_a_phone_every_figure_and_action_is_in_view(project, team, browser):
     page = project.shown("report", "--session", hostile_session(project))["url"]
     project.run("quarantine", "add", "flaky.py", "--reason", "It waits for a server that is often slow to start")
     browser.sign_in(page, team.token("acme/ws", "--scope", "admin"))
-    beyond = """return [document.body, ...document.querySelectorAll('main :is(td, button, a, dd, input, select)')]
-        .filter(each => !each.closest('.tabs') && each.getBoundingClientRect().right > innerWidth).map(each => each.outerHTML)"""
+    beyond = """return [document.body, ...document.querySelectorAll(':is(td, button, a, dd, input, select)')]
+        .filter(each => each.getBoundingClientRect().right > innerWidth).map(each => each.outerHTML)"""
     phone = {"width": 390, "height": 800, "deviceScaleFactor": 1, "mobile": False}
     browser.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", phone)
     try:

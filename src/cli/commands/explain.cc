@@ -55,6 +55,7 @@ std::string text_of(Context& context, const Explanations& answer) {
   std::string text = printable(fmt::format("Subset {} for suite {} of build {}", answer.subset, answer.session.suite,
                                            answer.session.build.name)) +
                      "\n";
+  text += field("Flavor:", flavor_label(answer.session.flavors));
   text += field("Goal:",
                 fmt::format("{}, which took {} of {}", summary.goal, summary.selected, counted(summary.total, "test")));
   text += field("Change:", answer.session.change.description) + field("Fallback:", summary.fallback) +

@@ -1,6 +1,7 @@
 #include "cli/output/report_markdown.h"
 
 #include <algorithm>
+#include <map>
 #include <ranges>
 
 #include "base/error.h"
@@ -15,6 +16,8 @@
 
 namespace smart_tests {
 namespace {
+
+constexpr std::size_t k_most_places = 3;
 
 struct Lengths {
   std::size_t groups = 0;  // Of failures.
@@ -76,6 +79,27 @@ std::string onset_part(const Onset& onset) {
   return onset.kind == Onset::Kind::is_new ? " **new**" : " (" + describe(onset, code_span) + ")";
 }
 
+// A case that fails in the same way in every job of a matrix takes one line.
+std::vector<std::string> case_lines(const FailureGroup& group, const Locator& where, const Lengths& most) {
+  using Line = std::pair<std::string, std::string>;  // What stands before the places, and what stands after them.
+  std::vector<Line> order;
+  std::map<Line, std::vector<std::string>> places;
+  for (const JudgedCase* each : group.cases) {
+    const Line line{name_of(each->path), onset_part(each->onset) + (each->quarantined ? " (in quarantine)" : "")};
+    if (!places.contains(line)) order.push_back(line);
+    places[line].push_back(order.size() <= most.items ? where(*each) : "");
+  }
+  std::vector<std::string> lines;
+  lines.reserve(order.size());
+  for (const Line& line : order) {
+    const auto& all = places[line];
+    const auto shown = std::span(all).first(std::min(all.size(), k_most_places));
+    const std::string rest = all.size() > shown.size() ? fmt::format(" and in {} more", all.size() - shown.size()) : "";
+    lines.push_back(line.first + join(shown, ",") + rest + line.second);
+  }
+  return lines;
+}
+
 std::string failures_part(const Verdict& verdict, const Locator& where, const Lengths& most) {
   const auto groups = group_failures(verdict.failures);
   if (groups.empty()) return "";
@@ -83,10 +107,8 @@ std::string failures_part(const Verdict& verdict, const Locator& where, const Le
       std::ranges::count(verdict.failures, Onset::Kind::is_new, [](const JudgedCase& each) { return each.onset.kind; });
   std::string text = fmt::format("\n### {}, {} new\n", counted(verdict.failures.size(), "failure"), fresh);
   for (const auto& group : groups | std::views::take(most.groups)) {
-    text += fmt::format("\n{}\n\n", code_span(group.message)) + bullets(group.cases, most, [&](const JudgedCase* each) {
-              return name_of(each->path) + where(*each) + onset_part(each->onset) +
-                     (each->quarantined ? " (in quarantine)" : "");
-            });
+    text += fmt::format("\n{}\n\n", code_span(group.message)) +
+            bullets(case_lines(group, where, most), most, std::identity());
     const std::string& errors = group.cases.front()->errors;
     if (most.lines > 0 && lines_of(trim(errors)).size() > 1) text += "\n" + code_block(errors, most.lines);
   }

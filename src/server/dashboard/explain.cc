@@ -31,6 +31,7 @@ Json explanation_values(const Explanations& answer) {
           {"selected", fmt::format("{} of {}", summary.selected, counted(summary.total, "test"))},
           {"change", answer.session.change.description},
           {"fallback", summary.fallback},
+          {"remark", summary.remark},
           {"explained", std::move(tests)},
           {"more", more_than(answer.matches, answer.tests.size())}};
 }

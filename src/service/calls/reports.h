@@ -80,7 +80,7 @@ struct Explanation {
   std::string decision;  // The rule or cut that took it or left it.
   std::size_t rank = 0;  // From 1.
   std::optional<Micros> expected;
-  std::string ranking;             // Why it has that rank.
+  std::string ranking;             // Why it has that rank, unless the decision says so.
   std::vector<std::string> links;  // What leads from it to the change, in whole chains.
   std::string edited_file;         // The edited code that its trace leads to. The line is 0 if there is none.
   std::uint32_t edited_line = 0;
