@@ -25,6 +25,8 @@ void learn_loads(History& history, FlavorIndex flavor, const Run& run) {
 void learn_speed(RunnerStats& runner, const Run& run, bool is_full) {
   const RunTiming& timing = run.timing;
   if (!run.complete || timing.busy == 0 || 10 * timing.cases < 9 * run.cases.cases) return;
+  // Busy time that no case or load explains is shared evenly among the tests. If they explain more time than passed,
+  // the runner works in parallel by that factor.
   const Micros unreported = std::max<Micros>(0, timing.busy - timing.work);
   learn_duration(runner.per_test, unreported / std::ssize(run.tests), is_full);
   const double parallelism = std::clamp(seconds_of(timing.work) / seconds_of(timing.busy), 1.0, 1000.0);

@@ -20,6 +20,7 @@ void remember_training_run(ProjectModel& model, TrainingRun training_run) {
   ++model.runs_seen;
 }
 
+// The first fit comes after the fewest runs. Each later one waits until the number of failing runs has grown by 30%.
 std::uint32_t next_fit_at(const ProjectModel& model) {
   const std::uint32_t last = model.runs_at_last_fit;
   return last + std::clamp(last * 3 / 10, k_fewest_between_fits, k_most_between_fits);
