@@ -13,7 +13,36 @@ struct Migration {
   void (*convert)(Database&) = nullptr;  // It runs after the SQL, for what SQL cannot do.
 };
 
-// Migration n takes format n - 1 to format n. A released one is never edited. docs/data.md describes the columns.
+// This is what the tables hold in the latest format. docs/data.md specifies the bytes of a blob.
+//
+// - The `details` of `commits`, `builds` and `sessions`, and the `origin` of `reports`, are the JSON that `export`
+//   writes. A session's `packed_relevance` has the sections `relevance` and `evidence`, which `export` writes as lists.
+// - `tokens` and `sign_ins` hold the SHA-256 of each secret. `pruned_sessions` holds the uid of each pruned session.
+// - A row of `marks` is a tag or a quarantine that was set on a test.
+// - A row of `answers` is the answer to a request with an idempotency key, or a part of a long request. It is kept for
+//   an hour.
+// - A row of `notices` is a post that the webhook owes or has made.
+// - The blobs of `answers`, `attachments`, `driver_notes` and `source_maps` are each one text. That of a source map is
+//   JSON.
+// - A row of `traces` is what a session has traced, in the section `traces` (domain/traces.h). `export` writes it as
+//   Base64.
+// - A row of `calibrations` is what one call of `calibrate` has found, in the section `calibration`
+//   (domain/rehearsal.h).
+// - A row of `tests` is a list of a suite's paths, which are numbered on from `first_number`. Results and rankings each
+//   have their own `kind`.
+// - A row of `reports` is a report file. Each section of `packed_results` that store/reports.cc writes from the cases
+//   lists one value for every case. A duration is in microseconds plus 1, or 0 if it is unknown.
+// - A row of `outputs` holds about 1 MiB of a report's output, as a list of a case's index, output and error text.
+// - A row of `plans` is a frozen ranking, in the sections of store/packed_ranking.cc and store/subsets.cc.
+// - `evidence` and `models` hold what the model saw of a ranking's tests, and its trees, in the sections of
+//   service/explanations.cc.
+// - A row of `subsets` is an answer. The sections `chosen` and `handed` of `packed_ranks` are lists of differences.
+// - `queues` and `queue_layouts` hold the state and the order of each queue of `run --queue`.
+// - `granularities`, `checkpoints`, `runs`, `session_verdicts` and `build_verdicts` hold what was learned or counted
+//   from the rest, in sections as in predict/history.h and domain/run_log.h. A `settled` checkpoint stands for pruned
+//   builds, and all else can be made again.
+//
+// Migration n takes format n - 1 to format n. A released one is never edited.
 //
 // A process of format 1 may still be running, and it checks the format only when it opens the store. So migration 3
 // first renames a column that each of its statements on a converted blob names. The renaming waits for that process's

@@ -19,6 +19,9 @@ constexpr Oid k_bytea = 17;
 constexpr Oid k_int8 = 20;
 constexpr Oid k_text = 25;
 
+// A named statement would outlive its transaction, which PgBouncer's transaction mode does not allow. PostgreSQL
+// therefore plans each statement anew. The four commands of one CI job cost it 20 to 26 ms of CPU on two shared cores,
+// for 200 to 5,000 tests.
 constexpr const char* k_unnamed_statement = "";
 constexpr int k_binary_format = 1;
 
