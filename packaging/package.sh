@@ -50,7 +50,17 @@ END
   dpkg-deb --root-owner-group --build "$root" build/dist >/dev/null
 }
 
-# With every library but glibc's own, and their licences.
+# Debian's libstdc++ takes one function from glibc 2.36. It gets a small library in the place of libc, which has that
+# function and claims each version that libstdc++ asks for. All other symbols still come from the system's libc.
+spare_libstdcxx_a_new_glibc() {
+  local library=$1/libstdc++.so.6 shim=libarc4random.so.0
+  readelf --version-info "$library" | sed -n '/File: libc.so.6/,/File:/s/.*Name: \(GLIBC_[0-9.]*\) .*/\1 {};/p' |
+    sed 's/GLIBC_2.36 {}/GLIBC_2.36 { arc4random; }/' >"$work/versions"
+  gcc -O2 -Wall -Werror -shared -fPIC -Wl,-soname,$shim,--version-script="$work/versions" -o "$1/$shim" packaging/arc4random.c
+  patchelf --replace-needed libc.so.6 $shim "$library"
+}
+
+# With every library but those of glibc and libgcc, which each system has, and their licences.
 make_tarball() {
   local name library package
   name=smart-tests-$version-linux-$(uname -m)
@@ -59,11 +69,12 @@ make_tarball() {
   mkdir -p "$root/lib/smart-tests" "$root/share/doc/smart-tests/licenses"
   for library in "${late[@]}" $(ldd build/smart-tests "${late[@]}" | grep -oP '=> \K/\S+' | sort -u); do
     package=$(owner "$library")
-    [[ $package != libc6 ]] || continue
+    [[ $package != libc6 && $package != libgcc-s1 ]] || continue
     cp -L "$library" "$root/lib/smart-tests/"
     patchelf --set-rpath "\$ORIGIN" "$root/lib/smart-tests/$(basename "$library")"
     cp -L "/usr/share/doc/$package/copyright" "$root/share/doc/smart-tests/licenses/$package"
   done
+  spare_libstdcxx_a_new_glibc "$root/lib/smart-tests"
   for package in libjs-chart.js libkainjow-mustache-dev libcli11-dev nlohmann-json3-dev; do
     cp -L "/usr/share/doc/$package/copyright" "$root/share/doc/smart-tests/licenses/$package"
   done

@@ -60,7 +60,7 @@ add_folder(domain USES base LIBRARIES ${json} PkgConfig::re2)
 add_folder(evidence USES domain LIBRARIES ${json} PkgConfig::re2 tomlplusplus::tomlplusplus)
 add_folder(impact USES evidence)
 add_folder(faults USES impact LIBRARIES PkgConfig::re2)
-add_folder(predict USES domain LIBRARIES ${json}
+add_folder(predict USES domain LIBRARIES ${json} PkgConfig::re2
   PRECOMPILE <base/error.h> <base/sorted.h> <base/text.h> <domain/plan.h> <domain/rules.h> <domain/session_record.h>)
 add_folder(select USES evidence LIBRARIES PkgConfig::re2)
 add_folder(verdict USES domain)
@@ -74,7 +74,8 @@ add_folder(service USES store health predict select system PRECOMPILE <service/s
 add_folder(wire USES service LIBRARIES ${json})
 add_folder(client USES wire LIBRARIES ${json} PkgConfig::re2)
 add_folder(server USES client replay runners LIBRARIES ${json} Boost::headers OpenSSL::SSL PkgConfig::re2)
-add_folder(execute USES client runners LIBRARIES ${json} PkgConfig::re2)
+add_folder(setup USES domain LIBRARIES ${json} PkgConfig::re2)
+add_folder(execute USES client runners setup LIBRARIES ${json} PkgConfig::re2)
 add_folder(cli USES execute server LIBRARIES ${json} CLI11::CLI11 PkgConfig::re2)
 # These are loaded late, so only their headers are needed here.
 target_include_directories(system SYSTEM PRIVATE ${LibArchive_INCLUDE_DIRS})
@@ -83,7 +84,7 @@ target_include_directories(client SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
 target_include_directories(predict SYSTEM PRIVATE ${xgboost_include})
 
 # They spend no time worth optimising for, and would take twice as long to build.
-foreach(folder cli server)
+foreach(folder cli server setup)
   target_compile_options(${folder} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
 
@@ -97,6 +98,8 @@ embed(predict predict/source_weights.txt source_weights_text)
 file(GLOB plugins CONFIGURE_DEPENDS runners/*/*)
 list(FILTER plugins EXCLUDE REGEX "\\.(cc|h)$")
 embed_all(runners plugins ${plugins})
+file(GLOB pipelines CONFIGURE_DEPENDS setup/pipelines/*)
+embed_all(setup pipeline_templates ${pipelines})
 file(GLOB web_files CONFIGURE_DEPENDS server/dashboard/web/*)
 embed_all(server web_files ${web_files} ${chart_js})
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/generated/web_files.cc PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)

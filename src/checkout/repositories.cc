@@ -77,7 +77,9 @@ void add_edits(const Git& git, const std::string& folder, const CiContext& ci, C
   const std::string status = git.require({"status", "--porcelain=v1", "-z", "--ignore-submodules=all",
                                           git.is_partial() ? "--find-renames=100%" : "--find-renames",
                                           ci.in_ci ? "--untracked-files=no" : "--untracked-files=all"});
-  change.include(parse_status(status, folder));
+  Change edits = parse_status(status, folder);
+  std::erase_if(edits.paths, [](const std::string& path) { return after_last(path, "/") == k_saved_sessions_file; });
+  change.include(edits);
 }
 
 }  // namespace

@@ -14,6 +14,9 @@
 
 namespace smart_tests {
 
+// A pipeline for `launchable` 1.x keeps this file in the checkout. It is no part of the code.
+constexpr const char* k_saved_sessions_file = ".launchable";
+
 // The repository around `directory` at its HEAD, then its checked-out submodules, recursively. Throws Error.
 std::vector<Repository> repositories_at(const Workspace& workspace, const std::string& name,
                                         const std::string& directory);

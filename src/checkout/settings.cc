@@ -12,10 +12,8 @@
 namespace smart_tests {
 namespace {
 
-constexpr const char* k_file_name = "smart-tests.toml";
-
 std::string place_of(const toml::node& node, std::string_view key) {
-  return fmt::format("{}:{}: {}", k_file_name, node.source().begin.line, key);
+  return fmt::format("{}:{}: {}", k_settings_file, node.source().begin.line, key);
 }
 
 std::string text_at(const toml::node& node, std::string_view key) {
@@ -97,8 +95,8 @@ void read_rule(std::string_view key, const toml::node& node, Rules& rules) {
 RunTemplate read_template(const toml::table& table) {
   RunTemplate run;
   const std::map<std::string_view, std::vector<std::string>*> lists{
-      {"command", &run.command}, {"arguments", &run.arguments}, {"list", &run.list},
-      {"paths", &run.paths},     {"reports", &run.reports},     {"setup", &run.setup}};
+      {"command", &run.command}, {"arguments", &run.arguments}, {"list", &run.list},          {"paths", &run.paths},
+      {"reports", &run.reports}, {"setup", &run.setup},         {"base_urls", &run.base_urls}};
   const std::map<std::string_view, std::string*> texts{{"suite", &run.suite}, {"folder", &run.folder}};
   for (const auto& [key, node] : table) {
     if (texts.contains(key)) {
@@ -117,7 +115,7 @@ toml::table parse_file(const std::string& path) {
   try {
     return toml::parse(read_text(path));
   } catch (const toml::parse_error& error) {
-    throw Error("{}:{}: {}", k_file_name, error.source().begin.line, error.description());
+    throw Error("{}:{}: {}", k_settings_file, error.source().begin.line, error.description());
   }
 }
 
@@ -130,7 +128,7 @@ const Rules& Settings::rules_for(const std::string& suite) const {
 
 Settings load_settings(const std::string& root) {
   Settings settings;
-  const std::string path = root + "/" + k_file_name;
+  const std::string path = root + "/" + k_settings_file;
   if (!is_file(path)) return settings;
   const toml::table file = parse_file(path);
   for (const auto& [key, node] : file) {

@@ -10,6 +10,8 @@
 
 namespace smart_tests {
 
+constexpr const char* k_settings_file = "smart-tests.toml";
+
 // How `run` calls a runner. `command` and `arguments` may hold {tests}, {tests_file} and {report}.
 struct RunTemplate {
   std::vector<std::string> command;    // Used if the command line gives none.
@@ -21,8 +23,9 @@ struct RunTemplate {
   std::string suite;  // If empty, the suite is named after the profile.
 
   // Only `agent` uses these.
-  std::string folder;              // Where the command runs, below the root.
-  std::vector<std::string> setup;  // A command that makes a fresh checkout ready.
+  std::string folder;                  // Where the command runs, below the root.
+  std::vector<std::string> setup;      // A command that makes a fresh checkout ready.
+  std::vector<std::string> base_urls;  // The sites that a trigger may send the tests to.
 };
 
 struct Settings {

@@ -46,6 +46,7 @@ Command export_command();
 Command gate_command();
 Command health_command();
 Command import_command();
+Command init_command();
 Command inspect_model_command();
 Command inspect_subset_command();
 Command inspect_tests_command();

@@ -4,8 +4,8 @@
 #include <mimalloc.h>
 #endif
 
+#include "cli/launchable.h"
 #include "cli/parser.h"
-#include "execute/context.h"
 #include "system/console.h"
 
 int main(int argc, char** argv) {
@@ -15,13 +15,13 @@ int main(int argc, char** argv) {
   mi_option_set(mi_option_decommit_delay, 0);
 #endif
   try {
-    const Invocation invocation = parse_command_line(root_command(), {argv, static_cast<std::size_t>(argc)});
+    Invocation invocation =
+        parse_command_line(with_launchable_spellings(root_command()), {argv, static_cast<std::size_t>(argc)});
     if (invocation.run == nullptr) {
       print(invocation.text);
       return invocation.exit_code;
     }
-    Context context(invocation.arguments);
-    return invocation.run(context);
+    return run_translated(std::move(invocation), argv[0]);
   } catch (const std::exception& error) {
     complain(error.what());
     return 1;

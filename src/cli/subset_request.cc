@@ -35,6 +35,7 @@ Policy policy_of(const Arguments& arguments) {
   Policy policy{.goal = goal_of(arguments),
                 .force_all = environment_flag("SMART_TESTS_RUN_ALL"),
                 .allow_empty = arguments.has("--allow-empty")};
+  policy.observation = arguments.has("--observation");
   const std::string mode = choice_of(arguments, "--fallback-mode", {"run-all", "stop", "random-sample"});
   const auto sample = arguments.parsed("--fallback-sampling-target", parse_percent);
   if (mode == "random-sample" && !sample) throw Error("--fallback-mode random-sample needs --fallback-sampling-target");

@@ -55,6 +55,9 @@ std::size_t append_to(const char* bytes, std::size_t size, std::size_t count, vo
 // The curl program reads these variables, but libcurl does not. REQUESTS_CA_BUNDLE is the one that the vendor's client
 // reads.
 void set_trust(CURL* curl, bool verify) {
+  // The libcurl of our tarball is Debian's, and would not look where Red Hat's systems keep their certificates.
+  constexpr const char* k_red_hat_bundle = "/etc/pki/tls/certs/ca-bundle.crt";
+  if (is_file(k_red_hat_bundle)) LATE(curl_easy_setopt)(curl, CURLOPT_CAINFO, k_red_hat_bundle);
   for (const char* name : {"SSL_CERT_FILE", "CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE"}) {
     if (const std::string file = environment(name); !file.empty())
       LATE(curl_easy_setopt)(curl, is_directory(file) ? CURLOPT_CAPATH : CURLOPT_CAINFO, file.c_str());

@@ -43,16 +43,18 @@ struct Trigger {
   std::string commit;
   std::string ref;
   std::vector<TriggerJob> jobs;
+  std::string base_url;  // The site that the tests are to visit, or empty.
 };
-DESCRIBE_FIELDS(Trigger, id, created_at, commit, ref, jobs);
+DESCRIBE_FIELDS(Trigger, id, created_at, commit, ref, jobs, base_url);
 
 // An agent's request for work. It also tells the server that the agent is alive.
 struct AgentCall {
   std::string agent;
   std::vector<std::string> suites;  // Empty when the agent signs off.
   std::int64_t lease_seconds = 0;
+  bool heeds_base_url = false;  // An older agent would test its usual site instead.
 };
-DESCRIBE_FIELDS(AgentCall, agent, suites, lease_seconds);
+DESCRIBE_FIELDS(AgentCall, agent, suites, lease_seconds, heeds_base_url);
 
 struct AgentJob {
   PublicId trigger = 0;
@@ -62,8 +64,9 @@ struct AgentJob {
   std::string lease;
   std::int64_t attempt = 0;
   Criteria criteria;
+  std::string base_url;
 };
-DESCRIBE_FIELDS(AgentJob, trigger, commit, ref, suite, lease, attempt, criteria);
+DESCRIBE_FIELDS(AgentJob, trigger, commit, ref, suite, lease, attempt, criteria, base_url);
 
 // What an agent says of the job that it has. Each report renews its lease.
 struct JobReport {

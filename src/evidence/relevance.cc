@@ -14,12 +14,16 @@ float rounded(FileScore score) {
   return std::round(score.value * 1000) / 1000;
 }
 
+// Gives none if a step of the way is a mere name, since such a chain may be chance.
 std::vector<std::string> files_between(const FileTable& files, std::span<const Reach> reach, FileId test) {
   constexpr std::size_t k_most = 6;
   std::vector<std::string> between;
-  for (FileId file = reach[test].next; file != reach[test].score.changed && between.size() < k_most;
-       file = reach[file].next)
-    between.push_back(files[file].path);
+  FileId file = test;
+  for (std::uint32_t step = 0; step < reach[test].steps && file != reach[test].score.changed; ++step) {
+    if (!reach[file].imports) return {};
+    if (file != test && between.size() < k_most) between.push_back(files[file].path);
+    file = reach[file].next;
+  }
   return between;
 }
 

@@ -14,6 +14,7 @@
 #include "base/sorted.h"
 #include "base/text.h"
 #include "checkout/agent_tree.h"
+#include "domain/base_url.h"
 #include "domain/json.h"
 #include "execute/context.h"
 #include "service/lookup.h"
@@ -99,7 +100,9 @@ class Agent {
         runners_(runners_of(context)),
         root_(context.workspace().root),
         tree_(root_, folder),
-        call_{.agent = new_uid(), .lease_seconds = context.arguments().parsed("--lease", parse_positive).value_or(30)} {
+        call_{.agent = new_uid(),
+              .lease_seconds = context.arguments().parsed("--lease", parse_positive).value_or(30),
+              .heeds_base_url = true} {
     for (const auto& [suite, runner] : runners_) call_.suites.push_back(suite);
   }
 
@@ -145,6 +148,14 @@ class Agent {
   // the name of a branch that the remote has.
   std::pair<JobState, std::string> execute(const AgentJob& job, Lease& lease) {
     const Runner& runner = runners_.at(job.suite);
+    auto for_tests = variables_;
+    if (!job.base_url.empty()) {
+      if (!is_site_allowed(job.base_url, runner.settings.base_urls))
+        throw Error(R"("baseUrl" is refused: {} is not among `base_urls` in the agent's [run.{}])",
+                    site_of(job.base_url), runner.profile);
+      for (const char* name : {"BASE_URL=", "PLAYWRIGHT_TEST_BASE_URL=", "CYPRESS_BASE_URL="})
+        for_tests.push_back(name + job.base_url);
+    }
     const auto commit = tree_.check_out(job.commit, job.ref);
     std::filesystem::current_path(tree_.path());
     const std::string build = fmt::format("--build=trigger-{}-{}", job.trigger, job.attempt);
@@ -170,7 +181,7 @@ class Agent {
     const int code = Supervisor::run(
         {self_, "run", runner.profile, "--session", session, "--allow-empty", "--summary", summary, "--commands-from",
          root_, "--criteria", scratch.new_file("criteria.json", to_json_text(job.criteria))},
-        variables_);
+        for_tests);
     if (code != 0) return {JobState::failed, fmt::format("the runner exited with {}", code)};
     const bool empty = is_file(summary) && parse_json(read_text(summary))["selected"]["tests"] == 0;
     return {empty ? JobState::empty : JobState::passed, ""};

@@ -227,7 +227,7 @@ class Calibrator {
     note(calibration_.faults.emplace_back(fault));
     if (fault.outcome == FaultOutcome::misfit) return;
     context_.service().selection.record_calibration(calibration_);
-    say(fmt::format("[{}, {}] {} {}", format_duration(spent()), counted(breaks_, "break"), recipe.describe(),
+    say(fmt::format("[{}, {} caught] {} {}", format_duration(spent()), counted(breaks_, "fault"), recipe.describe(),
                     outcome_text(findings)));
   }
 

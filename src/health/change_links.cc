@@ -18,7 +18,10 @@ std::string traced_link(const TestEvidence& evidence) {
 }
 
 std::string chain_of(const Relevance& relevance) {
-  std::string chain = relevance.file + (relevance.imports ? " imports " : " uses a name from ");
+  if (!relevance.imports || (relevance.steps > 1 && relevance.through.empty()))
+    return fmt::format("only shared names or URLs lead from {} to {}, which changed", relevance.file,
+                       relevance.reaches);
+  std::string chain = relevance.file + " imports ";
   for (const auto& file : relevance.through) chain += file + ", which uses ";
   if (relevance.steps > relevance.through.size() + 1)
     chain += counted(relevance.steps - relevance.through.size() - 1, "more file") + " on the way to ";

@@ -14,7 +14,7 @@ namespace {
 int urgency_of(const JudgedCase* failure) {
   if (failure->quarantined) return 3;
   if (failure->onset.kind == Onset::Kind::is_new) return 0;
-  return failure->onset.kind == Onset::Kind::unknown ? 1 : 2;
+  return failure->onset.is_inherited() ? 2 : 1;
 }
 
 }  // namespace
@@ -42,7 +42,9 @@ std::vector<FailureGroup> group_failures(std::span<const JudgedCase> failures) {
 std::string describe(const Onset& onset, std::string (*quote)(std::string_view)) {
   if (onset.kind == Onset::Kind::unknown) return "no result on the base";
   if (onset.kind == Onset::Kind::is_new) return "new";
-  return fmt::format("failing since build {}{}{}", quote != nullptr ? quote(onset.build) : onset.build,
+  return fmt::format("{} build {}{}{}",
+                     onset.is_inherited() ? "failing since" : "no result on the base; last passed in",
+                     quote != nullptr ? quote(onset.build) : onset.build,
                      is_dated(onset.time.value_or(0)) ? ", of " + date_of(onset.time.value_or(0)) : "",
                      onset.kind == Onset::Kind::long_inherited ? ", or longer" : "");
 }

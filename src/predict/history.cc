@@ -68,6 +68,13 @@ TestIndex History::add(TestStats stats) {
   return index;
 }
 
+void History::rename(std::span<const std::pair<TestIndex, TestPath>> renames) {
+  if (renames.empty()) return;
+  for (const auto& [index, path] : renames) tests_[index].path = path;
+  index_ = {};
+  for (TestIndex index = 0; index < tests_.size(); ++index) index_.add(tests_[index].path, index);
+}
+
 std::optional<FlavorIndex> History::flavor_index(std::string_view label) const {
   const auto found = std::ranges::find(flavors, label, &FlavorHistory::label);
   if (found == flavors.end()) return std::nullopt;

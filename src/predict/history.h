@@ -244,6 +244,8 @@ class History {
   TestStats& test(TestIndex index) { return tests_[index]; }
   [[nodiscard]] std::optional<TestIndex> index_of(const TestPath& path) const { return index_.find(path); }
   TestIndex add(TestStats stats);
+  // Each test keeps its index, and so all that is known of it. No test may have one of the new paths.
+  void rename(std::span<const std::pair<TestIndex, TestPath>> renames);
 
   // Also finds a test under the name that it had before `change` renamed its file.
   [[nodiscard]] std::optional<TestIndex> index_of(const TestPath& path, const Change& change) const;

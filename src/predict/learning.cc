@@ -6,6 +6,7 @@
 #include "predict/episodes.h"
 #include "predict/features.h"
 #include "predict/refit.h"
+#include "predict/respelling.h"
 #include "predict/run_scope.h"
 #include "predict/test_records.h"
 #include "predict/training_runs.h"
@@ -112,6 +113,7 @@ std::vector<RunFindings> learn_build(History& history, const Build& build, std::
   std::vector<RunScope> scopes;
   std::vector<RunEvidence> evidence;
   for (const auto& run : runs) {
+    adopt_spellings(history, candidates_of(run, learner.granularity));
     const RunScope& scope = scopes.emplace_back(scope_of(run, build, history));
     findings.push_back({.full = scope.full, .new_failures = new_failures_of(run, build, history)});
     if (learner.prior != nullptr)

@@ -112,7 +112,8 @@ class Wording {
     if (link.empty()) link = change_known ? "little links it to the change" : "the change is unknown";
     if (clue_.runs == 0) return link;
     const std::string record = failures();
-    return link + "; " + (record.empty() ? "has never failed" : record);
+    if (!record.empty()) return link + "; " + record;
+    return link + (has(Feature::flake_rate) ? "; has been flaky" : "; has never failed");
   }
 
  private:

@@ -216,7 +216,8 @@ class JUnitHandler final : public XmlHandler {
   void close_part(std::string_view element) {
     part_depth_ = 0;
     std::string text = part_.take();
-    if (text.empty() && !message_.empty()) text = message_ + "\n";
+    // XCTest's text is only the place of the failure.
+    if (!trim(text).contains(' ') && !text.contains(message_)) text = message_ + "\n" + text;
     if (case_depth_ == 0) {
       suites_.back().errors = clipped(suites_.back().errors + text);
       return;

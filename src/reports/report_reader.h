@@ -15,7 +15,7 @@ namespace smart_tests {
 // Besides cases, a reader hands over what the report says of the whole run, in the last fields of this struct.
 struct ReportedCase {
   std::size_t suite_number = 0;  // Equal for the cases of one suite.
-  std::string suite;             // The name of the innermost suite.
+  std::string suite;             // The name of the innermost suite. For Robot, that of the top one if it holds suites.
   std::string file;
   std::string earlier_file;  // The file of the most recent suite that named one.
   std::string host;

@@ -32,7 +32,8 @@ class RobotHandler final : public NestedHandler {
                          .source = std::string(attributes["source"]),
                          .first_case = cases_.size()});
     } else if (element == "test") {
-      cases_.push_back({.file = suites_.back().source,
+      cases_.push_back({.suite = suites_.size() > 2 ? suites_[1].long_name : "",
+                        .file = suites_.back().source,
                         .class_name = suites_.back().long_name,
                         .name = std::string(attributes["name"])});
     } else if (element == "kw" && ancestor() == "suite") {

@@ -77,9 +77,9 @@ std::vector<TestPath> earlier_tests(Service& service, const SubsetRequest& reque
   return tests;
 }
 
-Json paths_json(const Plan& plan, const Ranks& ranks) {
+Json paths_json(std::span<const TestPath> tests) {
   Json list = Json::array();
-  for (const Rank rank : ranks) list.push_back(path_json(plan.tests[rank].path));
+  for (const auto& test : tests) list.push_back(path_json(test));
   return list;
 }
 
@@ -97,8 +97,8 @@ Response answer_json(SubsetAnswer answer, bool may_be_untrained) {
       return std::pair(plan.tests[rank].priority >= Priority::no_tests, plan.tests[rank].expected);
     })};
   }
-  return json_response({{"testPaths", paths_json(plan, tests)},
-                        {"rest", paths_json(plan, rest)},
+  return json_response({{"testPaths", paths_json(plan.paths(tests))},
+                        {"rest", paths_json(plan.paths(rest))},
                         {"subsettingId", subset.id},
                         {"isObservation", subset.policy.observation},
                         {"isBrainless", may_be_untrained && subset.selection.basis == Basis::untrained},
@@ -139,18 +139,12 @@ Response slice_subset(Exchange& exchange) {
 }
 
 Response split_by_groups(Exchange& exchange) {
-  const Subset subset = exchange.service.selection.find_subset(exchange.id("subset"), AnswerDetail::whole_plan).subset;
-  auto groups = exchange.service.in(Access::read, [&](Store store) { return groups_of(store, subset.id); });
-  std::map<std::string, std::pair<Ranks, Ranks>> parts;
-  for (const Rank rank : subset.plan->all()) {
-    auto& part = parts[groups.try_emplace(subset.plan->tests[rank].path, "nogroup").first->second];
-    (sorted_contains(subset.selection.chosen, rank) ? part.first : part.second).push_back(rank);
-  }
+  const Subset subset = exchange.service.selection.find_subset(exchange.id("subset"), AnswerDetail::no_tests).subset;
   Json list = Json::array();
-  for (const auto& [name, part] : parts)
-    list.push_back({{"groupName", name},
-                    {"subset", paths_json(*subset.plan, part.first)},
-                    {"rest", paths_json(*subset.plan, part.second)}});
+  for (const auto& group : exchange.service.selection.split_by_groups(subset.id)) {
+    list.push_back(
+        {{"groupName", group.name}, {"subset", paths_json(group.selected)}, {"rest", paths_json(group.rest)}});
+  }
   return json_response({{"isObservation", subset.policy.observation}, {"splitGroups", std::move(list)}});
 }
 

@@ -42,7 +42,8 @@ AgentJob work_of(Store store, const Trigger& trigger, const TriggerJob& job) {
                 .suite = job.suite,
                 .lease = job.lease,
                 .attempt = job.attempts,
-                .criteria = job.criteria};
+                .criteria = job.criteria,
+                .base_url = trigger.base_url};
   // If the server had to fall back, its selection is not binding, since the agent may make a better one. Nor is it
   // if the server took every test for a file that its map lacks, which may be new on the agent's commit.
   const Subset subset = require_subset(store, job.subset).subset;
@@ -61,6 +62,7 @@ AgentJob work_of(Store store, const Trigger& trigger, const TriggerJob& job) {
 std::optional<AgentJob> lease_job(Store store, const AgentCall& call) {
   const Instant until = note_presence(store, call);
   for (auto& trigger : open_triggers(store)) {
+    if (!trigger.base_url.empty() && !call.heeds_base_url) continue;
     // The first job to be taken determines the commit for all jobs of the trigger, so the others wait for it.
     const bool finding = std::ranges::any_of(trigger.jobs, [](const TriggerJob& job) {
       return job.state == JobState::running && job.agent_session == 0 && job.leased_until >= now();

@@ -101,7 +101,7 @@ void add_jobs(Store store, const RunSessions& sessions, BuildRun& run) {
     if (only_plans(*all[n]) && all.size() > 1) continue;
     const Remarks& known =
         remarks.try_emplace(sessions.builds[n], store, sessions.builds[n], session.build.name).first->second;
-    for (auto& job : jobs_in(*all[n], ++number)) {
+    for (auto& job : jobs_in(*all[n], known.worker_number(session.id).value_or(++number))) {
       const bool has_results = job.verdict.counts.cases > 0 || job.verdict.reasons.empty();
       job.remark = workers.is_replaced(n) ? "CI has run it again"
                                           : known.on_session(session.id, session.started_at, has_results);
@@ -139,6 +139,27 @@ void add_times(Store store, const RunSessions& sessions, BuildRun& run) {
   if (counted.size() > 1) run.saved = 0;
 }
 
+// In observation mode every test has run, so the report can say what the selection alone would have shown.
+void note_observed_failures(const BuildRun& run, std::span<const SessionRecord> records, Verdict& verdict) {
+  PathIndex chosen;
+  for (const auto& record : records) {
+    for (const auto& subset : record.subsets) {
+      if (!subset.policy.observation) return;
+      for (const Rank rank : subset.selection.chosen) chosen.add(subset.plan->tests[rank].path);
+    }
+  }
+  std::size_t failed = 0;
+  std::size_t caught = 0;
+  for (const auto& each : verdict.failures) {
+    if (each.suite != run.suite || each.flavor != run.flavor || each.quarantined) continue;
+    ++failed;
+    caught += chosen.holds(each.path) ? 1 : 0;
+  }
+  if (failed > 0 && !run.selections.empty())
+    verdict.notes.push_back(fmt::format("the observed selection of {} would have run {} of its {}", run.label(), caught,
+                                        counted(failed, "failed case")));
+}
+
 BuildRun report_on_run(Store store, const RunSessions& sessions) {
   const Session& first = sessions.records.front().session;
   Verdict verdict = judge({.sessions = sessions.records, .extent = LedgerScope::build});
@@ -166,6 +187,7 @@ BuildReport report_on_build(Store store, const GateQuestion& question, std::opti
   }
   for (const auto& [key, sessions] : runs) {
     const BuildRun& run = report.runs.emplace_back(report_on_run(store, sessions));
+    note_observed_failures(run, sessions.records, report.verdict);
     report.saved += run.saved;
     report.is_measured = report.is_measured && (run.is_measured || run.saved == 0);
   }

@@ -73,14 +73,13 @@ void add_rows(const std::string& suite, SuiteLog& log, const RunFilter& filter, 
   }
 }
 
-ObservedFailure observed_failure(Store store, SuiteLog& log, const LoggedRun& run) {
+ObservedFailure observed_failure(SuiteLog& log, const LoggedRun& run) {
   const Observation& seen = run.summary.observation;
   ObservedFailure failure{
       .session = run.summary.session, .time = time_of(run), .branch = run.line, .caught = !seen.caught.empty()};
   failure.missed.reserve(seen.missed.size());
   for (const TestNumber number : seen.missed) failure.missed.push_back(log.catalog().path(number));
   if (failure.caught) failure.first_caught = log.catalog().path(seen.caught.front());
-  if (!failure.caught) failure.missed_in = sessions_with_results(store, failure.session, failure.missed);
   return failure;
 }
 
@@ -148,25 +147,35 @@ SessionStats total_session_time(Store store, const StatsQuestion& question) {
   return stats;
 }
 
+std::optional<Trends> trends_of(Store store, const std::string& suite, const Period& period) {
+  auto log = SuiteLog::open(store, suite);
+  if (!log) return std::nullopt;
+  RunFilter filter = filter_for(period, log->latest().value_or(0));
+  if (filter.before / k_day - filter.from / k_day > k_longest_period)
+    throw Error("a period must be from 1 to {} days", k_longest_period);
+  filter.results = false;
+  Trends trends{.suite = suite, .total = {.start = filter.from}, .before = filter.before};
+  for (Instant day = filter.from; day < filter.before && is_dated(filter.before - 1); day += k_day)
+    trends.days.push_back({.start = day});
+  log->for_each(filter, [&](const LoggedRun& run) {
+    const RunSummary& summary = run.summary;
+    trends.total.add(summary);
+    if (is_dated(time_of(run))) trends.days.at((run.position - filter.from) / k_day).add(summary);
+    trends.observation.add(summary);
+    if (summary.observation.saw_a_break()) trends.observed_failures.push_back(observed_failure(*log, run));
+  });
+  return trends;
+}
+
 std::vector<Trends> list_trends(Store store, const std::optional<std::string>& suite, const Period& period) {
   std::vector<Trends> all;
   for (const auto& name : suites_asked(store, suite)) {
-    auto log = SuiteLog::open(store, name);
-    if (!log) continue;
-    RunFilter filter = filter_for(period, log->latest().value_or(0));
-    if (filter.before / k_day - filter.from / k_day > k_longest_period)
-      throw Error("a period must be from 1 to {} days", k_longest_period);
-    filter.results = false;
-    Trends& trends = all.emplace_back(Trends{.suite = name, .total = {.start = filter.from}, .before = filter.before});
-    for (Instant day = filter.from; day < filter.before && is_dated(filter.before - 1); day += k_day)
-      trends.days.push_back({.start = day});
-    log->for_each(filter, [&](const LoggedRun& run) {
-      const RunSummary& summary = run.summary;
-      trends.total.add(summary);
-      if (is_dated(time_of(run))) trends.days.at((run.position - filter.from) / k_day).add(summary);
-      trends.observation.add(summary);
-      if (summary.observation.saw_a_break()) trends.observed_failures.push_back(observed_failure(store, *log, run));
-    });
+    auto trends = trends_of(store, name, period);
+    if (!trends) continue;
+    for (auto& failure : trends->observed_failures) {
+      if (!failure.caught) failure.missed_in = sessions_with_results(store, failure.session, failure.missed);
+    }
+    all.push_back(std::move(*trends));
   }
   return all;
 }

@@ -17,4 +17,7 @@ ResultList list_results(Store store, const ResultQuestion& question);
 SessionStats total_session_time(Store store, const StatsQuestion& question);
 std::vector<Trends> list_trends(Store store, const std::optional<std::string>& suite, const Period& period);
 
+// Gives nothing for a suite without results. It leaves out `ObservedFailure::missed_in`, which takes long to look up.
+std::optional<Trends> trends_of(Store store, const std::string& suite, const Period& period);
+
 }  // namespace smart_tests

@@ -1,6 +1,7 @@
 #include "service/onsets.h"
 
 #include <algorithm>
+#include <deque>
 #include <map>
 
 #include "base/sorted.h"
@@ -8,6 +9,7 @@
 #include "service/lookup.h"
 #include "service/suite_log.h"
 #include "store/builds.h"
+#include "store/commits.h"
 #include "verdict/runs.h"
 
 namespace smart_tests {
@@ -15,33 +17,57 @@ namespace {
 
 constexpr std::size_t k_most_runs = 100;
 
+constexpr std::size_t k_most_ancestors = 2000;
+
 struct EarlierRun {
   RowId row = 0;
   Build build;
   bool is_full = false;
+  std::size_t distance = 0;  // How many commits it lies before the base, or 0 where commits do not tell.
 };
 
-// The runs of the change's base and of the builds before it, newest first.
+using Distances = std::map<std::string, std::size_t>;
+
+Distances ancestors_of(Store store, std::span<const std::string> commits) {
+  Distances distances;
+  std::deque<std::string> waiting;
+  for (const auto& hash : commits) {
+    if (distances.emplace(hash, 0).second) waiting.push_back(hash);
+  }
+  for (; !waiting.empty() && distances.size() < k_most_ancestors; waiting.pop_front()) {
+    for (const auto& parent : find_commit(store, waiting.front()).value_or(Commit()).parents) {
+      if (distances.emplace(parent.hash, distances[waiting.front()] + 1).second) waiting.push_back(parent.hash);
+    }
+  }
+  return distances;
+}
+
+// The runs of the change's base and of the builds before it, the nearest first. What the base branch has done since the
+// change left it says nothing about the change.
 std::vector<EarlierRun> runs_before(Store store, const SuiteLog& log, const Session& session) {
   const Build& own = session.build;
   const std::string base = session.change.base_branch.empty() ? own.base_branch() : session.change.base_branch;
   const std::string flavor = flavor_label(session.flavors);
   const std::string code = own.code();
+  const Distances ancestors = base.empty() ? Distances() : ancestors_of(store, session.change.base_commits);
   std::vector<EarlierRun> runs;
-  log.walk({.before = own.position, .line = base.empty() ? own.line() : base, .results = false},
-           [&](const LoggedRun& run) {
-             if (run.flavor != flavor || run.code == code) return true;
-             Build build = load_build(store, run.build);
-             if (build.edits_digest.empty())
-               runs.push_back({.row = run.build, .build = std::move(build), .is_full = run.summary.full});
-             return runs.size() < k_most_runs;
-           });
-  // What the base branch has done since the change left it says nothing about the change.
-  const auto at_base = std::ranges::find_if(runs, [&](const EarlierRun& run) {
-    return std::ranges::any_of(
-        run.build.commits(), [&](const std::string& commit) { return contains(session.change.base_commits, commit); });
+  std::size_t seen = 0;
+  // The base's own build may have started after that of the change.
+  const Instant before = own.position + (ancestors.empty() ? 0 : k_day);
+  log.walk({.before = before, .line = base.empty() ? own.line() : base, .results = false}, [&](const LoggedRun& run) {
+    if (run.flavor != flavor || run.position == own.position || (base.empty() && run.code == code)) return true;
+    EarlierRun earlier{.row = run.build, .build = load_build(store, run.build), .is_full = run.summary.full};
+    const auto& repositories = earlier.build.repositories;
+    const auto ancestor = repositories.empty() ? ancestors.end() : ancestors.find(repositories.front().commit);
+    if (ancestor != ancestors.end()) earlier.distance = ancestor->second;
+    const bool is_before =
+        ancestors.empty() || repositories.empty() ? run.position < own.position : ancestor != ancestors.end();
+    // A pipeline may edit the same files in every build, as when it stamps a version.
+    const auto& edited = earlier.build.edits.paths;
+    if (is_before && (edited.empty() || edited == own.edits.paths)) runs.push_back(std::move(earlier));
+    return runs.size() < k_most_runs && ++seen < k_most_ancestors;
   });
-  if (!base.empty() && at_base != runs.end()) runs.erase(runs.begin(), at_base);
+  std::ranges::stable_sort(runs, {}, &EarlierRun::distance);
   return runs;
 }
 
@@ -69,7 +95,7 @@ bool take_in(Outcome outcome, const EarlierRun& run, Onset& onset) {
     onset.kind = Onset::Kind::inherited;
   } else if (outcome != Outcome::skipped) {
     onset = here;
-    onset.kind = Onset::Kind::is_new;
+    onset.kind = run.distance == 0 ? Onset::Kind::is_new : Onset::Kind::passed_earlier;
   }
   return true;
 }

@@ -51,7 +51,11 @@ Remarks::Remarks(Store store, RowId build, const std::string& build_name) {
       known_.emplace_back(job.session(), remark_on(job));
   }
   for (const auto& queue : queues_of(store, build)) {
-    for (const auto& worker : queue.workers) known_.emplace_back(worker.session, remark_on(worker, queue));
+    std::size_t number = 0;
+    for (const auto& worker : queue.workers) {
+      known_.emplace_back(worker.session, remark_on(worker, queue));
+      worker_numbers_.emplace(worker.session, ++number);
+    }
   }
 }
 
@@ -60,6 +64,11 @@ std::string Remarks::on_session(PublicId session, Instant started_at, bool has_r
   if (known != known_.end()) return known->second;
   if (has_results || !is_dated(started_at)) return "";
   return "silent for " + format_duration(std::max<Instant>(0, now() - started_at) / 1000 * k_second);
+}
+
+std::optional<std::size_t> Remarks::worker_number(PublicId session) const {
+  const auto found = worker_numbers_.find(session);
+  return found != worker_numbers_.end() ? std::optional(found->second) : std::nullopt;
 }
 
 std::string Remarks::on_build() const {

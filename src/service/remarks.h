@@ -2,6 +2,7 @@
 
 // Says why a session's results are not all there: its trigger waits, its worker has died, or it is still at work.
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -32,8 +33,11 @@ class Remarks {
   [[nodiscard]] std::string on_session(PublicId session, Instant started_at, bool has_results) const;
   // The remark of a trigger or a queue that matters most.
   [[nodiscard]] std::string on_build() const;
+  // The place of the session's worker among those of its queue, from 1.
+  [[nodiscard]] std::optional<std::size_t> worker_number(PublicId session) const;
 
  private:
+  std::map<PublicId, std::size_t> worker_numbers_;
   std::vector<std::pair<PublicId, std::string>> known_;
 };
 

@@ -20,6 +20,7 @@
 #include "service/suite_history.h"
 #include "service/test_explanations.h"
 #include "service/tracing.h"
+#include "service/vendor_calls.h"
 #include "store/answers.h"
 #include "store/builds.h"
 #include "store/calibrations.h"
@@ -70,6 +71,9 @@ void StoreService::answer_recording_calls() {
   answer(recording.set_alias, Use::write, move_alias);
   answer(recording.aliases, Use::read, aliases_like);
   answer(recording.record_session, Use::write, add_session);
+  answer(recording.find_named_session, Use::read, [](Store store, const std::string& build, const std::string& name) {
+    return SessionName{.build = build, .id = session_named(store, build, name)};
+  });
   answer(recording.find_session, Use::read, [](Store store, const SessionName& name) {
     Session session = require_session(store, name).session;
     session.change.drop_scores();
@@ -94,6 +98,7 @@ void StoreService::answer_selection_calls() {
   answer(selection.take_batch, Use::write, take_from_queue);
   answer(selection.renew_lease, Use::write, renew_queue_lease);
   answer(selection.find_subset, Use::read, details_of_subset);
+  answer(selection.split_by_groups, Use::read, groups_of);
   answer(selection.stored_source_map, Use::read, [](Store store, const std::string& suite) {
     return source_map_head(store, find_suite(store, suite).value_or(0));
   });

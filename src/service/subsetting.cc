@@ -9,6 +9,7 @@
 #include "predict/model.h"
 #include "predict/ranking.h"
 #include "predict/rehearsals.h"
+#include "predict/respelling.h"
 #include "select/changed_tests.h"
 #include "select/selection.h"
 #include "select/worker_list.h"
@@ -127,8 +128,9 @@ ChosenPlan rank_candidates(Store store, StoredSession& stored, const SubsetReque
   if (!request.unloadable.empty())
     std::ranges::set_difference(request.candidates, request.unloadable, std::back_inserter(loadable));
   SuiteHistory suite_history(store, stored.suite);
-  const History history =
+  History history =
       suite_history.recent_at(suite_history.granularity_of(request.unloadable.empty() ? request.candidates : loadable));
+  adopt_spellings(history, request.candidates);
   Change change = change_for(request, session);
   // Faults are ranked with their source, so they say nothing of a ranking without it.
   const auto calibrations =
@@ -242,7 +244,7 @@ SubsetAnswer answer_from(Store store, const StoredSession& stored, const ChosenP
                 .job = request.job,
                 .listed_by_runner = request.listed_by_runner,
                 .retries_failures = request.steering.criteria.has(Strategy::failed_last_run)};
-  subset.policy.observation = stored.session.observation;
+  subset.policy.observation |= stored.session.observation;
   // Under observation every test runs in any case, and the usual goal is the one worth observing.
   if (subset.policy.observation && subset.policy.goal.is_everything()) subset.policy.goal = {};
   subset.selection = select_tests(*chosen.plan, subset.policy);

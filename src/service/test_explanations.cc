@@ -12,6 +12,7 @@
 #include "select/selection.h"
 #include "service/explanations.h"
 #include "service/lookup.h"
+#include "service/remarks.h"
 #include "store/sessions.h"
 #include "store/subsets.h"
 
@@ -37,6 +38,7 @@ Ranks ranks_named(const Plan& plan, const std::string& name) {
 void add_workers(Store store, std::span<const StoredSession> run, std::span<Explanation> tests) {
   PlanCache plans(store);
   std::size_t number = 0;
+  const Remarks remarks(store, run.front().build, run.front().session.build.name);
   for (const auto& stored : run) {
     const auto subsets = subsets_of(store, stored.id, plans);
     number += !subsets.empty() && std::ranges::all_of(subsets, &Subset::is_for_other_workers) ? 0 : 1;
@@ -44,7 +46,7 @@ void add_workers(Store store, std::span<const StoredSession> run, std::span<Expl
       const auto handed = subset.is_of_one_worker() ? subset.plan->paths(subset.handed) : std::vector<TestPath>();
       for (auto& test : tests) {
         if (!contains(handed, test.test)) continue;
-        test.worker = job_name(stored.session, &subset, number);
+        test.worker = job_name(stored.session, &subset, remarks.worker_number(stored.session.id).value_or(number));
         test.worker_session = stored.session.id;
       }
     }
@@ -97,11 +99,14 @@ Explanations explain_ranks(Store store, const StoredSubset& stored, Ranks ranks)
 std::vector<PublicId> subsets_asked(Store store, const ExplainQuestion& question) {
   if (question.subset) return {*question.subset};
   std::vector<PublicId> ids;
-  for (const auto& [suite, id] : latest_subsets(store)) {
-    if (question.suite.empty() || suite == question.suite) ids.push_back(id);
+  auto latest = latest_subsets(store, question.branch, question.build);
+  if (!question.branch.empty()) append(latest, latest_subsets(store, "", question.build));
+  for (const auto& [suite, id] : latest) {
+    if ((question.suite.empty() || suite == question.suite) && !contains(ids, id)) ids.push_back(id);
   }
   if (ids.empty())
-    throw NotFound("no tests have been selected yet{}: call `run` or `subset` first",
+    throw NotFound("no tests have been selected yet{}{}: call `run` or `subset` first",
+                   question.build.empty() ? "" : " in build " + question.build,
                    question.suite.empty() ? "" : " for suite " + question.suite);
   return ids;
 }

@@ -150,7 +150,7 @@ std::string case_id(std::string_view suite, const TestPath& test) {
 
 PublicId create_trigger(Store store, const TriggerRequest& request) {
   request.criteria.check();
-  Trigger trigger{.created_at = now(), .commit = request.commit, .ref = request.ref};
+  Trigger trigger{.created_at = now(), .commit = request.commit, .ref = request.ref, .base_url = request.base_url};
   while (trigger.id == 0 || find_trigger(store, trigger.id))
     trigger.id = static_cast<PublicId>(random_number() % k_largest_id);
   std::set<std::string> unknown_ids(request.suite_ids.begin(), request.suite_ids.end());
@@ -163,6 +163,10 @@ PublicId create_trigger(Store store, const TriggerRequest& request) {
   if (!unknown_ids.empty())
     throw Error("there is no suite or case '{}': see /api/v1/suites and /api/v1/cases", *unknown_ids.begin());
   if (trigger.jobs.empty()) throw Error("0 tests selected: this workspace knows no tests yet, so record a run first");
+  for (const auto& job : trigger.jobs) {
+    if (!request.base_url.empty() && job.is_open() && !has_agent(store, job.suite, now()))
+      throw NoAgent(R"("baseUrl" needs an agent, and none is connected for the suite '{}')", job.suite);
+  }
   if (request.wait) require_agents(store, trigger.jobs);
   save_trigger(store, trigger);
   return trigger.id;

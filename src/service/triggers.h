@@ -24,6 +24,7 @@ struct TriggerRequest {
   std::vector<std::string> case_ids;
   std::string commit;
   std::string ref;
+  std::string base_url;
   bool wait = false;  // If true, `create_trigger` throws NoAgent unless every job can be taken.
 };
 

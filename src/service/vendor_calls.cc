@@ -1,6 +1,7 @@
 #include "service/vendor_calls.h"
 
 #include <map>
+#include <ranges>
 
 #include "base/error.h"
 #include "base/sorted.h"
@@ -37,6 +38,25 @@ std::vector<Rename> respelled_files(Store store, RowId suite, std::span<const Te
   return renames;
 }
 
+// The --group that each candidate was last recorded with.
+std::map<TestPath, std::string> group_names(Store store, const StoredSubset& stored) {
+  auto candidates = stored.subset.plan->paths(stored.subset.plan->all());
+  sort_unique(candidates);
+  const RowId suite = load_session(store, stored.session).suite;
+  const Catalog catalog(store, suite);
+  std::map<TestPath, std::string> groups;
+  for (const RowId session : sessions_with_groups(store, suite)) {
+    for (const auto& report : groups.size() < candidates.size() ? reports_of(store, session, catalog, Outputs::omit)
+                                                                : std::vector<Report>()) {
+      for (const auto& result : report.cases) {
+        if (const TestPath* test = candidate_of(candidates, result.path); test != nullptr && !report.group.empty())
+          groups.emplace(*test, report.group);
+      }
+    }
+  }
+  return groups;
+}
+
 }  // namespace
 
 std::vector<std::string> latest_commits(Store store) {
@@ -55,7 +75,8 @@ void name_session(Store store, const SessionName& session, const std::string& na
 }
 
 PublicId session_named(Store store, const std::string& build, const std::string& name) {
-  for (const auto& stored : sessions_of(store, require_build(store, build))) {
+  // A job that CI runs again gives its new session the same name.
+  for (const auto& stored : sessions_of(store, require_build(store, build)) | std::views::reverse) {
     if (stored.session.name == name) return stored.session.id;
   }
   throw NotFound("build '{}' has no session named '{}'", build, name);
@@ -92,23 +113,20 @@ std::vector<TestPath> tests_named_like(Store store, std::vector<std::string> fil
   return found;
 }
 
-std::map<TestPath, std::string> groups_of(Store store, PublicId subset) {
+std::vector<GroupPart> groups_of(Store store, PublicId subset) {
   const StoredSubset stored = require_subset(store, subset);
-  auto candidates = stored.subset.plan->paths(stored.subset.plan->all());
-  sort_unique(candidates);
-  const RowId suite = load_session(store, stored.session).suite;
-  const Catalog catalog(store, suite);
-  std::map<TestPath, std::string> groups;
-  for (const RowId session : sessions_with_groups(store, suite)) {
-    for (const auto& report : groups.size() < candidates.size() ? reports_of(store, session, catalog, Outputs::omit)
-                                                                : std::vector<Report>()) {
-      for (const auto& result : report.cases) {
-        if (const TestPath* test = candidate_of(candidates, result.path); test != nullptr && !report.group.empty())
-          groups.emplace(*test, report.group);
-      }
-    }
+  const Plan& plan = *stored.subset.plan;
+  auto names = group_names(store, stored);
+  std::map<std::string, GroupPart> parts;
+  for (const Rank rank : plan.all()) {
+    const RankedTest& test = plan.tests[rank];
+    const std::string& name = names.try_emplace(test.path, k_no_group).first->second;
+    GroupPart& part = parts.try_emplace(name, GroupPart{.name = name}).first->second;
+    const bool runs = stored.subset.policy.observation || sorted_contains(stored.subset.selection.chosen, rank);
+    (runs ? part.selected : part.rest).push_back(test.path);
   }
-  return groups;
+  const auto groups = std::views::values(parts);
+  return {groups.begin(), groups.end()};
 }
 
 }  // namespace smart_tests

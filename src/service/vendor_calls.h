@@ -5,6 +5,7 @@
 
 #include <map>
 
+#include "service/calls/selection.h"
 #include "service/service.h"
 #include "store/store.h"
 
@@ -25,7 +26,7 @@ PublicId previous_subset(Store store, PublicId id);
 // The tests in each suite's latest ranking that are named like one of these files.
 std::vector<TestPath> tests_named_like(Store store, std::vector<std::string> files);
 
-// The --group that each candidate of a subset was last recorded with.
-std::map<TestPath, std::string> groups_of(Store store, PublicId subset);
+// Sorted by name. In observation mode every test counts as selected.
+std::vector<GroupPart> groups_of(Store store, PublicId subset);
 
 }  // namespace smart_tests

@@ -199,13 +199,15 @@ std::optional<RowId> first_session_with(Store store, RowId plan) {
   return store.database.integer("SELECT session_id FROM subsets WHERE plan_id = ? ORDER BY id LIMIT 1", {plan});
 }
 
-std::vector<std::pair<std::string, PublicId>> latest_subsets(Store store) {
+std::vector<std::pair<std::string, PublicId>> latest_subsets(Store store, const std::string& branch,
+                                                             const std::string& build) {
   std::vector<std::pair<std::string, PublicId>> latest;
   store.database.query(
       "SELECT suites.name, subsets.public_id FROM subsets JOIN sessions ON sessions.id = session_id JOIN suites ON "
       "suites.id = suite_id WHERE subsets.id IN (SELECT MAX(subsets.id) FROM subsets JOIN sessions ON sessions.id = "
-      "session_id WHERE subsets.workspace_id = ? GROUP BY suite_id) ORDER BY subsets.id DESC",
-      {store.workspace}, [&](const Row& row) { latest.emplace_back(row.bytes(0), row.integer(1)); });
+      "session_id JOIN builds ON builds.id = build_id WHERE subsets.workspace_id = ? AND ? IN ('', line) AND ? IN ('', "
+      "builds.name) GROUP BY suite_id) ORDER BY subsets.id DESC",
+      {store.workspace, branch, build}, [&](const Row& row) { latest.emplace_back(row.bytes(0), row.integer(1)); });
   return latest;
 }
 

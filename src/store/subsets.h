@@ -61,8 +61,9 @@ std::vector<TestPath> tests_handed_to(Store store, RowId session);
 
 // The session of the first subset that was cut from this plan.
 std::optional<RowId> first_session_with(Store store, RowId plan);
-// The last subset of each suite, the latest first.
-std::vector<std::pair<std::string, PublicId>> latest_subsets(Store store);
+// The last subset of each suite on this branch and of this build, the latest first. An empty name matches all.
+std::vector<std::pair<std::string, PublicId>> latest_subsets(Store store, const std::string& branch,
+                                                             const std::string& build);
 // The subset of the same suite that was made just before this one.
 std::optional<PublicId> subset_before(Store store, PublicId id);
 

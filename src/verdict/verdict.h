@@ -47,11 +47,14 @@ struct Onset {
     is_new,
     inherited,
     long_inherited,  // It has failed in every build that was searched.
+    passed_earlier,  // The base has no result of the case, and it passed in a build before the base.
   };
 
   Kind kind = Kind::unknown;
   std::string build;  // The one in which it passed, or else the first in which it failed.
   std::optional<Instant> time;
+
+  [[nodiscard]] bool is_inherited() const { return kind == Kind::inherited || kind == Kind::long_inherited; }
 };
 DESCRIBE_FIELDS(Onset, kind, build, time);
 

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/sorted.h"
 #include "base/text.h"
+#include "domain/base_url.h"
 #include "domain/file_names.h"
 #include "domain/runner_names.h"
 #include "domain/tags.h"
@@ -133,7 +134,14 @@ TriggerRequest trigger_request_from(const Json& body) {
   TriggerRequest request{.criteria = criteria_from(body, parameters),
                          .commit = lower(text_at(body, "commit")),
                          .ref = text_at(body, "ref"),
+                         .base_url = text_at(body, "baseUrl"),
                          .wait = wait == true};
+  for (const char* key : {"crawl", "mobileScan"}) {
+    if (const Json& asked = optional_at(body, key); !asked.is_null() && asked != false)
+      throw Error(R"("{}" is not supported: smart-tests runs only your own tests)", key);
+  }
+  if (!request.base_url.empty() && site_of(request.base_url).empty())
+    throw Error(R"("baseUrl" must be an http or https URL, with no user, query or fragment)");
   if (!RE2::FullMatch(request.commit, k_commit)) throw Error("\"commit\" must be a hash of 7 to 64 hex digits");
   if (printable(request.ref) != request.ref || request.ref.size() > 500)
     throw Error("\"ref\" must name a branch or a tag");

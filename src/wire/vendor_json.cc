@@ -86,7 +86,7 @@ Session session_from(const Json& json) {
   Session session{.suite = text_at(json, "testSuite"),
                   .observation = optional_at(json, "isObservation") == true,
                   .build = {.branch = text_at(json, "lineage")}};
-  if (session.suite.empty()) session.suite = "default";
+  if (session.suite.empty()) session.suite = k_unnamed_suite;
   for (const auto& [key, value] : optional_at(json, "flavors").items())
     session.flavors[key] = text_of(value, "flavors");
   return session;

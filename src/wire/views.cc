@@ -178,10 +178,13 @@ Json results_view(Service& service, const ViewParameters& parameter) {
                           .offset = number_of(parameter, "offset", 0, 0, INT32_MAX),
                           .logs = parameter("include-logs") == "true"};
   if (const std::string status = lower(parameter("status")); !status.empty()) {
-    const auto index = std::ranges::find(k_outcome_words, status, lower) - k_outcome_words.begin();
-    if (index == std::ssize(k_outcome_words))
-      throw Error("status: '{}' is not one of success, failure, skip and flake", status);
-    question.outcome = static_cast<Outcome>(index);
+    // The vendor's releases differ in their words.
+    constexpr std::array<std::string_view, 4> k_other_words{"SKIPPED", "PASSED", "FLAKY", "FAILED"};
+    for (std::size_t n = 0; n < k_outcome_words.size(); ++n) {
+      if (status == lower(k_outcome_words.at(n)) || status == lower(k_other_words.at(n)))
+        question.outcome = static_cast<Outcome>(n);
+    }
+    if (!question.outcome) throw Error("status: '{}' is not one of passed, failed, skipped and flaky", status);
   }
   const ResultList list = service.health.test_results(question);
   Json results = Json::array();

@@ -12,6 +12,7 @@ IN_EVERY_MODE = (
     "test_components",
     "test_doctor",
     "test_gate",
+    "test_launchable",
     "test_build_report",
     "test_retries",
 )

@@ -137,3 +137,21 @@ def test_a_web_app_with_real_browser_tests(project, serve):
     assert names(run) == ["e2e/cart.spec.js", "e2e/login.spec.js"]
     assert [case["status"] for case in run["cases"]] == ["failed", "passed"]
     assert "13.00" in run["cases"][0]["errorMessage"]
+
+
+def test_a_base_url_reaches_the_tests_only_if_the_agent_allows_it(project, server):
+    test = "import os\ndef test_it(): assert os.environ['BASE_URL'] == 'https://pr-7.example.com/shop'"
+    settings = FILES["smart-tests.toml"] + '\nbase_urls = ["https://*.example.com"]'
+    project.commit({"test_other.py": test, "smart-tests.toml": settings})
+    for key, value in (
+        ("crawl", True),
+        ("mobileScan", {"platform": "android"}),
+        ("baseUrl", "https://a.example.com@b"),
+    ):
+        assert f'"{key}"' in trigger(server, 422, **{key: value})["error"]
+    assert "baseUrl" in trigger(server, 409, baseUrl="https://pr-7.example.com")["error"]
+    with Agent(project.clone(), server):
+        assert trigger(server, wait=True, crawl=False, baseUrl="https://pr-7.example.com/shop")["passedCases"] == 2
+        for url in ("http://pr-7.example.com", "https://pr-7.example.com.example.org", "https://a.b.example.com"):
+            run = trigger(server, 422, wait=True, baseUrl=url)
+            assert "baseUrl" in run["error"] and run["totalCases"] == 0

@@ -1,7 +1,7 @@
 """`report --build` and `explain`."""
 
 import pytest
-from red_build import CART, SLOW, TAX, record_main, record_pull_request, report
+from red_build import CART, FILES, SLOW, TAX, record_main, record_pull_request, report
 
 
 def test_one_report_has_every_suite_job_and_bin_with_the_failures_first(project):
@@ -125,3 +125,51 @@ def test_quarantines_are_kept_apart_and_a_mistyped_name_is_refused(suite):
     ]
     assert f"did you mean {file}" in suite.refusal("quarantine", "add", "tests/tset_ax.py", "--reason", "why")
     suite.run("quarantine", "add", "tests/test_to_come.py", "--reason", "why", "--force")
+
+
+@pytest.mark.parametrize(
+    "story, said",
+    [
+        ("pass commit fork commit fail back fail", "last passed in build `0`"),
+        ("fail commit fork commit pass back fail", "failing since build `0`"),
+        ("pass commit fork back fail base fail", "failing since build `6`"),
+        ("pass commit fail fork same fail", "failing since build `2`"),
+        ("stamp pass fork back fail", "**new**"),
+    ],
+)
+@pytest.mark.embedded
+def test_only_the_base_and_its_ancestors_say_whether_a_failure_is_new(project, story, said):
+    """`fork` makes the branch, `back` goes there and commits, and `same` does so with an empty commit."""
+    builds = {}
+    for number, step in enumerate(story.split()):
+        if step in ("pass", "fail"):
+            project.record(project.start(build=str(number)), FILES, failed=[CART] * (step == "fail"))
+            builds[project.git("branch", "--show-current")] = number
+        elif step == "stamp":
+            project.write({"README": "version 2"})
+        elif step == "fork":
+            project.git("branch", "topic")
+        else:
+            project.git("checkout", "--quiet", "topic" if step in ("back", "same") else "main")
+            if step in ("commit", "back"):
+                project.commit()
+            if step == "same":
+                project.git("commit", "--allow-empty", "-m", "Nothing")
+    assert said in project.run("report", "--build", builds["topic"]).stdout
+
+
+def test_explain_is_about_ones_own_branch(suite):
+    for branch, test in (("mine", suite.tests[0]), ("theirs", suite.tests[1])):
+        suite.git("checkout", "--quiet", "-b", branch)
+        suite.commit()
+        suite.subset(suite.start(build=branch), "--test", test)
+    suite.git("checkout", "--quiet", "mine")
+    assert suite.shown("explain", suite.tests[0])["tests"][0]["selected"]
+    assert not suite.shown("explain", suite.tests[0], "--build", "theirs")["tests"][0]["selected"]
+
+
+def test_the_report_on_an_observed_build_says_what_would_have_been_missed(suite):
+    session = suite.start("--observation", build="seen")
+    suite.subset(session, "--test", suite.tests[0])
+    suite.record(session, suite.tests, failed=suite.tests[1:3])
+    assert "would have run 0 of its 2 failed cases" in suite.run("report", "--build", "seen").stdout

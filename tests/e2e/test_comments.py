@@ -91,3 +91,9 @@ def test_what_a_test_prints_cannot_command_the_ci_system(project, forge):
     done = comment(project, github(project, forge), "evil")
     commands = [line for line in (done.stdout + done.stderr).splitlines() if line.strip().startswith("::")]
     assert len(commands) == 1 and commands[0].startswith("::error file=a.py,")
+
+
+def test_a_green_comment_does_not_outlive_a_build_that_recorded_nothing(project, forge):
+    comment(project, github(project, forge), "main1")
+    project.run("report", "--build", "died", "--comment", env=github(project, forge, run=6), code=1)
+    assert "Incomplete" in forge.own()[0] and "Passed" not in forge.own()[0]

@@ -49,14 +49,15 @@ def test_the_report_says_what_happened_and_keeps_text_inert(project, mode):
     import_days(project)
     session = hostile_session(project)
     report = shown(project, "report", "--session", session, "--json")
-    assert [(each["new"], each["group"]) for each in report["failures"]] == [
-        (new, "timed out after # ms") for new in (False, True)
-    ]
+    assert [each["group"] for each in report["failures"]] == ["timed out after # ms"] * 2
     assert (report["status"], report["saved_seconds"], report["flakes"]) == ("failed", 18, ["flaky.py::test_it"])
     (skipped,) = report["subsets"][0]["skipped"]
     assert (skipped["reason"], sorted(skipped["tests"])) == ("no strategy matches it", ["fixed.py", "slow.py"])
     markdown = project.run("report", "--session", session).stdout
-    assert "**3 of 5 tests selected (60%)**" in markdown and f"`` steady.py::{HOSTILE} `` **new**" in markdown
+    assert (
+        "**3 of 5 tests selected (60%)**" in markdown
+        and f"`` steady.py::{HOSTILE} `` (no result on the base)" in markdown
+    )
     assert "````text\n" in markdown and ("/sessions/" in markdown) == (mode != "embedded")
     for text in (markdown, project.run("gate", "--session", session, code=1).stdout):
         assert "::error" not in text

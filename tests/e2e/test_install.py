@@ -1,4 +1,5 @@
 import hashlib
+import re
 import shutil
 
 import pytest
@@ -47,3 +48,9 @@ def test_the_packages_and_the_action(project):
     command = (installed, "record", "attachment", "--session", project.start(), "logs.tgz")
     loaded = project.call("bash", "-c", 'LD_DEBUG=files exec "$@"', "bash", *command).stderr
     assert f"calling init: {project.scratch}/smart-tests/bin/../lib/smart-tests/libarchive.so.13" in loaded
+
+    needs = project.shell(
+        f"readelf --version-info --wide {project.scratch}/smart-tests/{{bin,lib/smart-tests}}/*"
+    ).stdout
+    of_glibc = re.findall(r"File: (?:lib[cm]\.so|libresolv|ld-linux).*((?:\n.*Name: .*)+)", needs)
+    assert max(int(minor) for minor in re.findall(r"GLIBC_2\.(\d+)", "".join(of_glibc))) == 34

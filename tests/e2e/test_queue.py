@@ -305,6 +305,8 @@ def test_the_page_has_a_timeline_and_says_when_more_workers_would_not_help(proje
     assert advice in log
     browser.sign_in(project.server.url, project.server.key)
     browser.open(log.rpartition("More: ")[2].strip())
+    assert [row[0][-8:] for row in browser.rows("jobs")[1:]] == ["worker 2", "worker 1"]
+    browser.click("", "#jobs")
     assert [row[0] for row in browser.rows("workers")] == ["Worker 1 Died", "Worker 2 Finished"]
     assert all(browser.all(f"#workers rect.{kind}") for kind in ("lost", "failed", "passed"))
     assert advice in browser.text("#advice")

@@ -63,7 +63,7 @@ REPORTS = {
         """<robot><suite name="All"><suite name="A"><test name="t"><status status="PASS"/></test>
         <kw type="TEARDOWN"><status status="FAIL"/></kw></suite><test name="s"><status status="SKIP"/></test>
         </suite><statistics><suite/></statistics></robot>""",
-        [("class=All.A#testcase=t", "F"), ("class=All#testcase=s", "S")],
+        [("class=A#testcase=t", "F"), ("class=All#testcase=s", "S")],
     ),
     "cts": (
         "cts",

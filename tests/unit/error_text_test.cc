@@ -24,6 +24,18 @@ TEST(ErrorText, FindsTheErrorAmongSourceAndStack) {
   EXPECT_EQ(error_of("=== RUN   adds_tax\n    cart_test.go:12: got 2, want 3\n--- FAIL: adds_tax"), "got 2, want 3");
   EXPECT_EQ(error_of("\x1b[31mError: expect(received).toBe(expected)\x1b[0m\n at a.js:1:2"),
             "Error: expect(received).toBe(expected)");
+  EXPECT_EQ(error_of("def test_it():\n    > assert x\n    E assert 0\n"), "assert 0");
+  EXPECT_EQ(error_of("Running main()\n[ RUN ] M.Bad\nt.cc:2: Failure\nExpected equality:\n  1\n  2\nt.cc:3: Failure"),
+            "Expected equality: 1 2");
+  EXPECT_EQ(error_of("java.lang.AssertionError: \n\nExpected: <1>\n\tat a.B.c(B.java:1)"),
+            "java.lang.AssertionError: Expected: <1>");
+  EXPECT_EQ(error_of("Scenario: Pay\n\nThen it is paid\n\nMessage:\n\nno card"), "no card");
+  EXPECT_EQ(error_of("FAIL\tm/a [setup failed]\n# m/a\na/a_test.go:2:9: expected ')'"), "expected ')'");
+  EXPECT_EQ(error_of("    a_test.go:10: a log\n    a_test.go:14: wrong sum\n--- FAIL: TestA"), "wrong sum");
+  EXPECT_EQ(error_of("013 \n014     >>> add(1)\nExpected:\n    2\nGot:\n    3\n"), "Expected: 2 Got: 3");
+  EXPECT_EQ(error_of("  + Exception Group Traceback (most recent call last):\n  | ExceptionGroup: two\n  +-+-- 1 --\n  "
+                     "  | Traceback (most recent call last):\n    |   File \"a.py\", line 1\n    | KeyError: 1"),
+            "KeyError: 1");
   EXPECT_EQ(error_of("failed"), "failed");
   EXPECT_EQ(error_of(" \n"), "(no message)");
 }

@@ -40,7 +40,9 @@ std::string field(std::string_view label, std::string_view text) {
 std::string text_of(Context& context, const Explanations& answer, const Explanation& test) {
   const SelectionSummary& summary = answer.summary;
   std::string text = "\n" + safe_for_ci_log(runner_spelling(test.test)) + "\n";
-  text += field(test.is_selected ? "Selected:" : "Skipped:", test.decision);
+  text +=
+      field(test.is_selected ? "Selected:" : "Skipped:",
+            (summary.is_observed && !test.is_selected ? "only on paper, in observation mode; " : "") + test.decision);
   text += field("Rank:", fmt::format("{} of {}{}", test.rank, summary.total,
                                      test.expected ? ", expected to take " + format_duration(*test.expected) : ""));
   text += field("Evidence:", test.ranking);
@@ -55,7 +57,7 @@ std::string text_of(Context& context, const Explanations& answer) {
   std::string text = printable(fmt::format("Subset {} for suite {} of build {}", answer.subset, answer.session.suite,
                                            answer.session.build.name)) +
                      "\n";
-  text += field("Flavor:", flavor_label(answer.session.flavors));
+  text += field("Branch:", answer.session.build.branch) + field("Flavor:", flavor_label(answer.session.flavors));
   text += field("Goal:",
                 fmt::format("{}, which took {} of {}", summary.goal, summary.selected, counted(summary.total, "test")));
   text += field("Change:", answer.session.change.description) + field("Fallback:", summary.fallback) +
@@ -82,14 +84,22 @@ Json json_of(const Explanations& answer) {
   return json;
 }
 
+// A team's store has everyone's subsets, and people ask about their own.
+std::string own_branch(Context& context) {
+  if (!context.ci().branch.empty() || !context.workspace().in_git) return context.ci().branch;
+  return std::string(trim(Git(context.workspace().root).run({"branch", "--show-current"}).output));
+}
+
 int run(Context& context) {
   const Arguments& arguments = context.arguments();
   if (arguments.positionals.size() != 1) throw Error("name one test, or a part of its name");
-  arguments.forbid_with("--subset-id", {"--test-suite"});
+  arguments.forbid_with("--subset-id", {"--test-suite", "--build"});
   const Explanations answer =
       context.service().health.explain({.test = pattern_here(context, arguments.positionals.front()),
                                         .subset = arguments.parsed("--subset-id", parse_subset_id),
-                                        .suite = arguments.value("--test-suite").value_or("")});
+                                        .suite = arguments.value("--test-suite").value_or(""),
+                                        .build = arguments.value("--build").value_or(""),
+                                        .branch = own_branch(context)});
   print(arguments.has("--json") ? json_text(json_of(answer), 2) + "\n" : text_of(context, answer));
   return 0;
 }
@@ -98,9 +108,10 @@ int run(Context& context) {
 
 Command explain_command() {
   return {.name = "explain",
-          .help = "Say why the latest subset took a test or skipped it",
+          .help = "Say why the branch's latest subset took a test or skipped it",
           .options = {{"--subset-id", "ID", "Explain this subset, from the summary of `run` or `subset`"},
                       {"--test-suite", "NAME", "Explain the latest subset of this suite"},
+                      {"--build", "NAME", "Explain the latest subset of this build"},
                       {"--json", "", "Print JSON in place of text"}},
           .positionals = "TEST",
           .run = run};

@@ -123,9 +123,7 @@ int run(Context& context) {
 Build describe_build(Context& context) {
   const Arguments& arguments = context.arguments();
   const bool collect = !arguments.has("--no-commit-collection");
-  for (const char* option : {"--commit", "--repo-branch-map"}) {
-    if (collect && arguments.has(option)) throw Error("{} needs --no-commit-collection", option);
-  }
+  if (collect && arguments.has("--commit")) throw Error("--commit needs --no-commit-collection");
   Build build{.links = links_with(context.ci().links, pairs_of(arguments, "--link")),
               .pull_request = context.ci().pull_request,
               .required_suites = context.settings().required_suites,
@@ -164,8 +162,7 @@ Command record_build_command() {
                       {"--repo-branch-map", "REPO=BRANCH", "A repository's branch; repeatable"},
                       {"--component", "NAME=BUILD", "Another build, or an alias, that it is made with; repeatable"},
                       {"--include-environment", "NAME", "Take all that is deployed there as components"}},
-          .run = run,
-          .not_built = {"--name", "--lineage"}};
+          .run = run};
 }
 
 }  // namespace smart_tests

@@ -33,8 +33,7 @@ Command record_commit_command() {
                       {"--import-git-log-output", "FILE", "Read `git log --numstat` output in place of a repository"},
                       {"--name", "NAME", ""},
                       {"--executable", "KIND", ""}},
-          .run = run,
-          .not_built = {"--scrub-pii"}};
+          .run = run};
 }
 
 }  // namespace smart_tests

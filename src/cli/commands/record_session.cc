@@ -16,12 +16,9 @@ int run(Context& context) {
   const Arguments& arguments = context.arguments();
   arguments.forbid_with("--build", {"--no-build"});
   if (!arguments.has("--no-build") && !arguments.has("--build")) throw Error("--build is required, or --no-build");
-  const SessionName name =
-      start_session(context, {.suite = arguments.required("--test-suite"),
-                              .job = context.ci().job,
-                              .build = {.name = arguments.has("--build") ? arguments.required("--build") : ""}});
-  if (!context.dry_run()) LocalTimes(context.workspace()).note_session(name.id);
-  print(session_text(name));
+  print(session_text(
+      open_session(context, {.suite = arguments.required("--test-suite"),
+                             .build = {.name = arguments.has("--build") ? arguments.required("--build") : ""}})));
   return 0;
 }
 
@@ -45,6 +42,13 @@ SessionName start_session(Context& context, Session described) {
   return record_session(context, std::move(request));
 }
 
+SessionName open_session(Context& context, Session described) {
+  described.job = context.ci().job;
+  SessionName name = start_session(context, std::move(described));
+  if (!context.dry_run()) LocalTimes(context.workspace()).note_session(name.id);
+  return name;
+}
+
 Command record_session_command() {
   Command command{.name = "session",
                   .help = "Start one run of a test suite, and print its name",
@@ -52,8 +56,7 @@ Command record_session_command() {
                               {"--build", "NAME", "The build under test"},
                               {"--no-build", "", "Record results without a build"},
                               {"--timestamp", "TIME", "When it ran, for recording the past"}},
-                  .run = run,
-                  .not_built = {"--session-name", "--lineage", "--save-file", "--no-save-file"}};
+                  .run = run};
   append(command.options, session_options());
   return command;
 }

@@ -15,4 +15,7 @@ std::vector<OptionSpec> session_options();
 // session has no build. In a dry run the returned id is 0.
 SessionName start_session(Context& context, Session described);
 
+// Does that for a session whose results another command will record.
+SessionName open_session(Context& context, Session described);
+
 }  // namespace smart_tests

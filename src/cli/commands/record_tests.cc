@@ -142,9 +142,7 @@ Command record_tests_command() {
                   {"--post-chunk", "COUNT", "Events in each request that --dry-run shows (1000)"},
                   {"--no-base-path-inference", "", ""},
                   {"--json", "", ""}},
-      .run = run,
-      .not_built = {"--build", "--no-build", "--flavor", "--link", "--session-name", "--lineage", "--test-suite",
-                    "--timestamp"}};
+      .run = run};
   for (const auto& profile : all_profiles()) {
     command.children.push_back({.name = profile.name,
                                 .help = "Results for `subset " + profile.name + "`",

@@ -19,11 +19,19 @@ void report_on_session(Context& context) {
             : markdown_of(report, link, context.link_to_build(report.session.build.name)));
 }
 
+// The comment of an earlier run must not go on saying "passed" for a build of which nothing is known.
+BuildReport report_or_retract(Context& context, const std::string& name) try {
+  return context.service().health.build_report({.build = name, .required_suites = context.settings().required_suites});
+} catch (const Error& error) {
+  if (context.arguments().has("--comment") && !context.dry_run())
+    publish(context, markdown_of_unknown_build(name, error.what()), {});
+  throw;
+}
+
 void report_on_build(Context& context) {
   const Arguments& arguments = context.arguments();
   const std::string name = arguments.required("--build");
-  const BuildReport report =
-      context.service().health.build_report({.build = name, .required_suites = context.settings().required_suites});
+  const BuildReport report = report_or_retract(context, name);
   const std::string link = context.link_to_build(name);
   const std::string markdown = markdown_of(report, link, context.dashboard_url());
   print(arguments.has("--json") ? json_of(report, link) : markdown);

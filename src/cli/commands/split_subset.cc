@@ -1,4 +1,5 @@
 #include "base/sorted.h"
+#include "cli/output/group_files.h"
 #include "cli/output/subset_output.h"
 #include "cli/output/subset_summary.h"
 #include "cli/values.h"
@@ -7,6 +8,16 @@
 namespace smart_tests {
 namespace {
 
+int split_by_groups(Context& context, PublicId id, const Profile& profile, SubsetContext& names) {
+  for (const char* option : {"--split-by-groups", "--split-by-groups-with-rest"})
+    context.arguments().forbid_with(option, {"--bin", "--same-bin", "--rest"});
+  if (context.dry_run()) return 0;
+  adopt_plan(context.service().selection.find_subset(id, AnswerDetail::whole_plan).subset.plan, profile, names);
+  names.candidates = names.plan->paths(names.plan->all());
+  write_group_files(context.service().selection.split_by_groups(id), profile, names);
+  return 0;
+}
+
 int run(Context& context) {
   const Arguments& arguments = context.arguments();
   const Profile& profile = profile_named(arguments.command.back());
@@ -14,8 +25,10 @@ int run(Context& context) {
   if (!id) throw Error("--subset-id is required");
   Spelling spelling(context.workspace(), arguments.value("--base"), arguments.has("--no-base-path-inference"));
   SubsetContext names{.arguments = arguments, .spelling = spelling};
+  if (arguments.has("--split-by-groups") || arguments.has("--split-by-groups-with-rest"))
+    return split_by_groups(context, *id, profile, names);
   auto split = split_of(profile, names);
-  if (!split) throw Error("--bin is required");
+  if (!split) throw Error("--bin is required, or --split-by-groups");
   split->job = context.ci().job;
 
   context.audit([&] { return slice_requests(*id, *split); });
@@ -33,8 +46,8 @@ Command split_subset_command() {
                   .help = "Print one bin of what `subset --split` selected",
                   .options = {{"--subset-id", "ID", "What `subset --split` printed, or @FILE (required)"}},
                   .children = profile_commands(),
-                  .run = run,
-                  .not_built = {"--split-by-groups", "--split-by-groups-with-rest", "--split-by-groups-output-dir"}};
+                  .run = run};
+  append(command.options, group_options());
   append(command.options, bin_options());
   append(command.options, output_options());
   for (auto& profile : command.children) profile.positionals.clear();

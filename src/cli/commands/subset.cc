@@ -47,8 +47,7 @@ Command subset_command() {
                   .options = {{"--session", "SESSION", "What `record session` printed, or @FILE (required)"}},
                   .children = profile_commands(),
                   .run = run,
-                  .not_built = {"--from-github-actions", "--from-jenkins", "--build", "--no-build", "--observation",
-                                "--flavor", "--link", "--session-name", "--lineage", "--test-suite"}};
+                  .not_built = {"--from-github-actions", "--from-jenkins"}};
 
   append(command.options, selection_options());
   append(command.options, output_options());

@@ -42,10 +42,11 @@ Command view_command() {
                                        {"--limit", "COUNT", "At most so many, up to 500 (50)"}};
   std::vector<OptionSpec> weekly{{"--year-week", "WEEK", "The last week, such as 2026-W15 (that of the latest run)"},
                                  {"--weeks", "COUNT", "How many weeks, up to 12 (1)"}};
-  std::vector<OptionSpec> results{{"--status", "STATUS", "success, failure, skip or flake"},
-                                  {"--branch", "NAME", "Only this branch"},
-                                  {"--offset", "COUNT", "Pass over so many"},
-                                  {"--logs", "", "With their output"}};
+  std::vector<OptionSpec> results{
+      {"--status", "STATUS", "passed, failed, skipped or flaky; or success, failure, skip or flake"},
+      {"--branch", "NAME", "Only this branch"},
+      {"--offset", "COUNT", "Pass over so many"},
+      {"--logs", "", "With their output"}};
   append(weekly, shared);
   append(results, shared);
   return {

@@ -49,14 +49,13 @@ Json verdict_json(const Verdict& verdict, const std::string& build, const std::s
                {"flakes", Json::array()}});
   for (const auto& [message, cases] : group_failures(verdict.failures)) {
     for (const JudgedCase* each : cases) {
-      const bool is_new = each->onset.kind == Onset::Kind::is_new;
       json["failures"].push_back({{"test", runner_spelling(each->path)},
                                   {"suite", each->suite},
                                   {"flavor", each->flavor},
                                   {"session", each->session},
                                   {"group", message},
-                                  {"new", is_new},
-                                  {"failing_since", or_null(is_new ? "" : each->onset.build)},
+                                  {"new", each->onset.kind == Onset::Kind::is_new},
+                                  {"failing_since", or_null(each->onset.is_inherited() ? each->onset.build : "")},
                                   {"quarantined", each->quarantined},
                                   {"errors", each->errors}});
     }

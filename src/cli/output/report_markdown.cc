@@ -122,7 +122,11 @@ std::string trouble_part(const Verdict& verdict, const Locator& where, const Len
   std::string text = failures_part(verdict, where, most);
   if (!verdict.problems.empty()) text += "\n### Problems\n\n" + bullets(verdict.problem_texts(), most, code_span);
   if (!verdict.missing.empty())
-    text += "\n### Selected, but not reported\n\n" + bullets(verdict.missing, most, name_of);
+    text +=
+        std::string("\n### Selected, but not reported\n\n") +
+        (verdict.actionable() > 0 ? "A runner that stops at a failure, as under `--fail-fast`, leaves tests out.\n\n"
+                                  : "") +
+        bullets(verdict.missing, most, name_of);
   if (!verdict.flakes.empty())
     text += "\n### Passed only on a retry\n\n" +
             bullets(verdict.flakes, most, [&](const JudgedCase& each) { return name_of(each.path) + where(each); });
@@ -206,6 +210,8 @@ std::string build_part(const BuildReport& report, const std::string& dashboard, 
   std::string text = fmt::format("## {}: build {}\n\n{} passed, {} failed{}.", heading_of(verdict),
                                  code_span(report.build.name), counted(counts.passed, "case"), counts.failed,
                                  counts.flaky == 0 ? "" : fmt::format(", {} flaky", counts.flaky));
+  if (!report.build.repositories.empty())
+    text += fmt::format(" Commit: {}.", code_span(report.build.repositories.front().commit.substr(0, 10)));
   if (report.saved > 0) text += fmt::format(" Time saved: {}.", format_saving(report.saved, report.is_measured));
   text += "\n" + notes_part(verdict.notes, most);
   text += trouble_part(
@@ -237,6 +243,11 @@ std::string markdown_of(const SessionReport& report, const std::string& link, co
 std::string markdown_of(const BuildReport& report, const std::string& link, const std::string& dashboard) {
   const std::string ending = link.empty() ? "" : fmt::format("\n[All details]({})\n", link);
   return fitted([&](const Lengths& most) { return build_part(report, dashboard, most) + ending; });
+}
+
+std::string markdown_of_unknown_build(const std::string& name, const std::string& why) {
+  return fmt::format("## {}: build {}\n\nThere is no report: {}\n", mark_of(ListStatus::incomplete), code_span(name),
+                     code_span(why));
 }
 
 }  // namespace smart_tests

@@ -12,4 +12,6 @@ namespace smart_tests {
 std::string markdown_of(const SessionReport& report, const std::string& link, const std::string& build_link);
 std::string markdown_of(const BuildReport& report, const std::string& link, const std::string& dashboard);
 
+std::string markdown_of_unknown_build(const std::string& name, const std::string& why);
+
 }  // namespace smart_tests

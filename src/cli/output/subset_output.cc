@@ -57,8 +57,8 @@ AnswerDetail wanted_for(const Profile& profile, const SubsetContext& context) {
   return context.arguments.has("--rest") || profile.deliver ? AnswerDetail::handed_and_rest : AnswerDetail::handed;
 }
 
-void deliver_selectors(const SubsetAnswer& answer, const Profile& profile, SubsetContext& context) {
-  context.plan = answer.subset.plan;
+void adopt_plan(std::shared_ptr<const Plan> ranked, const Profile& profile, SubsetContext& context) {
+  context.plan = std::move(ranked);
   const Plan& plan = *context.plan;
   // If this command has not listed the tests itself, the plan may have been made with another profile.
   if (context.candidates.empty()) {
@@ -67,6 +67,11 @@ void deliver_selectors(const SubsetAnswer& answer, const Profile& profile, Subse
       throw Error("the {} profile cannot select {}: use the profile that listed it", profile.name,
                   foreign->path.display());
   }
+}
+
+void deliver_selectors(const SubsetAnswer& answer, const Profile& profile, SubsetContext& context) {
+  adopt_plan(answer.subset.plan, profile, context);
+  const Plan& plan = *context.plan;
   if (!answer.before_trimming) context.candidates = plan.paths(plan.all());
   const bool exclusion = context.arguments.has("--output-exclusion-rules");
   const auto handed = plan.paths(answer.subset.handed);

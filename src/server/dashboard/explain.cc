@@ -14,7 +14,8 @@ Json explanation_values(const Explanations& answer) {
   Json tests = Json::array();
   for (const auto& each : answer.tests) {
     Json test = test_link(answer.session.suite, each.test);
-    test.update({{"badge", each.is_selected ? badge("good", "Selected") : badge("quiet", "Skipped")},
+    test.update({{"badge", each.is_selected ? badge("good", "Selected")
+                                            : badge("quiet", summary.is_observed ? "Would be skipped" : "Skipped")},
                  {"decision", each.decision},
                  {"rank", fmt::format("{} of {}", each.rank, summary.total)},
                  {"expected", each.expected ? format_duration(*each.expected) : ""},
@@ -27,6 +28,7 @@ Json explanation_values(const Explanations& answer) {
   }
   return {{"build", answer.session.build.name},
           {"ranking_href", fmt::format("{}?subset={}#ranking", session_href(answer.session.id), answer.subset)},
+          {"branch", answer.session.build.branch},
           {"goal", summary.goal},
           {"selected", fmt::format("{} of {}", summary.selected, counted(summary.total, "test"))},
           {"change", answer.session.change.description},

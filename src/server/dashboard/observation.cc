@@ -7,6 +7,7 @@
 #include "server/dashboard/links.h"
 #include "server/dashboard/page.h"
 #include "server/dashboard/tables.h"
+#include "server/dashboard/trends.h"
 #include "server/dashboard/values.h"
 
 namespace smart_tests {
@@ -17,23 +18,20 @@ Json failure_row(const ObservedFailure& run) {
   for (const auto& test : page_at(std::span(run.missed), 0)) {
     missed.push_back({{"name", runner_spelling(test)}, {"output_href", attempts_href(run.session, test)}});
   }
-  return {
-      {"href", run.missed_in.empty() ? job_href(run.session, run.first_caught) : session_href(run.missed_in.front())},
-      {"when", when(run.time)},
-      {"branch", run.branch},
-      {"badge", run.caught ? badge("good", "Caught") : badge("bad", "Missed")},
-      {"missed", std::move(missed)},
-      {"more", more_than(run.missed.size(), k_page_size)}};
+  return {{"href", job_href(run.session, run.caught ? run.first_caught : run.missed.at(0))},
+          {"when", when(run.time)},
+          {"branch", run.branch},
+          {"badge", run.caught ? badge("good", "Caught") : badge("bad", "Missed")},
+          {"missed", std::move(missed)},
+          {"more", more_than(run.missed.size(), k_page_size)}};
 }
 
 }  // namespace
 
 Page observation_page(Visit& visit) {
   Page page{.name = "observation", .title = "Observation", .by_suite = true, .by_period = true};
-  if (visit.suite().empty()) return page;
-  for (auto& trends : visit.service.health.trends(visit.suite(), visit.period())) {
+  if (Trends trends = trends_for(visit, visit.period()).value_or(Trends()); trends.observation.runs > 0) {
     const ObservationTotals& seen = trends.observation;
-    if (seen.runs == 0) continue;
     auto& failures = trends.observed_failures;
     std::ranges::stable_partition(failures, [](const ObservedFailure& each) { return !each.caught; });
     const std::size_t offset = page_offset(visit.request);

@@ -76,9 +76,10 @@ std::vector<std::string> needs_of(const ModelReport& model) {
 
 Page overview_page(Visit& visit) {
   const std::string suite = visit.suite();
-  const auto trends = suite.empty() ? std::vector<Trends>() : visit.service.health.trends(suite, visit.period());
-  if (trends.empty()) return {.name = "start", .title = "Overview", .values = {{"origin", visit.request.origin}}};
-  const RunTotals& total = trends.front().total;
+  const auto trends = trends_for(visit, visit.period());
+  if (!trends && !visit.suites.empty()) throw NotFound("test suite '{}' has no results", suite);
+  if (!trends) return {.name = "start", .title = "Overview", .values = {{"origin", visit.request.origin}}};
+  const RunTotals& total = trends->total;
   const Rules rules = visit.rules_for(suite);
   const auto sessions = browse_sessions(visit.service, {.suite = suite, .limit = 5});
   const ModelReport model = visit.service
@@ -90,7 +91,7 @@ Page overview_page(Visit& visit) {
   return {.name = "overview",
           .title = "Overview",
           .values = {{"simulate_href", "/simulate"},
-                     {"period", describe_period(total.start, trends.front().before)},
+                     {"period", describe_period(total.start, trends->before)},
                      {"saved", saving_of(total)},
                      {"saved_share",
                       total.saved > 0 ? percent(seconds_of(total.saved), seconds_of(total.saved + total.spent)) : ""},
@@ -103,7 +104,7 @@ Page overview_page(Visit& visit) {
                      {"usual_note", usual.judged > 0
                                         ? fmt::format("{} of {} caught", usual.caught, counted(usual.judged, "break"))
                                         : "No break has been judged yet"},
-                     {"chart", time_chart(trends.front())},
+                     {"chart", time_chart(*trends)},
                      {"promises", promises_of(model)},
                      {"rehearsals", rehearsals_of(model)},
                      {"needs", needs_of(model)},

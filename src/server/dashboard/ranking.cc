@@ -119,6 +119,7 @@ Json selection_of(Visit& visit, const SessionReport& report) {
           {"share", fmt::format("{:.1f}%", summary.percent())},
           {"skipped", summary.total - summary.selected},
           {"showing_skipped", skipped},
+          {"is_observed", summary.is_observed},
           {"toggle_href", request.link_with({{"skipped", skipped ? "" : "1"}, {"page", ""}, {"q", ""}}) + "#ranking"},
           {"listed", search.empty() ? listed : counted(ranks.size(), "test") + " found, selected or not"},
           {"search", search_form(request, "ranking")},

@@ -48,19 +48,18 @@ void add_results(const Visit& visit, const Simulation& simulation, Json& values)
   Json& goals = values["goals"];
   for (const auto& score : simulation.goals) {
     const std::size_t caught = simulation.breaks - score.misses.size();
-    const double saved = simulation.total_seconds - score.selected_seconds;
+    const double saved = std::max(0.0, simulation.total_seconds - score.selected_seconds);
     const std::string goal = format_percent(score.goal.share);
     if (goal == visit.request.parameter("goal") + "%" || (score.goal.share == 0.9 && !values.contains("start")))
       values["start"] = goals.size();
-    goals.push_back(
-        {{"goal", goal},
-         {"misses", latest_misses(visit.suite(), score)},
-         {"caught", percent(static_cast<double>(caught), breaks)},
-         {"missed", score.misses.size()},
-         {"time", percent(score.selected_seconds, simulation.total_seconds)},
-         {"saved", percent(saved, simulation.total_seconds)},
-         {"saved_time", simulation.is_timed ? format_duration(std::llround(std::max(0.0, saved) * k_second)) : "–"},
-         {"untrained", score.untrained_runs}});
+    goals.push_back({{"goal", goal},
+                     {"misses", latest_misses(visit.suite(), score)},
+                     {"caught", percent(static_cast<double>(caught), breaks)},
+                     {"missed", score.misses.size()},
+                     {"time", percent(score.selected_seconds, simulation.total_seconds)},
+                     {"saved", percent(saved, simulation.total_seconds)},
+                     {"saved_time", simulation.is_timed ? format_duration(std::llround(saved * k_second)) : "–"},
+                     {"untrained", score.untrained_runs}});
     points.push_back({{"x", 100 * score.selected_seconds / simulation.total_seconds},
                       {"y", breaks > 0 ? 100 * static_cast<double>(caught) / breaks : 100}});
   }

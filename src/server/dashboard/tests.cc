@@ -106,7 +106,8 @@ Json latest_failure(Visit& visit, const TestPath& asked, std::span<const TestRun
 
 Json latest_selection(Visit& visit, const TestPath& test) {
   try {
-    return explanation_values(visit.service.health.explain({.test = test.text(), .suite = visit.suite()}));
+    return explanation_values(visit.service.health.explain(
+        {.test = test.text(), .suite = visit.suite(), .branch = visit.request.parameter("branch")}));
   } catch (const NotFound&) {
     return {};  // The suite has no subset, or its latest did not list this test.
   }

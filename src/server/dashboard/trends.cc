@@ -8,6 +8,7 @@
 #include "health/savings.h"
 #include "server/dashboard/page.h"
 #include "server/dashboard/values.h"
+#include "service/health_queries.h"
 
 namespace smart_tests {
 namespace {
@@ -20,10 +21,6 @@ Json by_day(const Trends& trends, const std::function<Json(const RunTotals&)>& v
 
 Json dates_of(const Trends& trends) {
   return by_day(trends, [](const RunTotals& day) { return date_of(day.start); });
-}
-
-std::vector<Trends> trends_for(Visit& visit) {
-  return visit.suite().empty() ? std::vector<Trends>() : visit.service.health.trends(visit.suite(), visit.period());
 }
 
 Micros mean_time(const RunTotals& day) {
@@ -90,6 +87,10 @@ Json charts_of(const Trends& trends) {
 
 }  // namespace
 
+std::optional<Trends> trends_for(Visit& visit, const Period& period) {
+  return visit.service.read_after_learning([&](Store store) { return trends_of(store, visit.suite(), period); });
+}
+
 std::string saving_of(const RunTotals& total) {
   if (total.runs > 0 && total.spent == 0) return "No durations";
   return total.saved > 0 ? format_duration(total.saved) : "None yet";
@@ -110,11 +111,11 @@ Json time_chart(const Trends& trends) {
 
 Page trends_page(Visit& visit) {
   Page page{.name = "trends", .title = "Trends", .by_suite = true, .by_period = true};
-  for (const auto& trends : trends_for(visit)) {
+  if (const auto found = trends_for(visit, visit.period())) {
+    const Trends& trends = *found;
     const bool has_dates = !trends.days.empty();
     const Trends earlier =
-        has_dates ? visit.service.health.trends(trends.suite, period_before(trends.total.start, trends.before)).at(0)
-                  : Trends();
+        has_dates ? trends_for(visit, period_before(trends.total.start, trends.before)).value_or(Trends()) : Trends();
     page.values = {{"period", describe_period(trends.total.start, trends.before)},
                    {"has_dates", has_dates},
                    {"earlier", earlier.total.runs > 0 ? describe_period(earlier.total.start, earlier.before) : ""},

@@ -10,6 +10,9 @@
 
 namespace smart_tests {
 
+// The suite of a session for which a 1.x command line names none.
+constexpr const char* k_unnamed_suite = "default";
+
 struct NewSession {
   // Only the name of the session's build is read, and an empty name means that there is no build. If its change has no
   // description, the change is worked out from the recorded commits.
@@ -60,6 +63,7 @@ struct RecordingCalls {
   // The session comes without the relevance of its change, which only the ranking needs.
   ServiceCall<Session(const SessionName&)> find_session{"find-session"};
 
+  ServiceCall<SessionName(const std::string& build, const std::string& name)> find_named_session{"find-named-session"};
   // With `only_handed` the result leaves out `paths`, which is long and of no use to a worker that has one bin of many.
   ServiceCall<CandidateList(const SessionName&, bool only_handed)> candidates_of{"candidates", Scope::read,
                                                                                  Timeout::slow};
@@ -68,6 +72,6 @@ struct RecordingCalls {
                                                                                         Timeout::bulk};
 };
 DESCRIBE_FIELDS(RecordingCalls, missing_commits, record_commits, record_build, find_build, set_alias, aliases,
-                record_session, find_session, candidates_of, record_tests, record_attachments);
+                record_session, find_session, candidates_of, record_tests, record_attachments, find_named_session);
 
 }  // namespace smart_tests

@@ -70,9 +70,11 @@ DESCRIBE_FIELDS(BuildReport, build, verdict, runs, saved, is_measured);
 struct ExplainQuestion {
   std::string test;                // A pattern, or a part of a name.
   std::optional<PublicId> subset;  // Without it, the latest subset that has such a test is explained.
-  std::string suite;               // Narrows that search, unless it is empty.
+  std::string suite;               // These two narrow that search, unless they are empty.
+  std::string build;
+  std::string branch;  // Its subsets are searched first.
 };
-DESCRIBE_FIELDS(ExplainQuestion, test, subset, suite);
+DESCRIBE_FIELDS(ExplainQuestion, test, subset, suite, build, branch);
 
 struct Explanation {
   TestPath test;

@@ -54,6 +54,16 @@ struct SubsetDetails {
 };
 DESCRIBE_FIELDS(SubsetDetails, subset, session);
 
+constexpr const char* k_no_group = "nogroup";
+
+// The candidates of a subset that were last recorded with one --group.
+struct GroupPart {
+  std::string name;
+  std::vector<TestPath> selected;
+  std::vector<TestPath> rest;
+};
+DESCRIBE_FIELDS(GroupPart, name, selected, rest);
+
 struct SelectionCalls {
   // The commits of the latest full runs of the session's suite and flavors, but not those of its own build. Sorted.
   ServiceCall<std::vector<std::string>(const Session&)> full_run_commits{"full-run-commits", Scope::read,
@@ -70,6 +80,7 @@ struct SelectionCalls {
       "subset-of-known-list", Scope::write, Timeout::slow};
   // Returns one bin of an earlier subset, under that subset's goal.
   ServiceCall<SubsetAnswer(PublicId subset, const Split&, AnswerDetail)> split_subset{"slice", Scope::write};
+  ServiceCall<std::vector<GroupPart>(PublicId subset)> split_by_groups{"split-by-groups", Scope::read, Timeout::slow};
   // The tests have their reasons only if the whole plan is asked for.
   ServiceCall<SubsetDetails(PublicId subset, AnswerDetail)> find_subset{"find-subset", Scope::read, Timeout::slow};
 
@@ -98,6 +109,7 @@ struct SelectionCalls {
 };
 DESCRIBE_FIELDS(SelectionCalls, full_run_commits, previous_tests, subset, subset_of_known_list, split_subset,
                 find_subset, stored_source_map, record_source_map, driver_notes, record_driver_notes, traces,
-                record_traces, calibrations, record_calibration, rehearsal_report, take_batch, renew_lease);
+                record_traces, calibrations, record_calibration, rehearsal_report, take_batch, renew_lease,
+                split_by_groups);
 
 }  // namespace smart_tests
