@@ -50,14 +50,14 @@ END
   dpkg-deb --root-owner-group --build "$root" build/dist >/dev/null
 }
 
-# Debian's libstdc++ takes one function from glibc 2.36. It gets a small library in the place of libc, which has that
-# function and claims each version that libstdc++ asks for. All other symbols still come from the system's libc.
-spare_libstdcxx_a_new_glibc() {
-  local library=$1/libstdc++.so.6 shim=libarc4random.so.0
-  readelf --version-info "$library" | sed -n '/File: libc.so.6/,/File:/s/.*Name: \(GLIBC_[0-9.]*\) .*/\1 {};/p' |
-    sed 's/GLIBC_2.36 {}/GLIBC_2.36 { arc4random; }/' >"$work/versions"
+# Debian's libstdc++ and libarchive take arc4random from glibc 2.36. In the place of libc they get a small library, which
+# has that and claims each version that they ask for. All other symbols still come from the system's libc.
+do_without_new_glibc() {
+  local shim=libarc4random.so.0 libraries=("$1"/libstdc++.so.* "$1"/libarchive.so.*)
+  readelf --version-info "${libraries[@]}" | grep -oP 'Name: \KGLIBC_[0-9.]+' | sort -u |
+    sed 's/$/ {};/; s/GLIBC_2.36 {}/GLIBC_2.36 { arc4random; arc4random_buf; }/' >"$work/versions"
   gcc -O2 -Wall -Werror -shared -fPIC -Wl,-soname,$shim,--version-script="$work/versions" -o "$1/$shim" packaging/arc4random.c
-  patchelf --replace-needed libc.so.6 $shim "$library"
+  patchelf --replace-needed libc.so.6 $shim "${libraries[@]}"
 }
 
 # With every library but those of glibc and libgcc, which each system has, and their licences.
@@ -74,7 +74,7 @@ make_tarball() {
     patchelf --set-rpath "\$ORIGIN" "$root/lib/smart-tests/$(basename "$library")"
     cp -L "/usr/share/doc/$package/copyright" "$root/share/doc/smart-tests/licenses/$package"
   done
-  spare_libstdcxx_a_new_glibc "$root/lib/smart-tests"
+  do_without_new_glibc "$root/lib/smart-tests"
   for package in libjs-chart.js libkainjow-mustache-dev libcli11-dev nlohmann-json3-dev; do
     cp -L "/usr/share/doc/$package/copyright" "$root/share/doc/smart-tests/licenses/$package"
   done

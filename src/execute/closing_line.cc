@@ -15,6 +15,8 @@ std::string saving_of(const TestRun& run, const Verdict& verdict, Micros elapsed
   const Micros full_run = run.subset->plan->speed.full_run;
   if (full_run == 0)
     return run.expected_saving > 0 ? ", and saved an estimated " + format_duration(run.expected_saving) : "";
+  if (!run.subset->plan->speed.is_untraced)
+    return fmt::format(", where a full run with tracing took {}", format_duration(full_run));
   if (elapsed >= full_run) return fmt::format(", and saved nothing: a full run takes {}", format_duration(full_run));
   return fmt::format(", and saved {} of a full run's {}", format_duration(full_run - elapsed),
                      format_duration(full_run));

@@ -7,6 +7,7 @@
 #include "domain/test_patterns.h"
 #include "execute/context.h"
 #include "execute/prepared_run.h"
+#include "execute/run_setup.h"
 #include "system/console.h"
 #include "system/scratch_folder.h"
 
@@ -19,6 +20,8 @@ Listing listing_by(const std::string& profile, const std::vector<std::string>& c
   ScratchFolder scratch;
   PreparedRun prepared(context, scratch);
   prepared.job.only_lists = true;
+  // The run has no session, so nothing is read from the store or written to it.
+  keep_notes_in_store(context, prepared.run);
   return prepared.driver.list(prepared.job);
 }
 

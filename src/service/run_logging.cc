@@ -67,6 +67,19 @@ Micros estimated_saving(const Run& run, const Granularity& granularity) {
   return saved;
 }
 
+// The time that the passing tests took, as a share of what was expected of them. It is 0 if none has passed.
+double share_of_expected_time(const Run& run, const Plan& plan) {
+  Micros real = 0;
+  Micros expected = 0;
+  for (const auto& test : plan.tests) {
+    const TestOutcome* result = run.find(test.path);
+    if (result == nullptr || result->outcome != Outcome::passed || !test.has_results) continue;
+    real += result->duration.value_or(0);
+    expected += test.expected;
+  }
+  return expected == 0 ? 0 : std::min(1.0, seconds_of(real) / seconds_of(expected));
+}
+
 // A run that broke off early has not saved the rest of its time, so only a complete one is measured.
 void add_saving(const Run& run, const Granularity& granularity, RunSummary& summary) {
   const Micros full_run = run.subsets.empty() ? 0 : run.subsets.front().plan->speed.full_run;
@@ -74,6 +87,11 @@ void add_saving(const Run& run, const Granularity& granularity, RunSummary& summ
   const Micros baseline = run.left_out ? full_run : run.timing.runner_elapsed;
   summary.is_measured = run.complete && run.timing.ran_once && baseline != 0;
   summary.saved = summary.is_measured ? baseline - summary.elapsed : estimated_saving(run, granularity);
+  // Tracing may have made the only full run several times as slow. This run's tests show by how much.
+  if (!run.left_out || full_run == 0 || run.subsets.front().plan->speed.is_untraced) return;
+  summary.is_measured = false;
+  summary.saved = std::llround(static_cast<double>(estimated_saving(run, granularity)) *
+                               share_of_expected_time(run, *run.subsets.front().plan));
 }
 
 void fill_in(LoggedRun& logged, const Run& run, const RunFindings& findings, Catalog& catalog) {

@@ -125,6 +125,7 @@ class Checker {
       check_queues();
       append(found_.missing, files_lacking_parts(current_));
     }
+    check_undivided_selections();
     if (must_check_all_bins()) {
       const bool all_ran = check_bins_cover_selection();
       if (extent_ != LedgerScope::reported) check_bins(all_ran);
@@ -218,6 +219,18 @@ class Checker {
         note_absent(due, reports, [&] { return listed_by_all(sessions); });
         if (reports.empty() && !due.paths.empty()) add_absence("no results were recorded for the queue of " + label_);
       }
+    }
+  }
+
+  // A selection that is split by groups is handed to nobody, so any session may have run any of its tests.
+  void check_undivided_selections() {
+    const auto is_handed_out = [](const Subset& subset) { return !subset.is_for_other_workers(); };
+    const Reports reports = all_reports(current_);
+    if (reports.empty() || !distinct_selections(current_, is_handed_out).empty()) return;
+    for (const Subset* subset : distinct_selections(current_, &Subset::is_for_other_workers)) {
+      DueTests due;
+      for (const Rank rank : subset->selection.chosen) due.add(*subset, rank);
+      note_absent(due, reports, [&] { return listed_by_all(current_); });
     }
   }
 

@@ -212,6 +212,7 @@ def test_fail_fast_goes_on_after_excused_failures(runner):
 
 def test_the_saving_is_the_time_of_a_full_run_less_that_of_this_one(runner):
     runner.add(d=module("d", "def test_it(): time.sleep(1)", load=1))
+    runner.project.commit({"smart-tests.toml": "traces = false"})
     assert "saved" not in runner.run("--build", "full")
     runner.project.commit({"app.py": "# edited"})
     last_line = runner.run(*ONLY_A, "--build", "part").splitlines()[-1]
@@ -225,6 +226,17 @@ def test_the_saving_is_the_time_of_a_full_run_less_that_of_this_one(runner):
     (totals,) = json.loads(runner.project.run("stats", "savings", "--json").stdout)
     # Our own work in the full run counts against the total.
     assert totals["saved_seconds"] < report["saved_seconds"] and totals["estimated_saved_seconds"] == 0
+
+
+def test_a_full_run_that_tracing_has_slowed_is_no_measure_of_a_saving(project):
+    # These tests stand for code that a tracer makes many times as slow.
+    test = "import sys, time\ndef test_it(): time.sleep(1 if sys.gettrace() or sys.getprofile() else 0.05)"
+    project.commit({"test_a.py": test, "test_b.py": test})
+    project.run("run", "pytest", "--", "pytest")
+    said = project.run("run", "pytest", "--build", "part", "--test", "test_a.py", "--", "pytest").stderr
+    assert "where a full run with tracing took" in said and "saved" not in said
+    report = project.shown("report", "--build", "part")
+    assert not report["saving_is_measured"] and 0 < report["saved_seconds"] < 0.8
 
 
 def test_what_the_command_itself_leaves_out_is_no_saving(runner):

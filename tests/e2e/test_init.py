@@ -25,7 +25,7 @@ def new_files(project):
 def test_it_finds_the_command_that_works_and_overwrites_nothing(project):
     project.commit(FILES | {".github/workflows/old.yml": "name: old"})
     shown = project.run("init", "--dry-run")
-    assert "cannot load 1 file" in shown.stderr and f"==> {WORKFLOW}" in shown.stdout and new_files(project) == []
+    assert "That does not work" in shown.stderr and f"==> {WORKFLOW}" in shown.stdout and new_files(project) == []
     assert project.run("init").stdout == shown.stdout and new_files(project) == [WORKFLOW, "smart-tests.toml"]
     assert '["python3", "-m", "pytest"]' in (project.root / "smart-tests.toml").read_text()
     assert "1 passed" in project.run("run", "pytest").stdout

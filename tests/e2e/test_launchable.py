@@ -1,7 +1,6 @@
 """Pipelines that were written for `launchable` 1.x, and histories that began with another client or spelling."""
 
 import json
-import re
 
 import pytest
 from harness import BINARY, junit
@@ -103,10 +102,10 @@ def test_a_subset_is_split_by_the_groups_that_its_tests_were_recorded_in(old):
     excluded = files("--split-by-groups-with-rest", "--output-exclusion-rules")
     assert "subset-api" not in excluded and excluded["subset-web"] == old.tests[3:4]
     assert (excluded["subset-groups"], excluded["rest-groups"]) == (["docs"], ["api", "web"])
-    # A pipeline that forgets the tests without a group does not pass.
-    old.record(session, old.tests[:3])
+    # A pipeline that forgets a group does not pass.
+    old.record(session, old.tests[:2])
     assert old.verdict("--build", "next")["verdict"] == "incomplete"
-    old.record(session, old.tests[6:7])
+    old.record(session, [old.tests[2], old.tests[6]])
     assert old.verdict("--build", "next")["verdict"] == "passed"
 
 
@@ -136,7 +135,7 @@ def test_a_java_class_keeps_the_history_that_was_imported_under_a_file_name(proj
     subset = project.subset(session, "src/test/java", "--target", "40%", profile="maven")
     assert sorted(subset["tests"]) == ["a.DTest", "a.ETest"] and subset["total"]["new_tests"] == 1
     project.record_report(project.start(), project.file(MAVEN), profile="maven")
-    assert re.search(r"Tests.*\| 4 ", project.run("inspect", "model").stdout)
+    assert "builds, 4 tests" in project.run("inspect", "model").stdout
 
 
 def test_go_packages_keep_their_history_unless_it_is_unclear_whose_it_is(project):
