@@ -74,11 +74,11 @@ void guess_javascript(const ProjectFiles& files, CountedGuesses& guesses) {
     Words command;
   };
   for (const auto& runner :
-       {Runner{"vitest", "vitest", "vitest", {"npx", "--no", "vitest", "run"}},
-        Runner{"jest", "jest", "jest", {"npx", "--no", "jest"}},
-        Runner{"mocha", "mocha", "mocha", {"npx", "--no", "mocha"}},
+       {Runner{"vitest", "vitest", "vitest", {"npx", "--no-install", "vitest", "run"}},
+        Runner{"jest", "jest", "jest", {"npx", "--no-install", "jest"}},
+        Runner{"mocha", "mocha", "mocha", {"npx", "--no-install", "mocha"}},
         Runner{"node-test", "", " --test", {"node", "--test"}},
-        Runner{"playwright", "@playwright/test", "playwright", {"npx", "--no", "playwright", "test"}}}) {
+        Runner{"playwright", "@playwright/test", "playwright", {"npx", "--no-install", "playwright", "test"}}}) {
     const bool is_in_script = RE2::PartialMatch(script, std::string(runner.word) + "( |$)");
     const bool is_installed = std::ranges::any_of(std::array{"devDependencies", "dependencies"}, [&](const char* key) {
       return package.contains(key) && package[key].contains(runner.package);

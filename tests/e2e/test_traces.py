@@ -264,3 +264,19 @@ def test_the_users_coverage_is_the_same_with_and_without_the_tracer(shop):
     traced = shop.project.run("run", "pytest", "--", *command)
     assert "Recorded what 10 tests execute" in traced.stderr
     assert re.search(r"shop.py .*", traced.stdout)[0] == re.search(r"shop.py .*", plain)[0]
+
+
+def test_a_test_may_use_a_profiler_of_its_own_and_put_ours_back(project):
+    own = "old = sys.getprofile(); profile = cProfile.Profile(); profile.runcall(price.rate); sys.setprofile(old)"
+    project.commit(
+        {
+            "price.py": "def rate():\n    return 2\n\n\ndef fee():\n    return 1\n",
+            "test_a.py": f"import cProfile, sys, price\ndef test_profiles(): {own}; assert price.fee()",
+            "test_b.py": "import price\ndef test_fee(): assert price.fee()\ndef test_rate(): assert price.rate() == 2",
+            "smart-tests.toml": 'learning_runs = "0%"',
+        }
+    )
+    assert "3 passed" in project.run("run", "pytest", "--", "pytest").stdout
+    project.commit({"price.py": "def rate():\n    return 3\n\n\ndef fee():\n    return 1\n"})
+    done = project.run("run", "pytest", "--confidence", "90%", "--", "pytest", "-v", code=1)
+    assert "test_profiles PASSED" in done.stdout and "test_fee" not in done.stdout

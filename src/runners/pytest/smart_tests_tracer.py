@@ -170,7 +170,7 @@ class Tracer:
 
     def audit_hook(self) -> Callable[[str, Tuple[Any, ...]], None]:
         """Python calls it very often, so it is a plain function that looks at little."""
-        wanted = frozenset({"exec", "code.__new__", *READS, *STARTS})
+        wanted = frozenset({"exec", "code.__new__", "sys.setprofile", *READS, *STARTS})
 
         def hook(event: str, arguments: Tuple[Any, ...]) -> None:
             if event in wanted and self.is_on:
@@ -193,6 +193,9 @@ class Tracer:
             is_database = event == "socket.connect" and isinstance(subject, tuple) and subject[1] in DATABASE_PORTS
             if not is_database and (self.open[-1] is not self.open[0] or is_called_by_project()):
                 self.open[-1].is_partial = True
+        elif event == "sys.setprofile":
+            is_ours = current_frame(2).f_globals.get("__name__") in ("threading", Profiler.__module__)
+            self.open[-1].is_partial |= not is_ours and isinstance(self.source, Profiler)
         elif event == "code.__new__":
             self.add_copied_code(*arguments[1:3])
         elif event == "exec":
@@ -218,8 +221,8 @@ class Tracer:
         if identity(code) not in self.numbers:
             self.add_code(file, list(codes_in(code)))
         if code.co_name == "<module>":
-            self.source.watch_module(code)
             self.begin(Trace(code))
+            self.source.watch_module(code)
 
     def end_import(self, code: CodeType) -> None:
         for trace in reversed(self.open):
