@@ -19,8 +19,7 @@ std::string traced_link(const TestEvidence& evidence) {
 
 std::string chain_of(const Relevance& relevance) {
   if (!relevance.imports || (relevance.steps > 1 && relevance.through.empty()))
-    return fmt::format("only shared names or URLs lead from {} to {}, which changed", relevance.file,
-                       relevance.reaches);
+    return fmt::format("names or URLs lead from {} to {}, which changed", relevance.file, relevance.reaches);
   std::string chain = relevance.file + " imports ";
   for (const auto& file : relevance.through) chain += file + ", which uses ";
   if (relevance.steps > relevance.through.size() + 1)

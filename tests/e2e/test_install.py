@@ -5,6 +5,7 @@ import shutil
 import pytest
 import yaml
 from harness import BINARY, ROOT
+from manual import installs, steps_of
 
 needs_release_build = pytest.mark.skipif(BINARY != ROOT / "build/smart-tests", reason="packages hold the release build")
 
@@ -54,3 +55,12 @@ def test_the_packages_and_the_action(project):
     ).stdout
     of_glibc = re.findall(r"File: (?:lib[cm]\.so|libresolv|ld-linux).*((?:\n.*Name: .*)+)", needs)
     assert max(int(minor) for minor in re.findall(r"GLIBC_2\.(\d+)", "".join(of_glibc))) == 34
+
+    steps = [command for page in ("README.md", "docs/getting-started.md") for command, _ in steps_of(page)]
+    script = [
+        command.replace("sudo apt", "apt --simulate")
+        for command in steps
+        if installs(command) and "./dev" not in command
+    ]
+    done = project.shell("\n".join([*script, "command -v smart-tests", "smart-tests --version"]), cwd=ROOT)
+    assert "Inst smart-tests" in done.stdout and f"{project.scratch}/.local/bin/smart-tests" in done.stdout
