@@ -1,4 +1,4 @@
-"""Plays a small project's first day: one full run, then a change that breaks something, and a subset that catches it."""
+"""Plays a small project's first day: one full run, then a mistake, and a subset that catches it."""
 
 import os
 import shutil

@@ -5,7 +5,7 @@ namespace smart_tests {
 Command root_command() {
   return {.name = "smart-tests",
           .help = "Picks the tests that a change is most likely to break, and splits them evenly across CI workers.",
-          .options = {{"--dry-run", "", "Show the requests that would be made, and store nothing"},
+          .options = {{"--dry-run", "", "Show what would be sent or written, and store nothing"},
                       {"--log-level", "LEVEL", "`audit` shows every request with its payload (warning)"},
                       {"--skip-cert-verification", "", "Do not check the server's certificate"},
                       {"--version", "", "Print the version"}},

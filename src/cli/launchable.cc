@@ -66,11 +66,9 @@ class Translation {
         std::ranges::any_of(arguments_.all("--branch"), [](const std::string& each) { return each.contains('='); }))
       rename(arguments_, "--branch", "--repo-branch-map");
     rename(arguments_, "--lineage", "--branch");
-    const int code = run_(context_);
-    // The sessions of an earlier build of this name must not take the results of this one.
-    if (!context_.dry_run() && (is_old || SavedSessions::exist()))
-      SavedSessions{.build = arguments_.required("--build")}.save();
-    return code;
+    // The sessions of an earlier build must not take the results of this one, even if it cannot be recorded.
+    if (is_old || SavedSessions::exist()) save({.build = arguments_.value("--build").value_or("")});
+    return run_(context_);
   }
 
   int record_session() {
@@ -81,9 +79,8 @@ class Translation {
     SavedSessions saved = SavedSessions::load();
     const std::string build = build_asked(saved);
     if (build.empty() && !arguments_.has("--no-build")) throw Error("--build is required, or --no-build");
-    const std::string session = start(build);
-    if (!arguments_.has("--no-save-file")) save(saved, build, session);
-    print(session);
+    print(start(saved, build).name);
+    if (!arguments_.has("--no-save-file")) save(saved);
     return 0;
   }
 
@@ -92,20 +89,28 @@ class Translation {
     const std::string build = build_asked(saved);
     // The command itself then says that it needs --session.
     if (build.empty() && !arguments_.has("--no-build")) return;
-    const std::string name = arguments_.value("--session-name").value_or("");
-    std::string session;
-    if (!name.empty()) {
-      session = session_text(context_.service().recording.find_named_session(build, name));
-    } else if (saved.build == build && (records_tests || !build.empty())) {
-      session = saved.find(kind_asked());
+    const bool is_saved_build = saved.build == build;
+    if (const auto label = arguments_.value("--session-name")) {
+      // The file is asked first, since the server may be away.
+      const auto found =
+          std::ranges::find(saved.sessions.rbegin(), saved.sessions.rend(), *label, &SavedSession::label);
+      arguments_.options["--session"] = {
+          is_saved_build && found != saved.sessions.rend()
+              ? found->name
+              : session_text(context_.service().recording.find_named_session(build, *label))};
+      return;
     }
-    if (session.empty()) {
-      session = start(build);
-      save(saved, build, session);
-    }
+    SavedSession* session =
+        is_saved_build && (records_tests || !build.empty()) ? saved.find(kind_asked(), records_tests) : nullptr;
+    if (session == nullptr) session = &start(saved, build);
+    if (records_tests && !session->recorded_as) session->recorded_as = kind_asked();
+    arguments_.options["--session"] = {session->name};
     // No `record build` ends a session that has no build, so its results must, or the next run would join it.
-    if (build.empty() && records_tests && !context_.dry_run()) SavedSessions().save();
-    arguments_.options["--session"] = {session};
+    if (!build.empty() || !records_tests) {
+      save(saved);
+    } else if (is_saved_build && SavedSessions::exist()) {
+      save({});
+    }
   }
 
   [[nodiscard]] std::string build_asked(const SavedSessions& saved) const {
@@ -121,17 +126,17 @@ class Translation {
     return kind;
   }
 
-  std::string start(const std::string& build) {
-    const std::string suite = kind_asked().suite;
-    return session_text(
-        open_session(context_, {.name = arguments_.value("--session-name").value_or(""),
-                                .suite = suite.empty() ? k_unnamed_suite : suite,
+  SavedSession& start(SavedSessions& saved, const std::string& build) {
+    SavedSession session{.label = arguments_.value("--session-name").value_or(""), .kind = kind_asked()};
+    session.name = session_text(
+        open_session(context_, {.name = session.label,
+                                .suite = session.kind.suite.empty() ? k_unnamed_suite : session.kind.suite,
                                 .build = {.name = build, .branch = arguments_.value("--lineage").value_or("")}}));
+    if (saved.build != build) saved = {.build = build};
+    return saved.sessions.emplace_back(std::move(session));
   }
 
-  void save(SavedSessions& saved, const std::string& build, const std::string& session) const {
-    if (saved.build != build) saved = {.build = build};
-    saved.sessions.push_back({.name = session, .kind = kind_asked()});
+  void save(const SavedSessions& saved) const {
     if (!context_.dry_run()) saved.save();
   }
 

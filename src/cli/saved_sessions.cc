@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "checkout/repositories.h"
 #include "domain/json.h"
 #include "system/environment.h"
@@ -18,6 +19,26 @@ std::string file_path() {
   return (folder.empty() ? "" : folder + "/") + k_saved_sessions_file;
 }
 
+SessionKind kind_from(const Json& json) {
+  SessionKind kind{.suite = text_at(json, "suite"), .observation = optional_at(json, "observation") == true};
+  for (const auto& [key, value] : optional_at(json, "flavors").items()) kind.flavors[key] = text_of(value, "flavors");
+  return kind;
+}
+
+Json json_of(const SessionKind& kind) {
+  return {{"suite", kind.suite}, {"flavors", kind.flavors}, {"observation", kind.observation}};
+}
+
+// Once a session has results, a command that leaves out what they said is about other tests.
+template <class Field>
+bool agrees(Field SessionKind::* field, const SessionKind& asked, const SavedSession& session, bool may_add) {
+  const Field& wanted = asked.*field;
+  const Field& own = session.kind.*field;
+  if (!wanted.empty() && wanted == own) return true;
+  if (session.recorded_as) return wanted == (*session.recorded_as).*field;
+  return wanted.empty() || (may_add && own.empty());
+}
+
 }  // namespace
 
 bool SavedSessions::exist() {
@@ -27,13 +48,14 @@ bool SavedSessions::exist() {
 SavedSessions SavedSessions::load() {
   if (!exist()) return {};
   return about(file_path(), [] {
-    const Json json = parse_json(read_text(file_path()));
+    const std::string text = read_text(file_path());
+    if (trim(text).empty()) return SavedSessions();
+    const Json json = parse_json(text);
     SavedSessions saved{.build = text_at(json, "build")};
     for (const auto& each : optional_at(json, "sessions")) {
-      SessionKind kind{.suite = text_at(each, "suite"), .observation = optional_at(each, "observation") == true};
-      for (const auto& [key, value] : optional_at(each, "flavors").items())
-        kind.flavors[key] = text_of(value, "flavors");
-      saved.sessions.push_back({.name = text_at(each, "session"), .kind = std::move(kind)});
+      SavedSession session{.name = text_at(each, "session"), .label = text_at(each, "name"), .kind = kind_from(each)};
+      if (each.contains("recorded_as")) session.recorded_as = kind_from(each["recorded_as"]);
+      saved.sessions.push_back(std::move(session));
     }
     const std::string vendors = text_at(json, "session");
     if (saved.sessions.empty() && !vendors.empty()) saved.sessions.push_back({.name = vendors});
@@ -43,21 +65,26 @@ SavedSessions SavedSessions::load() {
 
 void SavedSessions::save() const {
   Json json{{"build", build}};
-  for (const auto& [name, kind] : sessions)
-    json["sessions"].push_back(
-        {{"session", name}, {"suite", kind.suite}, {"flavors", kind.flavors}, {"observation", kind.observation}});
+  for (const auto& session : sessions) {
+    Json entry = json_of(session.kind);
+    entry.update({{"session", session.name}, {"name", session.label}});
+    if (session.recorded_as) entry["recorded_as"] = json_of(*session.recorded_as);
+    json["sessions"].push_back(std::move(entry));
+  }
   // Scripts read this key, as does the vendor's client.
   if (!sessions.empty()) json["session"] = sessions.back().name;
   write_file(file_path(), json_text(json) + "\n");
 }
 
-std::string SavedSessions::find(const SessionKind& asked) const {
-  for (const auto& [name, kind] : std::views::reverse(sessions)) {
-    if ((asked.suite.empty() || asked.suite == kind.suite) &&
-        (asked.flavors.empty() || asked.flavors == kind.flavors) && (!asked.observation || kind.observation))
-      return name;
+SavedSession* SavedSessions::find(const SessionKind& asked, bool brings_results) {
+  for (const bool may_add : {false, brings_results}) {
+    for (auto& session : std::views::reverse(sessions)) {
+      if (agrees(&SessionKind::suite, asked, session, may_add) &&
+          agrees(&SessionKind::flavors, asked, session, may_add) && (!asked.observation || session.kind.observation))
+        return &session;
+    }
   }
-  return "";
+  return nullptr;
 }
 
 }  // namespace smart_tests

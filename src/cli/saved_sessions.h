@@ -2,6 +2,7 @@
 
 // The file `.launchable`, in which one command of `launchable` 1.x leaves the build and the session for the next.
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,8 +18,10 @@ struct SessionKind {
 };
 
 struct SavedSession {
-  std::string name;  // As `record session` prints it.
+  std::string name;   // As `record session` prints it.
+  std::string label;  // Its --session-name.
   SessionKind kind;
+  std::optional<SessionKind> recorded_as;  // What its first `record tests` said.
 };
 
 // The vendor's client keeps one session, whatever a later command asks for. One flavor's pass would then be taken for a
@@ -31,8 +34,9 @@ struct SavedSessions {
   static SavedSessions load();
   void save() const;
 
-  // The latest session that agrees with `asked`, or "".
-  [[nodiscard]] std::string find(const SessionKind& asked) const;
+  // The latest session that agrees with `asked`, or null. Failing that, results may go to a session that still waits
+  // for its first and has said less than they do.
+  SavedSession* find(const SessionKind& asked, bool brings_results);
 };
 
 }  // namespace smart_tests

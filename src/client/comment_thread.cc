@@ -93,7 +93,8 @@ class Forge {
         .body = body,
         .timeout_seconds = 30};
     HttpAnswer answer = http_.send(request);
-    for (int tries = 1; const std::int64_t wait = wait_asked_by(answer); ++tries) {
+    for (int tries = 1; wait_asked_by(answer) != 0; ++tries) {
+      const std::int64_t wait = wait_asked_by(answer);
       if (wait > k_longest_wait || tries == k_most_tries || !Supervisor::pause_for(std::chrono::seconds(wait)))
         throw Error("the rate limit is used up for the next {}", format_duration(wait * k_second));
       answer = http_.send(request);

@@ -112,10 +112,12 @@ struct RehearsalReport {
   EvidencePowers powers;
   std::size_t fitted_on = 0;  // How many faults gave the powers. They have no part in a cut.
   std::vector<Promise> promises;
+  bool is_timed_with_tracing = false;  // No run without tracing has been timed yet, so a plain one may be quicker.
 };
 DESCRIBE_FIELDS(RehearsalReport::Promise, confidence, faults_needed, faults, easiest_kind, work_share, elapsed,
                 real_breaks, real_misses, is_replaced);
-DESCRIBE_FIELDS(RehearsalReport, time, age, tried, breaking, is_traced, full_run, powers, fitted_on, promises);
+DESCRIBE_FIELDS(RehearsalReport, time, age, tried, breaking, is_traced, full_run, powers, fitted_on, promises,
+                is_timed_with_tracing);
 
 // From this age on `doctor` asks for a new calibration, which rehearses the same faults again.
 constexpr double k_age_to_renew = 0.5;

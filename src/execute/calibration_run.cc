@@ -105,7 +105,7 @@ class Calibrator {
   void run() {
     if (!prove_the_stage()) return;
     recall_earlier_faults();
-    say(fmt::format("Rehearsing for up to {} in all. Stop at any time; the next call goes on from there.",
+    say(fmt::format("Rehearsing for about {}. Stop at any time; the next call goes on from there.",
                     format_duration(budget_)));
     const bool has_used_the_past = !wants(FaultKind::without_tests) || rehearse_the_past();
     for (const FaultKind kind : {FaultKind::undone, FaultKind::part}) rehearse_today(recipes_of(kind, changes_));

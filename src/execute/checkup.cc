@@ -95,13 +95,21 @@ void check_rehearsals(const ModelReport& model, std::vector<Finding>& findings) 
 
 Checkup check_up(Context& context) {
   std::vector<SessionRecord> sessions;
-  context.service().admin.export_sessions({.latest_builds = k_builds_examined, .details = false},
-                                          [&](SessionRecord record) { sessions.push_back(std::move(record)); });
-  auto models = context.service().health.inspect_models(
-      {.rules = context.settings().rules, .suite_rules = context.settings().suites});
+  std::vector<ModelReport> models;
   std::vector<Finding> findings;
+  try {
+    context.service().admin.export_sessions({.latest_builds = k_builds_examined, .details = false},
+                                            [&](SessionRecord record) { sessions.push_back(std::move(record)); });
+    models = context.service().health.inspect_models(
+        {.rules = context.settings().rules, .suite_rules = context.settings().suites});
+    check_store(context, sessions, findings);
+  } catch (const StoreError& error) {
+    // The checks of this machine matter most now, since uploads pile up while the store is away.
+    findings.push_back({.check = "no-store",
+                        .problem = error.what(),
+                        .cure = "check SMART_TESTS_BASE_URL, the token and the server, or else SMART_TESTS_HOME"});
+  }
   check_checkout(context, sessions, findings);
-  check_store(context, sessions, findings);
   check_outbox(context, findings);
   append(findings, diagnose_sessions(sessions));
   append(findings, diagnose_disagreements(sessions));

@@ -129,11 +129,12 @@ std::optional<SubsetAnswer> ask(Context& context, const Profile& profile, Subset
   const bool exclusion = arguments.has("--output-exclusion-rules");
   if (zero_input) request.candidates = previous_tests(context, profile, request.session);
   if (zero_input && request.candidates.empty()) {
+    // An empty list could be taken to mean that nothing needs to run. `split-subset` makes this check for --split.
+    const bool is_read_as_a_list = !exclusion && !arguments.has("--split") && !session.observation;
     const std::string why = fmt::format("suite {} has no recorded tests to choose from", session.suite);
-    if (!exclusion)
-      throw Error("{}: {}; run it in full once, or add --output-exclusion-rules", "--get-tests-from-previous-sessions",
-                  why);
-    return answer_without_store(request, why);
+    if (is_read_as_a_list)
+      throw Error("--get-tests-from-previous-sessions: {}; run it in full once, or add --output-exclusion-rules", why);
+    if (!arguments.has("--split") && !arguments.has("--subset-id-file")) return answer_without_store(request, why);
   }
   if (!request.snapshot) describe_change(context, session, request);
   if (request.snapshot) request.source_map = CheckoutSource(context).map_for_request(session.build, request, {});

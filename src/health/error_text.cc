@@ -69,8 +69,8 @@ Lines from_the_error_on(Lines lines) {
   if (const auto last = std::ranges::find_if(lines.rbegin(), lines.rend(), matching(k_go_line)); last != lines.rend())
     return {std::prev(last.base()), lines.end()};
   const auto start = std::ranges::find_if(lines, matching(k_start));
-  if (start == lines.end() || (start->starts_with("Expected") &&
-                               !std::isdigit(static_cast<unsigned char>((std::string(lines.front()) + " ").front()))))
+  if (start == lines.end() || (start->starts_with("Expected") && std::isdigit(static_cast<unsigned char>(
+                                                                     (std::string(lines.front()) + " ").front())) == 0))
     return lines;
   return {start + (*start == "Message:" ? 1 : 0), lines.end()};
 }

@@ -114,6 +114,7 @@ std::vector<RunFindings> learn_build(History& history, const Build& build, std::
   std::vector<RunEvidence> evidence;
   for (const auto& run : runs) {
     adopt_spellings(history, candidates_of(run, learner.granularity));
+    adopt_spellings_of_results(history, run);
     const RunScope& scope = scopes.emplace_back(scope_of(run, build, history));
     findings.push_back({.full = scope.full, .new_failures = new_failures_of(run, build, history)});
     if (learner.prior != nullptr)

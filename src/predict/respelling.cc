@@ -3,7 +3,10 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <functional>
 #include <unordered_map>
+
+#include "base/text.h"
 
 namespace smart_tests {
 namespace {
@@ -16,6 +19,7 @@ struct LooseName {
   std::string holder;  // The file, class or package, with a dot before each of its words.
   std::string key;     // The last of those words, and the rest of the path.
   bool is_relative_file = false;
+  bool is_dotted_class = false;
 };
 
 LooseName loose_name(const TestPath& path) {
@@ -23,7 +27,8 @@ LooseName loose_name(const TestPath& path) {
   const std::string_view first = path.prefix(1);
   const std::string_view name = first.substr(first.find('=') + 1);
   LooseName loose{.holder = "." + std::string(name),
-                  .is_relative_file = first.starts_with("file=") && !name.starts_with('/')};
+                  .is_relative_file = first.starts_with("file=") && !name.starts_with('/'),
+                  .is_dotted_class = first.starts_with("class=") && !name.contains('/')};
   const bool is_class =
       RE2::Replace(&loose.holder, k_extension, "") || !first.starts_with("file=") || !name.contains('/');
   const std::size_t last_word = loose.holder.find_last_of(is_class ? "./" : "/");
@@ -32,10 +37,14 @@ LooseName loose_name(const TestPath& path) {
   return loose;
 }
 
-// Two files of one repository are different tests, however alike their names are.
-bool may_be_one_test(const LooseName& one, const LooseName& other) {
-  return !(one.is_relative_file && other.is_relative_file) &&
-         (one.holder.ends_with(other.holder) || other.holder.ends_with(one.holder));
+bool may_be_one_test(const LooseName& old_name, const LooseName& new_name) {
+  // Two files of one repository are different tests, however alike their names are.
+  if (old_name.is_relative_file && new_name.is_relative_file) return false;
+  // A class or suite changes only by losing Robot's top suite.
+  if (old_name.is_dotted_class && new_name.is_dotted_class)
+    return std::string_view(old_name.holder).substr(1 + before_first(old_name.holder.substr(1), ".").size()) ==
+           new_name.holder;
+  return old_name.holder.ends_with(new_name.holder) || new_name.holder.ends_with(old_name.holder);
 }
 
 struct Namesakes {
@@ -45,32 +54,31 @@ struct Namesakes {
 
 void pair_up(const Namesakes& group, std::vector<std::pair<TestIndex, TestPath>>& renames) {
   if (std::max(group.old_names.size(), group.new_names.size()) > k_most_namesakes) return;
-  const auto fitting = [](const LooseName& name) {
-    return [&name](const auto& other) { return may_be_one_test(name, other.first); };
-  };
   for (const auto& [name, path] : group.new_names) {
-    if (std::ranges::count_if(group.old_names, fitting(name)) != 1) continue;
-    const auto old = std::ranges::find_if(group.old_names, fitting(name));
-    if (std::ranges::count_if(group.new_names, fitting(old->first)) == 1) renames.emplace_back(old->second, path);
+    const auto fits_name = [&name](const auto& old) { return may_be_one_test(old.first, name); };
+    if (std::ranges::count_if(group.old_names, fits_name) != 1) continue;
+    const auto old = std::ranges::find_if(group.old_names, fits_name);
+    const auto fits_old = [&](const auto& other) { return may_be_one_test(old->first, other.first); };
+    if (std::ranges::count_if(group.new_names, fits_old) == 1) renames.emplace_back(old->second, path);
   }
 }
 
-}  // namespace
+bool is_unknown(const History& history, const TestPath& test) {
+  return !test.empty() && !history.index_of(test);
+}
 
-void adopt_spellings(History& history, std::span<const TestPath> tests) {
-  const auto is_unknown = [&](const TestPath& test) { return !test.empty() && !history.index_of(test); };
-  if (history.tests().empty() || 2 * std::ranges::count_if(tests, is_unknown) <= std::ssize(tests)) return;
+// The unknown among `tests` may take over from the known tests that `has_gone` accepts.
+void respell(History& history, std::span<const TestPath> tests, const std::function<bool(const TestPath&)>& has_gone) {
   std::unordered_map<std::string, Namesakes> groups;
   for (const auto& test : tests) {
-    if (!is_unknown(test)) continue;
+    if (!is_unknown(history, test)) continue;
     LooseName name = loose_name(test);
     Namesakes& group = groups[name.key];
     group.new_names.emplace_back(std::move(name), test);
   }
-  const PathIndex present(tests);
-  for (TestIndex index = 0; index < history.tests().size(); ++index) {
+  for (TestIndex index = 0; index < history.tests().size() && !groups.empty(); ++index) {
     const TestPath& path = history.tests()[index].path;
-    if (path.empty() || present.contains(path)) continue;
+    if (path.empty() || !has_gone(path)) continue;
     LooseName name = loose_name(path);
     if (const auto group = groups.find(name.key); group != groups.end())
       group->second.old_names.emplace_back(std::move(name), index);
@@ -78,6 +86,28 @@ void adopt_spellings(History& history, std::span<const TestPath> tests) {
   std::vector<std::pair<TestIndex, TestPath>> renames;
   for (const auto& [key, group] : groups) pair_up(group, renames);
   history.rename(renames);
+}
+
+}  // namespace
+
+void adopt_spellings(History& history, std::span<const TestPath> tests) {
+  const auto unknown = std::ranges::count_if(tests, [&](const TestPath& test) { return is_unknown(history, test); });
+  if (history.tests().empty() || 2 * unknown <= std::ssize(tests)) return;
+  const PathIndex present(tests);
+  respell(history, tests, [&](const TestPath& path) { return !present.contains(path); });
+}
+
+void adopt_spellings_of_results(History& history, const Run& run) {
+  if (run.complete) return;
+  PathIndex handed;
+  for (const auto& subset : run.subsets) {
+    for (const Rank rank : subset.handed) handed.add(subset.plan->tests[rank].path);
+  }
+  std::vector<TestPath> strays;
+  for (const auto& test : run.tests) {
+    if (!handed.contains(test.path)) strays.push_back(test.path);
+  }
+  respell(history, strays, [&](const TestPath& path) { return handed.contains(path) && run.find(path) == nullptr; });
 }
 
 }  // namespace smart_tests

@@ -13,4 +13,8 @@ namespace smart_tests {
 // leaves a test alone unless exactly one old name and one new name fit each other.
 void adopt_spellings(History& history, std::span<const TestPath> tests);
 
+// Candidates that come from the history still have their old names. This renames those that were handed to the runner,
+// and whose results came under a new name.
+void adopt_spellings_of_results(History& history, const Run& run);
+
 }  // namespace smart_tests

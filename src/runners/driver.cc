@@ -1,5 +1,7 @@
 #include "runners/driver.h"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <cstring>
 #include <filesystem>
@@ -45,8 +47,12 @@ void require_version(std::string_view runner, const std::string& found, const st
 std::string Job::output_of(const Words& program, const Words& more_variables) const {
   auto result = run_process(program, "", with(variables, more_variables));
   if (result.exit_code == 0) return std::move(result.output);
-  throw Error("{} exited with {}: {:.300}", program.front(), result.exit_code,
-              after_last(trim(trim(result.errors).empty() ? result.output : result.errors), "\n"));
+  // pytest and npm end with a line that does not name the cause.
+  static const RE2 k_cause(R"((?m)^(?:E  +|npm error )(.+)$)");
+  const auto text = trim(trim(result.errors).empty() ? result.output : result.errors);
+  std::string cause(after_last(text, "\n"));
+  RE2::PartialMatch(text, k_cause, &cause);
+  throw Error("{} exited with {}: {:.300}", program.front(), result.exit_code, cause);
 }
 
 std::string Job::next_call_folder() const {

@@ -151,7 +151,7 @@ std::optional<Trends> trends_of(Store store, const std::string& suite, const Per
   auto log = SuiteLog::open(store, suite);
   if (!log) return std::nullopt;
   RunFilter filter = filter_for(period, log->latest().value_or(0));
-  if (filter.before / k_day - filter.from / k_day > k_longest_period)
+  if ((filter.before / k_day) - (filter.from / k_day) > k_longest_period)
     throw Error("a period must be from 1 to {} days", k_longest_period);
   filter.results = false;
   Trends trends{.suite = suite, .total = {.start = filter.from}, .before = filter.before};

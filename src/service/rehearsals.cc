@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "predict/calibration.h"
+#include "predict/costs.h"
 #include "predict/fault_ranking.h"
 #include "predict/model.h"
 #include "predict/ranking.h"
@@ -86,6 +87,8 @@ std::optional<RehearsalReport> report_on_rehearsals(std::span<const Calibration>
                          .full_run = today.full_run,
                          .powers = rehearsals.powers(),
                          .fitted_on = rehearsals.for_powers().size()};
+  report.is_timed_with_tracing =
+      is_traced && (history.flavors.empty() || !runner_speed(history, history.flavors.front().label, 0).is_untraced);
   for (const auto& calibration : calibrations) {
     const auto was_made = [](const Fault& fault) { return fault.outcome != FaultOutcome::misfit; };
     if (age_of(calibration, today) < 1) report.tried += std::ranges::count_if(calibration.faults, was_made);

@@ -32,6 +32,14 @@ void count_only_own_parts(Store store, const StoredSession& stored, const Plan& 
     bin.real = bin.real.value_or(0) + test.duration.value_or(0);
 }
 
+// `places` has the position of each test in the run's results.
+void add_real_times(const Subset& subset, const LoggedRun& run, const PathIndex& places, BinTimes& bin) {
+  for (const Rank rank : subset.handed) {
+    if (const auto place = places.find(subset.plan->tests[rank].path))
+      bin.real = bin.real.value_or(0) + run.results.durations[*place];
+  }
+}
+
 std::vector<BinTimes> bins_of(Store store, const StoredSession& stored, SuiteLog* log, const LoggedRun* run) {
   PathIndex places;
   for (std::size_t n = 0; run != nullptr && n < run->results.tests.size(); ++n)
@@ -46,10 +54,7 @@ std::vector<BinTimes> bins_of(Store store, const StoredSession& stored, SuiteLog
                    .session = other.session.id,
                    .tests = subset.handed.size(),
                    .expected = subset.plan->expected_time(subset.handed)};
-      for (const Rank rank : subset.handed) {
-        if (const auto place = places.find(subset.plan->tests[rank].path); place && run != nullptr)
-          bin.real = bin.real.value_or(0) + run->results.durations[*place];
-      }
+      if (run != nullptr) add_real_times(subset, *run, places, bin);
       if (!subset.plan->slow_files.empty()) count_only_own_parts(store, other, *subset.plan, bin);
       if (subset.plan->is_untimed) bin.expected = 0;
       latest[{bin.bin.count, bin.bin.number}] = bin;

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <ranges>
+#include <set>
 
 #include "base/error.h"
 #include "base/sorted.h"
@@ -38,23 +39,33 @@ std::vector<Rename> respelled_files(Store store, RowId suite, std::span<const Te
   return renames;
 }
 
-// The --group that each candidate was last recorded with.
-std::map<TestPath, std::string> group_names(Store store, const StoredSubset& stored) {
+// The groups that a test was recorded in, in the latest build that has it in any.
+struct Membership {
+  RowId build = 0;
+  std::set<std::string> groups;
+};
+
+std::map<TestPath, Membership> memberships(Store store, const StoredSubset& stored) {
   auto candidates = stored.subset.plan->paths(stored.subset.plan->all());
   sort_unique(candidates);
   const RowId suite = load_session(store, stored.session).suite;
   const Catalog catalog(store, suite);
-  std::map<TestPath, std::string> groups;
+  std::map<TestPath, Membership> found;
+  std::set<RowId> builds_read;
   for (const RowId session : sessions_with_groups(store, suite)) {
-    for (const auto& report : groups.size() < candidates.size() ? reports_of(store, session, catalog, Outputs::omit)
-                                                                : std::vector<Report>()) {
+    const RowId build = load_session(store, session).build;
+    if (found.size() == candidates.size() && !builds_read.contains(build)) continue;
+    builds_read.insert(build);
+    for (const auto& report : reports_of(store, session, catalog, Outputs::omit)) {
       for (const auto& result : report.cases) {
-        if (const TestPath* test = candidate_of(candidates, result.path); test != nullptr && !report.group.empty())
-          groups.emplace(*test, report.group);
+        const TestPath* test = report.group.empty() ? nullptr : candidate_of(candidates, result.path);
+        if (test == nullptr) continue;
+        Membership& membership = found.try_emplace(*test, Membership{.build = build}).first->second;
+        if (membership.build == build) membership.groups.insert(report.group);
       }
     }
   }
-  return groups;
+  return found;
 }
 
 }  // namespace
@@ -116,14 +127,16 @@ std::vector<TestPath> tests_named_like(Store store, std::vector<std::string> fil
 std::vector<GroupPart> groups_of(Store store, PublicId subset) {
   const StoredSubset stored = require_subset(store, subset);
   const Plan& plan = *stored.subset.plan;
-  auto names = group_names(store, stored);
+  auto known = memberships(store, stored);
   std::map<std::string, GroupPart> parts;
   for (const Rank rank : plan.all()) {
     const RankedTest& test = plan.tests[rank];
-    const std::string& name = names.try_emplace(test.path, k_no_group).first->second;
-    GroupPart& part = parts.try_emplace(name, GroupPart{.name = name}).first->second;
     const bool runs = stored.subset.policy.observation || sorted_contains(stored.subset.selection.chosen, rank);
-    (runs ? part.selected : part.rest).push_back(test.path);
+    const Membership ungrouped{.groups = {std::string(k_no_group)}};
+    for (const auto& name : known.try_emplace(test.path, ungrouped).first->second.groups) {
+      GroupPart& part = parts.try_emplace(name, GroupPart{.name = name}).first->second;
+      (runs ? part.selected : part.rest).push_back(test.path);
+    }
   }
   const auto groups = std::views::values(parts);
   return {groups.begin(), groups.end()};

@@ -9,14 +9,12 @@
 #include "base/sorted.h"
 #include "base/text.h"
 #include "domain/json.h"
+#include "setup/test_script.h"
 
 namespace smart_tests {
 namespace {
 
 using Words = std::vector<std::string>;
-
-// A guess, and how many files look like its tests.
-using CountedGuesses = std::vector<std::pair<std::size_t, RunnerGuess>>;
 
 bool has(const ProjectFiles& files, const std::string& path) {
   return sorted_contains(files.paths, path);
@@ -38,34 +36,67 @@ std::string pip_command(const ProjectFiles& files) {
   return command;
 }
 
-void guess_python(const ProjectFiles& files, CountedGuesses& guesses) {
+void guess_python(const ProjectFiles& files, const std::string& named, std::vector<RunnerGuess>& guesses) {
   const std::size_t tests = count_of(files, R"((^|/)(test_[^/]*|[^/]*_test)\.py$)");
-  if (tests == 0 && !has(files, "pytest.ini")) return;
+  if (tests == 0 && !has(files, "pytest.ini") && named != "pytest") return;
   RunnerGuess guess{
       .profile = "pytest",
       .commands = {{"pytest"}, {"python3", "-m", "pytest"}},
-      .toolchain = {"actions/setup-python@v5", R"({python-version: "3.x"})", "python:3", pip_command(files)}};
+      .toolchain = {"actions/setup-python@v5", R"({python-version: "3.x"})", "python:3", pip_command(files)},
+      .test_files = tests};
+  for (const std::string folder : {".venv", "venv"}) {
+    if (files.exists(folder + "/bin/pytest")) guess.commands.push_back({folder + "/bin/python", "-m", "pytest"});
+  }
   // These come last, since they may create an environment.
   if (has(files, "uv.lock")) guess.commands.push_back({"uv", "run", "pytest"});
   if (has(files, "poetry.lock")) guess.commands.push_back({"poetry", "run", "pytest"});
-  if (guess.commands.size() > 2) guess.toolchain.install += has(files, "uv.lock") ? " uv" : " poetry && poetry install";
-  guesses.emplace_back(tests, std::move(guess));
+  if (has(files, "uv.lock") || has(files, "poetry.lock"))
+    guess.toolchain.install += has(files, "uv.lock") ? " uv" : " poetry && poetry install";
+  guesses.push_back(std::move(guess));
 }
 
 // The package manager's name, and its command that installs exactly what the lock file says.
 std::pair<std::string, std::string> package_manager(const ProjectFiles& files) {
-  if (has(files, "pnpm-lock.yaml")) return {"pnpm", "corepack enable && pnpm install --frozen-lockfile"};
-  if (has(files, "yarn.lock")) return {"yarn", "corepack enable && yarn install --frozen-lockfile"};
-  return {"npm", has(files, "package-lock.json") ? "npm ci" : "npm install"};
+  // A package of a workspace has its lock file further up.
+  std::string up;
+  for (std::size_t level = 0; level <= files.depth; ++level, up += "../") {
+    if (files.exists(up + "pnpm-lock.yaml")) return {"pnpm", "corepack enable && pnpm install --frozen-lockfile"};
+    if (files.exists(up + "yarn.lock")) return {"yarn", "corepack enable && yarn install --frozen-lockfile"};
+    if (files.exists(up + "package-lock.json")) return {"npm", "npm ci"};
+  }
+  return {"npm", "npm install"};
 }
 
-void guess_javascript(const ProjectFiles& files, CountedGuesses& guesses) {
-  if (!has(files, "package.json")) return;
-  const Json package = about("package.json", [&] { return parse_json(files.text_of("package.json")); });
-  static const Json::json_pointer k_script("/scripts/test");
-  const std::string script =
-      package.contains(k_script) && package[k_script].is_string() ? package[k_script].get<std::string>() : "";
+std::map<std::string, std::string> scripts_of(const Json& package) {
+  std::map<std::string, std::string> scripts;
+  if (!package.contains("scripts")) return scripts;
+  for (const auto& [name, text] : package["scripts"].items()) {
+    if (text.is_string()) scripts[name] = text.get<std::string>();
+  }
+  return scripts;
+}
+
+// Takes the script's own call, since the runner may find fewer tests without the project's options. No one command can
+// stand for several calls.
+bool take_from_script(std::span<const ScriptStep> steps, const char* word, RunnerGuess& guess) {
+  const RE2 call(std::string(word) + "( |$)");
+  const auto is_call = [&](const ScriptStep& step) { return RE2::PartialMatch(step.text, call); };
+  const auto calls = std::ranges::count_if(steps, is_call);
+  if (calls == 0) return false;
+  guess.commands.clear();
+  for (const auto& step : steps) {
+    if (!is_call(step)) guess.left_out.push_back(step.text);
+    if (is_call(step) && calls == 1 && !step.command.empty()) guess.commands = {step.command};
+  }
+  return true;
+}
+
+void guess_javascript(const ProjectFiles& files, const std::string& named, std::vector<RunnerGuess>& guesses) {
+  const Json package = has(files, "package.json")
+                           ? about("package.json", [&] { return parse_json(files.text_of("package.json")); })
+                           : Json();
   const auto [manager, install] = package_manager(files);
+  const auto steps = steps_of_test_script(scripts_of(package), manager);
   const std::size_t tests = count_of(files, R"((\.(test|spec)|(^|/)(test|__tests__)/.*)\.[cm]?[jt]sx?$)");
   struct Runner {
     const char* profile;
@@ -79,24 +110,25 @@ void guess_javascript(const ProjectFiles& files, CountedGuesses& guesses) {
         Runner{"mocha", "mocha", "mocha", {"npx", "--no-install", "mocha"}},
         Runner{"node-test", "", " --test", {"node", "--test"}},
         Runner{"playwright", "@playwright/test", "playwright", {"npx", "--no-install", "playwright", "test"}}}) {
-    const bool is_in_script = RE2::PartialMatch(script, std::string(runner.word) + "( |$)");
     const bool is_installed = std::ranges::any_of(std::array{"devDependencies", "dependencies"}, [&](const char* key) {
       return package.contains(key) && package[key].contains(runner.package);
     });
-    if (!is_in_script && !is_installed) continue;
     RunnerGuess guess{.profile = runner.profile,
+                      .commands = {runner.command},
                       .toolchain = {"actions/setup-node@v4", R"({node-version: "lts/*"})", "node:lts", install}};
-    // The script comes first, since it has the project's own options.
-    if (is_in_script) guess.commands.push_back({manager, "test"});
-    guess.commands.push_back(runner.command);
+    const bool is_in_script = take_from_script(steps, runner.word, guess);
+    if (!is_in_script && !is_installed && named != runner.profile) continue;
+    guess.test_files = tests + (is_in_script ? 1 : 0);
     if (guess.profile == "playwright") guess.toolchain.install += " && npx playwright install --with-deps";
-    guesses.emplace_back(tests + (is_in_script ? 1 : 0), std::move(guess));
+    guesses.push_back(std::move(guess));
   }
 }
 
-void guess_others(const ProjectFiles& files, CountedGuesses& guesses) {
+void guess_others(const ProjectFiles& files, const std::string& named, std::vector<RunnerGuess>& guesses) {
   const auto add = [&](bool is_found, const char* tests, RunnerGuess guess) {
-    if (is_found) guesses.emplace_back(count_of(files, tests), std::move(guess));
+    if (!is_found && named != guess.profile) return;
+    guess.test_files = count_of(files, tests);
+    guesses.push_back(std::move(guess));
   };
   constexpr const char* k_jvm_tests = R"((^|/)src/test/.*\.(java|kt|scala|groovy)$)";
   constexpr const char* k_java = R"({distribution: temurin, java-version: "21"})";
@@ -114,21 +146,44 @@ void guess_others(const ProjectFiles& files, CountedGuesses& guesses) {
        {has_bundle ? Words{"bundle", "exec", "rspec"} : Words{"rspec"}},
        {"ruby/setup-ruby@v1", "{ruby-version: ruby}", "ruby:3", has_bundle ? "bundle install" : "gem install rspec"}});
   add(has(files, "CMakeLists.txt"), R"((?i)test.*\.(c|cc|cpp|cxx)$)",
-      {"ctest", {{"ctest", "--test-dir", "build"}}, {"", "", "gcc:latest", "cmake -B build && cmake --build build"}});
+      {"ctest",
+       {{"ctest", "--test-dir", "build"}},
+       {"", "", "gcc:latest", "command -v cmake || (apt-get update && apt-get install -y cmake)",
+        "cmake -B build && cmake --build build"}});
 }
 
 }  // namespace
 
-std::vector<RunnerGuess> guess_runners(const ProjectFiles& files) {
-  CountedGuesses counted;
-  guess_python(files, counted);
-  guess_javascript(files, counted);
-  guess_others(files, counted);
-  std::ranges::stable_sort(counted, std::greater<>(), &CountedGuesses::value_type::first);
+std::vector<RunnerGuess> guess_runners(const ProjectFiles& files, const std::string& named) {
   std::vector<RunnerGuess> guesses;
-  guesses.reserve(counted.size());
-  for (auto& [tests, guess] : counted) guesses.push_back(std::move(guess));
+  guess_python(files, named, guesses);
+  guess_javascript(files, named, guesses);
+  guess_others(files, named, guesses);
+  std::erase_if(guesses, [&](const RunnerGuess& guess) { return !named.empty() && guess.profile != named; });
+  std::ranges::stable_sort(guesses, std::greater<>(), &RunnerGuess::test_files);
   return guesses;
+}
+
+Toolchain toolchain_for(const RunnerGuess& guess, std::span<const std::string> command) {
+  static const RE2 k_environment(R"(([\w.][\w.-]*)/bin/(?:pytest|python[\d.]*))");
+  Toolchain toolchain = guess.toolchain;
+  if (std::string folder; guess.profile == "pytest" && RE2::FullMatch(command.front(), k_environment, &folder))
+    toolchain.install = fmt::format("python3 -m venv {0} && . {0}/bin/activate && {1}", folder, toolchain.install);
+  return toolchain;
+}
+
+std::vector<std::string> inner_projects(const ProjectFiles& files) {
+  static const RE2 k_manifest(R"((.+)/(go\.mod|package\.json))");
+  static const RE2 k_sample(R"((^|/)(node_modules|vendor|testdata|_*fixtures?_*|examples?)/)");
+  std::vector<std::string> folders;
+  for (const auto& path : files.paths) {
+    std::string folder;
+    if (!RE2::FullMatch(path, k_manifest, &folder) || RE2::PartialMatch(path, k_sample) || !files.exists(path))
+      continue;
+    if (path.ends_with(".mod") || scripts_of(Json::parse(files.text_of(path), nullptr, false)).contains("test"))
+      folders.push_back(std::move(folder));
+  }
+  return folders;
 }
 
 }  // namespace smart_tests

@@ -14,7 +14,7 @@ namespace smart_tests {
 namespace {
 
 // A name goes into YAML, Groovy and the shell at once, so it may hold nothing that any of them reads.
-const std::string& plain(const std::string& name, std::string_view what) {
+std::string plain(const std::string& name, std::string_view what) {
   static const RE2 k_plain(R"([\pL\pN_.][\pL\pN_./+ -]*)");
   if (!RE2::FullMatch(name, k_plain))
     throw Error("{} '{}' cannot go into a pipeline: pass --ci none, and write your own", what, name);
@@ -34,6 +34,8 @@ std::string filled(std::string_view file, const Starter& starter) {
       {"@FOLDER@", starter.folder.empty() ? "" : plain(starter.folder, "the folder")},
       {"@ACTION@", tools.action},
       {"@ACTION_INPUT@", tools.action_input},
+      {"@BUILD@", tools.build},
+      {"@CALIBRATE@", calibration_line(starter)},
       {"@IMAGE@", tools.image},
       {"@INSTALL@", tools.install.empty() ? "echo Nothing to install" : tools.install}};
   std::string text;
@@ -67,6 +69,11 @@ std::string settings_text(const Starter& starter) {
                      starter.profile, join(words, ", "));
 }
 
+std::string calibration_line(const Starter& starter) {
+  const std::string& build = starter.toolchain.build;
+  return "smart-tests calibrate " + starter.profile + (build.empty() ? "" : fmt::format(R"( --setup "{}")", build));
+}
+
 StarterFile pipeline_for(CiSystem system, const Starter& starter, std::span<const std::string> paths) {
   const std::string package =
       "Put the .tar.gz of smart-tests where CI can fetch it, and set the variable SMART_TESTS_PACKAGE to its URL.";
@@ -85,7 +92,8 @@ StarterFile pipeline_for(CiSystem system, const Starter& starter, std::span<cons
   }
   if (sorted_contains(paths, file.path)) {
     file.path = is_gitlab ? ".gitlab/smart-tests.yml" : "smart-tests.Jenkinsfile";
-    file.steps_left.emplace_back(is_gitlab ? "Add `include: .gitlab/smart-tests.yml` to .gitlab-ci.yml."
+    file.steps_left.emplace_back(is_gitlab ? "Add `include: .gitlab/smart-tests.yml` to .gitlab-ci.yml. If its "
+                                             "`stages` lack `test`, give the new job a `stage`."
                                            : "Make a multibranch job with the script path smart-tests.Jenkinsfile.");
   }
   return file;

@@ -35,6 +35,7 @@ struct StarterFile {
 };
 
 std::string settings_text(const Starter& starter);
+std::string calibration_line(const Starter& starter);
 // A project that has a pipeline of this system already gets a second file. Throws Error if a name would not be safe in
 // it.
 StarterFile pipeline_for(CiSystem system, const Starter& starter, std::span<const std::string> paths);

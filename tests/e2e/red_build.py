@@ -1,4 +1,4 @@
-"""A pull request's build with two flavors and two bins, in which one case newly fails, one did before, and one flakes."""
+"""A pull request's build with two flavors and two bins. One case newly fails, one did before, and one flakes."""
 
 from xml.sax.saxutils import escape
 

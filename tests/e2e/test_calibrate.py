@@ -44,7 +44,7 @@ def propose(project, files, *options):
 def test_it_ends_with_a_table_and_a_line_that_catches_a_mistake(calibrated, team):
     shown = calibrated.calibration.stdout
     assert "Of 10 rehearsed faults" in shown and "| 90%        | 10 rehearsed faults" in shown
-    assert "too few faults: it needs 19" in shown
+    assert "too few faults: it needs 19" in shown and "The seconds are from a run with tracing" in shown
     assert "broke tests/test_jam.py::test_price" in calibrated.calibration.stderr
     team.git("checkout", "--quiet", "-b", "topic")
     team.commit({"shop/figs.py": SOURCE.format(factor=7)})

@@ -166,7 +166,8 @@ def test_tokens_are_made_once_and_revoked_with_care(team, browser):
     assert "the last admin token" in browser.rows("tokens")[0][4] and "Revoke" not in browser.rows("tokens")[0][4]
     own = browser.rows("tokens")[0][0]
     browser.driver.execute_script(
-        "document.querySelector('[name=once]').outerHTML = `<input name=action value=revoke><input name=id value=${arguments[0]}>`",
+        "document.querySelector('[name=once]').outerHTML = "
+        "`<input name=action value=revoke><input name=id value=${arguments[0]}>`",
         own,
     )
     browser.click("Create")

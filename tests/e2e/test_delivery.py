@@ -11,7 +11,7 @@ import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from harness import BINARY
+from harness import BINARY, junit
 
 TEST = {"test_a.py": "def test_it(): pass"}
 
@@ -154,3 +154,16 @@ def test_a_session_whose_answer_is_lost_is_recorded_once(project, proxy):
     project.record(session, ["a.py"])
     assert project.verdict("--build", "b")["verdict"] == project.verdict("--session", session)["verdict"] == "passed"
     assert len(project.exported()) == 1
+
+
+def test_a_named_session_takes_results_while_the_server_is_away(project, serve):
+    server = serve()
+    project.env |= server.env
+    project.commit(TEST)
+    project.run("record", "build", "--name", "1")
+    project.run("record", "session", "--build", "1", "--session-name", "ui")
+    server.kill()
+    project.run("record", "tests", "--session-name", "ui", "file", project.file(junit(TEST, TEST)))
+    assert checks_of(project) == ["no-store", "outbox"]
+    server.start()
+    assert project.verdict("--build", "1")["verdict"] == "failed"

@@ -5,6 +5,7 @@ import os
 import pty
 import re
 import subprocess
+import sys
 
 import pytest
 import yaml
@@ -38,7 +39,8 @@ def test_it_finds_the_command_that_works_and_overwrites_nothing(project):
 def test_it_refuses_what_it_cannot_try(project):
     assert "no test runner is recognised" in project.refusal("init")
     project.commit({"test_a.py": "import missing"})
-    assert "install the project's dependencies" in project.refusal("init")
+    said = project.run("init", code=1).stderr
+    assert "install the project's dependencies" in said and "No module named 'missing'" in said
     assert "no command lists" in project.refusal("init", "pytest", "--", "no-such-program")
     assert "--ci" in project.refusal("init", "--ci", "other") and new_files(project) == []
 
@@ -100,13 +102,60 @@ def test_each_pipeline_passes_good_code_and_fails_bad_code(project, own, written
         assert ("| PASSED" in done.stdout) == (number == 1)
 
 
+def test_a_few_stray_tests_do_not_stand_in_for_a_runner_that_is_not_installed(project):
+    package = json.dumps({"scripts": {"test": "no-such-jest"}})
+    project.commit(FILES | {"package.json": package} | {f"{name}.test.js": "" for name in "abc"})
+    assert "init jest -- COMMAND" in project.refusal("init") and new_files(project) == []
+
+
+@pytest.mark.parametrize("script", ["mocha a && mocha b", "cd web && mocha", "true && mocha $FOLDER"])
+def test_a_script_that_no_one_command_stands_for_is_refused(project, script):
+    project.commit({"package.json": json.dumps({"scripts": {"test": script}})})
+    assert "the `test` script cannot be followed" in project.refusal("init")
+
+
+def test_it_names_what_its_command_may_leave_out(project):
+    web = json.dumps({"scripts": {"test": "mocha"}})
+    others = {"web/package.json": web, "tool/go.mod": "", "docs/package.json": "{}", "tests/fixtures/a/go.mod": ""}
+    project.commit(FILES | others | {"smart-tests.toml": 'default_branch = "main"'})
+    said = project.run("init").stderr
+    assert "tests of their own: tool, web." in said and "First add [run.pytest]" in said
+
+
+def test_the_pipeline_makes_the_environment_that_the_command_lies_in(project):
+    project.commit(FILES | {".gitignore": ".venv"})
+    project.shell(f"mkdir -p .venv/bin && ln -s {sys.executable} .venv/bin/python")
+    project.run("init", "--ci", "github", "pytest", "--", ".venv/bin/python", "-m", "pytest")
+    assert "python3 -m venv .venv && . .venv/bin/activate && pip install" in (project.root / WORKFLOW).read_text()
+
+
+def test_tests_that_need_a_build_get_one_in_every_step(project):
+    lists = "cmake_minimum_required(VERSION 3.21)\nproject(p NONE)\nenable_testing()\nadd_test(NAME t COMMAND true)\n"
+    project.commit({"CMakeLists.txt": lists, ".gitignore": "build"})
+    build = "cmake -B build && cmake --build build"
+    assert f"build them with `{build}`" in project.refusal("init")
+    project.shell(build)
+    assert f"{build} && smart-tests run ctest --confidence" in project.run("init", "--ci", "gitlab").stderr
+    job = yaml.safe_load((project.root / ".gitlab-ci.yml").read_text())["smart-tests"]
+    assert job["before_script"][-1] == build and f'calibrate ctest --setup "{build}"' in job["script"][1]
+
+
 @needs_all_runners
-@pytest.mark.parametrize("script, command", [("vitest run", "npm"), ("tsc && vitest run", "npx")])
-def test_a_package_script_is_taken_if_it_can_be_driven(project, script, command):
-    package = {"type": "module", "scripts": {"test": script}, "devDependencies": {"vitest": "4"}}
-    test = 'import { test } from "vitest"; test("it", () => {});'
-    project.commit({"package.json": json.dumps(package), "a.test.js": test, ".gitignore": "node_modules"})
-    (project.root / "node_modules").symlink_to(NODE_MODULES)
+@pytest.mark.parametrize(
+    "scripts, command, left_out",
+    [
+        ({"test": "mocha --recursive"}, "npm test", None),
+        ({"test": "eslint . && A='b c' mocha --recursive"}, "env A=b c npx --no-install mocha --recursive", "eslint ."),
+        ({"test": "npm run unit && tsd", "unit": "mocha --recursive"}, "npm run unit", "tsd"),
+    ],
+)
+def test_the_runner_keeps_the_options_that_the_script_gives_it(project, scripts, command, left_out):
+    tests = {"web/test/a.js": 'it("a", () => {});', "web/test/unit/b.js": 'it("b", () => { throw new Error(); });'}
+    package = {"web/package.json": json.dumps({"scripts": scripts}), ".gitignore": "node_modules"}
+    project.commit(tests | package | {"package-lock.json": "{}"})
+    (project.root / "web/node_modules").symlink_to(NODE_MODULES)
     project.env["PATH"] = f"{project.env['PATH']}:{RUNNER_PATH}"
-    assert f'command = ["{command}"' in project.run("init").stdout
-    assert "Verdict: passed" in project.run("run", "vitest").stderr
+    done = project.run("init", "--ci", "github", cwd="web")
+    assert f"Trying `{command}`" in done.stderr and "- run: npm ci" in done.stdout
+    assert re.findall("also calls `(.*)`", done.stderr) == ([left_out] if left_out else [])
+    assert "1 case failed" in project.run("run", "mocha", cwd="web", code=1).stderr

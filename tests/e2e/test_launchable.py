@@ -57,6 +57,59 @@ def test_one_flavors_pass_is_no_retry_of_anothers_failure(old):
     ]
 
 
+def test_a_build_that_cannot_be_recorded_does_not_leave_its_results_to_the_last_one(old):
+    old.shell("launchable record build --name 1")
+    old.shell(f"launchable record tests file {old.file(junit(old.tests, old.tests))}")
+    old.commit()
+    old.shell("launchable record build --name 2 --source nowhere", code=1)
+    old.shell(f"launchable record tests file {old.file(junit(old.tests))}", code=None)
+    assert old.verdict("--build", "1")["verdict"] == "failed"
+
+
+@pytest.mark.parametrize("first, second", [("--flavor db=pg", ""), ("--test-suite api", ""), ("", "--flavor db=pg")])
+@pytest.mark.parametrize("opening", ["true", "launchable record session --build 1"])
+def test_results_that_are_described_differently_are_no_retry(old, opening, first, second):
+    old.shell(f"launchable record build --name 1 && {opening}")
+    old.shell(f"launchable record tests {first} file {old.file(junit(old.tests, old.tests[:1]))}")
+    old.shell(f"launchable record tests {second} file {old.file(junit(old.tests))}")
+    assert len(sessions(old, "1")) == 2 and old.verdict("--build", "1")["verdict"] == "failed"
+
+
+@pytest.mark.parametrize("on_subset, on_results", [("", "--test-suite api"), ("--flavor db=pg", "")])
+def test_results_join_the_subset_that_waits_for_them(old, on_subset, on_results):
+    old.write({".launchable": ""})
+    old.shell(f"launchable record build --name 1 && launchable subset --target 100% {on_subset} file < $ALL")
+    old.shell(f"launchable record tests --no-build file {old.file(junit(old.tests))}")
+    for half in (old.tests[:3], old.tests[3:]):
+        old.shell(f"launchable record tests {on_results} file {old.file(junit(half))}")
+    assert len(sessions(old, "1")) == 1 and old.verdict("--build", "1")["verdict"] == "passed"
+
+
+def test_a_pipeline_that_lists_no_tests_starts_from_an_empty_store(old):
+    past = "--get-tests-from-previous-sessions --target 20%"
+    old.shell("launchable record build --name 1")
+    subset = old.shell(f"launchable subset {past} --split maven").stdout.strip()
+    old.shell(f"launchable inspect subset --subset-id {subset}")
+    for way in ("--bin 1/2", "--split-by-groups --split-by-groups-output-dir $OUT"):
+        split = f"launchable split-subset --subset-id {subset} {way}"
+        assert old.shell(f"{split} --output-exclusion-rules maven").stdout == ""
+        assert "no recorded tests" in old.shell(f"{split} maven", code=1).stderr
+    assert (old.scratch / "subset-groups.txt").read_text() == ""
+    observed = old.shell(f"launchable subset {past} --test-suite b --observation --non-blocking raw")
+    assert observed.stdout == "" and "run them all" in observed.stderr
+
+
+def test_a_test_is_in_each_group_that_it_was_last_recorded_in(old):
+    for groups in (["edge"], ["chrome", "firefox"]):
+        old.commit()
+        for name in groups:
+            session = old.start(suite="web", build=groups[0])
+            old.record_report(session, old.file(junit(old.tests)), "--group", name)
+    (subset,) = old.subset(old.start(suite="web"), "--target", "100%", "--split")["tests"]
+    old.shell(f"launchable split-subset --subset-id {subset} --split-by-groups --split-by-groups-output-dir $OUT file")
+    assert (old.scratch / "subset-groups.txt").read_text().split() == ["chrome", "firefox"]
+
+
 def test_sessions_are_found_by_name_and_those_without_a_build_end_with_their_results(old):
     old.env["LAUNCHABLE_SESSION_DIR"] = str(old.scratch / "state")
     old.shell(
@@ -157,6 +210,36 @@ def test_robot_tests_are_the_same_in_every_checkout_folder(project):
     for top, status in (("Api", "FAIL"), ("Web", "PASS")):
         project.record_report(session, project.file(robot(top).replace("PASS", status)), profile="robot")
     assert project.verdict("--session", session)["verdict"] == "failed"
+
+
+def test_robot_suites_of_the_projects_own_folders_keep_their_names(project):
+    session = project.start()
+    for top, folder in (("Api", "01__api"), ("Web Shop", "web_shop")):
+        report = robot(top).replace('name="A"', f'name="A" source="{project.root}/{folder}/a.robot"')
+        project.record_report(session, project.file(report), profile="robot")
+    project.run("quarantine", "add", "class=Api.A#testcase=Works", "--reason", "flaky")
+    session = project.start()
+    project.record_report(session, project.file(report.replace("PASS", "FAIL", 1)), profile="robot")
+    assert "Web Shop.A" in project.run("gate", "--session", session, code=1).stdout
+
+
+def test_a_new_suite_does_not_take_the_history_of_its_namesake(project):
+    imported(project, [f"class={name}#testcase=Works" for name in "ABCD"])
+    report = robot("Admin").replace("<robot>", '<robot><suite name="Shop">').replace("</robot>", "</suite></robot>")
+    subset = project.subset(project.start(), project.file(report), "--target", "100%", profile="robot")
+    assert subset["total"]["new_tests"] == 4
+
+
+def test_candidates_from_the_history_take_the_names_of_their_results(project):
+    packages = ("cart", "ship", "pay")
+    imported(project, [f"class={package}#testcase=Test{package}" for package in packages])
+    cases = "".join(f'<testcase classname="m/{package}" name="Test{package}" time="1"/>' for package in packages)
+    for _ in range(2):
+        project.commit()
+        session = project.start()
+        subset = project.subset(session, "--get-tests-from-previous-sessions", "--target", "100%", profile="go-test")
+        project.record_report(session, project.file(f"<testsuite>{cases}</testsuite>"), profile="go-test")
+    assert subset["total"]["tests"] == 3 and project.verdict("--session", session)["verdict"] == "passed"
 
 
 def test_a_new_file_does_not_take_the_history_of_its_namesake(project):

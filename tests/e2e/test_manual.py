@@ -8,7 +8,11 @@ from manual import installs, steps_of
 from rehearsed_project import grow
 
 RECIPE = "def quantify(iterable, pred):\n    return sum(map({}, iterable))\n"
-TEST = "from shop.recipes import quantify\n\ndef test_custom_predicate():\n    assert quantify([1, 2], lambda n: n > 1) == 1\n"
+TEST = """from shop.recipes import quantify
+
+def test_custom_predicate():
+    assert quantify([1, 2], lambda n: n > 1) == 1
+"""
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/getting-started.md"])

@@ -20,32 +20,31 @@
 namespace smart_tests {
 namespace {
 
-std::vector<RunnerGuess> guesses_here(const Workspace& workspace, std::span<const std::string> paths) {
-  const std::string here = workspace.folder.empty() ? "" : workspace.folder + "/";
+std::vector<std::string> paths_below(const std::string& folder, std::span<const std::string> paths) {
+  const std::string here = folder.empty() ? "" : folder + "/";
   std::vector<std::string> below;
   for (const auto& path : paths) {
     if (path.starts_with(here)) below.push_back(path.substr(here.size()));
   }
-  return guess_runners({.paths = below, .text_of = read_text});
+  return below;
 }
 
 // The command line goes before the settings, and those before what the files suggest.
-std::vector<RunnerGuess> guesses_asked(Context& context, std::vector<RunnerGuess> guesses) {
+std::vector<RunnerGuess> guesses_asked(Context& context, const ProjectFiles& files) {
   const auto& words = context.arguments().positionals;
-  if (!words.empty()) {
-    const std::string& profile = profile_named(words.front()).name;
-    std::erase_if(guesses, [&](const RunnerGuess& guess) { return guess.profile != profile; });
-    if (guesses.empty()) guesses.push_back({.profile = profile});
-  }
+  const std::string named = words.empty() ? "" : profile_named(words.front()).name;
+  auto guesses = guess_runners(files, named);
+  if (guesses.empty() && !named.empty() && (words.size() > 1 || context.settings().runs.contains(named)))
+    guesses.push_back({.profile = named});
   for (auto& guess : guesses) {
     const auto set = context.settings().runs.find(guess.profile);
     if (set != context.settings().runs.end() && !set->second.command.empty()) guess.commands = {set->second.command};
     if (words.size() > 1) guess.commands = {{words.begin() + 1, words.end()}};
   }
-  if (guesses.empty() || guesses.front().commands.empty())
+  if (guesses.empty())
     throw Error(
-        "no test runner is recognised in this folder: name it and its command, as in `smart-tests init pytest -- "
-        "pytest`");
+        "no test runner is recognised in this folder: name it and its command, as in `smart-tests init {} -- COMMAND`",
+        named.empty() ? "pytest" : named);
   return guesses;
 }
 
@@ -58,8 +57,7 @@ CiSystem ci_system_asked(const Arguments& arguments, const Git& git, std::span<c
 std::string default_branch_here(Context& context, const Git& git) {
   Branches branches(git);
   const std::string current(trim(git.run({"branch", "--show-current"}).output));
-  const std::string name =
-      default_branch(configured_default_branch(context.settings(), context.ci()), branches, current);
+  std::string name = default_branch(configured_default_branch(context.settings(), context.ci()), branches, current);
   if (!name.empty()) return name;
   return current.empty() ? "main" : current;
 }
@@ -94,13 +92,34 @@ bool show_and_write(Context& context, std::vector<StarterFile> files) {
   return true;
 }
 
-void say_what_comes_next(const std::string& profile, const std::vector<std::string>& for_ci) {
+// What the project may test that the chosen command does not.
+std::vector<std::string> gaps_of(const RunnerGuess& chosen, std::span<const RunnerGuess> guesses,
+                                 const ProjectFiles& files) {
+  std::vector<std::string> gaps;
+  gaps.reserve(chosen.left_out.size() + guesses.size() + 1);
+  for (const auto& step : chosen.left_out)
+    gaps.push_back(
+        fmt::format("The `test` script also calls `{}`. Do that yourself, here and in CI.", printable(step)));
+  for (const auto& other : guesses) {
+    if (other.profile != chosen.profile)
+      gaps.push_back(fmt::format("There may be tests of {0} too: see `smart-tests init {0}`.", other.profile));
+  }
+  if (const auto folders = inner_projects(files); !folders.empty())
+    gaps.push_back(fmt::format("These folders may have tests of their own: {:.300}.", printable(join(folders, ", "))));
+  return gaps;
+}
+
+void say_what_comes_next(const Starter& starter, bool lacks_command, const std::vector<std::string>& for_ci) {
+  const std::string& profile = starter.profile;
   say("");
+  if (lacks_command) say(fmt::format("First add [run.{}] to {}, as shown above.", profile, k_settings_file));
   say("Next, commit the files. Then try it here:");
-  for (const auto& [words, why] : {std::pair{"run " + profile, "run all tests, and learn from them"},
-                                   {"calibrate " + profile, "measure how few tests are enough"},
-                                   {"run " + profile + " --confidence 90%", "after an edit, run only those"}})
-    say(fmt::format("  smart-tests {:{}}  # {}", words, profile.size() + 21, why));
+  const std::string& build = starter.toolchain.build;
+  const std::string run = fmt::format("{}smart-tests run {}", build.empty() ? "" : build + " && ", profile);
+  for (const auto& [command, why] : {std::pair{run, "run all tests, and learn from them"},
+                                     {calibration_line(starter), "measure how few tests are enough"},
+                                     {run + " --confidence 90%", "after an edit, run only those"}})
+    say(fmt::format("  {:{}}  # {}", command, run.size() + 17, why));
   say("");
   say("For CI:");
   for (const auto& step : for_ci) say("  - " + step);
@@ -114,15 +133,16 @@ int run(Context& context) {
   auto paths = workspace.files();
   sort_unique(paths);
   const CiSystem system = ci_system_asked(context.arguments(), git, paths);
-  const auto guesses = guesses_asked(context, guesses_here(workspace, paths));
+  const auto below = paths_below(workspace.folder, paths);
+  const ProjectFiles project{.paths = below,
+                             .text_of = read_text,
+                             .exists = is_file,
+                             .depth = workspace.folder.empty() ? 0 : split(workspace.folder, "/").size()};
+  const auto guesses = guesses_asked(context, project);
   const WorkingRunner runner = first_working_runner(guesses);
-  for (const auto& other : guesses) {
-    if (other.profile != runner.guess.profile)
-      say(fmt::format("There may be tests of {0} too: see `smart-tests init {0}`.", other.profile));
-  }
   const Starter starter{.profile = runner.guess.profile,
                         .command = runner.command,
-                        .toolchain = runner.guess.toolchain,
+                        .toolchain = toolchain_for(runner.guess, runner.command),
                         .name = std::string(after_last(workspace.root, "/")),
                         .folder = workspace.folder,
                         .default_branch = default_branch_here(context, git)};
@@ -137,7 +157,13 @@ int run(Context& context) {
     });
     for_ci = files.emplace_back(pipeline_for(system, starter, paths)).steps_left;
   }
-  if (show_and_write(context, std::move(files))) say_what_comes_next(starter.profile, for_ci);
+  const auto set = context.settings().runs.find(starter.profile);
+  const bool lacks_command = is_file(workspace.absolute(k_settings_file)) &&
+                             (set == context.settings().runs.end() || set->second.command != starter.command);
+  if (show_and_write(context, std::move(files))) say_what_comes_next(starter, lacks_command, for_ci);
+  const auto gaps = gaps_of(runner.guess, guesses, project);
+  if (!gaps.empty()) say(fmt::format("\n`{}` may not be all that your project tests:", join(starter.command, " ")));
+  for (const auto& gap : gaps) say("  - " + gap);
   return 0;
 }
 

@@ -8,12 +8,19 @@
 namespace smart_tests {
 namespace {
 
+// An empty list could be taken to mean that nothing needs to run.
+void require_candidates(const Arguments& arguments, std::size_t candidates) {
+  if (candidates == 0 && !arguments.has("--output-exclusion-rules"))
+    throw Error("the suite had no recorded tests to choose from; run it in full once, or add --output-exclusion-rules");
+}
+
 int split_by_groups(Context& context, PublicId id, const Profile& profile, SubsetContext& names) {
   for (const char* option : {"--split-by-groups", "--split-by-groups-with-rest"})
     context.arguments().forbid_with(option, {"--bin", "--same-bin", "--rest"});
   if (context.dry_run()) return 0;
   adopt_plan(context.service().selection.find_subset(id, AnswerDetail::whole_plan).subset.plan, profile, names);
   names.candidates = names.plan->paths(names.plan->all());
+  require_candidates(context.arguments(), names.candidates.size());
   write_group_files(context.service().selection.split_by_groups(id), profile, names);
   return 0;
 }
@@ -34,6 +41,7 @@ int run(Context& context) {
   context.audit([&] { return slice_requests(*id, *split); });
   if (context.dry_run()) return 0;
   const SubsetAnswer answer = context.service().selection.split_subset(*id, *split, wanted_for(profile, names));
+  require_candidates(arguments, answer.totals().all.tests);
   summarise(answer, context.service().selection.find_subset(*id, AnswerDetail::no_tests).session, context);
   deliver_selectors(answer, profile, names);
   return 0;

@@ -19,8 +19,10 @@ std::string rehearsal_table(const RehearsalReport& report) {
                     describe_real_breaks(promise)});
   }
   return fmt::format(
-      "{}\n\n{}\nThe times are means for changes like those faults{}. Learning runs and run_all paths come on top.\n",
-      describe_faults(report), markdown_table(std::move(rows)), report.is_traced ? ", with traces" : "");
+      "{}\n\n{}\nThe times are means for changes like those faults{}. Learning runs and run_all paths come on top.\n{}",
+      describe_faults(report), markdown_table(std::move(rows)), report.is_traced ? ", with traces" : "",
+      report.is_timed_with_tracing ? "The seconds are from a run with tracing, so your plain command is quicker.\n"
+                                   : "");
 }
 
 }  // namespace smart_tests

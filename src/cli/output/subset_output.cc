@@ -86,7 +86,9 @@ void deliver_selectors(const SubsetAnswer& answer, const Profile& profile, Subse
   if (profile.deliver && profile.deliver(selectors, context)) return;
 
   const std::string text = profile.format(selectors.printed, selectors.use, context);
-  if (handed.empty() && !exclusion) {
+  if (answer.totals().all.tests == 0 && !exclusion) {
+    warn("no test is known yet, so none is printed: run them all");
+  } else if (handed.empty() && !exclusion) {
     warn(fmt::format("0 tests selected{}{}", answer.subset.bin ? ": this bin is empty" : "",
                      text.empty() ? ". Skip the runner, since most run everything when given no names"
                                   : ", so the output makes the runner run nothing"));

@@ -72,9 +72,10 @@ void say_summary(const SubsetAnswer& answer, const Session& session) {
   say_field("Selected:", share_line(plan, selected, all));
   if (plan.has_history && !plan.is_untimed && (plan.speed.start > 0 || plan.speed.parallelism > 1) &&
       !subset.policy.observation && !subset.handed.empty() && !answer.ticket && answer.parts.empty()) {
-    say_field("Estimate:",
-              fmt::format("{} on the clock, against {} for all tests",
-                          format_duration(plan.expected_elapsed(subset.handed)), format_duration(all.elapsed)));
+    const bool is_traced = plan.speed.full_run > 0 && !plan.speed.is_untraced;
+    say_field("Estimate:", fmt::format("{} on the clock, against {} for all tests{}",
+                                       format_duration(plan.expected_elapsed(subset.handed)),
+                                       format_duration(all.elapsed), is_traced ? " with tracing" : ""));
   }
   if (subset.policy.observation) say_field("Observation:", "every test runs; the selection is only noted");
   if (subset.bin)

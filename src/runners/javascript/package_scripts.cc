@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/shell_words.h"
 #include "base/sorted.h"
 #include "base/text.h"
 #include "domain/file_names.h"
@@ -22,30 +23,10 @@ bool is_harmless_option(const std::string& word) {
          word.starts_with("--loglevel=");
 }
 
-// Splits a script into words as a shell does, but leaves variables and globs unexpanded.
 Words words_of(const std::string& name, std::string_view script) {
-  Words words;
-  bool is_in_word = false;
-  char quote = 0;
-  for (std::size_t n = 0; n < script.size(); ++n) {
-    const char letter = script[n];
-    if (quote == 0 && std::string_view(";&|<>()`\n").contains(letter))
-      throw UnsupportedCommand("the script `{}` is more than one call of the runner", name);
-    const bool is_space = quote == 0 && (letter == ' ' || letter == '\t');
-    if (!is_space && !is_in_word) {
-      if (letter == '#') throw UnsupportedCommand("the script `{}` ends in a comment", name);
-      words.emplace_back();
-    }
-    is_in_word = !is_space;
-    if (letter == '\\' && quote != '\'' && n + 1 < script.size()) {
-      words.back() += script[++n];
-    } else if (letter == quote || (quote == 0 && (letter == '"' || letter == '\''))) {
-      quote = quote == 0 ? letter : '\0';
-    } else if (!is_space) {
-      words.back() += letter;
-    }
-  }
-  return words;
+  auto words = words_of_one_call(script);
+  if (!words) throw UnsupportedCommand("the script `{}` is more than one call of the runner", name);
+  return std::move(*words);
 }
 
 struct ScriptRequest {

@@ -78,7 +78,7 @@ Json ask_pytest(Job& job, KnownTests& known) {
     text = ignored.empty() && !job.only_lists ? job.start_and_list(with_plugin(job, {}, ""))
                                               : job.list_only(with_plugin(job, {"--collect-only", "-qq"}, ignored));
   } catch (const Error&) {
-    require_plugin(job);
+    if (!job.only_lists) require_plugin(job);
     throw;
   }
   require_plugin(job);

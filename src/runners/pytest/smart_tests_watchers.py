@@ -7,7 +7,7 @@ import sys
 import threading
 
 # cProfile would import `profile`, and a project may have a module of that name.
-from _lsprof import Profiler as CallCounter
+from _lsprof import Profiler as CallCounter  # type: ignore[import]
 from types import CodeType
 from typing import Any, Callable, List, Set
 

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/sorted.h"
 #include "base/text.h"
+#include "domain/file_names.h"
 #include "runners/identity.h"
 #include "runners/listing.h"
 #include "runners/selectors.h"
@@ -10,20 +11,35 @@
 namespace smart_tests {
 namespace {
 
-// Robot names the top suite after the folder, which differs between checkouts, so it is no part of a test's path.
-TestPath path_of(const ReportedCase& reported) {
+std::string letters_of(std::string_view name) {
+  std::string letters = lower(name);
+  std::erase_if(letters, [](char letter) { return letter == ' ' || letter == '_'; });
+  return letters;
+}
+
+// Robot makes a suite's name from that of its file or folder, without a prefix such as `01__`.
+bool is_named_after_the_projects_own(const ReportedCase& reported, Spelling& spelling) {
+  const std::string file = reported.file.empty() ? "" : spelling.stored(reported.file);
+  if (is_absolute_path(file) || file.starts_with("../")) return false;
+  return std::ranges::any_of(split(file, "/"), [top = letters_of(reported.suite)](std::string_view part) {
+    if (part.ends_with(".robot")) part = part.substr(0, part.rfind('.'));
+    return letters_of(part.contains("__") ? part.substr(part.find("__") + 2) : part) == top;
+  });
+}
+
+// Any other top suite, such as one that is named after the checkout's folder, may differ from run to run.
+TestPath path_of(const ReportedCase& reported, Spelling& spelling) {
   const std::string top = reported.suite + ".";
   const std::string& suite = reported.class_name;
-  return TestPath()
-      .add("class", suite.starts_with(top) ? suite.substr(top.size()) : suite)
-      .add("testcase", reported.name);
+  const bool drops_top = suite.starts_with(top) && !is_named_after_the_projects_own(reported, spelling);
+  return TestPath().add("class", drops_top ? suite.substr(top.size()) : suite).add("testcase", reported.name);
 }
 
 // The long names of a test are noted for its pattern. It has several if the listings have several top suites.
 Listing list(SubsetContext& context) {
   Listing listing;
   for (const auto& reported : cases_of_inputs(context)) {
-    std::string& names = context.as_given[listing.candidates.emplace_back(path_of(reported)).text()];
+    std::string& names = context.as_given[listing.candidates.emplace_back(path_of(reported, context.spelling)).text()];
     names += (names.empty() ? "" : "\n") + reported.class_name + "." + reported.name;
   }
   return listing;
@@ -67,7 +83,7 @@ Profile robot_profile() {
               },
           .identify =
               [](ReportedCase& reported, RecordContext& context) {
-                reported.result.path = path_of(reported);
+                reported.result.path = path_of(reported, context.spelling);
                 // Namesakes below two top suites are different tests, and no retries of each other.
                 reported.result.variant = reported.suite;
                 if (!reported.file.empty()) reported.result.source = stored_file(reported.file, context);

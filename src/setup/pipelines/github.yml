@@ -27,6 +27,7 @@ jobs:
       - uses: @ACTION@
         with: @ACTION_INPUT@
       - run: @INSTALL@
+      - run: @BUILD@
       - name: Install smart-tests
         env:
           SMART_TESTS_PACKAGE: ${{ vars.SMART_TESTS_PACKAGE }}
@@ -42,7 +43,7 @@ jobs:
       - run: smart-tests run @PROFILE@ --confidence 90%
       - if: github.event_name == 'workflow_dispatch' || github.event.schedule == '17 4 * * 0'
         continue-on-error: true
-        run: smart-tests calibrate @PROFILE@
+        run: @CALIBRATE@
       - if: always()
         uses: actions/cache/save@v4
         with:

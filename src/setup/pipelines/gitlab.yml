@@ -16,9 +16,10 @@ smart-tests:
     - export PATH="$PATH:/tmp/smart-tests/bin"
     - cd "@FOLDER@"
     - @INSTALL@
+    - @BUILD@
   script:
     - smart-tests run @PROFILE@ --confidence 90% || status=$?
-    - if [ -n "${CALIBRATE-}" ]; then smart-tests calibrate @PROFILE@ || true; fi
+    - if [ -n "${CALIBRATE-}" ]; then @CALIBRATE@ || true; fi
     # The comment on the merge request needs GITLAB_TOKEN, a project access token with the scope `api`.
     - smart-tests report --build "$CI_PIPELINE_ID" --comment
     - smart-tests gate --build "$CI_PIPELINE_ID"

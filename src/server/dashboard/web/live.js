@@ -66,6 +66,11 @@ function update(shown, before, after) {
   });
 }
 
+/** @param {Document} page */
+function showTitleOf(page) {
+  document.title = page.title;
+}
+
 // Gives null if the server cannot be reached, or is in trouble.
 async function fetchPage() {
   try {
@@ -89,7 +94,7 @@ export async function keepUpToDate(changed) {
     const fresh = page && page.querySelector("main");
     if (!page || !fresh || fresh.isEqualNode(sent)) continue;
     update(main, sent, fresh);
-    document.title = page.title;
+    showTitleOf(page);
     sent = fresh;
     changed();
   }
