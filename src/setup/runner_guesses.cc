@@ -82,13 +82,12 @@ bool take_from_script(std::span<const ScriptStep> steps, const char* word, Runne
   const RE2 call(std::string(word) + "( |$)");
   const auto is_call = [&](const ScriptStep& step) { return RE2::PartialMatch(step.text, call); };
   const auto calls = std::ranges::count_if(steps, is_call);
-  if (calls == 0) return false;
-  guess.commands.clear();
+  if (calls > 0) guess.commands.clear();
   for (const auto& step : steps) {
     if (!is_call(step)) guess.left_out.push_back(step.text);
     if (is_call(step) && calls == 1 && !step.command.empty()) guess.commands = {step.command};
   }
-  return true;
+  return calls > 0;
 }
 
 void guess_javascript(const ProjectFiles& files, const std::string& named, std::vector<RunnerGuess>& guesses) {

@@ -147,15 +147,18 @@ def test_tests_that_need_a_build_get_one_in_every_step(project):
         ({"test": "mocha --recursive"}, "npm test", None),
         ({"test": "eslint . && A='b c' mocha --recursive"}, "env A=b c npx --no-install mocha --recursive", "eslint ."),
         ({"test": "npm run unit && tsd", "unit": "mocha --recursive"}, "npm run unit", "tsd"),
+        ({"test": "run-s lint unit"}, "npx --no-install mocha", "run-s lint unit"),
     ],
 )
 def test_the_runner_keeps_the_options_that_the_script_gives_it(project, scripts, command, left_out):
     tests = {"web/test/a.js": 'it("a", () => {});', "web/test/unit/b.js": 'it("b", () => { throw new Error(); });'}
-    package = {"web/package.json": json.dumps({"scripts": scripts}), ".gitignore": "node_modules"}
-    project.commit(tests | package | {"package-lock.json": "{}"})
+    package = {"scripts": scripts, "devDependencies": {"mocha": "11"}}
+    project.commit(
+        tests | {"web/package.json": json.dumps(package), "package-lock.json": "{}", ".gitignore": "node_modules"}
+    )
     (project.root / "web/node_modules").symlink_to(NODE_MODULES)
     project.env["PATH"] = f"{project.env['PATH']}:{RUNNER_PATH}"
     done = project.run("init", "--ci", "github", cwd="web")
     assert f"Trying `{command}`" in done.stderr and "- run: npm ci" in done.stdout
     assert re.findall("also calls `(.*)`", done.stderr) == ([left_out] if left_out else [])
-    assert "1 case failed" in project.run("run", "mocha", cwd="web", code=1).stderr
+    project.run("run", "mocha", cwd="web", code=int("--recursive" in str(scripts)))

@@ -3,9 +3,9 @@
 import re
 import zipfile
 
+from native_kit import GRADLE_FILES, MAVEN_REPOSITORY, NO_LEARNING
 from runner_kit import needs_all_runners
 from runner_samples import MVN, POM, java
-from test_native_clock import GRADLE_FILES, MAVEN_REPOSITORY, NO_LEARNING
 from test_own_commands import set_up
 
 pytestmark = needs_all_runners
