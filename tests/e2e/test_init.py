@@ -119,6 +119,7 @@ def test_it_names_what_its_command_may_leave_out(project):
     others = {"web/package.json": web, "tool/go.mod": "", "docs/package.json": "{}", "tests/fixtures/a/go.mod": ""}
     project.commit(FILES | others | {"smart-tests.toml": 'default_branch = "main"'})
     said = project.run("init").stderr
+    assert "\n\n`python3 -m pytest` may not be all" in said
     assert "tests of their own: tool, web." in said and "First add [run.pytest]" in said
 
 

@@ -98,15 +98,21 @@ std::vector<std::string> gaps_of(const RunnerGuess& chosen, std::span<const Runn
   std::vector<std::string> gaps;
   gaps.reserve(chosen.left_out.size() + guesses.size() + 1);
   for (const auto& step : chosen.left_out)
-    gaps.push_back(
-        fmt::format("The `test` script also calls `{}`. Do that yourself, here and in CI.", printable(step)));
+    gaps.push_back(fmt::format("The `test` script also calls `{}`. Do that yourself, here and in CI.", step));
   for (const auto& other : guesses) {
     if (other.profile != chosen.profile)
       gaps.push_back(fmt::format("There may be tests of {0} too: see `smart-tests init {0}`.", other.profile));
   }
   if (const auto folders = inner_projects(files); !folders.empty())
-    gaps.push_back(fmt::format("These folders may have tests of their own: {:.300}.", printable(join(folders, ", "))));
+    gaps.push_back(fmt::format("These folders may have tests of their own: {:.300}.", join(folders, ", ")));
   return gaps;
+}
+
+void say_list(const std::string& heading, std::span<const std::string> items) {
+  if (items.empty()) return;
+  say("");
+  say(heading);
+  for (const auto& item : items) say("  - " + item);
 }
 
 void say_what_comes_next(const Starter& starter, bool lacks_command, const std::vector<std::string>& for_ci) {
@@ -120,9 +126,7 @@ void say_what_comes_next(const Starter& starter, bool lacks_command, const std::
                                      {calibration_line(starter), "measure how few tests are enough"},
                                      {run + " --confidence 90%", "after an edit, run only those"}})
     say(fmt::format("  {:{}}  # {}", command, run.size() + 17, why));
-  say("");
-  say("For CI:");
-  for (const auto& step : for_ci) say("  - " + step);
+  say_list("For CI:", for_ci);
 }
 
 int run(Context& context) {
@@ -161,9 +165,8 @@ int run(Context& context) {
   const bool lacks_command = is_file(workspace.absolute(k_settings_file)) &&
                              (set == context.settings().runs.end() || set->second.command != starter.command);
   if (show_and_write(context, std::move(files))) say_what_comes_next(starter, lacks_command, for_ci);
-  const auto gaps = gaps_of(runner.guess, guesses, project);
-  if (!gaps.empty()) say(fmt::format("\n`{}` may not be all that your project tests:", join(starter.command, " ")));
-  for (const auto& gap : gaps) say("  - " + gap);
+  say_list(fmt::format("`{}` may not be all that your project tests:", join(starter.command, " ")),
+           gaps_of(runner.guess, guesses, project));
   return 0;
 }
 
