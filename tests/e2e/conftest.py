@@ -29,10 +29,18 @@ def mode():
 
 
 @pytest.fixture(scope="module")
-def browser():
+def chromium():
     browser = Browser()
     yield browser
     browser.driver.quit()
+
+
+@pytest.fixture
+def browser(chromium):
+    # A page that updates itself would go on asking the last test's server, and log that as an error.
+    chromium.driver.get("about:blank")
+    chromium.driver.get_log("browser")
+    return chromium
 
 
 @pytest.fixture(scope="session")

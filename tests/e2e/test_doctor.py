@@ -23,7 +23,7 @@ def test_a_sound_pipeline_has_no_problems(suite):
 def test_a_shallow_clone_and_a_store_that_is_lost_between_runs(suite):
     clone = suite.clone("--depth=1")
     clone.record(clone.start(), suite.tests)
-    assert problems(clone, env={"CI": "true"}) == ["shallow-clone", "empty-store"]
+    assert problems(clone, env={"CI": "true"}) == ["empty-store", "shallow-clone"]
     assert "fetch-depth: 0" in clone.run("doctor", code=1).stdout
 
 
